@@ -1,0 +1,103 @@
+#include "place/county.h"
+#include "place/grid.h"
+#include "values/instant.h"
+#include "values/shuffle.h"
+
+typedef struct {
+    size_t mdn, start_time, grid_id, county_id; /* columns */
+    Shuffle *cells;
+} Staypoint;
+
+typedef struct {
+    Instant first, last;
+} Seen;
+
+enum { PLACE_BYTES = sizeof(Grid) + sizeof(Zone) }; /* a key is the user, then these */
+
+static void widen(void *into, const void *from, const void *context)
+{
+    (void)context;
+    Seen *seen = into;
+    const Seen *more = from;
+    seen->first = LESSER(seen->first, more->first);
+    seen->last = GREATER(seen->last, more->last);
+}
+
+static void gather(Block *block, void *context)
+{
+    const Staypoint *job = context;
+    Buf *key = &block->scratch;
+    for (Row row; next_row(block, &row);) {
+        Seen seen;
+        Grid grid;
+        Zone county;
+        Str user = row_key(block, &row, &job->mdn, 1);
+        if (is_null_or_empty(user)) {
+            reject_row(block, &row, job->mdn, "is NULL or empty");
+        } else if (!span_parse(row_field(&row, job->start_time), &seen.first, &seen.last)) {
+            reject_row(block, &row, job->start_time, "is not one or two times, as yyyyMMddHHmmss");
+        } else if (!county_parse(row_field(&row, job->county_id), &county)) {
+            reject_row(block, &row, job->county_id, NOT_A_COUNTY);
+        } else if (!grid_parse(row_field(&row, job->grid_id), &grid)) {
+            reject_row(block, &row, job->grid_id, NOT_A_GRID);
+        } else {
+            key->n = 0;
+            buf_put(key, user);
+            buf_put_be64(key, grid);
+            buf_put_be32(key, county);
+            shuffle_put(job->cells, block->worker, hash_str(user), buf_str(key), BYTES(seen));
+        }
+    }
+}
+
+static void write_points(Block *block, Merge *cells, void *context)
+{
+    (void)context;
+    Rows *out = &block->out[0];
+    for (const Record *cell; (cell = merge_next(cells)); block_drain(block)) {
+        const Seen *seen = RECORD_VALUE(const Seen, cell);
+        Str user = {record_key(cell).s, cell->key_length - PLACE_BYTES};
+        Grid grid = load_be64(user.s + user.n);
+        Point centre = grid_centre(grid);
+        put_field(out, user);
+        put_degrees(&out->text, centre.x);
+        end_field(out);
+        put_degrees(&out->text, centre.y);
+        end_field(out);
+        put_grid(&out->text, grid);
+        end_field(out);
+        put_count(out, load_be32(user.s + user.n + sizeof grid));
+        put_count(out, (uint64_t)(seen->last - seen->first) / MINUTE);
+        put_stamp(&out->text, seen->first);
+        end_field(out);
+        put_stamp(&out->text, seen->last);
+        end_field(out);
+        end_row(out);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static Command command = {
+        .name = "staypoint",
+        .synopsis = "[OPTION...] [FILE...]",
+        .about =
+            "Turns signalling (mdn, start_time, county_id, grid_id) into a row per user and cell.",
+        .shares = SHARES_ALL,
+    };
+    command_parse(&command, NULL, argc, argv);
+    Reader *reader = command_input(&command);
+    Staypoint job = {.cells = shuffle_new(&command, SHUFFLE_HASHED, command.memory, widen, NULL)};
+    job.mdn = reader_column(reader, "mdn");
+    job.start_time = reader_column(reader, "start_time");
+    job.county_id = reader_column(reader, "county_id");
+    job.grid_id = reader_column(reader, "grid_id");
+
+    static Names columns;
+    names_split(&columns,
+                "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time", ',');
+    command_output(&command, "-", &columns);
+    loop_rows(&command, reader, &(Loop){.work = gather, .context = &job});
+    shuffle_reduce(job.cells, write_points, NULL);
+    command_finish(&command);
+}

@@ -1,0 +1,37 @@
+#include "bytes/arena.h"
+
+enum { SLAB = 64 << 10 };
+
+void *arena_take(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    for (;; arena->current++) {
+        if (arena->current == BUF_COUNT(Buf, &arena->slabs))
+            *BUF_PUSH(Buf, &arena->slabs) = (Buf){0};
+        Buf *slab = &BUF_ITEMS(Buf, &arena->slabs)[arena->current];
+        if (slab->n == 0)
+            buf_room(slab, GREATER(size, SLAB));
+        if (slab->n + size + BUF_SLACK <= slab->capacity)
+            return buf_push(slab, size);
+    }
+}
+
+Str arena_copy(Arena *arena, Str text)
+{
+    return (Str){memcpy(arena_take(arena, text.n), text.s, text.n), text.n};
+}
+
+void arena_reset(Arena *arena)
+{
+    for (size_t i = 0; i < BUF_COUNT(Buf, &arena->slabs); i++)
+        BUF_ITEMS(Buf, &arena->slabs)[i].n = 0;
+    arena->current = 0;
+}
+
+void arena_free(Arena *arena)
+{
+    for (size_t i = 0; i < BUF_COUNT(Buf, &arena->slabs); i++)
+        buf_free(&BUF_ITEMS(Buf, &arena->slabs)[i]);
+    buf_free(&arena->slabs);
+    arena->current = 0;
+}

@@ -1,0 +1,90 @@
+#include "bytes/buf.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* Large buffers are mapped apart: they grow without copying, go back to the system when freed,
+ * and get huge pages, without which a hash probe costs a page walk as well as a cache miss. */
+enum { HUGE_PAGE = 2 << 20 };
+
+static bool is_mapped(size_t capacity)
+{
+    return capacity >= HUGE_PAGE;
+}
+
+static char *map_larger(Buf *buf, size_t capacity)
+{
+    bool was_mapped = is_mapped(buf->capacity);
+    char *bytes = was_mapped ? mremap(buf->s, buf->capacity, capacity, MREMAP_MAYMOVE)
+                             : mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (bytes == MAP_FAILED)
+        die("out of memory");
+    madvise(bytes, capacity, MADV_HUGEPAGE);
+    if (!was_mapped && buf->s) {
+        memcpy(bytes, buf->s, LESSER(buf->n, buf->capacity));
+        free(buf->s);
+    }
+    return bytes;
+}
+
+void buf_grow(Buf *buf, size_t more)
+{
+    size_t capacity = GREATER(2 * buf->capacity, buf->n + more + BUF_SLACK);
+    if (is_mapped(capacity)) {
+        capacity = (capacity + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+        buf->s = map_larger(buf, capacity);
+    } else {
+        buf->s = reallocate(buf->s, capacity, 1);
+    }
+    buf->capacity = capacity;
+}
+
+void buf_free(Buf *buf)
+{
+    if (is_mapped(buf->capacity))
+        munmap(buf->s, buf->capacity);
+    else
+        free(buf->s);
+    *buf = (Buf){0};
+}
+
+size_t buf_footprint(const Buf *buf)
+{
+    return is_mapped(buf->capacity) ? (buf->n / HUGE_PAGE + 1) * HUGE_PAGE : buf->capacity;
+}
+
+void buf_put_number(Buf *buf, uint64_t number)
+{
+    enum { MOST = 20 };
+    char digits[2 * MOST] = {0}, *first = digits + MOST;
+    for (; number >= 100; number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--first = (char)('0' + pair % 10);
+        *--first = (char)('0' + pair / 10);
+    }
+    *--first = (char)('0' + number % 10);
+    if (number >= 10)
+        *--first = (char)('0' + number / 10);
+    memcpy(buf_room(buf, MOST), first, MOST);
+    buf->n += (size_t)(digits + MOST - first);
+}
+
+void buf_printf(Buf *buf, const char *format, ...)
+{
+    for (size_t room = 64;;) {
+        va_list args;
+        va_start(args, format);
+        int length = vsnprintf(buf_room(buf, room), room, format, args);
+        va_end(args);
+        if (length < 0)
+            die_errno("cannot format text");
+        if ((size_t)length < room) {
+            buf->n += (size_t)length;
+            return;
+        }
+        room = (size_t)length + 1;
+    }
+}

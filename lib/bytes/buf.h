@@ -1,0 +1,97 @@
+/* Bytes that grow. A zeroed Buf is empty; setting n to 0 reuses it. Growing may move the bytes.
+ * BUF_SLACK bytes past the room asked for may be read or overwritten, so that loops can work a
+ * word or a vector at a time. */
+#pragma once
+
+#include <endian.h>
+
+#include "bytes/fail.h"
+#include "bytes/str.h"
+
+enum { BUF_SLACK = 128 };
+
+typedef struct {
+    char *s;
+    size_t n, capacity;
+} Buf;
+
+void buf_grow(Buf *buf, size_t more);
+void buf_free(Buf *buf);
+
+/* How much memory the bytes in use keep resident. */
+size_t buf_footprint(const Buf *buf);
+
+/* Where the next `more` bytes go. The caller adds to n what it wrote. */
+static inline char *buf_room(Buf *buf, size_t more)
+{
+    if (__builtin_expect(buf->n + more + BUF_SLACK > buf->capacity, 0))
+        buf_grow(buf, more);
+    return buf->s + buf->n;
+}
+
+/* Adds `size` bytes for the caller to fill. */
+static inline void *buf_push(Buf *buf, size_t size)
+{
+    char *room = buf_room(buf, size);
+    buf->n += size;
+    return room;
+}
+
+static inline void buf_put(Buf *buf, Str text)
+{
+    memcpy(buf_push(buf, text.n), text.s, text.n);
+}
+
+static inline void buf_putc(Buf *buf, char c)
+{
+    *(char *)buf_push(buf, 1) = c;
+}
+
+static inline Str buf_str(const Buf *buf)
+{
+    return (Str){buf->s ? buf->s : "", buf->n};
+}
+
+static inline void buf_swap(Buf *a, Buf *b)
+{
+    Buf held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* A Buf as an array of one type. */
+#define BUF_ITEMS(type, buf) ((type *)(void *)(buf)->s)
+#define BUF_COUNT(type, buf) ((buf)->n / sizeof(type))
+#define BUF_PUSH(type, buf) ((type *)buf_push(buf, sizeof(type)))
+
+void buf_put_number(Buf *buf, uint64_t number);
+
+/* Leaves a NUL after the text, which n does not count. */
+PRINTF(2, 3) void buf_printf(Buf *buf, const char *format, ...);
+
+/* Most significant byte first, so that bytes sort as the numbers do. */
+static inline void buf_put_be32(Buf *buf, uint32_t number)
+{
+    number = htobe32(number);
+    buf_put(buf, BYTES(number));
+}
+
+static inline void buf_put_be64(Buf *buf, uint64_t number)
+{
+    number = htobe64(number);
+    buf_put(buf, BYTES(number));
+}
+
+static inline uint32_t load_be32(const void *bytes)
+{
+    uint32_t number;
+    memcpy(&number, bytes, sizeof number);
+    return be32toh(number);
+}
+
+static inline uint64_t load_be64(const void *bytes)
+{
+    uint64_t number;
+    memcpy(&number, bytes, sizeof number);
+    return be64toh(number);
+}

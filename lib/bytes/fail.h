@@ -1,0 +1,25 @@
+/* Messages on standard error, the ways to stop, and allocation that cannot fail. */
+#pragma once
+
+#include <stddef.h>
+
+#define PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
+
+/* What one thread writes often gets cache lines of its own, or the others would pay for it. */
+#define APART _Alignas(128)
+
+/* What messages begin with. command_parse sets it. */
+extern const char *program_name;
+
+PRINTF(1, 2) void warning(const char *format, ...);
+
+/* Any thread may stop the process; only the first to try is heard. */
+PRINTF(1, 2) _Noreturn void die(const char *format, ...);       /* bad data: status 1 */
+PRINTF(1, 2) _Noreturn void die_errno(const char *format, ...); /* failed I/O: status 1 */
+PRINTF(1, 2) _Noreturn void die_usage(const char *format, ...); /* misuse: status 2 */
+
+/* The caller owns what these return. */
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);       /* zeroed */
+__attribute__((returns_nonnull)) void *allocate_apart(size_t count, size_t size); /* see APART */
+__attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_t size);
+__attribute__((returns_nonnull)) PRINTF(1, 2) char *format(const char *format, ...);

@@ -1,0 +1,138 @@
+#include "bytes/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool list_folder(Names *names, const char *folder)
+{
+    DIR *dir = opendir(folder);
+    if (!dir && (errno == ENOENT || errno == ENOTDIR))
+        return false;
+    if (!dir)
+        die_errno("%s", folder);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(dir));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            names_add(names, str(entry->d_name));
+    if (errno)
+        die_errno("%s", folder);
+    closedir(dir);
+    names_sort(names);
+    return true;
+}
+
+static bool is_data(Str name)
+{
+    return name.s[0] != '.' && name.s[0] != '_' && !str_ends(name, STR(".index")) &&
+           !str_ends(name, STR(".crc")) && !str_ends(name, STR(".tmp"));
+}
+
+void list_data_files(Names *files, const char *path)
+{
+    Names names = {0};
+    if (strcmp(path, "-") == 0 || !list_folder(&names, path))
+        names_add(files, str(path));
+    for (size_t i = 0; i < names.n; i++) {
+        if (!is_data(str(names.name[i])))
+            continue;
+        char *below =
+            format("%s%s%s", path, str_ends(str(path), STR("/")) ? "" : "/", names.name[i]);
+        list_data_files(files, below);
+        free(below);
+    }
+    names_free(&names);
+}
+
+bool read_file(Buf *text, const char *path)
+{
+    enum { STEP = 16 << 10 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        return false;
+    if (fd < 0)
+        die_errno("%s", path);
+    for (ssize_t got; (got = read(fd, buf_room(text, STEP), STEP)); text->n += (size_t)got)
+        if (got < 0)
+            die_errno("%s", path);
+    close(fd);
+    return true;
+}
+
+int create_file(const char *path)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0)
+        die_errno("cannot create %s", path);
+    return fd;
+}
+
+void write_all(int fd, Str bytes, const char *name)
+{
+    while (bytes.n) {
+        ssize_t done = write(fd, bytes.s, bytes.n);
+        if (done < 0 && errno == EPIPE) /* as quietly as if the parent had not ignored SIGPIPE */
+            _exit(128 + SIGPIPE);
+        if (done < 0)
+            die_errno("cannot write %s", name);
+        bytes = str_after(bytes, (size_t)done);
+    }
+}
+
+void close_file(int fd, const char *name)
+{
+    if (close(fd))
+        die_errno("cannot write %s", name);
+}
+
+void make_parents(const char *path)
+{
+    char *folder = str_copy(str(path));
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(folder, 0777) && errno != EEXIST)
+            die_errno("cannot create %s", folder);
+    }
+    free(folder);
+}
+
+static const char *spool_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+int spool_open(void)
+{
+    int fd = open(spool_folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd < 0 && errno == EOPNOTSUPP) { /* NFS, for one */
+        char *path = format("%s/pipehouse.XXXXXX", spool_folder());
+        if ((fd = mkostemp(path, O_CLOEXEC)) >= 0)
+            unlink(path);
+        free(path);
+    }
+    if (fd < 0)
+        die_errno("cannot spill to TMPDIR %s", spool_folder());
+    return fd;
+}
+
+void spool_write(int spool, Str bytes, uint64_t offset)
+{
+    for (ssize_t done; bytes.n; bytes = str_after(bytes, (size_t)done), offset += (uint64_t)done)
+        if ((done = pwrite(spool, bytes.s, bytes.n, (off_t)offset)) < 0)
+            die_errno("cannot spill to TMPDIR %s", spool_folder());
+}
+
+void spool_read(int spool, char *bytes, size_t size, uint64_t offset)
+{
+    if (pread(spool, bytes, size, (off_t)offset) != (ssize_t)size)
+        die_errno("cannot read back what was spilled to TMPDIR %s", spool_folder());
+}
+
+void widen_pipe(int fd)
+{
+    fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+}

@@ -1,0 +1,31 @@
+/* Files and folders. Failure ends the process with a message that names the path. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "bytes/buf.h"
+#include "bytes/names.h"
+
+/* Adds the names in a folder, sorted. False if there is no such folder. */
+bool list_folder(Names *names, const char *folder);
+
+/* Adds the files that a path stands for: itself, or for a folder the files below it in name
+ * order, less .*, _*, *.index, *.crc and *.tmp. */
+void list_data_files(Names *files, const char *path);
+
+/* Appends a whole file. False if there is no such file. */
+bool read_file(Buf *text, const char *path);
+
+int create_file(const char *path);
+void write_all(int fd, Str bytes, const char *name);
+void close_file(int fd, const char *name);
+void make_parents(const char *path); /* the folders that lead to path */
+
+/* A file in TMPDIR that has no name, so that nothing is left however the process ends. Threads
+ * may read and write it at once. */
+int spool_open(void);
+void spool_write(int spool, Str bytes, uint64_t offset);
+void spool_read(int spool, char *bytes, size_t size, uint64_t offset);
+
+/* Lets a pipe hold several blocks, so that its ends seldom wait. Harmless on other files. */
+void widen_pipe(int fd);

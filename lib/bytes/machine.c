@@ -1,0 +1,66 @@
+#include "bytes/machine.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+
+/* A cgroup file holds "max", a number, or a quota and its period. */
+static size_t read_limit(const char *path)
+{
+    char line[64], *end;
+    size_t limit = SIZE_MAX;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return limit;
+    if (fgets(line, sizeof line, file) && is_digit(line[0])) {
+        limit = strtoull(line, &end, 10);
+        size_t period = strtoull(end, NULL, 10);
+        if (period)
+            limit = (limit + period - 1) / period;
+    }
+    fclose(file);
+    return limit;
+}
+
+/* The tightest limit from the process's cgroup up to the root. Version 2 has the controller "". */
+static size_t cgroup_limit(const char *controller, const char *file)
+{
+    Buf groups = {0};
+    size_t limit = SIZE_MAX;
+    read_file(&groups, "/proc/self/cgroup");
+    for (Str rest = buf_str(&groups), line, word; str_cut(&rest, '\n', &line);) {
+        str_cut(&line, ':', &word);
+        if (!str_cut(&line, ':', &word) || !line.s || !str_equal(word, str(controller)))
+            continue;
+        for (size_t n = 0; n <= line.n; n++) {
+            if (n < line.n && line.s[n] != '/')
+                continue;
+            char *path = format("/sys/fs/cgroup/%s%.*s/%s", controller, (int)n, line.s, file);
+            size_t here = read_limit(path);
+            limit = LESSER(limit, here);
+            free(path);
+        }
+    }
+    buf_free(&groups);
+    return limit;
+}
+
+size_t machine_cores(void)
+{
+    cpu_set_t set;
+    long cores =
+        sched_getaffinity(0, sizeof set, &set) ? sysconf(_SC_NPROCESSORS_ONLN) : CPU_COUNT(&set);
+    size_t quota = cgroup_limit("", "cpu.max");
+    return LESSER((size_t)cores, quota);
+}
+
+size_t machine_memory(void)
+{
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t v2 = cgroup_limit("", "memory.max"),
+           v1 = cgroup_limit("memory", "memory.limit_in_bytes");
+    return LESSER(memory, LESSER(v1, v2));
+}

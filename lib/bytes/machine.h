@@ -1,0 +1,7 @@
+/* What this process may use of the machine, its affinity mask and its cgroup considered. */
+#pragma once
+
+#include <stddef.h>
+
+size_t machine_cores(void);
+size_t machine_memory(void); /* bytes */

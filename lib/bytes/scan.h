@@ -1,0 +1,27 @@
+/* The loops that look at every byte. scan_loops.h has them once, over a few operations on 64
+ * bytes; each scan_NAME.c supplies those for one instruction set. All give the same results. */
+#pragma once
+
+#include "bytes/buf.h"
+#include "bytes/digest.h"
+
+/* Where the fields and lines of a text are: arrays of uint32_t, reused from text to text. */
+typedef struct {
+    Buf starts; /* the offset of each field, then the text's length */
+    Buf lines;  /* the index in starts of each line's first field, then that of the length */
+    /* The offsets of bytes that need a closer look, then UINT32_MAX: CR, NUL, a backslash unless
+     * it begins the field \N, and bytes past ASCII unless they are plainly valid UTF-8. */
+    Buf odd;
+} Marks;
+
+typedef struct {
+    const char *name;
+    /* The text is whole lines, is shorter than 4 GiB and has BUF_SLACK readable bytes after it. */
+    void (*mark)(Marks *marks, Str text, char separator);
+    void (*digest)(Digest *digest, Str bytes);
+} Scanner;
+
+extern const Scanner scan_portable, scan_avx2, scan_avx512;
+
+/* The fastest that the processor can run, or a lesser one named by PIPEHOUSE_SCAN. */
+const Scanner *scanner(void);

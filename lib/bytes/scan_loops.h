@@ -1,0 +1,78 @@
+/* The body of a Scanner. Whoever includes it has defined:
+ *   Vector                       64 bytes
+ *   load(p)                      those at p
+ *   equal(v, c), from(v, c)      a bit for each byte that is c; that is c or more, for c >= 0x80
+ *   list_bits(out, bits, base)   stores base plus each bit's position; may write 64 entries */
+#include "bytes/hash.h"
+
+typedef struct {
+    uint64_t continued; /* the bytes that must continue a character begun in the last vector */
+    uint64_t at_start;  /* 1 if the last vector ended with a separator */
+} Carry;
+
+/* Each lead byte must have just its number of continuation bytes. The few leads that also
+ * restrict the next byte, none of them used by Chinese or Latin text, are left to the caller. */
+static inline uint64_t doubtful_utf8(Vector v, Carry *carry)
+{
+    uint64_t two = from(v, 0xc0), three = from(v, 0xe0), four = from(v, 0xf0);
+    uint64_t expected = two << 1 | three << 2 | four << 3 | carry->continued;
+    carry->continued = two >> 63 | three >> 62 | four >> 61;
+    return (expected ^ (from(v, 0x80) & ~two)) | (two & ~from(v, 0xc2)) | equal(v, 0xe0) |
+           equal(v, 0xed) | four;
+}
+
+static inline uint64_t null_fields(const char *p, uint64_t starts, unsigned char separator)
+{
+    Vector after = load(p + 2);
+    return starts & equal(load(p + 1), 'N') & (equal(after, separator) | equal(after, '\n'));
+}
+
+static void mark(Marks *marks, Str text, char separator)
+{
+    enum { STRIDE = 4096, ROOM = (STRIDE + 64) * sizeof(uint32_t) };
+    marks->starts.n = marks->lines.n = marks->odd.n = 0;
+    *BUF_PUSH(uint32_t, &marks->starts) = *BUF_PUSH(uint32_t, &marks->lines) = 0;
+    uint32_t fields = 0;
+    Carry carry = {.at_start = 1};
+    for (uint32_t at = 0; at < text.n;) {
+        uint32_t *start = (void *)buf_room(&marks->starts, ROOM);
+        uint32_t *line = (void *)buf_room(&marks->lines, ROOM);
+        for (size_t end = LESSER(text.n, at + STRIDE); at < end; at += 64) {
+            Vector v = load(text.s + at);
+            uint64_t inside = text.n - at < 64 ? (UINT64_C(1) << (text.n - at)) - 1 : UINT64_MAX;
+            uint64_t newlines = equal(v, '\n') & inside;
+            uint64_t ends = (equal(v, (unsigned char)separator) & inside) | newlines;
+
+            list_bits(start, ends, at + 1);
+            start += __builtin_popcountll(ends);
+            /* Two lines at a time, there or not: a guess at their number would often be wrong. */
+            do {
+                for (int i = 0; i < 2; i++) {
+                    *line =
+                        fields + (uint32_t)__builtin_popcountll(ends & (newlines ^ (newlines - 1)));
+                    line += newlines != 0;
+                    newlines &= newlines - 1;
+                }
+            } while (newlines);
+            fields += (uint32_t)__builtin_popcountll(ends);
+
+            uint64_t nulls =
+                null_fields(text.s + at, ends << 1 | carry.at_start, (unsigned char)separator);
+            uint64_t odd = equal(v, '\r') | equal(v, 0) | (equal(v, '\\') & ~nulls);
+            carry.at_start = ends >> 63;
+            if (from(v, 0x80) | carry.continued)
+                odd |= doubtful_utf8(v, &carry);
+            for (odd &= inside; odd; odd &= odd - 1)
+                *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
+        }
+        marks->starts.n = (size_t)((char *)start - marks->starts.s);
+        marks->lines.n = (size_t)((char *)line - marks->lines.s);
+    }
+    *BUF_PUSH(uint32_t, &marks->odd) = UINT32_MAX;
+}
+
+/* xxHash takes its vectors from the options that this file is compiled with. */
+static void digest(Digest *state, Str bytes)
+{
+    XXH3_64bits_update((XXH3_state_t *)state, bytes.s, bytes.n);
+}

@@ -1,0 +1,205 @@
+#include "bytes/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <zlib.h>
+
+typedef enum { PLAIN, LZOP, GZIP, COLUMNAR, FOREIGN } Packing;
+
+struct Source {
+    Stream stream;
+    Packing packing;
+    bool is_file;
+    const char *refusal; /* of a FOREIGN format */
+    Lzop lzop;
+    z_stream gzip;
+    bool inside_gzip; /* a member has begun and not ended */
+    Buf gzip_input;
+    pid_t bridge;
+};
+
+static const char *foreign_format(Str head, Str path)
+{
+    const struct {
+        Str magic, suffix;
+        const char *refusal;
+    } formats[] = {
+        {STR("PK\3\4"), STR(".xlsx"),
+         "xlsx and zip files are not read: save it as CSV, or unzip it"},
+        {STR("\xd0\xcf\x11\xe0"), {0}, "xls files are not read: save it as CSV"},
+        {STR("\x28\xb5\x2f\xfd"), STR(".zst"), "zstd files are not read: unpack it with zstd -d"},
+        {STR("\xff\6\0\0sNaPpY"), STR(".snappy"),
+         "snappy files are not read: unpack it with hadoop fs -text"},
+        {{0},
+         STR(".lzo_deflate"),
+         "lzo_deflate files are not read: write lzop files, with LzopCodec"},
+        {{0}, STR(".deflate"), "deflate files are not read: unpack it with hadoop fs -text"},
+        {STR("BZh91AY&SY"), STR(".bz2"), "bzip2 files are not read: unpack it with bzip2 -d"},
+        {STR("\xfd\x37zXZ"), STR(".xz"), "xz files are not read: unpack it with xz -d"},
+        {STR("\x04\x22\x4d\x18"), STR(".lz4"), "lz4 files are not read: unpack it with lz4 -d"},
+        {STR("7z\xbc\xaf"), STR(".7z"), "7z files are not read: unpack it"},
+        {STR("Rar!\x1a"), STR(".rar"), "rar files are not read: unpack it"},
+        {STR("SEQ\6"), {0}, "SequenceFiles are not read: unpack it with hadoop fs -text"},
+        {STR("Obj\1"), STR(".avro"), "Avro files are not read: write Parquet, ORC or text"},
+        {STR("PAR1\x15"), STR(".parquet"),
+         "Parquet is read only from a whole file, not from a pipe or a cut one"},
+        {{0}, STR(".orc"), "ORC is read only from a whole file, not from a pipe or a cut one"},
+    };
+    for (size_t i = 0; head.n && i < COUNT(formats); i++)
+        if ((formats[i].magic.n && str_starts(head, formats[i].magic)) ||
+            (formats[i].suffix.n && str_ends(path, formats[i].suffix)))
+            return formats[i].refusal;
+    return NULL;
+}
+
+/* Text may well begin with ORC or PAR1; these formats also end with their names. */
+static bool is_columnar(const Stream *stream, Str head)
+{
+    char tail[4];
+    Str magic = str_starts(head, STR("PAR1")) ? STR("PAR1") : STR("ORC");
+    return str_starts(head, magic) && stream->size > 2 * sizeof tail &&
+           pread(stream->fd, tail, sizeof tail, (off_t)(stream->size - sizeof tail)) ==
+               sizeof tail &&
+           str_starts(BYTES(tail), magic) && tail[3] != '\n';
+}
+
+/* Puts the output of the tsv-arrow that lies beside this program in the file's place. */
+static void start_bridge(Source *source)
+{
+    const char *name = source->stream.name;
+    char *self = realpath("/proc/self/exe", NULL);
+    int ends[2];
+    if (!self || pipe2(ends, O_CLOEXEC))
+        die_errno("%s: cannot start tsv-arrow", name);
+    char *program = format("%.*s/tsv-arrow", (int)(strrchr(self, '/') - self), self);
+    char *words[] = {program, (char *)"--", (char *)name, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    if ((errno = posix_spawn(&source->bridge, program, &actions, NULL, words, environ)))
+        die_errno("%s: Parquet and ORC are read through %s", name, program);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    free(program);
+    free(self);
+    stream_close(&source->stream);
+    stream_adopt(&source->stream, ends[0], name);
+}
+
+static const char *end_bridge(Source *source)
+{
+    int status = 0;
+    if (source->bridge)
+        waitpid(source->bridge, &status, 0);
+    source->bridge = 0;
+    return status ? "tsv-arrow could not read this Parquet or ORC file" : NULL;
+}
+
+Source *source_open(const char *path)
+{
+    Source *source = allocate(1, sizeof *source);
+    stream_open(&source->stream, path);
+    source->is_file = source->stream.size != 0;
+    Str head = {source->stream.head, source->stream.head_length};
+    if (head.n && str_starts(LZOP_MAGIC, (Str){head.s, LESSER(head.n, LZOP_MAGIC.n)})) {
+        source->packing = LZOP;
+    } else if (str_starts(head, STR("\x1f\x8b"))) {
+        source->packing = GZIP;
+        if (inflateInit2(&source->gzip, MAX_WBITS + 16) != Z_OK)
+            die("out of memory");
+    } else if (is_columnar(&source->stream, head)) {
+        source->packing = COLUMNAR;
+        start_bridge(source);
+    } else if ((source->refusal = foreign_format(head, str(path)))) {
+        source->packing = FOREIGN;
+    }
+    return source;
+}
+
+static void inflate_chunk(Source *source, Chunk *chunk, size_t size)
+{
+    enum { STEP = 64 << 10 };
+    z_stream *gzip = &source->gzip;
+    gzip->next_out = (Bytef *)buf_room(&chunk->text, size);
+    gzip->avail_out = (uInt)size;
+    while (gzip->avail_out && !chunk->fault && !chunk->last) {
+        if (gzip->avail_in == 0) {
+            gzip->next_in = (Bytef *)buf_room(&source->gzip_input, STEP);
+            gzip->avail_in = (uInt)stream_read(&source->stream, gzip->next_in, STEP);
+        }
+        if ((chunk->last = gzip->avail_in == 0 && !source->inside_gzip))
+            break;
+        int result = inflate(gzip, Z_NO_FLUSH);
+        source->inside_gzip = result != Z_STREAM_END;
+        if (result == Z_STREAM_END)
+            inflateReset(gzip); /* another member may follow */
+        else if (result != Z_OK)
+            chunk->fault =
+                result == Z_BUF_ERROR ? "gzip data is cut short" : "gzip data is damaged";
+    }
+    chunk->text.n += size - gzip->avail_out;
+}
+
+void source_claim(Source *source, Chunk *chunk, size_t size)
+{
+    Stream *stream = &source->stream;
+    chunk->offset = stream->offset;
+    chunk->unread = chunk->packed.length = 0;
+    chunk->fault = source->refusal;
+    chunk->last = false;
+    if (source->packing == LZOP) {
+        chunk->fault = lzop_next(&source->lzop, stream, &chunk->packed);
+        chunk->last = chunk->packed.length == 0;
+    } else if (source->packing == GZIP) {
+        inflate_chunk(source, chunk, size);
+    } else if (source->packing == PLAIN && source->is_file) {
+        chunk->unread = LESSER(size, stream->size - stream->offset);
+        stream->offset += chunk->unread;
+        chunk->last = stream->offset == stream->size;
+    } else if (source->packing != FOREIGN) {
+        size_t got = stream_read_ready(stream, buf_room(&chunk->text, size), size);
+        chunk->text.n += got;
+        if ((chunk->last = got == 0))
+            chunk->fault = end_bridge(source);
+    }
+    chunk->last |= chunk->fault != NULL;
+}
+
+void source_fill(const Source *source, Chunk *chunk)
+{
+    if (chunk->packed.length && !chunk->fault)
+        chunk->fault = lzop_unpack(&chunk->packed, &chunk->text);
+    if (chunk->unread) {
+        ssize_t got = pread(source->stream.fd, buf_room(&chunk->text, chunk->unread), chunk->unread,
+                            (off_t)chunk->offset);
+        if (got < 0)
+            die_errno("%s", source->stream.name);
+        chunk->text.n += (size_t)got;
+        if ((size_t)got < chunk->unread)
+            chunk->fault = "the file shrank while it was read";
+    }
+}
+
+void source_close(Source *source)
+{
+    stream_close(&source->stream);
+    end_bridge(source);
+    if (source->packing == GZIP)
+        inflateEnd(&source->gzip);
+    buf_free(&source->gzip_input);
+    free(source);
+}
+
+bool source_is_file(const Source *source)
+{
+    return source->is_file;
+}
+
+bool source_is_table(const Source *source)
+{
+    return source->packing == COLUMNAR;
+}

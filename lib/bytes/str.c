@@ -1,0 +1,60 @@
+#include "bytes/str.h"
+
+#include "bytes/fail.h"
+
+bool str_cut(Str *rest, char separator, Str *piece)
+{
+    if (!rest->s)
+        return false;
+    const char *end = memchr(rest->s, separator, rest->n);
+    *piece = end ? (Str){rest->s, (size_t)(end - rest->s)} : *rest;
+    *rest = end ? str_after(*rest, piece->n + 1) : (Str){0};
+    return true;
+}
+
+Str str_trim(Str text)
+{
+    const Str spaces[] = {STR(" "), STR("\t"), STR("\r"), STR("\u00a0"), STR("\u3000")};
+    for (size_t before = 0; before != text.n;) {
+        before = text.n;
+        for (size_t i = 0; i < COUNT(spaces); i++) {
+            if (str_starts(text, spaces[i]))
+                text = str_after(text, spaces[i].n);
+            if (str_ends(text, spaces[i]))
+                text.n -= spaces[i].n;
+        }
+    }
+    return text;
+}
+
+char *str_copy(Str text)
+{
+    return memcpy(allocate(text.n + 1, 1), text.s, text.n);
+}
+
+size_t utf8_length(Str text)
+{
+    const unsigned char *s = (const unsigned char *)text.s;
+    if (s[0] < 0x80)
+        return 1;
+    size_t length = s[0] >= 0xf0 ? 4 : s[0] >= 0xe0 ? 3 : 2;
+    if (s[0] < 0xc2 || s[0] > 0xf4 || text.n < length)
+        return 0;
+    /* The second byte rules out overlong forms, surrogates and what lies past U+10FFFF. */
+    int low = s[0] == 0xe0 ? 0xa0 : s[0] == 0xf0 ? 0x90 : 0x80;
+    int high = s[0] == 0xed ? 0x9f : s[0] == 0xf4 ? 0x8f : 0xbf;
+    if (s[1] < low || s[1] > high)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((s[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+bool utf8_valid(Str text)
+{
+    for (size_t length; text.n; text = str_after(text, length))
+        if (!(length = utf8_length(text)))
+            return false;
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "place/grid.h"
+
+#include <math.h>
+
+#include "values/digits.h"
+
+enum { LEAST_X = 100000, MOST_X = 1800000, MOST_Y = 900000 };
+
+static const uint64_t PER_X = 100000000;
+
+const char NOT_A_GRID[] = "is not a grid id";
+
+int32_t grid_side(unsigned z)
+{
+    static const int32_t sides[] = {
+        [1] = 10, [2] = 20, [4] = 50, [5] = 100, [6] = 200, [8] = 500, [9] = 1000};
+    return z < COUNT(sides) ? sides[z] : 0;
+}
+
+bool grid_parse(Str text, Grid *grid)
+{
+    uint64_t front, back;
+    if (text.n - 14 > 1 || text.s[0] == '0' || !eight_digits(text.s, &front) ||
+        !eight_digits(text.s + text.n - 8, &back))
+        return false;
+    uint64_t x = digits_value(front << 8 * (16 - text.n)), rest = digits_value(back);
+    *grid = x * PER_X + rest;
+    return x <= MOST_X && rest / 100 <= MOST_Y && back >> 56 == 0 &&
+           grid_side((uint8_t)(back >> 48));
+}
+
+bool grid_at(Point point, unsigned z, Grid *grid)
+{
+    int32_t side = grid_side(z);
+    if (!side || point.x < LEAST_X || point.x > MOST_X || point.y < 0 || point.y > MOST_Y)
+        return false;
+    *grid = (Grid)(point.x - point.x % side) * PER_X + (Grid)(point.y - point.y % side) * 100 +
+            (Grid)z * 10;
+    return true;
+}
+
+Point grid_centre(Grid grid)
+{
+    uint32_t rest = (uint32_t)(grid % PER_X);
+    int32_t half = grid_side(rest % 100 / 10) / 2;
+    return (Point){(int32_t)(grid / PER_X) + half, (int32_t)(rest / 100) + half};
+}
+
+double point_distance(Point a, Point b)
+{
+    const double radius = 6378137, radians = M_PI / 180 / 1e4;
+    double north = sin((a.y - b.y) * radians / 2), east = sin((a.x - b.x) * radians / 2);
+    double haversine = north * north + cos(a.y * radians) * cos(b.y * radians) * east * east;
+    return 2 * radius * asin(sqrt(LESSER(GREATER(haversine, 0), 1)));
+}
+
+void put_grid(Buf *out, Grid grid)
+{
+    char text[32] = {0};
+    put_eight_digits(text, grid / PER_X);
+    put_eight_digits(text + 8, grid % PER_X);
+    size_t zeros = text[1] == '0' ? 2 : 1;
+    memcpy(buf_room(out, 16), text + zeros, 16);
+    out->n += 16 - zeros;
+}
+
+void put_degrees(Buf *out, int32_t coordinate)
+{
+    char digits[16] = {0};
+    put_eight_digits(digits, (uint64_t)coordinate);
+    size_t whole = coordinate >= 1000000 ? 3 : coordinate >= 100000 ? 2 : 1;
+    char *to = buf_push(out, whole + 5);
+    memcpy(to, digits + 4 - whole, 4);
+    to[whole] = '.';
+    memcpy(to + whole + 1, digits + 4, 4);
+}

@@ -1,0 +1,191 @@
+#include "rows/block.h"
+
+#include <stdio.h>
+
+void block_mark(Block *block)
+{
+    block->next = block->lines = block->blanks = 0;
+    if (block->page.text.n == 0)
+        return;
+    const Layout *layout = &block->input->layout;
+    scanner()->mark(&block->marks, block->page.text, layout->delimiter);
+    block->lines = (uint32_t)BUF_COUNT(uint32_t, &block->marks.lines) - 1;
+    block->odd = BUF_ITEMS(uint32_t, &block->marks.odd);
+    block->quick_width = layout->direct ? (uint32_t)layout->width : 0;
+}
+
+/* A line as a row of its own file. */
+static Row line_at(const Block *block, uint32_t line)
+{
+    const uint32_t *first = BUF_ITEMS(uint32_t, &block->marks.lines) + line;
+    const uint32_t *start = BUF_ITEMS(uint32_t, &block->marks.starts) + first[0];
+    return (Row){block->page.text.s, start, first[1] - first[0], line, true};
+}
+
+static Str without_cr(Str text)
+{
+    return (Str){text.s, text.n - (text.n && text.s[text.n - 1] == '\r')};
+}
+
+typedef struct {
+    bool backslash, nul, inner_cr, doubtful;
+} Oddities;
+
+static Oddities pass_oddities(Block *block, const Row *line)
+{
+    Oddities found = {0};
+    for (uint32_t end = line->start[line->width]; *block->odd < end; block->odd++) {
+        char c = line->base[*block->odd];
+        found.backslash |= c == '\\';
+        found.nul |= c == '\0';
+        found.inner_cr |= c == '\r' && *block->odd != end - 2;
+        /* The odd byte may be the one that should have continued a character. */
+        found.doubtful |=
+            (c & 0x80) || (*block->odd > line->start[0] && (line->base[*block->odd - 1] & 0x80));
+    }
+    return found;
+}
+
+static char *copy_escaping(char *to, Str field, bool raw)
+{
+    for (size_t i = 0; i < field.n; i++) {
+        char c = field.s[i];
+        /* A backslash that was literal must not pair up with an escape that is made here. */
+        bool pair = !raw && c == '\\' && i + 1 < field.n && field.s[i + 1] != '\t' &&
+                    field.s[i + 1] != '\r';
+        if (c == '\t' || c == '\r' || c == '\\')
+            *to++ = '\\';
+        *to++ = pair ? field.s[++i] : c == '\t' ? 't' : c == '\r' ? 'r' : c;
+    }
+    return to;
+}
+
+/* Copies a line into the table's order of columns and the stream's spelling. */
+static Row rewrite(Block *block, const Row *line, bool escape)
+{
+    const Layout *layout = &block->input->layout;
+    size_t width = block->reader->columns.n, length = row_text(line).n;
+    uint32_t *start =
+        arena_take(&block->arena, (width + 1) * (sizeof *start + 1) + (escape ? 2 : 1) * length +
+                                      layout->fixed_length);
+    char *base = (char *)(start + width + 1), *to = base;
+    for (size_t i = 0; i < width; i++) {
+        size_t from = layout->from[i];
+        Str field = from == NOT_FOUND ? str(layout->fixed[i]) : row_field(line, from);
+        if (from == line->width - 1)
+            field = without_cr(field);
+        start[i] = (uint32_t)(to - base);
+        if (escape && from != NOT_FOUND && !is_null(field))
+            to = copy_escaping(to, field, layout->raw);
+        else
+            to = mempcpy(to, field.s, field.n);
+        *to++ = '\t';
+    }
+    start[width] = (uint32_t)(to - base);
+    return (Row){base, start, (uint32_t)width, line->line, !escape && !layout->fixed_length};
+}
+
+static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd)
+{
+    char reason[80];
+    size_t width = block->input->layout.width;
+    const char *encoding = block->reader->dialect.encoding;
+    bool garbled = odd.doubtful && !utf8_valid(text);
+    if (garbled && encoding)
+        snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
+    else if (garbled)
+        snprintf(reason, sizeof reason, "not UTF-8; name its encoding with --encoding");
+    else if (line->width != width)
+        snprintf(reason, sizeof reason, "has %u field%s, not %zu", line->width,
+                 line->width == 1 ? "" : "s", width);
+    else
+        return true;
+    reject_line(block, line->line, NULL, reason, text);
+    return false;
+}
+
+bool next_odd_row(Block *block, Row *row)
+{
+    while (block->next < block->lines) {
+        const Layout *layout = &block->input->layout;
+        Row line = line_at(block, block->next++);
+        Oddities odd = pass_oddities(block, &line);
+        Str text = without_cr(row_text(&line));
+        if (text.n == 0 ? layout->skips_empty : layout->skips_hollow && text.n == line.width - 1) {
+            block->blanks++;
+            continue;
+        }
+        if (!is_well_formed(block, &line, text, odd))
+            continue;
+        bool tabs = layout->delimiter != '\t' && str_has(text, '\t');
+        bool escape = !layout->verbatim && (odd.inner_cr || tabs || (odd.backslash && layout->raw));
+        *row = layout->direct && !escape && text.n == row_text(&line).n
+                   ? line
+                   : rewrite(block, &line, escape);
+        row->plain &= !odd.backslash && !odd.nul;
+        return true;
+    }
+    return false;
+}
+
+Str join_fields(Block *block, const Row *row, const size_t *columns, size_t n)
+{
+    Buf *key = &block->scratch;
+    size_t start = key->n;
+    for (size_t i = 0; i < n; i++) {
+        if (i > 0)
+            buf_putc(key, '\t');
+        if (row->plain)
+            buf_put(key, row_field(row, columns[i]));
+        else
+            put_canonical(key, row_field(row, columns[i]));
+    }
+    Str joined = arena_copy(&block->arena, str_after(buf_str(key), start));
+    key->n = start;
+    return joined;
+}
+
+void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value)
+{
+    size_t size = (column ? strlen(column) : 0) + strlen(reason) + sizeof "column : ";
+    char *text = arena_take(&block->arena, size);
+    if (column)
+        snprintf(text, size, "column %s: %s", column, reason);
+    else
+        snprintf(text, size, "%s", reason);
+    *BUF_PUSH(BadLine, &block->bad) = (BadLine){line, str(text), arena_copy(&block->arena, value)};
+    if (!block->tolerant)
+        block->next = block->lines;
+}
+
+void reject_row(Block *block, const Row *row, size_t column, const char *reason)
+{
+    Buf value = {0};
+    reject_line(block, row->line, block->reader->columns.name[column], reason,
+                row_value(row, column, &value));
+    buf_free(&value);
+}
+
+uint64_t block_line_number(const Block *block, uint32_t line)
+{
+    const Page *page = &block->page;
+    return page->numbers.n ? BUF_ITEMS(uint64_t, &page->numbers)[line]
+                           : block->input->lines + line + 1;
+}
+
+Reject block_reject(const Block *block, const BadLine *bad)
+{
+    Row line = line_at(block, bad->line);
+    return (Reject){block->input->path, block_line_number(block, bad->line), bad->reason,
+                    bad->value, without_cr(row_text(&line))};
+}
+
+void block_free(Block *block)
+{
+    page_free(&block->page);
+    arena_free(&block->arena);
+    Buf *bufs[] = {&block->scratch,      &block->aside,       &block->bad,
+                   &block->marks.starts, &block->marks.lines, &block->marks.odd};
+    for (size_t i = 0; i < COUNT(bufs); i++)
+        buf_free(bufs[i]);
+}

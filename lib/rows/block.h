@@ -1,0 +1,111 @@
+/* A thread's piece of work: some lines of input, and the rows and rejects that they lead to.
+ * Everything that a block hands out lasts until the block has been committed. */
+#pragma once
+
+#include "bytes/arena.h"
+#include "bytes/scan.h"
+#include "rows/reader.h"
+#include "rows/tally.h"
+
+/* Whatever the file looked like, a row has the reader's columns, in their order, as fields with a
+ * tab between them. BUF_SLACK bytes after it may be read. */
+typedef struct {
+    const char *base;
+    const uint32_t *start; /* of each field, and of the next line */
+    uint32_t width;
+    uint32_t line; /* within the block */
+    bool plain;    /* no backslash but in NULLs, and no NUL: its fields are their values */
+} Row;
+
+typedef struct {
+    uint32_t line;
+    Str reason, value;
+} BadLine;
+
+typedef struct Block {
+    /* For commands. */
+    APART size_t index; /* blocks count from 0, in input order */
+    size_t worker;      /* below the command's threads; no two run at once with the same */
+    Rows *out;          /* one for each of the command's writers, in the order opened */
+    uint64_t filtered;  /* rows left out on purpose */
+    Buf scratch;        /* for any use */
+    Buf aside;          /* empty at first; for what work has to tell commit */
+    Arena arena;
+
+    /* For lib. */
+    struct Run *run;
+    bool busy, tolerant;
+    const Reader *reader;
+    Input *input;
+    Page page;
+    Marks marks;
+    const uint32_t *odd;
+    uint32_t next, lines, blanks;
+    uint32_t quick_width; /* the table's, if lines can be rows as they stand; else 0 */
+    Buf bad;              /* of BadLine */
+} Block;
+
+static inline Str row_field(const Row *row, size_t column)
+{
+    return (Str){row->base + row->start[column], row->start[column + 1] - row->start[column] - 1};
+}
+
+static inline Str row_fields(const Row *row, size_t first, size_t last)
+{
+    return (Str){row->base + row->start[first], row->start[last + 1] - row->start[first] - 1};
+}
+
+static inline Str row_text(const Row *row)
+{
+    return row_fields(row, 0, row->width - 1);
+}
+
+/* What a field that is not NULL stands for. */
+static inline Str row_value(const Row *row, size_t column, Buf *scratch)
+{
+    return row->plain ? row_field(row, column) : field_value(row_field(row, column), scratch);
+}
+
+static inline void put_row(Rows *rows, const Row *row)
+{
+    put_field(rows, row_text(row));
+    end_row(rows);
+}
+
+/* Some columns as one key, with tabs between them; equal values give equal bytes. It lies in the
+ * row or in the block's arena. */
+Str join_fields(Block *block, const Row *row, const size_t *columns, size_t n);
+static inline Str row_key(Block *block, const Row *row, const size_t *columns, size_t n)
+{
+    return n == 1 && row->plain ? row_field(row, *columns) : join_fields(block, row, columns, n);
+}
+
+/* Yields the block's rows in order, passing over empty lines and rejecting misshapen ones. */
+bool next_odd_row(Block *block, Row *row);
+static inline bool next_row(Block *block, Row *row)
+{
+    uint32_t line = block->next, width = block->quick_width;
+    if (line < block->lines) {
+        const uint32_t *first = BUF_ITEMS(uint32_t, &block->marks.lines) + line;
+        const uint32_t *start = BUF_ITEMS(uint32_t, &block->marks.starts) + first[0];
+        if (first[1] - first[0] == width && start[width] <= *block->odd &&
+            start[width] - start[0] > width) {
+            *row = (Row){block->page.text.s, start, width, block->next++, true};
+            return true;
+        }
+    }
+    return next_odd_row(block, row);
+}
+
+/* Sets a row aside, once. The reason must not quote data. Where bad rows end the command, the
+ * block yields no further row. reject_line takes a column's name, or NULL, and any value. */
+void reject_row(Block *block, const Row *row, size_t column, const char *reason);
+void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value);
+
+/* In a commit function: where a line is in its file, and a bad line as the tally takes it. */
+uint64_t block_line_number(const Block *block, uint32_t line);
+Reject block_reject(const Block *block, const BadLine *bad);
+
+/* For the loop. */
+void block_mark(Block *block);
+void block_free(Block *block);

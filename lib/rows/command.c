@@ -1,0 +1,152 @@
+#include "rows/command.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "bytes/machine.h"
+
+enum { MOST_THREADS = 256, BYTES_PER_THREAD = 6 << 20 }; /* its blocks, as a rule */
+
+static void print_help(const Command *command, const Option *options)
+{
+    const char *lead = "usage:";
+    for (Str rest = str(command->synopsis), form; str_cut(&rest, '\n', &form); lead = "      ")
+        printf("%s %s %.*s\n", lead, command->name, SHOW(form));
+    printf("%s\n\n", command->about);
+    options_describe(options, stdout);
+    printf("\nSee %s(1).\n", command->name);
+}
+
+/* A build hands its commands their shares through the environment. */
+static void take_environment(const char *variable, Option option)
+{
+    const char *value = getenv(variable);
+    if (value && *value)
+        option.take(&option, value);
+}
+
+static void settle_resources(Command *command)
+{
+    size_t threads = 0, memory = 0;
+    take_environment("PIPEHOUSE_THREADS",
+                     (Option){"threads", .take = take_count, .target = &threads});
+    take_environment("PIPEHOUSE_MEMORY", (Option){"memory", .take = take_size, .target = &memory});
+    if (!command->memory)
+        command->memory = memory ? memory : machine_memory() / 4;
+    if (!command->threads) {
+        size_t affordable = GREATER(command->memory / 4 / BYTES_PER_THREAD, 1);
+        threads = threads ? threads : machine_cores();
+        command->threads = LESSER(threads, affordable);
+    }
+    command->threads = LESSER(command->threads, MOST_THREADS);
+    command->memory -= LESSER(command->threads * BYTES_PER_THREAD, command->memory / 2);
+}
+
+static void take_transform(const Option *option, const char *argument)
+{
+    Command *command = option->target;
+    names_split(&command->dialect.columns, argument, ',');
+    command->dialect.format = FORMAT_HIVE;
+    command->dialect.transform = command->omit_header = true;
+}
+
+static void take_threads(const Option *option, const char *argument)
+{
+    take_count(option, argument);
+    if (*(size_t *)option->target == 0)
+        die_usage("--threads takes a number from 1");
+}
+
+void command_parse(Command *command, const Option *options, int argc, char **argv)
+{
+    bool help = false, version = false;
+    const char *rejects = NULL;
+    const Option shared[] = {
+        {"input-columns", "A,B,...", "the input has these columns and no header", take_list,
+         &command->dialect.columns, SHARES_COLUMNS},
+        {"omit-header", NULL, "write no header", take_flag, &command->omit_header, SHARES_OUTPUT},
+        {"transform", "A,B,...", "as Hive's TRANSFORM: no header, no escapes", take_transform,
+         command, SHARES_COLUMNS},
+        {"encoding", "NAME", "the input's encoding, if not UTF-8", take_text,
+         &command->dialect.encoding, SHARES_INPUT},
+        {"rejects", "FILE", "write bad rows there and go on", take_text, &rejects, SHARES_INPUT},
+        {"threads", "N", "work with N threads (one a core)", take_threads, &command->threads,
+         SHARES_THREADS},
+        {"memory", "SIZE", "stay within SIZE (a quarter of the machine's)", take_size,
+         &command->memory, SHARES_THREADS},
+        {"help", NULL, "print this", take_flag, &help, 0},
+        {"version", NULL, "print the version", take_flag, &version, 0},
+    };
+    Buf all = {0};
+    for (; options && options->name; options++)
+        *BUF_PUSH(Option, &all) = *options;
+    for (size_t i = 0; i < COUNT(shared); i++)
+        if (!((unsigned)shared[i].tag & ~command->shares))
+            *BUF_PUSH(Option, &all) = shared[i];
+    *BUF_PUSH(Option, &all) = (Option){0};
+
+    program_name = command->name;
+    signal(SIGXFSZ, SIG_IGN); /* a write that fails says why */
+    options_parse(BUF_ITEMS(Option, &all), argc, argv, &command->operands);
+    if (help)
+        print_help(command, BUF_ITEMS(Option, &all));
+    else if (version)
+        printf("%s (pipehouse) %s\n", command->name, PIPEHOUSE_VERSION);
+    if ((help || version) && fclose(stdout))
+        die_errno("cannot write standard output");
+    buf_free(&all);
+    if (help || version)
+        exit(0);
+    if (names_repeat(&command->dialect.columns))
+        die_usage("column %s is named twice", names_repeat(&command->dialect.columns));
+    if (command->shares & SHARES_THREADS)
+        settle_resources(command);
+    else
+        command->threads = 1;
+    if (command->shares)
+        tally_open(&command->tally, rejects);
+}
+
+Reader *command_input(Command *command)
+{
+    command->reader = reader_open(&command->operands, &command->dialect);
+    command->tally.from_files = command->reader->from_files;
+    return command->reader;
+}
+
+static void protect_inputs(const Reader *reader, const char *path)
+{
+    struct stat output, input;
+    if (!reader || stat(path, &output) || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = 0; i < reader->paths.n; i++)
+        if (stat(reader->paths.name[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            die_usage("%s is an input, and would be overwritten", path);
+}
+
+Writer *command_output(Command *command, const char *path, const Names *columns)
+{
+    if (columns && names_repeat(columns))
+        die_usage("the output would have two columns named %s", names_repeat(columns));
+    if (columns && columns->n > MAX_COLUMNS)
+        die("the output would have more than the limit of %d columns", MAX_COLUMNS);
+    protect_inputs(command->reader, path);
+    Writer *writer = writer_open(path);
+    writer->raw = command->dialect.transform;
+    if (command->tally.path)
+        writer_keep(writer);
+    if (columns && !command->omit_header)
+        writer_header(writer, columns);
+    command->writers = reallocate(command->writers, command->outputs + 1, sizeof(Writer *));
+    return command->writers[command->outputs++] = writer;
+}
+
+void command_finish(Command *command)
+{
+    for (size_t i = 0; i < command->outputs; i++)
+        tally_close_writer(&command->tally, command->writers[i]);
+    tally_close(&command->tally);
+    exit(0);
+}

@@ -1,0 +1,46 @@
+/* What every command does the same way: the shared options, help, opening inputs and outputs,
+ * and the final account. A main is command_parse, command_input, command_output, a loop, and
+ * command_finish. */
+#pragma once
+
+#include "rows/options.h"
+#include "rows/reader.h"
+#include "rows/tally.h"
+
+/* Which of the shared options a command has. */
+enum {
+    SHARES_THREADS = 1, /* --threads, --memory */
+    SHARES_INPUT = 2,   /* --encoding, --rejects */
+    SHARES_COLUMNS = 4, /* --input-columns, --transform */
+    SHARES_OUTPUT = 8,  /* --omit-header */
+    SHARES_ALL = 15,
+};
+
+typedef struct {
+    const char *name;
+    const char *synopsis; /* what follows the name; a line for each form */
+    const char *about;
+    unsigned shares;
+
+    /* The rest is set by command_parse. */
+    Names operands;
+    Dialect dialect; /* the command may add to it before command_input */
+    bool omit_header;
+    size_t threads;
+    size_t memory; /* for what it holds of its input; lib's own buffers are already taken off */
+    Tally tally;
+    Reader *reader;
+    Writer **writers;
+    size_t outputs;
+} Command;
+
+/* Does not return after --help, --version or misuse. */
+void command_parse(Command *command, const Option *options, int argc, char **argv);
+
+Reader *command_input(Command *command); /* the operands */
+
+/* Opens the next of the command's writers ("-" is standard output) and writes the header, if there
+ * are columns. The rows in a block's out[i] go to the writer that was opened i-th. */
+Writer *command_output(Command *command, const char *path, const Names *columns);
+
+_Noreturn void command_finish(Command *command);

@@ -1,0 +1,21 @@
+/* Finding a schema's column names near the top of a file as people deliver it: below a title,
+ * in any order or letter case, with any of the usual separators, or not there at all. */
+#pragma once
+
+#include "rows/dialect.h"
+
+enum { HEADER_REACH = 64 << 10 }; /* how much of a file header_find wants to see */
+
+typedef struct {
+    bool found;
+    bool csv;
+    char delimiter;
+    size_t offset, lines; /* of the text above the header */
+    size_t titles;        /* those of the lines that are not empty */
+} Header;
+
+/* Corrects a guess from the file's name by the file's first lines. */
+Header header_find(Header guess, Str top, const Dialect *dialect);
+
+/* The column that a header's cell names, spaces, quotes and case apart, or NOT_FOUND. */
+size_t header_column(const Names *columns, Str cell);

@@ -1,0 +1,28 @@
+/* How the lines of one file become rows of the table that it is part of. */
+#pragma once
+
+#include "rows/dialect.h"
+
+typedef struct {
+    Names header; /* the file's own, if it has one */
+    char delimiter;
+    bool raw;          /* a backslash is a character, unless it begins the field \N */
+    bool verbatim;     /* FORMAT_LINES */
+    bool csv;          /* it was CSV, which has no other way to say NULL than by an empty field */
+    bool skips_empty;  /* an empty line is no row */
+    bool skips_hollow; /* nor is a line of separators alone, as spreadsheets leave them */
+    size_t width;      /* fields in a line */
+    size_t *from;      /* for each column of the table, the field that has it, or NOT_FOUND */
+    char **fixed;      /* for each that no field has, the field to put there */
+    size_t fixed_length;
+    bool direct; /* its lines are the table's rows as they stand */
+} Layout;
+
+/* These return what is wrong, for the caller to own, or NULL. */
+char *layout_read_header(Layout *layout, Str line);
+char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, const char *path);
+
+/* Adds the keys of the path's key=value folders, unless they are there. */
+void add_partition_keys(Names *columns, const char *path);
+
+void layout_free(Layout *layout, size_t columns);

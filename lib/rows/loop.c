@@ -1,0 +1,239 @@
+#include "rows/loop.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "rows/progress.h"
+
+/* With blocks to spare, a thread that is ahead goes on and leaves its commit to whoever is behind.
+ */
+enum { BLOCKS_PER_WORKER = 3 };
+
+typedef struct {
+    struct Run *run;
+    pthread_t thread;
+    Block blocks[BLOCKS_PER_WORKER];
+} Worker;
+
+typedef struct Run {
+    Command *command;
+    const Loop *loop;
+    Reader *reader; /* or NULL, and pieces */
+    size_t pieces;
+    size_t outputs;
+    size_t much_output;
+    Worker *workers;
+    Progress progress;
+
+    pthread_mutex_t claim_lock; /* held while input is awaited; guards the next two */
+    size_t claimed, started;
+
+    pthread_mutex_t lock; /* guards the rest, and each block's busy */
+    pthread_cond_t changed;
+    atomic_size_t framed;
+    size_t committed;
+    bool committing;
+    Block **finished; /* by index, modulo slots */
+    size_t slots;
+} Run;
+
+static void *work(void *argument);
+
+static Block *idle_block(Run *run, Worker *worker)
+{
+    pthread_mutex_lock(&run->lock);
+    size_t i = 0;
+    while (worker->blocks[i].busy)
+        if ((i = (i + 1) % BLOCKS_PER_WORKER) == 0)
+            pthread_cond_wait(&run->changed, &run->lock);
+    worker->blocks[i].busy = true;
+    pthread_mutex_unlock(&run->lock);
+    return &worker->blocks[i];
+}
+
+/* Threads are started as work turns up, so a small input needs none. */
+static bool claim(Run *run, Block *block)
+{
+    pthread_mutex_lock(&run->claim_lock);
+    bool claimed = run->reader ? (block->input = reader_claim(run->reader, &block->page)) != NULL
+                               : run->claimed < run->pieces;
+    block->index = run->claimed;
+    run->claimed += claimed;
+    bool more =
+        run->reader ? run->reader->current < run->reader->paths.n : run->claimed < run->pieces;
+    if (more && run->started < run->command->threads) {
+        Worker *worker = &run->workers[run->started++];
+        if ((errno = pthread_create(&worker->thread, NULL, work, worker)))
+            die_errno("cannot start a thread");
+    }
+    pthread_mutex_unlock(&run->claim_lock);
+    return claimed;
+}
+
+static void read_block(Run *run, Block *block)
+{
+    enum { SPINS = 20000 }; /* the turn is usually microseconds away, and waking costs more */
+    if (!block->page.framed)
+        source_fill(block->input->source, &block->page.chunk);
+    for (int i = 0; i < SPINS && run->framed != block->index; i++)
+        ;
+    pthread_mutex_lock(&run->lock);
+    while (run->framed != block->index)
+        pthread_cond_wait(&run->changed, &run->lock);
+    pthread_mutex_unlock(&run->lock);
+
+    reader_frame(run->reader, block->input, &block->page);
+
+    pthread_mutex_lock(&run->lock);
+    run->framed++;
+    pthread_cond_broadcast(&run->changed);
+    pthread_mutex_unlock(&run->lock);
+    block_mark(block);
+}
+
+static int by_line(const void *a, const void *b)
+{
+    return ORDER(((const BadLine *)a)->line, ((const BadLine *)b)->line);
+}
+
+static void write_rows(const Run *run, Block *block)
+{
+    for (size_t i = 0; i < run->outputs; i++)
+        writer_put(run->command->writers[i], &block->out[i]);
+}
+
+static void account(Run *run, Block *block)
+{
+    Tally *tally = &run->command->tally;
+    size_t bad = BUF_COUNT(BadLine, &block->bad);
+    for (size_t i = 0; (block->page.fault || (bad && !block->tolerant)) && i < run->outputs; i++)
+        writer_flush(run->command->writers[i]); /* the rows before the error */
+    if (bad)
+        qsort(block->bad.s, bad, sizeof(BadLine), by_line);
+    for (size_t i = 0; i < bad; i++) {
+        Reject reject = block_reject(block, &BUF_ITEMS(BadLine, &block->bad)[i]);
+        tally_reject(tally, &reject);
+    }
+    block->input->lines += block->lines;
+    if (block->page.fault)
+        report_fault(block->input, &block->page, block->input->lines);
+    tally->read += block->lines - block->blanks + block->page.titles;
+    tally->filtered += block->page.titles;
+    progress_update(&run->progress, block->input, &block->page);
+}
+
+static void commit(Run *run, Block *block)
+{
+    if (run->reader)
+        block->input->lines += block->page.skipped;
+    if (run->loop->commit)
+        run->loop->commit(block, run->loop->context);
+    write_rows(run, block);
+    if (run->reader)
+        account(run, block);
+    run->command->tally.filtered += block->filtered;
+    block->filtered = block->aside.n = block->bad.n = block->scratch.n = 0;
+    arena_reset(&block->arena);
+}
+
+static void finish(Run *run, Block *block)
+{
+    pthread_mutex_lock(&run->lock);
+    run->finished[block->index % run->slots] = block;
+    while (!run->committing && (block = run->finished[run->committed % run->slots])) {
+        run->committing = true;
+        pthread_mutex_unlock(&run->lock);
+        commit(run, block);
+        pthread_mutex_lock(&run->lock);
+        run->finished[run->committed++ % run->slots] = NULL;
+        run->committing = block->busy = false;
+        pthread_cond_broadcast(&run->changed);
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+void block_drain(Block *block)
+{
+    Run *run = block->run;
+    size_t size = 0;
+    for (size_t i = 0; i < run->outputs; i++)
+        size += block->out[i].text.n;
+    if (size < run->much_output)
+        return;
+    pthread_mutex_lock(&run->lock);
+    while (run->committed != block->index)
+        pthread_cond_wait(&run->changed, &run->lock);
+    pthread_mutex_unlock(&run->lock);
+    write_rows(run, block);
+}
+
+static void *work(void *argument)
+{
+    Worker *worker = argument;
+    Run *run = worker->run;
+    for (Block *block; claim(run, block = idle_block(run, worker)); finish(run, block)) {
+        if (run->reader)
+            read_block(run, block);
+        run->loop->work(block, run->loop->context);
+    }
+    return NULL;
+}
+
+static Block *block_at(const Run *run, size_t slot)
+{
+    return &run->workers[slot / BLOCKS_PER_WORKER].blocks[slot % BLOCKS_PER_WORKER];
+}
+
+static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop *loop)
+{
+    size_t slots = command->threads * BLOCKS_PER_WORKER;
+    Run run = {
+        .command = command,
+        .loop = loop,
+        .reader = reader,
+        .pieces = pieces,
+        .outputs = command->outputs,
+        .much_output = GREATER(command->memory / 8 / slots, 256 << 10),
+        .workers = allocate_apart(command->threads, sizeof(Worker)),
+        .claim_lock = PTHREAD_MUTEX_INITIALIZER,
+        .started = 1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .finished = allocate(slots, sizeof(Block *)),
+        .slots = slots,
+    };
+    for (size_t i = 0; i < slots; i++) {
+        run.workers[i / BLOCKS_PER_WORKER].run = &run;
+        *block_at(&run, i) = (Block){.worker = i / BLOCKS_PER_WORKER,
+                                     .out = allocate_apart(run.outputs, sizeof(Rows)),
+                                     .run = &run,
+                                     .tolerant = tally_tolerates(&command->tally),
+                                     .reader = reader};
+    }
+    progress_start(&run.progress, reader);
+    work(&run.workers[0]);
+    for (size_t i = 1; i < run.started; i++)
+        pthread_join(run.workers[i].thread, NULL);
+    progress_end(&run.progress);
+
+    for (size_t i = 0; i < slots; i++) {
+        for (size_t k = 0; k < run.outputs; k++)
+            buf_free(&block_at(&run, i)->out[k].text);
+        free(block_at(&run, i)->out);
+        block_free(block_at(&run, i));
+    }
+    free(run.finished);
+    free(run.workers);
+}
+
+void loop_rows(Command *command, Reader *reader, const Loop *loop)
+{
+    run_loop(command, reader, 0, loop);
+}
+
+void loop_pieces(Command *command, size_t n, const Loop *loop)
+{
+    run_loop(command, NULL, n, loop);
+}

@@ -1,0 +1,129 @@
+#include "rows/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "bytes/fail.h"
+
+_Noreturn static void refuse(const Option *option, const char *wanted, const char *argument)
+{
+    die_usage("--%s takes %s, not \"%s\"", option->name, wanted, argument);
+}
+
+void take_flag(const Option *option, const char *argument)
+{
+    (void)argument;
+    *(bool *)option->target = true;
+}
+
+void take_text(const Option *option, const char *argument)
+{
+    *(const char **)option->target = argument;
+}
+
+void take_list(const Option *option, const char *argument)
+{
+    names_split(option->target, argument, ',');
+}
+
+void take_count(const Option *option, const char *argument)
+{
+    char *end;
+    errno = 0;
+    *(size_t *)option->target = strtoull(argument, &end, 10);
+    if (!is_digit(*argument) || *end || errno)
+        refuse(option, "a whole number", argument);
+}
+
+void take_number(const Option *option, const char *argument)
+{
+    char *end;
+    double number = strtod(argument, &end);
+    if (end == argument || argument[strspn(argument, "0123456789.")] || *end || !isfinite(number))
+        refuse(option, "a number that is not negative", argument);
+    *(double *)option->target = number;
+}
+
+void take_size(const Option *option, const char *argument)
+{
+    static const char units[] = "KMGT";
+    char *end;
+    double size = strtod(argument, &end);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit)
+        size = ldexp(size, 10 * (int)(unit - units + 1));
+    end += unit != NULL;
+    if (!is_digit(*argument) || size < 1 || size > 0x1p62 ||
+        (*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0))
+        refuse(option, "a size such as 512M or 4G", argument);
+    *(size_t *)option->target = (size_t)size;
+}
+
+void take_choice(const Option *option, const char *argument)
+{
+    int place = 0;
+    for (Str rest = str(option->argument), choice; str_cut(&rest, '|', &choice); place++) {
+        if (str_equal(choice, str(argument))) {
+            *(int *)option->target = place;
+            return;
+        }
+    }
+    refuse(option, option->argument, argument);
+}
+
+void take_tag(const Option *option, const char *argument)
+{
+    (void)argument;
+    int *tag = option->target;
+    if (*tag && *tag != option->tag)
+        die_usage("--%s contradicts an earlier option", option->name);
+    *tag = option->tag;
+}
+
+void options_parse(const Option *options, int argc, char **argv, Names *operands)
+{
+    size_t n = 0;
+    while (options[n].name)
+        n++;
+    struct option *table = allocate(n + 1, sizeof *table);
+    for (size_t i = 0; i < n; i++)
+        table[i] = (struct option){options[i].name,
+                                   options[i].argument ? required_argument : no_argument, NULL, 0};
+
+    /* The leading - has operands come in their place, so the word at optind is the next one. */
+    for (int at = 1, which = 0, kind; (kind = getopt_long(argc, argv, "-:h", table, &which)) != -1;
+         at = optind) {
+        const char *word = kind == 'h' ? "--help" : argv[at];
+        int length = (int)strcspn(word, "=");
+        while (kind == 'h' && strcmp(options[which].name, "help") != 0)
+            which++;
+        if (kind == 1)
+            names_add(operands, str(word));
+        else if (kind == ':')
+            die_usage("%s needs a value; see --help", word);
+        else if (kind == '?' || strlen(options[which].name) + 2 != (size_t)length)
+            die_usage("unknown option %s; see --help", word);
+        else
+            options[which].take(&options[which], optarg);
+    }
+    while (optind < argc)
+        names_add(operands, str(argv[optind++]));
+    free(table);
+}
+
+void options_describe(const Option *options, FILE *out)
+{
+    enum { INDENT = 28 };
+    for (const Option *option = options; option->name; option++) {
+        int width =
+            fprintf(out, "  --%s %s", option->name, option->argument ? option->argument : "");
+        if (width >= INDENT)
+            fprintf(out, "\n%*s%s\n", INDENT, "", option->help);
+        else
+            fprintf(out, "%*s%s\n", INDENT - width, "", option->help);
+    }
+}

@@ -1,0 +1,140 @@
+#include "rows/reader.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "bytes/file.h"
+#include "rows/field.h"
+
+/* Small enough to stay in a core's own cache from reading to writing. Tests set others. */
+static size_t page_size(void)
+{
+    const char *setting = getenv("PIPEHOUSE_BLOCK");
+    size_t size = setting ? strtoul(setting, NULL, 10) : 0;
+    return size ? LESSER(size, MAX_LINE) : 256 << 10;
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status = {0};
+    if (strcmp(path, "-") != 0 && stat(path, &status))
+        die_errno("%s", path);
+    return S_ISREG(status.st_mode);
+}
+
+void report_fault(const Input *input, const Page *page, uint64_t lines_before)
+{
+    if (page->fault_line == 0)
+        die("%s: %s", input->path, page->fault);
+    uint64_t line = page->fault_line == NEXT_LINE ? lines_before + 1 : page->fault_line;
+    die("%s:%ju: %s", input->path, (uintmax_t)line, page->fault);
+}
+
+static void learn_columns(Reader *reader)
+{
+    for (size_t i = 0; i < reader->paths.n && (reader->dialect.stack || !reader->columns.n); i++) {
+        Input *input = &reader->inputs[i];
+        const Names *header = &input->layout.header;
+        input_peek(input, reader->page_size);
+        if (input->opening.fault &&
+            (!input->headed || input->opening.fault_line == input->opening.skipped))
+            report_fault(input, &input->opening, input->opening.skipped);
+        if (names_repeat(header))
+            die("%s:%ju: column %s is named twice", input->path, (uintmax_t)input->opening.skipped,
+                names_repeat(header));
+        for (size_t k = 0; k < header->n; k++)
+            if (names_find(&reader->columns, str(header->name[k])) == NOT_FOUND)
+                names_add(&reader->columns, str(header->name[k]));
+        if (i > 0 && is_file(input->path)) { /* there may be too many to keep open */
+            input_reset(input);
+            layout_free(&input->layout, 0);
+        }
+    }
+}
+
+Reader *reader_open(const Names *operands, const Dialect *dialect)
+{
+    Reader *reader = allocate(1, sizeof *reader);
+    *reader = (Reader){.dialect = *dialect, .page_size = page_size()};
+    for (size_t i = 0; i < GREATER(operands->n, 1); i++)
+        list_data_files(&reader->paths, operands->n ? operands->name[i] : "-");
+    reader->inputs = allocate(reader->paths.n, sizeof *reader->inputs);
+    for (size_t i = 0; i < reader->paths.n; i++) {
+        reader->inputs[i] = (Input){.path = reader->paths.name[i], .dialect = &reader->dialect};
+        reader->from_files |= is_file(reader->paths.name[i]);
+    }
+
+    static char *line[] = {(char *)"line"};
+    if (dialect->format == FORMAT_LINES)
+        reader->dialect.columns = (Names){line, 1};
+    for (size_t i = 0; i < reader->dialect.columns.n; i++)
+        names_add(&reader->columns, str(reader->dialect.columns.name[i]));
+    if (!reader->columns.n)
+        learn_columns(reader);
+    reader->blank = !reader->columns.n;
+    for (size_t i = 0; dialect->partitions && i < reader->paths.n; i++)
+        add_partition_keys(&reader->columns, reader->paths.name[i]);
+    if (reader->columns.n > MAX_COLUMNS)
+        die("the table has more than the limit of %d columns", MAX_COLUMNS);
+    return reader;
+}
+
+size_t reader_column(Reader *reader, const char *name)
+{
+    size_t column = names_find(&reader->columns, str(name));
+    if (column != NOT_FOUND)
+        return column;
+    if (!reader->blank)
+        die_usage("%s: no column %s; there are: %s", reader->paths.n ? reader->paths.name[0] : "-",
+                  name, names_join(&reader->columns, ", "));
+    names_add(&reader->columns, str(name));
+    return reader->columns.n - 1;
+}
+
+size_t *reader_columns(Reader *reader, const Names *names)
+{
+    size_t *columns = allocate(names->n, sizeof *columns);
+    for (size_t i = 0; i < names->n; i++)
+        columns[i] = reader_column(reader, names->name[i]);
+    return columns;
+}
+
+Input *reader_claim(Reader *reader, Page *page)
+{
+    if (reader->current == reader->paths.n)
+        return NULL;
+    Input *input = &reader->inputs[reader->current];
+    input_claim(input, page, reader->page_size);
+    reader->current += page->chunk.last;
+    return input;
+}
+
+void reader_frame(const Reader *reader, Input *input, Page *page)
+{
+    if (!page->framed)
+        input_frame(input, page);
+    if (!input->surveyed || !input->headed || input->layout.from)
+        return;
+    char *fault = layout_bind(&input->layout, &reader->columns, &reader->dialect, input->path);
+    if (fault && !(page->fault && page->fault_line == page->skipped)) {
+        free(page->fault);
+        page->fault = fault;
+        page->fault_line = page->skipped;
+    }
+    if (fault) {
+        page->text.n = 0;
+        input->failed = true;
+    }
+}
+
+void reader_close(Reader *reader)
+{
+    for (size_t i = 0; i < reader->paths.n; i++) {
+        input_reset(&reader->inputs[i]);
+        layout_free(&reader->inputs[i].layout, reader->columns.n);
+    }
+    free(reader->inputs);
+    names_free(&reader->columns);
+    names_free(&reader->paths);
+    free(reader);
+}

@@ -1,0 +1,121 @@
+#include "rows/tally.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+
+static Writer *open_rejects(const char *path)
+{
+    Names columns = {0};
+    names_split(&columns, "file,line,reason,text", ',');
+    Writer *writer = writer_open(path);
+    writer_header(writer, &columns);
+    names_free(&columns);
+    return writer;
+}
+
+void tally_open(Tally *tally, const char *rejects_path)
+{
+    const char *folder = getenv("PIPEHOUSE_TALLY");
+    if (folder && *folder) {
+        tally->path = format("%s/%s.XXXXXX", folder, program_name);
+        int fd = mkostemp(tally->path, O_CLOEXEC);
+        if (fd < 0)
+            die_errno("PIPEHOUSE_TALLY: %s", folder);
+        close(fd);
+    }
+    if (rejects_path)
+        tally->asked = open_rejects(rejects_path);
+}
+
+_Noreturn static void stop_at(const Reject *reject, bool conceal)
+{
+    enum { MOST_SHOWN = 120 };
+    Str value = conceal ? STR("(withheld)") : reject->value;
+    size_t shown = LESSER(value.n, MOST_SHOWN);
+    while (shown < value.n && shown > MOST_SHOWN - 3 && (value.s[shown] & 0xc0) == 0x80)
+        shown--;
+    Buf text = {0};
+    if (is_null(value))
+        buf_put(&text, value);
+    else
+        put_visible(&text, (Str){value.s, shown});
+    die("%s:%ju: %.*s: \"%.*s%s\"", reject->file, (uintmax_t)reject->line, SHOW(reject->reason),
+        SHOW(buf_str(&text)), shown < value.n ? "..." : "");
+}
+
+static void write_reject(Tally *tally, Writer *writer, const Reject *reject)
+{
+    Rows *line = &tally->line;
+    put_visible(&line->text, str(reject->file));
+    end_field(line);
+    put_count(line, reject->line);
+    put_visible(&line->text, reject->reason);
+    end_field(line);
+    if (tally->conceal)
+        buf_put(&line->text, NULL_FIELD);
+    else
+        put_visible(&line->text, reject->text);
+    end_field(line);
+    end_row(line);
+    writer_put(writer, line);
+}
+
+void tally_reject(Tally *tally, const Reject *reject)
+{
+    if (!tally_tolerates(tally))
+        stop_at(reject, tally->conceal);
+    if (tally->path && !tally->left) {
+        char *path = format("%s.rejects", tally->path);
+        tally->left = open_rejects(path);
+        free(path);
+    }
+    if (tally->asked)
+        write_reject(tally, tally->asked, reject);
+    if (tally->left)
+        write_reject(tally, tally->left, reject);
+    tally->rejected++;
+}
+
+void tally_note(Tally *tally, const char *what, uint64_t count)
+{
+    buf_printf(&tally->notes, "note\t%s\t%s\t%ju\n", program_name, what, (uintmax_t)count);
+}
+
+void tally_close_writer(Tally *tally, Writer *writer)
+{
+    struct stat status;
+    writer_flush(writer);
+    tally->written += writer->rows;
+    if (writer->digest && fstat(writer->fd, &status) == 0) {
+        buf_printf(&tally->notes, "kept\t%ju\t%ju\t%ju\t%016jx\n", (uintmax_t)status.st_ino,
+                   (uintmax_t)writer->bytes, (uintmax_t)writer->rows,
+                   (uintmax_t)digest_end(writer->digest));
+        writer->digest = NULL;
+    }
+    writer_close(writer);
+}
+
+void tally_close(Tally *tally)
+{
+    if (tally->asked)
+        writer_close(tally->asked);
+    if (tally->left)
+        writer_close(tally->left);
+    if (tally->path) {
+        buf_printf(&tally->notes, "step\t%s\t%s\t%ju\t%ju\t%ju\t%ju\t%ju\n", program_name,
+                   tally->from_files ? "files" : "pipe", (uintmax_t)tally->read,
+                   (uintmax_t)(tally->read - tally->filtered - tally->rejected),
+                   (uintmax_t)tally->filtered, (uintmax_t)tally->rejected,
+                   (uintmax_t)tally->written);
+        int fd = create_file(tally->path);
+        write_all(fd, buf_str(&tally->notes), tally->path);
+        close_file(fd, tally->path);
+    }
+    free(tally->path);
+    buf_free(&tally->line.text);
+    buf_free(&tally->notes);
+}

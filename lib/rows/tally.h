@@ -1,0 +1,42 @@
+/* A command's account of its rows, and its rejects. When PIPEHOUSE_TALLY names a folder they are
+ * left there as NAME.XXXXXX and NAME.XXXXXX.rejects; pipehouse-table(5) has the format.
+ * One thread at a time may use a tally. */
+#pragma once
+
+#include "rows/writer.h"
+
+typedef struct {
+    const char *file;
+    uint64_t line;
+    Str reason; /* holds no data, so that reasons can be counted */
+    Str value;  /* the field at fault, or the line */
+    Str text;   /* the line as it came */
+} Reject;
+
+typedef struct {
+    uint64_t read, filtered, rejected, written; /* the rest of what was read was used */
+    bool from_files;
+    bool conceal;         /* rejects and messages must not show data */
+    char *path;           /* in the tally folder, or NULL */
+    Writer *asked, *left; /* the rejects of --rejects, and those in the tally folder */
+    Rows line;
+    Buf notes;
+} Tally;
+
+void tally_open(Tally *tally, const char *rejects_path); /* the path may be NULL */
+
+/* False if a bad row is to end the command. */
+static inline bool tally_tolerates(const Tally *tally)
+{
+    return tally->asked || tally->path;
+}
+
+void tally_reject(Tally *tally, const Reject *reject);
+
+/* A count that belongs in the manifest, such as "users without a home". */
+void tally_note(Tally *tally, const char *what, uint64_t count);
+
+/* Closes a writer, counting its rows and noting the hash of what it kept. */
+void tally_close_writer(Tally *tally, Writer *writer);
+
+void tally_close(Tally *tally);

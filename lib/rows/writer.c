@@ -1,0 +1,129 @@
+#include "rows/writer.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+
+enum { WORTH_A_WRITE = 128 << 10, WORTH_A_SYNC = 8 << 20 };
+
+Writer *writer_open(const char *path)
+{
+    bool standard = strcmp(path, "-") == 0;
+    Writer *writer = allocate(1, sizeof *writer);
+    writer->name = str_copy(str(standard ? "standard output" : path));
+    writer->fd = standard ? STDOUT_FILENO : create_file(path);
+    struct stat status;
+    if (fstat(writer->fd, &status))
+        die_errno("cannot write %s", writer->name);
+    writer->is_file = S_ISREG(status.st_mode);
+    if (S_ISFIFO(status.st_mode))
+        widen_pipe(writer->fd);
+    return writer;
+}
+
+void writer_keep(Writer *writer)
+{
+    if (writer->is_file)
+        writer->digest = digest_new();
+}
+
+static void emit(Writer *writer, Str bytes)
+{
+    write_all(writer->fd, bytes, writer->name);
+    writer->bytes += bytes.n;
+    if (!writer->digest)
+        return;
+    digest_add(writer->digest, bytes);
+    if (writer->bytes - writer->syncing >= WORTH_A_SYNC) {
+        sync_file_range(writer->fd, (off_t)writer->syncing, WORTH_A_SYNC, SYNC_FILE_RANGE_WRITE);
+        writer->syncing += WORTH_A_SYNC;
+    }
+}
+
+void writer_flush(Writer *writer)
+{
+    emit(writer, buf_str(&writer->held));
+    writer->held.n = 0;
+}
+
+void writer_header(Writer *writer, const Names *columns)
+{
+    for (size_t i = 0; i < columns->n; i++)
+        buf_printf(&writer->held, "%s%c", columns->name[i], i + 1 < columns->n ? '\t' : '\n');
+    writer_flush(writer);
+}
+
+static Str without_escapes(Writer *writer, Str text)
+{
+    Buf *raw = &writer->unescaped;
+    raw->n = 0;
+    for (Str line, field; text.n && str_cut(&text, '\n', &line);) {
+        while (str_cut(&line, '\t', &field)) {
+            size_t start = raw->n;
+            put_unescaped(raw, field);
+            Str value = str_after(buf_str(raw), start);
+            if (value.n < field.n &&
+                (str_has(value, '\t') || str_has(value, '\n') || is_null(value)))
+                die("--transform has no way to write a tab, a newline or the text \\N: \"%.*s\"",
+                    SHOW(field));
+            buf_putc(raw, line.s ? '\t' : '\n');
+        }
+    }
+    return buf_str(raw);
+}
+
+void writer_put(Writer *writer, Rows *rows)
+{
+    Str text = writer->raw ? without_escapes(writer, buf_str(&rows->text)) : buf_str(&rows->text);
+    if (writer->is_file && text.n < WORTH_A_WRITE) {
+        buf_put(&writer->held, text);
+        if (writer->held.n >= WORTH_A_WRITE)
+            writer_flush(writer);
+    } else {
+        writer_flush(writer);
+        emit(writer, text);
+    }
+    writer->rows += rows->count;
+    rows->text.n = rows->count = 0;
+}
+
+void writer_close(Writer *writer)
+{
+    writer_flush(writer);
+    close_file(writer->fd, writer->name);
+    if (writer->digest)
+        digest_end(writer->digest);
+    buf_free(&writer->held);
+    buf_free(&writer->unescaped);
+    free(writer->name);
+    free(writer);
+}
+
+char *path_for(const char *pattern, Str field)
+{
+    const char *mark = NULL;
+    for (const char *p = pattern; (p = strstr(p, "{}")); p++)
+        mark = p;
+    if (!mark)
+        die_usage("the pattern for output files needs {} where the value goes: \"%s\"", pattern);
+
+    Buf path = {0}, scratch = {0};
+    Str value = is_null(field) ? STR("__HIVE_DEFAULT_PARTITION__") : field_value(field, &scratch);
+    buf_put(&path, (Str){pattern, (size_t)(mark - pattern)});
+    for (size_t i = 0; i < value.n; i++) {
+        unsigned char c = (unsigned char)value.s[i];
+        /* Readers of a folder pass over names that begin with a dot or an underscore. */
+        bool hides = i == 0 && (c == '.' || (c == '_' && !is_null(field)));
+        if (c < ' ' || hides || strchr("\"#%'*/:=?\\\x7f{[]^", c))
+            buf_printf(&path, "%%%02X", c);
+        else
+            buf_putc(&path, (char)c);
+    }
+    char *whole = format("%.*s%s", SHOW(buf_str(&path)), mark + 2);
+    buf_free(&path);
+    buf_free(&scratch);
+    return whole;
+}

@@ -1,0 +1,61 @@
+/* The one way out. Threads gather Rows; one at a time hands them to a Writer. */
+#pragma once
+
+#include "bytes/digest.h"
+#include "bytes/names.h"
+#include "rows/field.h"
+
+/* Each field is put with a tab after it, and end_row turns the last tab into the newline. */
+typedef struct {
+    Buf text;
+    uint64_t count;
+} Rows;
+
+static inline void put_field(Rows *rows, Str field) /* or several, with tabs between them */
+{
+    char *to = buf_push(&rows->text, field.n + 1);
+    memcpy(to, field.s, field.n);
+    to[field.n] = '\t';
+}
+
+static inline void end_field(Rows *rows) /* after writing one to rows->text by other means */
+{
+    buf_putc(&rows->text, '\t');
+}
+
+static inline void put_count(Rows *rows, uint64_t count)
+{
+    buf_put_number(&rows->text, count);
+    end_field(rows);
+}
+
+static inline void end_row(Rows *rows)
+{
+    rows->text.s[rows->text.n - 1] = '\n';
+    rows->count++;
+}
+
+typedef struct {
+    char *name;
+    int fd;
+    bool raw;       /* values are written without escapes */
+    bool is_file;   /* so small writes can wait for more */
+    Digest *digest; /* set by writer_keep */
+    Buf held, unescaped;
+    uint64_t rows, bytes, syncing;
+} Writer;
+
+Writer *writer_open(const char *path); /* "-" is standard output */
+
+/* For output that is to be stored: hashes it as it goes, and has the disk keep pace, so that
+ * whoever syncs it need not wait. Before the first write; it has no effect on a pipe. */
+void writer_keep(Writer *writer);
+
+void writer_header(Writer *writer, const Names *columns); /* written at once */
+void writer_put(Writer *writer, Rows *rows);              /* empties rows */
+void writer_flush(Writer *writer);
+void writer_close(Writer *writer); /* frees it */
+
+/* The pattern with its last {} replaced by a field, spelt as Hive spells it in a folder's name,
+ * so that no value can lead elsewhere. The caller owns it. */
+char *path_for(const char *pattern, Str field);

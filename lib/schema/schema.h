@@ -1,0 +1,60 @@
+/* A table's columns, with their types, rules and descriptions; pipehouse-schema(5) has the format
+ * of the file. A schema is read once and never freed. */
+#pragma once
+
+#include "bytes/buf.h"
+#include "bytes/names.h"
+
+typedef enum {
+    TYPE_TEXT,
+    TYPE_ID,
+    TYPE_DIGITS,
+    TYPE_INTEGER,
+    TYPE_DECIMAL,
+    TYPE_DATE,
+    TYPE_TIME,
+    TYPE_STAMP,
+    TYPE_SPAN,
+    TYPE_GRID,
+    TYPE_COUNTY,
+} Type;
+
+enum {
+    RULE_REQUIRED = 1, /* not NULL */
+    RULE_NONEMPTY = 2,
+    RULE_KEY = 4,      /* the key columns together are unique */
+    RULE_OPTIONAL = 8, /* a header may lack it */
+    RULE_MASKED = 16,  /* under a mask key, replaced by its keyed hash */
+    RULE_PRIVATE = 32, /* under a mask key, replaced by NULL */
+};
+
+typedef struct {
+    char *name, *about;
+    char *type_text; /* as written, such as decimal(2) */
+    char *path;      /* in JSON, or NULL */
+    Type type;
+    unsigned rules;
+    int scale;           /* of a decimal */
+    int64_t least, most; /* of an integer */
+} Column;
+
+typedef struct {
+    Column *columns;
+    Names names;
+    Names partition; /* keys */
+    Buf about;
+} Schema;
+
+void schema_read(Schema *schema, const char *path);
+
+/* Returns why a field does not belong in a column, or NULL. If its normal spelling is another,
+ * that becomes the contents of scratch and *field points to it. */
+const char *column_check(const Column *column, Str *field, Buf *scratch);
+
+/* True if any field at all would pass unchanged. */
+static inline bool column_is_free(const Column *column)
+{
+    return column->type == TYPE_TEXT && !(column->rules & (RULE_REQUIRED | RULE_NONEMPTY));
+}
+
+void put_rules(Buf *out, unsigned rules); /* their names, with commas between */

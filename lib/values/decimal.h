@@ -1,0 +1,36 @@
+/* Exact decimals of up to 38 digits, for money and anything else that must add up. */
+#pragma once
+
+#include "bytes/buf.h"
+
+enum { DECIMAL_DIGITS = 38 };
+
+/* Aligned to 8, as records are. */
+__extension__ typedef __int128 Units __attribute__((aligned(8)));
+
+typedef struct {
+    Units units; /* the number times 10^scale */
+    int scale;
+} Decimal;
+
+/* An optional sign, digits and at most one point. Returns what is wrong, or NULL. */
+const char *decimal_parse(Str text, Decimal *number);
+
+/* These round half away from zero, and are false if the result has too many digits. */
+bool decimal_rescale(Decimal *number, int scale);
+bool decimal_add(Decimal *sum, Decimal addend);
+bool decimal_divide(Decimal *number, Decimal divisor, int scale); /* the divisor is not zero */
+
+int decimal_compare(Decimal a, Decimal b);
+
+void decimal_put(Buf *out, Decimal number); /* with all the places of its scale */
+
+/* Bytes of a fixed length that sort as the numbers do; equal numbers give equal bytes. */
+void decimal_put_sortable(Buf *out, Decimal number);
+
+/* Digits alone, at most 19 of them. */
+bool whole_parse(Str text, uint64_t *number);
+
+/* Such as 1.1721E+14, which is what a spreadsheet makes of a long id. */
+bool is_scientific(Str text);
+extern const char SCIENTIFIC[]; /* the reason to give */

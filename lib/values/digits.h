@@ -1,0 +1,37 @@
+/* Eight decimal digits at a time, as the bytes of a word; the first digit is the lowest byte. */
+#pragma once
+
+#include <endian.h>
+
+#include "bytes/str.h"
+
+static inline bool eight_digits(const char *text, uint64_t *word)
+{
+    memcpy(word, text, sizeof *word);
+    *word = le64toh(*word) ^ 0x3030303030303030;
+    return (((*word + 0x7676767676767676) | *word) & 0x8080808080808080) == 0;
+}
+
+/* The four numbers of two digits, in 16 bits each. */
+static inline uint64_t digit_pairs(uint64_t word)
+{
+    return (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+}
+
+static inline uint64_t digits_value(uint64_t word)
+{
+    word = digit_pairs(word);
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    return (word * 10000 + (word >> 32)) & 0xffffffff;
+}
+
+/* Writes a number below 10^8 as eight digits. */
+static inline void put_eight_digits(char *text, uint64_t number)
+{
+    uint64_t fours = number / 10000 | (number % 10000) << 32;
+    uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007f; /* / 100 */
+    uint64_t pairs = high | (fours - high * 100) << 16;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f; /* / 10 */
+    uint64_t word = htole64((tens | (pairs - tens * 10) << 8) | 0x3030303030303030);
+    memcpy(text, &word, sizeof word);
+}

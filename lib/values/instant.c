@@ -1,0 +1,204 @@
+#include "values/instant.h"
+
+#include "values/digits.h"
+
+enum { STAMP = 14, DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */
+
+static inline bool exists(unsigned year, unsigned month, unsigned day)
+{
+    static const unsigned char length[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    if (year - 1 >= 9999 || month - 1 >= 12)
+        return false;
+    return day - 1 < length[month - 1] ||
+           (month == 2 && day == 29 && year % 4 == 0 && (year % 100 || year % 400 == 0));
+}
+
+bool date_exists(Date date)
+{
+    return exists((unsigned)date.year, (unsigned)date.month, (unsigned)date.day);
+}
+
+/* Years are counted from March, which puts the leap day last and the months in a regular beat. */
+Day date_day(Date date)
+{
+    unsigned year = (unsigned)(date.year - (date.month < 3));
+    unsigned month = (unsigned)(date.month < 3 ? date.month + 9 : date.month - 3);
+    unsigned days = year * 365 + year / 4 - year / 100 + year / 400 + (month * 153 + 2) / 5;
+    return (Day)days + date.day - 1 - DAYS_BEFORE_1970;
+}
+
+Date day_date(Day day)
+{
+    unsigned quarters = 4 * (unsigned)(day + DAYS_BEFORE_1970) + 3;
+    unsigned century = quarters / 146097, within = quarters % 146097 | 3;
+    unsigned year = 100 * century + within / 1461, of_year = within % 1461 / 4;
+    unsigned month = (5 * of_year + 2) / 153;
+    return (Date){(int)(year + (month >= 10)), (int)(month < 10 ? month + 3 : month - 9),
+                  (int)(of_year - (month * 153 + 2) / 5 + 1)};
+}
+
+int day_weekday(Day day)
+{
+    return (day % 7 + 10) % 7 + 1;
+}
+
+/* The two words overlap in the day: yyyyMMdd and ddHHmmss. */
+static inline bool read_stamp(const char *text, Date *date, int *second)
+{
+    uint64_t front, back;
+    if (!eight_digits(text, &front) || !eight_digits(text + STAMP - 8, &back))
+        return false;
+    front = digit_pairs(front);
+    back = digit_pairs(back);
+    *date = (Date){(uint8_t)front * 100 + (uint8_t)(front >> 16), (uint8_t)(front >> 32),
+                   (uint8_t)(front >> 48)};
+    int hours = (uint8_t)(back >> 16), minutes = (uint8_t)(back >> 32),
+        seconds = (uint8_t)(back >> 48);
+    *second = hours * HOUR + minutes * MINUTE + seconds;
+    return hours < 24 && minutes < 60 && seconds < 60 && date_exists(*date);
+}
+
+static inline bool stamp_at(const char *text, Instant *instant)
+{
+    Date date;
+    int second;
+    if (!read_stamp(text, &date, &second))
+        return false;
+    *instant = (Instant)date_day(date) * DAY + second;
+    return true;
+}
+
+bool stamp_parse(Str text, Instant *instant)
+{
+    return text.n == STAMP && stamp_at(text.s, instant);
+}
+
+static inline bool span_shaped(Str text)
+{
+    return text.n == STAMP || (text.n == 2 * STAMP + 1 && text.s[STAMP] == ',');
+}
+
+bool span_valid(Str text)
+{
+    Date date;
+    int second;
+    return span_shaped(text) && read_stamp(text.s, &date, &second) &&
+           read_stamp(text.s + text.n - STAMP, &date, &second);
+}
+
+bool span_parse(Str text, Instant *first, Instant *last)
+{
+    Instant a, b;
+    if (!span_shaped(text) || !stamp_at(text.s, &a) || !stamp_at(text.s + text.n - STAMP, &b))
+        return false;
+    *first = LESSER(a, b);
+    *last = GREATER(a, b);
+    return true;
+}
+
+static bool skip(Str *text, Str mark)
+{
+    bool there = str_starts(*text, mark);
+    *text = str_after(*text, there ? mark.n : 0);
+    return there;
+}
+
+/* -1 unless there are at least `fewest` digits. */
+static int take_digits(Str *text, size_t fewest, size_t most)
+{
+    int number = 0;
+    size_t n = 0;
+    for (; n < most && n < text->n && is_digit(text->s[n]); n++)
+        number = number * 10 + text->s[n] - '0';
+    *text = str_after(*text, n);
+    return n < fewest ? -1 : number;
+}
+
+static bool take_date(Str *text, Date *date)
+{
+    const Str marks[][3] = {
+        {STR("-"), STR("-"), STR("")}, {STR("/"), STR("/"), STR("")},
+        {STR("."), STR("."), STR("")}, {STR("年"), STR("月"), STR("日")},
+        {STR(""), STR(""), STR("")},
+    };
+    size_t style = 0;
+    date->year = take_digits(text, 4, 4);
+    while (!skip(text, marks[style][0]))
+        style++;
+    size_t fewest = marks[style][0].n ? 1 : 2;
+    date->month = take_digits(text, fewest, 2);
+    date->day = skip(text, marks[style][1]) ? take_digits(text, fewest, 2) : -1;
+    return skip(text, marks[style][2]) && date_exists(*date);
+}
+
+/* The second of the day, or -1. A fraction of a second is dropped. */
+static int take_time(Str *text)
+{
+    int hours = take_digits(text, 1, 2);
+    int minutes = skip(text, STR(":")) ? take_digits(text, 2, 2) : -1;
+    bool exact = skip(text, STR(":"));
+    int seconds = exact ? take_digits(text, 2, 2) : 0;
+    if (exact && skip(text, STR(".")) && take_digits(text, 1, 9) < 0)
+        return -1;
+    bool am = skip(text, STR(" AM")), pm = !am && skip(text, STR(" PM"));
+    if (am || pm)
+        hours = hours < 1 || hours > 12 ? -1 : hours % 12 + 12 * pm;
+    bool valid =
+        hours >= 0 && hours < 24 && minutes >= 0 && minutes < 60 && seconds >= 0 && seconds < 60;
+    return valid ? hours * HOUR + minutes * MINUTE + seconds : -1;
+}
+
+const char *instant_parse(Str text, Instant *instant, bool *has_time)
+{
+    Date date;
+    if (has_time)
+        *has_time = true;
+    if (stamp_parse(text, instant))
+        return NULL;
+    Str start = text;
+    if (take_digits(&start, 1, 2) >= 0 && start.n > 5 && strchr("/.-", start.s[0]))
+        return "has its day and month in an order that cannot be told: write the year first";
+    if (!take_date(&text, &date))
+        return "is not a date and time that exists";
+    bool timed = skip(&text, STR(" ")) || skip(&text, STR("T"));
+    int second = timed ? take_time(&text) : 0;
+    if (second >= 0 && timed && text.n && strchr("Z+-", text.s[0]))
+        return "has a time zone: write local time";
+    if (second < 0 || text.n)
+        return "is not a date and time that exists";
+    *instant = (Instant)date_day(date) * DAY + second;
+    if (has_time)
+        *has_time = timed;
+    return NULL;
+}
+
+static void write_stamp(char text[STAMP], Instant instant)
+{
+    Day day = instant_day(instant);
+    Date date = day_date(day);
+    uint64_t second = (uint64_t)(instant - (Instant)day * DAY);
+    put_eight_digits(text + STAMP - 8,
+                     second / HOUR * 10000 + second / MINUTE % 60 * 100 + second % 60);
+    put_eight_digits(text,
+                     (uint64_t)date.year * 10000 + (uint64_t)date.month * 100 + (uint64_t)date.day);
+}
+
+void put_stamp(Buf *out, Instant instant)
+{
+    write_stamp(buf_push(out, STAMP), instant);
+}
+
+void put_instant(Buf *out, Instant instant)
+{
+    char s[STAMP];
+    write_stamp(s, instant);
+    const char text[] = {s[0], s[1], s[2], s[3], '-',   s[4],  s[5], '-',   s[6], s[7],
+                         ' ',  s[8], s[9], ':',  s[10], s[11], ':',  s[12], s[13]};
+    buf_put(out, BYTES(text));
+}
+
+void put_date(Buf *out, Day day)
+{
+    put_instant(out, (Instant)day * DAY);
+    out->n -= strlen(" HH:MM:SS");
+}

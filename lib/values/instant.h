@@ -1,0 +1,37 @@
+/* Days and times on a clock without zones or leap seconds: local time as the feeds give it. */
+#pragma once
+
+#include "bytes/buf.h"
+
+enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
+
+typedef int32_t Day;     /* since 1970-01-01 */
+typedef int64_t Instant; /* seconds since its midnight */
+
+typedef struct {
+    int year, month, day;
+} Date;
+
+bool date_exists(Date date); /* in the years 1 to 9999 */
+Day date_day(Date date);
+Date day_date(Day day);
+int day_weekday(Day day); /* Monday is 1, Sunday 7 */
+
+static inline Day instant_day(Instant instant)
+{
+    return (Day)(instant / DAY - (instant % DAY < 0));
+}
+
+/* A stamp is yyyyMMddHHmmss. A span is one stamp, or two in either order with a comma between. */
+bool stamp_parse(Str text, Instant *instant);
+bool span_parse(Str text, Instant *first, Instant *last);
+bool span_valid(Str text);
+
+/* A date, with or without a time, as databases and spreadsheets write it, the year first:
+ * 2018-05-03 08:05:00.0, 2018/5/3 8:05, 2018-05-03T08:05:00, 20180503 or a stamp.
+ * Returns what is wrong, or NULL. has_time may be NULL. */
+const char *instant_parse(Str text, Instant *instant, bool *has_time);
+
+void put_stamp(Buf *out, Instant instant);
+void put_date(Buf *out, Day day);            /* YYYY-MM-DD */
+void put_instant(Buf *out, Instant instant); /* YYYY-MM-DD HH:MM:SS */

@@ -1,0 +1,16 @@
+/* A keyed hash in place of an identifier: the same within one key, and useless without it. */
+#pragma once
+
+#include <nettle/hmac.h>
+
+#include "bytes/buf.h"
+
+typedef struct {
+    struct hmac_sha256_ctx keyed;
+} Mask;
+
+/* The key is the file's bytes, less a line end. Threads may share the mask. */
+void mask_open(Mask *mask, const char *key_file);
+
+/* The first 128 bits of HMAC-SHA256, as 32 upper-case hex digits: the shape of the usual MD5. */
+void put_masked(Buf *out, const Mask *mask, Str value);

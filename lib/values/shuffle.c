@@ -1,0 +1,310 @@
+#include "values/shuffle.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "values/sort.h"
+
+enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
+
+typedef struct {
+    APART pthread_mutex_t lock;
+    Table table;
+    size_t footprint;
+    Buf runs;   /* of SpilledRun; those merged most often come first */
+    Buf sorted; /* of Record *, once putting is over */
+} Part;
+
+typedef struct {
+    uint32_t hash, place;
+} Arrival;
+
+typedef struct {
+    APART Table table;
+    Buf arrivals[PARTS]; /* of Arrival */
+} Stage;
+
+struct Shuffle {
+    Part parts[PARTS];
+    Command *command;
+    ShuffleKind kind;
+    Store store;
+    pthread_mutex_t spool_lock;
+    Stage *stages;
+    size_t stage_size, memory;
+    atomic_size_t footprint;
+    size_t pieces;
+    Buf borders; /* of Record *: the first of each piece but the first */
+    Reduce *reduce;
+    void *context;
+};
+
+Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
+                     const void *context)
+{
+    Shuffle *shuffle = allocate_apart(1, sizeof *shuffle);
+    shuffle->command = command;
+    shuffle->kind = kind;
+    shuffle->store = (Store){.combine = combine, .context = context, .spool = -1};
+    shuffle->store.buffer_size =
+        LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
+    shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
+    shuffle->stage_size = LESSER(memory / 32 / command->threads, (2 << 20) - (64 << 10));
+    /* The rest is for the stages, for sorting, and for the rows that pieces write. */
+    shuffle->memory = memory / 8 * 5;
+    pthread_mutex_init(&shuffle->spool_lock, NULL);
+    for (size_t i = 0; i < PARTS; i++)
+        pthread_mutex_init(&shuffle->parts[i].lock, NULL);
+    return shuffle;
+}
+
+static void sort_part(Part *part)
+{
+    buf_free(&part->table.slots);
+    sort_records(&part->table.records, &part->sorted);
+}
+
+static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
+{
+    if (from < to)
+        merge_add_sorted(merge, BUF_ITEMS(Record *, &part->sorted) + from, to - from);
+}
+
+/* Moves the part's last runs to a merge, and returns their size. */
+static uint64_t add_runs(Merge *merge, Part *part, size_t n)
+{
+    uint64_t size = 0;
+    while (n--) {
+        part->runs.n -= sizeof(SpilledRun);
+        SpilledRun run = BUF_ITEMS(SpilledRun, &part->runs)[BUF_COUNT(SpilledRun, &part->runs)];
+        merge_add_spilled(merge, run);
+        size += run.size;
+    }
+    return size;
+}
+
+static void merge_runs(Shuffle *shuffle, Part *part, size_t n, unsigned merges)
+{
+    Merge merge = {.store = &shuffle->store};
+    SpilledRun run = merge_spill(&merge, add_runs(&merge, part, n));
+    run.merges = merges;
+    *BUF_PUSH(SpilledRun, &part->runs) = run;
+}
+
+static void empty_part(Part *part)
+{
+    table_free(&part->table);
+    buf_free(&part->sorted);
+}
+
+static void spill(Shuffle *shuffle, Part *part)
+{
+    pthread_mutex_lock(&shuffle->spool_lock);
+    if (shuffle->store.spool < 0)
+        shuffle->store.spool = spool_open();
+    pthread_mutex_unlock(&shuffle->spool_lock);
+
+    Merge merge = {.store = &shuffle->store};
+    sort_part(part);
+    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
+    SpilledRun run = merge_spill(&merge, part->table.records.n);
+    *BUF_PUSH(SpilledRun, &part->runs) = run;
+    empty_part(part);
+
+    /* Like carrying in addition: enough runs of one size become one of the next. */
+    for (size_t n; (n = BUF_COUNT(SpilledRun, &part->runs)) >= MERGE_WIDTH;) {
+        const SpilledRun *runs = BUF_ITEMS(SpilledRun, &part->runs);
+        if (runs[n - MERGE_WIDTH].merges != runs[n - 1].merges)
+            break;
+        merge_runs(shuffle, part, MERGE_WIDTH, runs[n - 1].merges + 1);
+    }
+}
+
+static void fold(const Store *store, Table *table, const Table *stage, const Arrival *arrivals,
+                 size_t n)
+{
+    for (size_t i = 0; i < n + 2 * PREFETCH_AHEAD; i++) {
+        size_t near = i - PREFETCH_AHEAD, now = near - PREFETCH_AHEAD; /* huge, at first */
+        if (i < n) {
+            table_prefetch_slot(table, arrivals[i].hash);
+            __builtin_prefetch(table_record(stage, arrivals[i].place));
+            __builtin_prefetch((char *)table_record(stage, arrivals[i].place) + 64);
+        }
+        if (near < n)
+            table_prefetch_record(table, arrivals[near].hash);
+        if (now >= n)
+            continue;
+        const Record *record = table_record(stage, arrivals[now].place);
+        if (!store->combine) {
+            buf_put(&table->records, (Str){(const char *)record, record_size(record)});
+            table->count++;
+            continue;
+        }
+        Record *known = table_add(table, arrivals[now].hash, record->order, record_key(record),
+                                  record_value(record));
+        if (known)
+            store->combine(known->bytes, record->bytes, store->context);
+    }
+}
+
+static void spill_if_large(Shuffle *shuffle, Part *part)
+{
+    size_t footprint = buf_footprint(&part->table.records) +
+                       GREATER(part->table.slots.n, part->table.count * SORTING_BYTES);
+    size_t total = shuffle->footprint += footprint - part->footprint;
+    part->footprint = footprint;
+    /* Sorting needs memory too, so no one part may have much of it. */
+    if ((total > shuffle->memory && footprint >= total / PARTS) ||
+        footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
+        spill(shuffle, part);
+        shuffle->footprint -= footprint;
+        part->footprint = 0;
+    }
+}
+
+static void flush_stage(Shuffle *shuffle, Stage *stage)
+{
+    /* A part that another thread has is put off, and waited for only on the last round. */
+    for (int round = 0; round < 3; round++) {
+        for (size_t i = 0; i < PARTS; i++) {
+            Part *part = &shuffle->parts[i];
+            Buf *arrivals = &stage->arrivals[i];
+            if (!arrivals->n ||
+                (round < 2 ? pthread_mutex_trylock(&part->lock) : pthread_mutex_lock(&part->lock)))
+                continue;
+            fold(&shuffle->store, &part->table, &stage->table, BUF_ITEMS(Arrival, arrivals),
+                 BUF_COUNT(Arrival, arrivals));
+            spill_if_large(shuffle, part);
+            pthread_mutex_unlock(&part->lock);
+            arrivals->n = 0;
+        }
+    }
+    if (shuffle->store.combine)
+        table_clear(&stage->table);
+    stage->table.records.n = 0;
+}
+
+void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value)
+{
+    Stage *stage = &shuffle->stages[worker];
+    const Store *store = &shuffle->store;
+    uint32_t place = (uint32_t)(stage->table.records.n / 8 + 1);
+    /* Records that are not combined may go to any part. */
+    uint64_t hash = store->combine ? hash_str(key) : place * UINT64_C(0x9e3779b97f4a7c15);
+    Record *known = NULL;
+    if (store->combine)
+        known = table_add(&stage->table, hash, order, key, value);
+    else
+        record_append(&stage->table.records, order, key, value);
+    if (known) {
+        store->combine(known->bytes, value.s, store->context);
+        return;
+    }
+    size_t part = (shuffle->kind == SHUFFLE_HASHED ? order : hash) >> (64 - PART_BITS);
+    *BUF_PUSH(Arrival, &stage->arrivals[part]) = (Arrival){(uint32_t)hash, place};
+    if (stage->table.records.n >= shuffle->stage_size)
+        flush_stage(shuffle, stage);
+}
+
+static void close_stage(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Stage *stage = &shuffle->stages[block->index];
+    flush_stage(shuffle, stage);
+    table_free(&stage->table);
+    for (size_t i = 0; i < PARTS; i++)
+        buf_free(&stage->arrivals[i]);
+}
+
+static void reduce_part(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Part *part = &shuffle->parts[block->index];
+    Merge merge = {.store = &shuffle->store};
+    sort_part(part);
+    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
+    add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+    shuffle->reduce(block, &merge, shuffle->context);
+    merge_free(&merge);
+    empty_part(part);
+}
+
+static void prepare_part(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Part *part = &shuffle->parts[block->index];
+    size_t runs = BUF_COUNT(SpilledRun, &part->runs);
+    sort_part(part);
+    if (runs > 4) /* all parts are about to be read at once */
+        merge_runs(shuffle, part, runs, 0);
+}
+
+/* Parts are random samples of the whole, so any one tells where to cut. Runs cannot be cut. */
+static void choose_borders(Shuffle *shuffle)
+{
+    const Buf *sample = &shuffle->parts[0].sorted;
+    for (size_t i = 0; shuffle->kind == SHUFFLE_SORTED && shuffle->store.spool < 0 &&
+                       i < BUF_COUNT(Record *, sample);
+         i++) {
+        Record *record = BUF_ITEMS(Record *, sample)[i];
+        if (i / (RECORDS_PER_PIECE / PARTS) > BUF_COUNT(Record *, &shuffle->borders) &&
+            record->value_length)
+            *BUF_PUSH(Record *, &shuffle->borders) = record;
+    }
+    shuffle->pieces = BUF_COUNT(Record *, &shuffle->borders) + 1;
+}
+
+static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece)
+{
+    size_t low = 0, high = BUF_COUNT(Record *, &part->sorted);
+    if (piece == 0 || piece == shuffle->pieces)
+        return piece ? high : low;
+    const Record *border = BUF_ITEMS(Record *, &shuffle->borders)[piece - 1];
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (record_compare(BUF_ITEMS(Record *, &part->sorted)[middle], border) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void reduce_piece(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Merge merge = {.store = &shuffle->store};
+    for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
+        add_sorted(&merge, part, piece_start(shuffle, part, block->index),
+                   piece_start(shuffle, part, block->index + 1));
+        add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+    }
+    shuffle->reduce(block, &merge, shuffle->context);
+    merge_free(&merge);
+}
+
+void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
+{
+    Command *command = shuffle->command;
+    shuffle->reduce = reduce;
+    shuffle->context = context;
+    loop_pieces(command, command->threads, &(Loop){.work = close_stage, .context = shuffle});
+    if (shuffle->kind == SHUFFLE_HASHED) {
+        loop_pieces(command, PARTS, &(Loop){.work = reduce_part, .context = shuffle});
+    } else {
+        loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
+        choose_borders(shuffle);
+        loop_pieces(command, shuffle->pieces, &(Loop){.work = reduce_piece, .context = shuffle});
+    }
+    for (size_t i = 0; i < PARTS; i++) {
+        empty_part(&shuffle->parts[i]);
+        buf_free(&shuffle->parts[i].runs);
+    }
+    if (shuffle->store.spool >= 0)
+        close(shuffle->store.spool);
+    buf_free(&shuffle->borders);
+    free(shuffle->stages);
+    free(shuffle);
+}

@@ -1,0 +1,35 @@
+/* Grouping and sorting in bounded memory. Threads put records in any order; they come back sorted
+ * (sort.h), and combined by key if that was asked for.
+ *
+ * Records are spread over a fixed number of parts, each with a table and a lock. A thread gathers
+ * them in a small table of its own first, so frequent keys never reach a lock. When memory runs
+ * out, a large part is sorted and written to TMPDIR. What comes back is the same either way. */
+#pragma once
+
+#include "rows/loop.h"
+#include "values/merge.h"
+
+typedef enum {
+    /* `order` is a hash of what must stay together, such as the user. */
+    SHUFFLE_HASHED,
+    /* `order` is anything. A piece never begins with a record that has no value, so such records
+     * can trail another. */
+    SHUFFLE_SORTED,
+    /* Likewise, but all comes back as one piece. */
+    SHUFFLE_SERIAL,
+} ShuffleKind;
+
+typedef struct Shuffle Shuffle;
+
+/* combine may be NULL. With it, equal keys must have equal orders. */
+Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
+                     const void *context);
+
+/* `worker` is that of the block being worked on; in a commit function, or outside a loop, it is 0
+ * provided that no work function puts to this shuffle meanwhile. */
+void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value);
+
+/* Hands the records back in consecutive pieces, several at once, and frees the shuffle. What a
+ * piece puts in its block's rows is written in order; see block_drain. */
+typedef void Reduce(Block *block, Merge *records, void *context);
+void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context);

@@ -1,0 +1,123 @@
+/* A hash table of records that lie end to end in one buffer, in the order they were added.
+ * A zeroed Table is empty. Adding may move the records. Threads may share one that none changes. */
+#pragma once
+
+#include "bytes/buf.h"
+#include "bytes/hash.h"
+
+/* The value comes first and is aligned to 8 bytes, so it can be a struct; the key follows. */
+typedef struct {
+    uint64_t order; /* for whoever sorts records; the table does not look at it */
+    uint32_t key_length, value_length;
+    char bytes[];
+} Record;
+
+static inline Str record_key(const Record *record)
+{
+    return (Str){record->bytes + record->value_length, record->key_length};
+}
+
+static inline Str record_value(const Record *record)
+{
+    return (Str){record->bytes, record->value_length};
+}
+
+#define RECORD_VALUE(type, record) ((type *)(void *)(record)->bytes)
+
+static inline size_t record_size(const Record *record)
+{
+    return (sizeof *record + record->key_length + record->value_length + 7) & ~(size_t)7;
+}
+
+static inline Record *record_append(Buf *records, uint64_t order, Str key, Str value)
+{
+    Record head = {order, (uint32_t)key.n, (uint32_t)value.n};
+    Record *record = buf_push(records, record_size(&head));
+    *record = head;
+    memcpy(record->bytes, value.s, value.n);
+    memcpy(record->bytes + value.n, key.s, key.n);
+    return record;
+}
+
+#define EACH_RECORD(record, records)                    \
+    for (Record *record = BUF_ITEMS(Record, records);   \
+         (char *)record != (records)->s + (records)->n; \
+         record = (Record *)(void *)((char *)record + record_size(record)))
+
+typedef struct {
+    uint32_t hash;  /* its low bits */
+    uint32_t place; /* 1 + the record's offset / 8; 0 in an empty slot */
+} Slot;
+
+#define TABLE_MOST_BYTES ((size_t)16 << 30) /* well within what a slot can point to */
+
+typedef struct {
+    Buf records;
+    Buf slots;
+    size_t count, mask;
+} Table;
+
+static inline Record *table_record(const Table *table, uint32_t place)
+{
+    return (Record *)(void *)(table->records.s + (size_t)(place - 1) * 8);
+}
+
+/* The slot that has the key, or else the empty one where it belongs. The table has slots. */
+static inline Slot *table_probe(const Table *table, uint64_t hash, Str key)
+{
+    for (size_t i = (uint32_t)hash;; i++) {
+        Slot *slot = BUF_ITEMS(Slot, &table->slots) + (i & table->mask);
+        if (!slot->place || (slot->hash == (uint32_t)hash &&
+                             str_equal(record_key(table_record(table, slot->place)), key)))
+            return slot;
+    }
+}
+
+static inline Record *table_find(const Table *table, uint64_t hash, Str key)
+{
+    uint32_t place = table->count ? table_probe(table, hash, key)->place : 0;
+    return place ? table_record(table, place) : NULL;
+}
+
+void table_grow(Table *table);
+
+/* Adds a record and returns NULL, unless the key is there: then returns the record that has it. */
+static inline Record *table_add(Table *table, uint64_t hash, uint64_t order, Str key, Str value)
+{
+    if (2 * table->count >= table->mask)
+        table_grow(table);
+    Slot *slot = table_probe(table, hash, key);
+    if (slot->place)
+        return table_record(table, slot->place);
+    *slot = (Slot){(uint32_t)hash, (uint32_t)(table->records.n / 8 + 1)};
+    table->count++;
+    record_append(&table->records, order, key, value);
+    return NULL;
+}
+
+/* A lookup misses the cache twice. Ask for the slot well ahead, and for the record after that. */
+enum { PREFETCH_AHEAD = 8 };
+
+static inline void table_prefetch_slot(const Table *table, uint64_t hash)
+{
+    if (table->mask)
+        __builtin_prefetch(BUF_ITEMS(Slot, &table->slots) + ((uint32_t)hash & table->mask));
+}
+
+static inline void table_prefetch_record(const Table *table, uint64_t hash)
+{
+    for (size_t i = (uint32_t)hash; table->mask; i++) {
+        const Slot *slot = BUF_ITEMS(Slot, &table->slots) + (i & table->mask);
+        if (!slot->place)
+            return;
+        if (slot->hash == (uint32_t)hash) {
+            __builtin_prefetch(table_record(table, slot->place));
+            __builtin_prefetch((char *)table_record(table, slot->place) + 64);
+            return;
+        }
+    }
+}
+
+size_t table_footprint(const Table *table); /* with room for its slots to double */
+void table_clear(Table *table);             /* keeps the memory */
+void table_free(Table *table);

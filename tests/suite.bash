@@ -1,0 +1,35 @@
+# Loaded by every suite: puts the commands on PATH and starts each test in an empty folder.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME" && until [ -f Makefile ]; do cd ..; done && pwd)
+BUILD=${BUILD:-$ROOT/build}
+PATH=$BUILD/bin:$PATH
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# given FORMAT COMMAND...: runs the command on what printf makes of FORMAT.
+given() {
+    # shellcheck disable=SC2059
+    printf -- "$1" >"$BATS_TEST_TMPDIR/.given"
+    run --separate-stderr --keep-empty-lines "${@:2}" <"$BATS_TEST_TMPDIR/.given"
+}
+
+# expect STATUS FORMAT [MESSAGE]: holds the last `given` against an exit status, the exact output
+# as printf makes it of FORMAT, and text that standard error must contain; without it, be empty.
+# shellcheck disable=SC2059,SC2154
+expect() {
+    local wanted
+    printf -v wanted -- "$2"
+    printf 'status %s, wanted %s\n--- output\n%s--- wanted\n%s--- errors\n%s\n' \
+        "$status" "$1" "$output" "$wanted" "$stderr"
+    [[ $status == "$1" && $output == "$wanted" ]] || return
+    if [ $# -gt 2 ]; then [[ $stderr == *"$3"* ]]; else [ -z "$stderr" ]; fi
+}
+
+# Public test data is not part of the project. PIPEHOUSE_TEST_DATA says where it is.
+needs_test_data() {
+    DATA=${PIPEHOUSE_TEST_DATA:-$ROOT/../shared/data}
+    [ -e "$DATA/$1" ] || skip "the public test data $1 is not at hand"
+}
