@@ -54,6 +54,14 @@ void names_sort(Names *names)
         qsort(names->name, names->n, sizeof *names->name, compare_names);
 }
 
+bool names_equal(const Names *a, const Names *b)
+{
+    for (size_t i = 0; a->n == b->n && i < a->n; i++)
+        if (strcmp(a->name[i], b->name[i]) != 0)
+            return false;
+    return a->n == b->n;
+}
+
 void names_free(Names *names)
 {
     for (size_t i = 0; i < names->n; i++)

@@ -17,4 +17,5 @@ size_t names_find(const Names *names, Str name);                  /* or NOT_FOUN
 const char *names_repeat(const Names *names);                /* a name that stands twice, or NULL */
 char *names_join(const Names *names, const char *separator); /* the caller owns it */
 void names_sort(Names *names);                               /* bytewise */
+bool names_equal(const Names *a, const Names *b);
 void names_free(Names *names);

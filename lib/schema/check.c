@@ -15,8 +15,7 @@ static bool all_digits(Str text)
     return true;
 }
 
-/* The quick test that nearly every field of a large table passes. It may say no too often. */
-static inline bool is_normal(const Column *column, Str field)
+bool column_accepts(const Column *column, Str field)
 {
     Grid grid;
     Zone county;
@@ -118,7 +117,7 @@ static const char *spell_code(const Column *column, Str text, Buf *out)
     text.n -=
         str_ends(text, STR(".0")) ? 2 : 0; /* a column with gaps, after a trip through floats */
     buf_put(out, text);
-    if (is_normal(column, text))
+    if (column_accepts(column, text))
         return NULL;
     return column->type == TYPE_GRID     ? NOT_A_GRID
            : column->type == TYPE_COUNTY ? NOT_A_COUNTY
@@ -155,5 +154,5 @@ static const char *normalise(const Column *column, Str *field, Buf *scratch)
 
 const char *column_check(const Column *column, Str *field, Buf *scratch)
 {
-    return is_normal(column, *field) ? NULL : normalise(column, field, scratch);
+    return column_accepts(column, *field) ? NULL : normalise(column, field, scratch);
 }

@@ -51,6 +51,10 @@ void schema_read(Schema *schema, const char *path);
  * that becomes the contents of scratch and *field points to it. */
 const char *column_check(const Column *column, Str *field, Buf *scratch);
 
+/* The quick test that nearly every field of a large table passes: true only if column_check would
+ * leave it as it is. */
+bool column_accepts(const Column *column, Str field);
+
 /* True if any field at all would pass unchanged. */
 static inline bool column_is_free(const Column *column)
 {

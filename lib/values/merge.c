@@ -135,7 +135,7 @@ const Record *merge_next(Merge *merge)
     Record *sum = memcpy(buf_push(&merge->folded, record_size(first)), first, record_size(first));
     for (const Record *next; pop(merge), (next = top(merge)) && next->order == sum->order &&
                                              str_equal(record_key(next), record_key(sum));)
-        merge->store->combine(sum->bytes, next->bytes, merge->store->context);
+        store_combine(merge->store, sum, next->bytes);
     return sum;
 }
 

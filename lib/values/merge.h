@@ -17,6 +17,12 @@ typedef struct {
     size_t buffer_size; /* for each run that is being read or written */
 } Store;
 
+static inline void store_combine(const Store *store, Record *into, const void *from)
+{
+    if (into->value_length)
+        store->combine(into->bytes, from, store->context);
+}
+
 typedef struct {
     uint64_t offset, size; /* in the spool */
     unsigned merges;       /* how many its records have been through */

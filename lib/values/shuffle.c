@@ -145,7 +145,7 @@ static void fold(const Store *store, Table *table, const Table *stage, const Arr
         Record *known = table_add(table, arrivals[now].hash, record->order, record_key(record),
                                   record_value(record));
         if (known)
-            store->combine(known->bytes, record->bytes, store->context);
+            store_combine(store, known, record->bytes);
     }
 }
 
@@ -199,7 +199,7 @@ void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str v
     else
         record_append(&stage->table.records, order, key, value);
     if (known) {
-        store->combine(known->bytes, value.s, store->context);
+        store_combine(store, known, value.s);
         return;
     }
     size_t part = (shuffle->kind == SHUFFLE_HASHED ? order : hash) >> (64 - PART_BITS);

@@ -36,14 +36,6 @@ typedef struct {
     bool in_value;
 } Reach;
 
-static uint64_t word_at(Str bytes, size_t offset)
-{
-    if (offset >= bytes.n)
-        return 0;
-    uint64_t word = load_be64(bytes.s + offset); /* a Buf has slack */
-    return bytes.n - offset < 8 ? word & ~(UINT64_MAX >> 8 * (bytes.n - offset)) : word;
-}
-
 /* Gives entries whose words are equal their next. False if words cannot tell them apart. */
 static bool next_words(Entry *entries, size_t n, Reach *reach)
 {

@@ -11,14 +11,14 @@ static inline int record_compare(const Record *a, const Record *b)
     return order ? order : str_compare(record_value(a), record_value(b));
 }
 
-/* The first eight bytes, as an `order` that agrees with bytewise order. */
-static inline uint64_t leading_word(Str bytes)
+/* Eight bytes from an offset, padded with zeros, as a number that agrees with bytewise order.
+ * The bytes lie in a Buf, since up to seven after them are read. */
+static inline uint64_t word_at(Str bytes, size_t offset)
 {
-    char word[8] = {0};
-    if (bytes.n >= sizeof word)
-        return load_be64(bytes.s);
-    memcpy(word, bytes.s, bytes.n);
-    return load_be64(word);
+    if (offset >= bytes.n)
+        return 0;
+    uint64_t word = load_be64(bytes.s + offset);
+    return bytes.n - offset < 8 ? word & ~(UINT64_MAX >> 8 * (bytes.n - offset)) : word;
 }
 
 /* Replaces the contents of `sorted` with a Record pointer for each of the records, in order. */

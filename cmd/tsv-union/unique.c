@@ -1,0 +1,143 @@
+#include "unique.h"
+
+static const char REPEATS[] = "repeats an earlier row's";
+
+typedef struct {
+    uint64_t hash;
+    Str key;
+    uint32_t line;
+    size_t end; /* of the row in the output */
+} Noted;
+
+/* Followed by the row, and by the reason, value and text that it has or would have as a reject. */
+typedef struct {
+    uint64_t sequence; /* big-endian, so that the records of one key sort by it */
+    const char *file;
+    uint64_t line;
+    uint64_t lengths[4];
+} Held;
+
+void unique_note(Block *block, uint32_t line, Str key)
+{
+    *BUF_PUSH(Noted, &block->aside) =
+        (Noted){hash_str(key), arena_copy(&block->arena, key), line, block->out->text.n};
+}
+
+static void drop_repeats(Unique *unique, Block *block)
+{
+    const Noted *noted = BUF_ITEMS(Noted, &block->aside);
+    Rows *out = block->out;
+    size_t n = BUF_COUNT(Noted, &block->aside), start = 0;
+    out->text.n = out->count = 0;
+    for (size_t i = 0; i < n; start = noted[i++].end) {
+        if (i + PREFETCH_AHEAD < n)
+            table_prefetch_slot(&unique->seen, noted[i + PREFETCH_AHEAD].hash);
+        if (table_add(&unique->seen, noted[i].hash, noted[i].hash, noted[i].key, STR(""))) {
+            reject_line(block, noted[i].line, unique->columns, REPEATS, noted[i].key);
+            if (!block->tolerant)
+                return;
+            continue;
+        }
+        if (out->text.n != start)
+            memmove(out->text.s + out->text.n, out->text.s + start, noted[i].end - start);
+        out->text.n += noted[i].end - start;
+        out->count++;
+    }
+}
+
+static void start_holding(Unique *unique)
+{
+    Command *command = unique->command;
+    unique->by_key = shuffle_new(command, SHUFFLE_HASHED, command->memory / 2, NULL, NULL);
+    unique->by_line = shuffle_new(command, SHUFFLE_SERIAL, command->memory / 2, NULL, NULL);
+    EACH_RECORD (record, &unique->seen.records)
+        shuffle_put(unique->by_key, 0, record->order, record_key(record), STR(""));
+    table_free(&unique->seen);
+}
+
+static Str pack(Buf *record, const Block *block, const BadLine *bad, Str row)
+{
+    Reject reject = block_reject(block, bad);
+    const Str parts[] = {row, reject.reason, reject.value, reject.text};
+    record->n = 0;
+    *BUF_PUSH(Held, record) = (Held){htobe64(line_sequence(block, bad->line)),
+                                     reject.file,
+                                     reject.line,
+                                     {parts[0].n, parts[1].n, parts[2].n, parts[3].n}};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        buf_put(record, parts[i]);
+    return buf_str(record);
+}
+
+static void hold_back(Unique *unique, Block *block)
+{
+    const Noted *noted = BUF_ITEMS(Noted, &block->aside);
+    for (size_t i = 0, start = 0; i < BUF_COUNT(Noted, &block->aside); start = noted[i++].end) {
+        Str row = {block->out->text.s + start, noted[i].end - start - 1};
+        BadLine if_repeated = {noted[i].line, STR(""), noted[i].key};
+        shuffle_put(unique->by_key, 0, noted[i].hash, noted[i].key,
+                    pack(&unique->record, block, &if_repeated, row));
+    }
+    for (size_t i = 0; i < BUF_COUNT(BadLine, &block->bad); i++) {
+        const BadLine *bad = &BUF_ITEMS(BadLine, &block->bad)[i];
+        shuffle_put(unique->by_line, 0, line_sequence(block, bad->line), STR("bad"),
+                    pack(&unique->record, block, bad, STR("")));
+    }
+    block->out->text.n = block->out->count = block->bad.n = 0;
+}
+
+void unique_commit(Unique *unique, Block *block)
+{
+    if (unique->by_key) {
+        hold_back(unique, block);
+        return;
+    }
+    drop_repeats(unique, block);
+    if (table_footprint(&unique->seen) > LESSER(unique->command->memory / 2, TABLE_MOST_BYTES))
+        start_holding(unique);
+}
+
+/* The first of a key passes, and has no key from here on. */
+static void judge(Block *block, Merge *records, void *context)
+{
+    const Unique *unique = context;
+    Buf *last = &block->scratch;
+    bool any = false;
+    for (const Record *record; (record = merge_next(records)); any = true) {
+        bool repeated = any && str_equal(record_key(record), buf_str(last));
+        last->n = 0;
+        buf_put(last, record_key(record));
+        if (record->value_length)
+            shuffle_put(unique->by_line, block->worker, load_be64(record->bytes),
+                        repeated ? STR("bad") : STR(""), record_value(record));
+    }
+}
+
+static void release(Block *block, Merge *records, void *context)
+{
+    const Unique *unique = context;
+    buf_printf(&block->scratch, "column %s: %s", unique->columns, REPEATS);
+    for (const Record *record; (record = merge_next(records)); block_drain(block)) {
+        const Held *held = RECORD_VALUE(const Held, record);
+        Str row = {(const char *)(held + 1), held->lengths[0]},
+            reason = {row.s + row.n, held->lengths[1]};
+        Str value = {reason.s + reason.n, held->lengths[2]},
+            text = {value.s + value.n, held->lengths[3]};
+        if (record->key_length) {
+            tally_reject(&unique->command->tally,
+                         &(Reject){held->file, held->line,
+                                   reason.n ? reason : buf_str(&block->scratch), value, text});
+        } else {
+            put_field(block->out, row);
+            end_row(block->out);
+        }
+    }
+}
+
+void unique_finish(Unique *unique)
+{
+    if (unique->by_key) {
+        shuffle_reduce(unique->by_key, judge, unique);
+        shuffle_reduce(unique->by_line, release, unique);
+    }
+}
