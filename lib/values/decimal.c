@@ -95,6 +95,13 @@ bool decimal_add(Decimal *sum, Decimal addend)
            size_of(sum->units) < (Size)LIMIT;
 }
 
+bool decimal_multiply(Decimal *number, Decimal factor)
+{
+    number->scale += factor.scale;
+    return !__builtin_mul_overflow(number->units, factor.units, &number->units) &&
+           size_of(number->units) < (Size)LIMIT && number->scale <= DECIMAL_DIGITS;
+}
+
 bool decimal_divide(Decimal *number, Decimal divisor, int scale)
 {
     Size by = size_of(divisor.units), quotient = size_of(number->units) / by,

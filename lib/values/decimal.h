@@ -19,6 +19,7 @@ const char *decimal_parse(Str text, Decimal *number);
 /* These round half away from zero, and are false if the result has too many digits. */
 bool decimal_rescale(Decimal *number, int scale);
 bool decimal_add(Decimal *sum, Decimal addend);
+bool decimal_multiply(Decimal *number, Decimal factor);
 bool decimal_divide(Decimal *number, Decimal divisor, int scale); /* the divisor is not zero */
 
 int decimal_compare(Decimal a, Decimal b);

@@ -1,0 +1,137 @@
+#include "rows/loop.h"
+#include "values/decimal.h"
+#include "values/pattern.h"
+
+/* An option's tag is a kind of test and the outcomes that pass it. */
+enum { LESS = 1, SAME = 2, MORE = 4, OUTCOMES = 7 };
+enum { NUMBER = 8, TEXT = 16, PREFIX = 24, PATTERN = 32, NULLITY = 40 };
+
+typedef struct {
+    int kind, passes;
+    char *name;
+    size_t column;
+    Str text;
+    Decimal number;
+    Pattern *pattern;
+} Test;
+
+static struct {
+    Buf tests;
+    bool any, invert;
+} job;
+
+static void take_test(const Option *option, const char *argument)
+{
+    Test test = {.kind = option->tag & ~OUTCOMES, .passes = option->tag & OUTCOMES};
+    Str name = test.text = str(argument);
+    if (test.kind != NULLITY)
+        str_cut(&test.text, ':', &name);
+    if (!test.text.s || (test.kind == NUMBER && decimal_parse(test.text, &test.number)))
+        die_usage("--%s takes %s, not \"%s\"", option->name, option->argument, argument);
+    test.name = str_copy(name);
+    *BUF_PUSH(Test, &job.tests) = test;
+}
+
+static const Option options[] = {
+    {"eq", "COL:NUMBER", "equals the number", take_test, NULL, NUMBER | SAME},
+    {"ne", "COL:NUMBER", "differs from it", take_test, NULL, NUMBER | LESS | MORE},
+    {"lt", "COL:NUMBER", "is less", take_test, NULL, NUMBER | LESS},
+    {"le", "COL:NUMBER", "is less or equal", take_test, NULL, NUMBER | LESS | SAME},
+    {"gt", "COL:NUMBER", "is greater", take_test, NULL, NUMBER | MORE},
+    {"ge", "COL:NUMBER", "is greater or equal", take_test, NULL, NUMBER | MORE | SAME},
+    {"is", "COL:TEXT", "is the text", take_test, NULL, TEXT | SAME},
+    {"is-not", "COL:TEXT", "is another text", take_test, NULL, TEXT | LESS | MORE},
+    {"before", "COL:TEXT", "sorts before it, bytewise", take_test, NULL, TEXT | LESS},
+    {"not-after", "COL:TEXT", "is it, or sorts before it", take_test, NULL, TEXT | LESS | SAME},
+    {"after", "COL:TEXT", "sorts after it", take_test, NULL, TEXT | MORE},
+    {"not-before", "COL:TEXT", "is it, or sorts after it", take_test, NULL, TEXT | MORE | SAME},
+    {"starts", "COL:TEXT", "begins with it", take_test, NULL, PREFIX | SAME},
+    {"match", "COL:PATTERN", "holds a match of the pattern", take_test, NULL, PATTERN | SAME},
+    {"null", "COL", "is NULL", take_test, NULL, NULLITY | SAME},
+    {"not-null", "COL", "is not NULL", take_test, NULL, NULLITY | MORE},
+    {"any", NULL, "one test that holds is enough", take_flag, &job.any, 0},
+    {"invert", NULL, "keep the other rows instead", take_flag, &job.invert, 0},
+    {0},
+};
+
+/* How a field that is not NULL stands to the test's own value. Returns what is wrong, or NULL. */
+static const char *compare(Block *block, const Row *row, const Test *test, int *order)
+{
+    Str value = row_value(row, test->column, &block->scratch);
+    const char *fault = NULL;
+    Decimal number;
+    Match match;
+    switch (test->kind) {
+    case NUMBER:
+        if (!(fault = decimal_parse(value, &number)))
+            *order = decimal_compare(number, test->number);
+        break;
+    case TEXT:
+        *order = str_compare(value, test->text);
+        break;
+    case PREFIX:
+        *order = !str_starts(value, test->text);
+        break;
+    case PATTERN:
+        fault = pattern_search(test->pattern, block->worker, value, &match);
+        *order = !match.found;
+        break;
+    default:
+        *order = 1;
+    }
+    return fault;
+}
+
+/* Tests are tried in order until one settles the matter, so that one can guard the next. */
+static void judge(Block *block, const Row *row)
+{
+    const Test *test = BUF_ITEMS(Test, &job.tests);
+    bool holds = !job.any;
+    for (size_t n = BUF_COUNT(Test, &job.tests); n-- && holds != job.any; test++) {
+        int order = 0;
+        bool null = is_null(row_field(row, test->column));
+        const char *fault = null ? NULL : compare(block, row, test, &order);
+        if (fault) {
+            reject_row(block, row, test->column, fault);
+            return;
+        }
+        int outcome = order < 0 ? LESS : order > 0 ? MORE : SAME;
+        holds = (!null || test->kind == NULLITY) && test->passes & outcome;
+    }
+    if (holds != job.invert)
+        put_row(block->out, row);
+    else
+        block->filtered++;
+}
+
+static void filter_rows(Block *block, void *context)
+{
+    (void)context;
+    for (Row row; next_row(block, &row);)
+        judge(block, &row);
+}
+
+int main(int argc, char **argv)
+{
+    static Command command = {
+        .name = "tsv-where",
+        .synopsis = "TEST... [OPTION...] [FILE...]",
+        .about = "Keeps the rows for which every test holds. NULL passes only --null.",
+        .shares = SHARES_ALL,
+    };
+    command_parse(&command, options, argc, argv);
+    Test *tests = BUF_ITEMS(Test, &job.tests);
+    size_t n = BUF_COUNT(Test, &job.tests);
+    if (n == 0)
+        die_usage("give at least one test; see --help");
+    for (size_t i = 0; i < n; i++)
+        if (tests[i].kind == PATTERN)
+            tests[i].pattern = pattern_compile(tests[i].text.s, command.threads);
+
+    Reader *reader = command_input(&command);
+    for (size_t i = 0; i < n; i++)
+        tests[i].column = reader_column(reader, tests[i].name);
+    command_output(&command, "-", &reader->columns);
+    loop_rows(&command, reader, &(Loop){.work = filter_rows});
+    command_finish(&command);
+}
