@@ -1,26 +1,55 @@
-# pipehouse: `make` builds the commands; `make help` lists the rest.
+# pipehouse. `make` builds the commands into build/bin; `make help` lists the other targets.
 VERSION = 1.0.0
 BUILD = build
+PREFIX = /usr/local
 
 CFLAGS = -O2 -g -flto=auto
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
 LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -ldeflate -lpcre2-8 -lnettle -lm
 
-MAKEFLAGS += --no-builtin-rules -j$(shell nproc)
+# What the command line gives is text, and must reach no other make to be expanded there.
+own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES
+given := $(foreach name,$(.VARIABLES),$(if $(filter command,$(firstword $(origin $(name)))),$(name)))
+settings := $(filter-out $(own),$(given))
+$(foreach name,$(settings) PREFIX DESTDIR,$(eval override export GIVEN_$(name) := $$(value $(name))))
+unexport $(settings) PREFIX DESTDIR
+MAKEOVERRIDES = $(foreach name,$(filter-out PREFIX DESTDIR $(settings),$(given)),$(name)=$(subst $() ,\ ,$($(name))))
+pipehouse = $(BUILD)/bin/pipehouse $@ $(foreach name,$(settings),"$(name)=$$GIVEN_$(name)")
+
+# Several goals run in the order given; one has all the cores.
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(word 2,$(MAKECMDGOALS))$(filter-out 0,$(MAKELEVEL)),,-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
-# A command is cmd/NAME.c, or the C files of cmd/NAME/.
-commands := $(sort $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/,%,$(dir $(wildcard cmd/*/*.c))))
+# ---- The programs. One in C is cmd/NAME.c or the C files of cmd/NAME/; the warehouse's own helpers
+# are folders of pipelines/.
+
+programs_in = $(patsubst $1/%/,%,$(sort $(dir $(wildcard $1/*/*.c))))
+commands := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(call programs_in,cmd)
+scripts := pipehouse
+helpers := $(call programs_in,pipelines)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
+link = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-all: $(commands:%=$(BUILD)/bin/%)
+all: $(addprefix $(BUILD)/bin/,$(commands) $(scripts)) $(helpers:%=$(BUILD)/libexec/%) | $(BUILD)/pipelines
 
-$(BUILD)/bin/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(BUILD)/libpipehouse.a
+$(commands:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(BUILD)/libpipehouse.a
 	@mkdir -p $(@D)
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(link)
+
+$(BUILD)/libexec/%: $$(call objects,pipelines/$$*/*.c) $(BUILD)/libpipehouse.a
+	@mkdir -p $(@D)
+	$(link)
+
+$(scripts:%=$(BUILD)/bin/%): $(BUILD)/bin/%: cmd/%
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
+
+$(BUILD)/pipelines:
+	@mkdir -p $(@D)
+	ln -sfnr pipelines $@
 
 $(BUILD)/libpipehouse.a: $(call objects,lib/*/*.c)
 	rm -f $@ && $(AR) rcs $@ $^
@@ -30,12 +59,77 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) $(VECTORS) -MMD -MP -c -o $@ $<
 
 ifeq ($(shell uname -m),x86_64)
-$(BUILD)/obj/lib/bytes/scan_avx2.o: VECTORS = -mavx2 -mbmi -mbmi2 -mpopcnt
-$(BUILD)/obj/lib/bytes/scan_avx512.o: VECTORS = -mavx512bw -mavx512vbmi2 -mbmi -mbmi2 -mpopcnt
+%/scan_avx2.o %/scan_avx2.tidy: VECTORS = -mavx2 -mbmi -mbmi2 -mpopcnt
+%/scan_avx512.o %/scan_avx512.tidy: VECTORS = -mavx512bw -mavx512vbmi2 -mbmi -mbmi2 -mpopcnt
 endif
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+# ---- The warehouse: a target for each subject and each task.
+
+targets := $(patsubst pipelines/%/rules.mk,%,$(wildcard pipelines/*/rules.mk)) \
+	$(basename $(notdir $(wildcard pipelines/tasks/*.sh)))
+
+$(filter-out demo,$(targets)): all
+	@$(pipehouse)
+
+demo:
+	@tests/install-packages build demo
+	@$(MAKE) -s all
+	@$(pipehouse)
+
+help: all
+	@$(pipehouse)
+	@echo 'In a checkout, make has these too: test, test-hive, lint, fuzz, bench, install, uninstall, dist, clean.'
+
+# ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
+
+root = "$$GIVEN_DESTDIR$$GIVEN_PREFIX"
+manuals := $(foreach page,$(notdir $(wildcard man/*.[157])),man$(subst .,,$(suffix $(page)))/$(page))
+
+install: all uninstall
+	mkdir -p $(root)/bin $(root)/lib/pipehouse
+	cp -R $(BUILD)/bin $(BUILD)/libexec pipelines $(root)/lib/pipehouse
+	find $(root)/lib/pipehouse -name '*.[ch]' -delete
+	ln -sf $(addprefix ../lib/pipehouse/bin/,$(commands) $(scripts)) $(root)/bin
+	for page in $(manuals); do install -D -m 644 "man/$${page#*/}" $(root)/share/man/"$$page" || exit; done
+
+uninstall:
+	rm -rf $(root)/lib/pipehouse
+	for file in $(addprefix bin/,$(commands) $(scripts)) $(manuals:%=share/man/%); do rm -f $(root)/"$$file"; done
+
+dist:
+	tar -czf pipehouse-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+	    --transform='s,^,pipehouse-$(VERSION)/,S' Makefile LICENSE README.md .clang-* cmd lib man pipelines tests
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
-.PHONY: all clean
+# ---- Checking.
+
+SUITES = tests
+
+test:
+	@tests/install-packages build demo test
+	@$(MAKE) -s all
+	BUILD=$(abspath $(BUILD)) bats $(SUITES)
+
+fuzz:
+	@tests/install-packages build fuzz
+	BUILD=$(abspath $(BUILD)) tests/fuzz/run
+
+sources = $(shell find cmd lib pipelines tests -name '*.[ch]')
+shell_files = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd pipelines tests $(wildcard .ci))
+
+lint:
+	@tests/install-packages build lint
+	@$(MAKE) -s $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(sources)))
+	@clang-format --dry-run --Werror $(sources)
+	@shellcheck --external-sources --source-path=pipelines:SCRIPTDIR $(sort $(shell_files) $(shell find tests -name '*.bats' -o -name '*.bash'))
+	@mandoc -Tlint -Wwarning man/*.[157]
+
+$(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
+
+.PHONY: all help install uninstall dist clean test fuzz lint $(targets)

@@ -7,6 +7,7 @@ typedef struct {
 
 static struct {
     Names dim_files, keys, take;
+    bool match_empty;
     Join join;
 
     Side input, dim;
@@ -36,6 +37,8 @@ static const Option options[] = {
     {"semi", NULL, "keep rows with a match, and append nothing", take_tag, &job.join.kind,
      JOIN_SEMI},
     {"anti", NULL, "keep only rows without a match", take_tag, &job.join.kind, JOIN_ANTI},
+    {"match-empty", NULL, "let an empty key match; NULL never does", take_flag, &job.match_empty,
+     0},
     {"duplicates", "error|first|last|all", "for a key that the dimension repeats (error)",
      take_choice, &job.join.duplicates, 0},
     {"unmatched", "FILE", "also write rows without a match there", take_text, &job.join.unmatched,
@@ -55,9 +58,11 @@ static inline bool next_keyed(Block *block, const Side *side, Keyed *keyed)
         return false;
     keyed->key = row_key(block, &keyed->row, side->keys, job.keys.n);
     keyed->hash = hash_str(keyed->key);
-    for (size_t i = 0; i < job.keys.n; i++)
-        if (is_null_or_empty(row_field(&keyed->row, side->keys[i])))
+    for (size_t i = 0; i < job.keys.n; i++) {
+        Str field = row_field(&keyed->row, side->keys[i]);
+        if (is_null(field) || (field.n == 0 && !job.match_empty))
             keyed->key.s = NULL;
+    }
     return true;
 }
 

@@ -48,9 +48,9 @@ void spill_row(Spill *spill, Block *block, uint64_t hash, Str key, const Row *ro
     block->aside.n = 0;
     buf_put_be64(&block->aside, INPUT_SIDE | sequence);
     buf_put(&block->aside, row_text(row));
-    /* No row of the dimension has an empty key, and these need not stay together. */
+    /* No row of the dimension has a NULL key, and these need not stay together. */
     shuffle_put(spill->by_key, block->worker, key.s ? hash : hash_str(BYTES(sequence)),
-                key.s ? key : STR(""), buf_str(&block->aside));
+                key.s ? key : NULL_FIELD, buf_str(&block->aside));
 }
 
 static void note_duplicate(Spill *spill, uint64_t sequence, Origin origin, Str key)

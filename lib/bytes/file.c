@@ -25,7 +25,7 @@ bool list_folder(Names *names, const char *folder)
     return true;
 }
 
-static bool is_data(Str name)
+bool is_data_name(Str name)
 {
     return name.s[0] != '.' && name.s[0] != '_' && !str_ends(name, STR(".index")) &&
            !str_ends(name, STR(".crc")) && !str_ends(name, STR(".tmp"));
@@ -37,7 +37,7 @@ void list_data_files(Names *files, const char *path)
     if (strcmp(path, "-") == 0 || !list_folder(&names, path))
         names_add(files, str(path));
     for (size_t i = 0; i < names.n; i++) {
-        if (!is_data(str(names.name[i])))
+        if (!is_data_name(str(names.name[i])))
             continue;
         char *below =
             format("%s%s%s", path, str_ends(str(path), STR("/")) ? "" : "/", names.name[i]);
@@ -86,6 +86,13 @@ void close_file(int fd, const char *name)
 {
     if (close(fd))
         die_errno("cannot write %s", name);
+}
+
+void write_file(const char *path, Str bytes)
+{
+    int fd = create_file(path);
+    write_all(fd, bytes, path);
+    close_file(fd, path);
 }
 
 void make_parents(const char *path)

@@ -12,6 +12,7 @@ bool list_folder(Names *names, const char *folder);
 /* Adds the files that a path stands for: itself, or for a folder the files below it in name
  * order, less .*, _*, *.index, *.crc and *.tmp. */
 void list_data_files(Names *files, const char *path);
+bool is_data_name(Str name);
 
 /* Appends a whole file. False if there is no such file. */
 bool read_file(Buf *text, const char *path);
@@ -19,6 +20,7 @@ bool read_file(Buf *text, const char *path);
 int create_file(const char *path);
 void write_all(int fd, Str bytes, const char *name);
 void close_file(int fd, const char *name);
+void write_file(const char *path, Str bytes);
 void make_parents(const char *path); /* the folders that lead to path */
 
 /* A file in TMPDIR that has no name, so that nothing is left however the process ends. Threads

@@ -91,9 +91,9 @@ void tally_close_writer(Tally *tally, Writer *writer)
     writer_flush(writer);
     tally->written += writer->rows;
     if (writer->digest && fstat(writer->fd, &status) == 0) {
-        buf_printf(&tally->notes, "kept\t%ju\t%ju\t%ju\t%016jx\n", (uintmax_t)status.st_ino,
+        buf_printf(&tally->notes, "kept\t%ju\t%ju\t%ju\t%ju\t%016jx\n", (uintmax_t)status.st_ino,
                    (uintmax_t)writer->bytes, (uintmax_t)writer->rows,
-                   (uintmax_t)digest_end(writer->digest));
+                   (uintmax_t)modified_at(&status), (uintmax_t)digest_end(writer->digest));
         writer->digest = NULL;
     }
     writer_close(writer);
@@ -111,9 +111,7 @@ void tally_close(Tally *tally)
                    (uintmax_t)(tally->read - tally->filtered - tally->rejected),
                    (uintmax_t)tally->filtered, (uintmax_t)tally->rejected,
                    (uintmax_t)tally->written);
-        int fd = create_file(tally->path);
-        write_all(fd, buf_str(&tally->notes), tally->path);
-        close_file(fd, tally->path);
+        write_file(tally->path, buf_str(&tally->notes));
     }
     free(tally->path);
     buf_free(&tally->line.text);

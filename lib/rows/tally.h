@@ -3,6 +3,8 @@
  * One thread at a time may use a tally. */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "rows/writer.h"
 
 typedef struct {
@@ -38,5 +40,11 @@ void tally_note(Tally *tally, const char *what, uint64_t count);
 
 /* Closes a writer, counting its rows and noting the hash of what it kept. */
 void tally_close_writer(Tally *tally, Writer *writer);
+
+/* With its inode and size, this tells that a file is still as a writer left it. */
+static inline uint64_t modified_at(const struct stat *status)
+{
+    return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
+}
 
 void tally_close(Tally *tally);

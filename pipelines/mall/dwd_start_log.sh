@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# LOG...: a row per start of the app.
+set -euo pipefail
+
+exec jsonflat --object --map "${0%.sh}.schema" ${ENCODING:+--encoding "$ENCODING"} "$@"

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# DAY ORDERS PAYMENTS COMMENTS: what each user did on that day.
+set -euo pipefail
+day=$1 orders=$2 payments=$3 comments=$4
+
+tsv-union \
+    <(tsv-where --starts "create_time:$day" "$orders" |
+        groupcount --by user_id --count orders --sum ordered=total_amount) \
+    <(tsv-where --starts "payment_time:$day" "$payments" |
+        groupcount --by user_id --count payments --sum paid=total_amount) \
+    <(groupcount --by user_id --count comments "$comments") |
+    groupcount --by user_id --sum order_count=orders --sum order_amount=ordered \
+        --sum payment_count=payments --sum payment_amount=paid --sum comment_count=comments |
+    tsv-where --not-null user_id |
+    tsv-map --default order_count:0 --default order_amount:0.00 \
+        --default payment_count:0 --default payment_amount:0.00 --default comment_count:0

@@ -1,0 +1,6 @@
+/* Does a job, if it is still due: runs it in a staging folder, checks the result, publishes it. */
+#pragma once
+
+#include "job.h"
+
+void build(Job *job);

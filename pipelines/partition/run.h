@@ -1,0 +1,12 @@
+/* Running a job's script. A script gets, after the arguments that its rule gives it, a folder to
+ * write TABLE.tsv files in if it makes several tables, and then its inputs. A script that makes one
+ * table writes it to standard output. */
+#pragma once
+
+#include "job.h"
+
+/* Leaves the tables in STAGE/out and the tallies in STAGE/tally. False if anything failed. */
+bool run_script(const Job *job, const char *stage);
+
+/* Runs a program to the end of all that it started, with its output in a file, if one is named. */
+bool run_program(const Names *words, const char *output);

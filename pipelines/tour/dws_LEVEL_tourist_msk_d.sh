@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# OUT STAYPOINTS PROFILES: the tourists of each county, city and province, as three tables in OUT.
+set -euo pipefail
+out=$1 staypoints=$2 profiles=$3
+
+join-dim --left --dim "$profiles" --key mdn --take resi_grid_id,resi_county_id "$staypoints" |
+    tourist-filter --level county,city,province --into "$out/dws_{}_tourist_msk_d.tsv" \
+        --min-hours "${MIN_HOURS:-3}" --min-km "${COUNTY_KM:-10},${CITY_KM:-100},${PROVINCE_KM:-300}"

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# REQUESTS: the shop of each request that has one.
+set -euo pipefail
+
+exec tsv-map --capture "shop=path:${SHOP_PATTERN:-^/shop/([^/?#]+)}" --matched --keep shop "$@"
