@@ -8,4 +8,4 @@ source ./lock.sh
 [[ -d $ODS || $1 == dims ]] || fail "there is no raw data: $ODS does not exist. Add some with the target load"
 lock_warehouse "$1"
 make -rRs -f rules.mk "$1" | partition plan >"$WAREHOUSE/.tmp/plan" || exit
-make -rRsk -f - <"$WAREHOUSE/.tmp/plan" || exit 1
+make -rRsk -f /dev/stdin <"$WAREHOUSE/.tmp/plan" || exit 1

@@ -9,16 +9,14 @@
 #include "rows/field.h"
 #include "values/mask.h"
 
-static bool is_name_byte(char c)
+static bool expands(const char *text, const char *name)
 {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-static bool mentions(const char *text, const char *name)
-{
-    for (const char *p = text; (p = strstr(p, name)); p++)
-        if ((p == text || !is_name_byte(p[-1])) && !is_name_byte(p[strlen(name)]))
+    size_t n = strlen(name);
+    for (const char *p = text; (p = strchr(p, '$'));) {
+        p += p[1] == '{' ? 2 : 1;
+        if (strncmp(p, name, n) == 0 && !isalnum((unsigned char)p[n]) && p[n] != '_')
             return true;
+    }
     return false;
 }
 
@@ -49,7 +47,7 @@ static void read_script(Script *script)
     Names names = {0};
     names_split(&names, setting("PIPEHOUSE_SETTINGS"), ' ');
     for (size_t i = 0; i < names.n; i++)
-        if (*names.name[i] && mentions(text.s, names.name[i]))
+        if (*names.name[i] && expands(text.s, names.name[i]))
             put_setting(&script->settings, names.name[i]);
     script->commands = 1;
     for (const char *p = text.s; *p; p++)

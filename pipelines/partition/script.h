@@ -6,7 +6,7 @@
 typedef struct {
     char *path;
     uint64_t hash;
-    Buf settings;    /* a manifest line for each setting that the text names */
+    Buf settings;    /* a manifest line for each setting that the text expands */
     size_t commands; /* at most so many of its commands run at once */
 } Script;
 
