@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 const char *program_name = "pipehouse";
+const char *unfinished_file;
 
 /* One write, so that the messages of a pipeline's commands do not mix. */
 PRINTF(1, 0) static void say(const char *format, va_list args, const char *cause)
@@ -24,6 +25,8 @@ _Noreturn static void stop(int status, const char *format, va_list args, const c
     static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&first);
     say(format, args, cause);
+    if (unfinished_file)
+        unlink(unfinished_file);
     _exit(status);
 }
 

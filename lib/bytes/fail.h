@@ -11,6 +11,9 @@
 /* What messages begin with. command_parse sets it. */
 extern const char *program_name;
 
+/* A file that is of no use unless finished, or NULL. The ways to stop remove it. */
+extern const char *unfinished_file;
+
 PRINTF(1, 2) void warning(const char *format, ...);
 
 /* Any thread may stop the process; only the first to try is heard. */

@@ -104,7 +104,7 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
         settle_resources(command);
     else
         command->threads = 1;
-    if (command->shares)
+    if (command->shares & ~(unsigned)SHARES_THREADS)
         tally_open(&command->tally, rejects);
 }
 

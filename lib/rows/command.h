@@ -7,7 +7,7 @@
 #include "rows/reader.h"
 #include "rows/tally.h"
 
-/* Which of the shared options a command has. */
+/* Which of the shared options a command has. With none, or only the first, it leaves no tally. */
 enum {
     SHARES_THREADS = 1, /* --threads, --memory */
     SHARES_INPUT = 2,   /* --encoding, --rejects */

@@ -1,0 +1,203 @@
+#include "region.h"
+
+#include "rows/loop.h"
+#include "values/decimal.h"
+#include "values/table.h"
+
+static const char RAW_COLUMNS[] = "id,areaname,parentid,shortname,lng,lat,rank,position,sort";
+static const bool OPTIONAL[] = {false, false, false, false, true, true, false, true, true};
+
+static const char *const LEVEL_COLUMNS[RANKS] = {
+    [NATION] = "id",
+    [PROVINCE] = "province_id,province,province_short_name",
+    [CITY] = "city_id,city,city_short_name",
+    [COUNTY] = "county_id,county,county_short_name",
+    [TOWN] = "area_id,area,area_short_name",
+};
+
+/* A line of input. A parent may come after its child, so all are held until the end. */
+typedef struct Area {
+    Reject line; /* has a reason from the start only if its rank cannot be told */
+    Rank rank;   /* RANKS for any below a town */
+    Str id, parent_id;
+    Str fields; /* id, name and short name */
+    bool placed;
+    const struct Area *parent; /* of a placed area below a province */
+} Area;
+
+/* The areas with one id that have some way up to a province. */
+typedef struct {
+    Rank least;
+    const Area *first;
+} Claim;
+
+static struct {
+    size_t id, areaname, parentid, shortname, rank; /* columns */
+    Buf areas;
+    Arena text;
+    Table claims;
+} tree;
+
+static Str keep(Str text)
+{
+    return arena_copy(&tree.text, text);
+}
+
+static Area *add_line(const Block *block, const BadLine *bad)
+{
+    Reject line = block_reject(block, bad);
+    Area *area = BUF_PUSH(Area, &tree.areas);
+    *area =
+        (Area){.line = {line.file, line.line, keep(line.reason), keep(line.value), keep(line.text)},
+               .rank = RANKS};
+    return area;
+}
+
+/* Takes over the block's rejects, to list them in their place among those found later. */
+static void adopt_rejects(Block *block)
+{
+    for (size_t i = 0; i < BUF_COUNT(BadLine, &block->bad); i++)
+        add_line(block, &BUF_ITEMS(BadLine, &block->bad)[i]);
+    block->bad.n = 0;
+}
+
+static void read_past_rejects(Block *block, void *context)
+{
+    (void)context;
+    block->tolerant = true;
+}
+
+static void gather(Block *block, void *context)
+{
+    (void)context;
+    for (Row row; next_row(block, &row);) {
+        uint64_t rank;
+        if (!whole_parse(str_trim(row_field(&row, tree.rank)), &rank)) {
+            reject_row(block, &row, tree.rank, "is not a whole number");
+            continue;
+        }
+        adopt_rejects(block);
+        Area *area = add_line(block, &(BadLine){row.line, STR(""), STR("")});
+        area->rank = (Rank)LESSER(rank, RANKS);
+        area->id = keep(row_field(&row, tree.id));
+        area->parent_id = keep(row_field(&row, tree.parentid));
+        area->fields =
+            keep(row_key(block, &row, (size_t[]){tree.id, tree.areaname, tree.shortname}, 3));
+    }
+    adopt_rejects(block);
+}
+
+static const Claim *claim_on(Str id)
+{
+    Record *record = table_find(&tree.claims, hash_str(id), id);
+    return record ? RECORD_VALUE(const Claim, record) : NULL;
+}
+
+static bool can_hold(Rank parent, Rank child)
+{
+    return parent >= PROVINCE && parent < child;
+}
+
+/* An id goes to its first row among those that are otherwise valid. */
+static void stake_claim(Area *area)
+{
+    const Claim *above = claim_on(area->parent_id);
+    if (is_null_or_empty(area->id) ||
+        (area->rank > PROVINCE && !(above && can_hold(above->least, area->rank))))
+        return;
+    Claim claim = {area->rank, area};
+    Record *rival = table_add(&tree.claims, hash_str(area->id), 0, area->id, BYTES(claim));
+    if (rival && area < RECORD_VALUE(Claim, rival)->first)
+        RECORD_VALUE(Claim, rival)->first = area;
+}
+
+static void place(Area *area)
+{
+    const Claim *own = claim_on(area->id), *above = claim_on(area->parent_id);
+    if (area->rank > PROVINCE && above && above->first->placed &&
+        can_hold(above->first->rank, area->rank))
+        area->parent = above->first;
+    area->placed = own && own->first == area && (area->rank <= PROVINCE || area->parent);
+}
+
+/* Parents before their children. As ranks only fall on the way up, no cycle is ever followed. */
+static void rank_by_rank(void (*visit)(Area *area))
+{
+    for (Rank rank = NATION; rank < RANKS; rank++)
+        for (size_t i = 0; i < BUF_COUNT(Area, &tree.areas); i++)
+            if (BUF_ITEMS(Area, &tree.areas)[i].rank == rank)
+                visit(&BUF_ITEMS(Area, &tree.areas)[i]);
+}
+
+static Reject explain(const Area *area)
+{
+    Reject reject = area->line;
+    reject.value = area->id;
+    if (is_null_or_empty(area->id)) {
+        reject.reason = STR("column id: is NULL or empty");
+    } else if (area->rank > PROVINCE && !area->parent) {
+        reject.reason =
+            STR("column parentid: does not lead up, rank by falling rank, to a province");
+        reject.value = area->parent_id;
+    } else {
+        reject.reason = STR("column id: repeats an earlier row's");
+    }
+    return reject;
+}
+
+static void put_area(Rows *rows, const Area *area)
+{
+    const Area *line[RANKS] = {0};
+    for (const Area *above = area; above; above = above->parent)
+        line[above->rank] = above;
+    put_field(rows, area->id);
+    for (Rank rank = PROVINCE; rank <= area->rank; rank++)
+        put_field(rows, line[rank] ? line[rank]->fields : STR("\\N\t\\N\t\\N"));
+    end_row(rows);
+}
+
+static Reader *open_areas(Command *command)
+{
+    command->dialect.format = FORMAT_HIVE;
+    if (!command->dialect.columns.n) {
+        names_split(&command->dialect.columns, RAW_COLUMNS, ',');
+        command->dialect.optional = OPTIONAL;
+    }
+    Reader *reader = command_input(command);
+    tree.id = reader_column(reader, "id");
+    tree.areaname = reader_column(reader, "areaname");
+    tree.parentid = reader_column(reader, "parentid");
+    tree.shortname = reader_column(reader, "shortname");
+    tree.rank = reader_column(reader, "rank");
+    return reader;
+}
+
+void write_regions(Command *command, Rank level)
+{
+    Names columns = {0};
+    for (Rank rank = NATION; rank <= level; rank++)
+        names_split(&columns, LEVEL_COLUMNS[rank], ',');
+    Reader *reader = open_areas(command);
+    Writer *writer = command_output(command, "-", &columns);
+    loop_rows(command, reader, &(Loop){.work = read_past_rejects, .commit = gather});
+    rank_by_rank(stake_claim);
+    rank_by_rank(place);
+
+    Rows rows = {0};
+    for (size_t i = 0; i < BUF_COUNT(Area, &tree.areas); i++) {
+        const Area *area = &BUF_ITEMS(Area, &tree.areas)[i];
+        if (area->line.reason.n) {
+            tally_reject(&command->tally, &area->line);
+        } else if (area->rank != level) {
+            command->tally.filtered++;
+        } else if (area->placed) {
+            put_area(&rows, area);
+        } else {
+            Reject reject = explain(area);
+            tally_reject(&command->tally, &reject);
+        }
+    }
+    writer_put(writer, &rows);
+    buf_free(&rows.text);
+    names_free(&columns);
+}
