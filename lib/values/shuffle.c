@@ -17,13 +17,13 @@ typedef struct {
     Buf sorted; /* of Record *, once putting is over */
 } Part;
 
+/* A thread's own. All of it fits the core's cache. */
 typedef struct {
-    uint32_t hash, place;
-} Arrival;
-
-typedef struct {
-    APART Table table;
-    Buf arrivals[PARTS]; /* of Arrival */
+    APART Table frequent;
+    size_t hits;   /* in that table, since it was emptied */
+    size_t bypass; /* how many records are still to go past it */
+    uint64_t sent;
+    Buf pending[PARTS];
 } Stage;
 
 struct Shuffle {
@@ -33,7 +33,7 @@ struct Shuffle {
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
-    size_t stage_size, memory;
+    size_t memory, frequent_size, pending_size;
     atomic_size_t footprint;
     size_t pieces;
     Buf borders; /* of Record *: the first of each piece but the first */
@@ -51,7 +51,8 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     shuffle->store.buffer_size =
         LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
-    shuffle->stage_size = LESSER(memory / 32 / command->threads, (2 << 20) - (64 << 10));
+    shuffle->frequent_size = LESSER(memory / 32 / command->threads, 256 << 10);
+    shuffle->pending_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
     pthread_mutex_init(&shuffle->spool_lock, NULL);
@@ -122,38 +123,43 @@ static void spill(Shuffle *shuffle, Part *part)
     }
 }
 
-static void fold(const Store *store, Table *table, const Table *stage, const Arrival *arrivals,
-                 size_t n)
+/* Takes a batch at a time in three passes, so that its cache misses overlap. */
+static void fold(const Store *store, Table *table, const Buf *pending)
 {
-    for (size_t i = 0; i < n + 2 * PREFETCH_AHEAD; i++) {
-        size_t near = i - PREFETCH_AHEAD, now = near - PREFETCH_AHEAD; /* huge, at first */
-        if (i < n) {
-            table_prefetch_slot(table, arrivals[i].hash);
-            __builtin_prefetch(table_record(stage, arrivals[i].place));
-            __builtin_prefetch((char *)table_record(stage, arrivals[i].place) + 64);
+    enum { BATCH = 128 };
+    const Record *records[BATCH];
+    uint64_t hashes[BATCH];
+    for (size_t at = 0, n; at < pending->n;) {
+        for (n = 0; n < BATCH && at < pending->n; at += record_size(records[n++])) {
+            records[n] = (const void *)(pending->s + at);
+            table_prefetch_slot(table, hashes[n] = hash_str(record_key(records[n])));
         }
-        if (near < n)
-            table_prefetch_record(table, arrivals[near].hash);
-        if (now >= n)
-            continue;
-        const Record *record = table_record(stage, arrivals[now].place);
-        if (!store->combine) {
-            buf_put(&table->records, (Str){(const char *)record, record_size(record)});
-            table->count++;
-            continue;
+        for (size_t i = 0; i < n; i++)
+            table_prefetch_record(table, hashes[i]);
+        for (size_t i = 0; i < n; i++) {
+            const Record *record = records[i];
+            Record *known = table_add(table, hashes[i], record->order, record_key(record),
+                                      record_value(record));
+            if (known)
+                store_combine(store, known, record->bytes);
         }
-        Record *known = table_add(table, arrivals[now].hash, record->order, record_key(record),
-                                  record_value(record));
-        if (known)
-            store_combine(store, known, record->bytes);
     }
+}
+
+static void append(Table *table, const Buf *pending)
+{
+    buf_put(&table->records, buf_str(pending));
+    EACH_RECORD (record, pending)
+        table->count++;
 }
 
 static void spill_if_large(Shuffle *shuffle, Part *part)
 {
     size_t footprint = buf_footprint(&part->table.records) +
                        GREATER(part->table.slots.n, part->table.count * SORTING_BYTES);
-    size_t total = shuffle->footprint += footprint - part->footprint;
+    if (footprint != part->footprint)
+        shuffle->footprint += footprint - part->footprint;
+    size_t total = shuffle->footprint;
     part->footprint = footprint;
     /* Sorting needs memory too, so no one part may have much of it. */
     if ((total > shuffle->memory && footprint >= total / PARTS) ||
@@ -164,58 +170,72 @@ static void spill_if_large(Shuffle *shuffle, Part *part)
     }
 }
 
-static void flush_stage(Shuffle *shuffle, Stage *stage)
+/* A part that another thread has is put off until its records can wait no longer. */
+static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
 {
-    /* A part that another thread has is put off, and waited for only on the last round. */
-    for (int round = 0; round < 3; round++) {
-        for (size_t i = 0; i < PARTS; i++) {
-            Part *part = &shuffle->parts[i];
-            Buf *arrivals = &stage->arrivals[i];
-            if (!arrivals->n ||
-                (round < 2 ? pthread_mutex_trylock(&part->lock) : pthread_mutex_lock(&part->lock)))
-                continue;
-            fold(&shuffle->store, &part->table, &stage->table, BUF_ITEMS(Arrival, arrivals),
-                 BUF_COUNT(Arrival, arrivals));
-            spill_if_large(shuffle, part);
-            pthread_mutex_unlock(&part->lock);
-            arrivals->n = 0;
-        }
-    }
+    if (urgent ? pthread_mutex_lock(&part->lock) : pthread_mutex_trylock(&part->lock))
+        return;
     if (shuffle->store.combine)
-        table_clear(&stage->table);
-    stage->table.records.n = 0;
+        fold(&shuffle->store, &part->table, pending);
+    else
+        append(&part->table, pending);
+    spill_if_large(shuffle, part);
+    pthread_mutex_unlock(&part->lock);
+    pending->n = 0;
+}
+
+static inline void send(Shuffle *shuffle, Stage *stage, uint64_t order, Str key, Str value)
+{
+    /* Records that are neither grouped nor combined may go to any part. */
+    uint64_t hash = shuffle->kind == SHUFFLE_HASHED ? order
+                    : shuffle->store.combine        ? hash_str(key)
+                                                    : ++stage->sent * UINT64_C(0x9e3779b97f4a7c15);
+    size_t part = hash >> (64 - PART_BITS);
+    Buf *pending = &stage->pending[part];
+    record_append(pending, order, key, value);
+    if (pending->n >= shuffle->pending_size)
+        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 16 * shuffle->pending_size);
+}
+
+/* If keys have seldom recurred, the table is left out for a good while. */
+static void send_frequent(Shuffle *shuffle, Stage *stage)
+{
+    Table *table = &stage->frequent;
+    EACH_RECORD (record, &table->records)
+        send(shuffle, stage, record->order, record_key(record), record_value(record));
+    stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
+    stage->hits = 0;
+    table_clear(table);
 }
 
 void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value)
 {
     Stage *stage = &shuffle->stages[worker];
-    const Store *store = &shuffle->store;
-    uint32_t place = (uint32_t)(stage->table.records.n / 8 + 1);
-    /* Records that are not combined may go to any part. */
-    uint64_t hash = store->combine ? hash_str(key) : place * UINT64_C(0x9e3779b97f4a7c15);
-    Record *known = NULL;
-    if (store->combine)
-        known = table_add(&stage->table, hash, order, key, value);
-    else
-        record_append(&stage->table.records, order, key, value);
-    if (known) {
-        store_combine(store, known, value.s);
+    if (!shuffle->store.combine || stage->bypass) {
+        stage->bypass -= stage->bypass != 0;
+        send(shuffle, stage, order, key, value);
         return;
     }
-    size_t part = (shuffle->kind == SHUFFLE_HASHED ? order : hash) >> (64 - PART_BITS);
-    *BUF_PUSH(Arrival, &stage->arrivals[part]) = (Arrival){(uint32_t)hash, place};
-    if (stage->table.records.n >= shuffle->stage_size)
-        flush_stage(shuffle, stage);
+    Record *known = table_add(&stage->frequent, hash_str(key), order, key, value);
+    if (known) {
+        store_combine(&shuffle->store, known, value.s);
+        stage->hits++;
+    } else if (stage->frequent.records.n >= shuffle->frequent_size) {
+        send_frequent(shuffle, stage);
+    }
 }
 
 static void close_stage(Block *block, void *context)
 {
     Shuffle *shuffle = context;
     Stage *stage = &shuffle->stages[block->index];
-    flush_stage(shuffle, stage);
-    table_free(&stage->table);
-    for (size_t i = 0; i < PARTS; i++)
-        buf_free(&stage->arrivals[i]);
+    send_frequent(shuffle, stage);
+    table_free(&stage->frequent);
+    for (size_t i = 0; i < PARTS; i++) {
+        if (stage->pending[i].n)
+            deliver(shuffle, &shuffle->parts[i], &stage->pending[i], true);
+        buf_free(&stage->pending[i]);
+    }
 }
 
 static void reduce_part(Block *block, void *context)
