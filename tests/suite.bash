@@ -33,3 +33,10 @@ needs_test_data() {
     DATA=${PIPEHOUSE_TEST_DATA:-$ROOT/../shared/data}
     [ -e "$DATA/$1" ] || skip "the public test data $1 is not at hand"
 }
+
+# within_memory MIB FILE: holds what `time -f %M` wrote against a limit. A sanitizer's own memory
+# would be counted too, so there the figure only has to exist.
+within_memory() {
+    echo "peak: $(<"$2") KiB"
+    grep -qa '__[at]san_init' "$BUILD/bin/tsv-union" && [ -s "$2" ] || (($(<"$2") <= $1 * 1024))
+}

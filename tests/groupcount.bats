@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+load suite
+
+@test "unsorted keys make one group each, sorted bytewise with NULL first" {
+    given 'k\nq\np\n\\N\nq\n\na\\tb\na b\n010\n10\n' groupcount --by k
+    expect 0 'k\tcount\n\\N\t1\n\t1\n010\t1\n10\t1\na\\tb\t1\na b\t1\np\t1\nq\t2\n'
+}
+
+@test "without --by there is one group, even of no rows" {
+    given 'v\n' groupcount --count n --sum v --distinct v
+    expect 0 'n\tsum_v\tdistinct_v\n0\t\\N\t0\n'
+}
+
+@test "sums are exact decimals" {
+    given 'k\tv\na\t010\na\t008\nb\t0.10\nb\t0.20\nc\t9007199254740993\nc\t-.5\nd\t\\N\n' groupcount --by k --sum v
+    expect 0 'k\tsum_v\na\t18\nb\t0.30\nc\t9007199254740992.5\nd\t\\N\n'
+}
+
+@test "a sum too large to hold is an error" {
+    big=99999999999999999999999999999999999999
+    given "v\n$big\n" groupcount --sum v
+    expect 0 "sum_v\n$big\n"
+    given "v\n$big\n1\n" groupcount --sum v
+    expect 1 'sum_v\n' 'column v: a sum is too large'
+}
+
+@test "means skip NULL and round half up" {
+    given 'v\n0.01\n0.02\n\\N\n' groupcount --mean v --count n
+    expect 0 'mean_v\tn\n0.02\t3\n'
+    given 'v\n1\n2\n' groupcount --mean half=v --scale 0
+    expect 0 'half\n2\n'
+}
+
+@test "types are never guessed" {
+    given 'v\n9\n10\n' groupcount --min v --max v --least v --greatest v
+    expect 0 'min_v\tmax_v\tleast_v\tgreatest_v\n9\t10\t10\t9\n'
+    given 'v\n\n' groupcount --max v
+    expect 1 'max_v\n' '-:2: column v: is not a number: ""'
+}
+
+@test "--each counts every listed column apart" {
+    given 'z\tsex\tage\n1\tm\t20\n1\tf\t20\n1\t\\N\t30\n' groupcount --by z --each sex,age
+    expect 0 'z\tindicator\tvalue\tcount\n1\tage\t20\t2\n1\tage\t30\t1\n1\tsex\t\\N\t1\n1\tsex\tf\t1\n1\tsex\tm\t1\n'
+}
+
+@test "--rank is dense, largest first, and keeps ties in key order" {
+    given 'k\tv\nd\t-1\nc\t2.0\nb\t2\na\t\\N\ne\t10\n' groupcount --by k --sum v --rank
+    expect 0 'k\tsum_v\trank\ne\t10\t1\nb\t2\t2\nc\t2.0\t2\nd\t-1\t3\na\t\\N\t4\n'
+}
+
+@test "--keys-only lists the groups" {
+    given 'a\tb\nx,\ty\nx\t,y\nx\t,y\n' groupcount --by a,b --keys-only
+    expect 0 'a\tb\nx\t,y\nx,\ty\n'
+    given 'a\n' groupcount --by a --keys-only --sum a
+    expect 2 '' '--keys-only'
+}
+
+@test "many keys spill within --memory, leave no file, and give the same bytes" {
+    mkdir spill
+    { echo k && seq 2000000; } >keys
+    TMPDIR=spill /usr/bin/time -f %M -o peak groupcount --by k --memory 32M keys >small
+    groupcount --by k keys | cmp - small
+    within_memory 32 peak
+    [ -z "$(ls -A spill)" ]
+    TMPDIR=nowhere given '' groupcount --by k --memory 32M keys
+    expect 1 'k\tcount\n' 'cannot spill to TMPDIR nowhere'
+}
+
+@test "groupcount agrees with a naive version, whatever the threads and memory" {
+    python3 "$ROOT/tests/property/groupcount.py"
+}
