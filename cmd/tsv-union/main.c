@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     int from;
-    const char *schema_file, *delimiter, *null, *mask_key;
+    const char *schema_file, *null, *mask_key;
     bool describe;
 
     Schema schema;
@@ -34,8 +34,8 @@ static Command command = {
 static const Option options[] = {
     {"schema", "FILE", "the table's columns, types and rules", take_text, &job.schema_file, 0},
     {"from", "tsv|csv|hive", "the format (tsv, but csv for .csv files)", take_choice, &job.from, 0},
-    {"delimiter", "C", "what separates fields; \\t and \\001 are understood", take_text,
-     &job.delimiter, 0},
+    {"delimiter", "C", "what separates fields; \\t and \\001 are understood", take_delimiter,
+     &command.dialect.delimiter, 0},
     {"null", "TEXT", "this value is NULL too", take_text, &job.null, 0},
     {"partitions", NULL, "add each key=value folder as a column", take_flag,
      &command.dialect.partitions, 0},
@@ -133,24 +133,11 @@ static void plan_steps(const Names *columns)
     }
 }
 
-static char delimiter(const char *text)
-{
-    if (strcmp(text, "\\t") == 0)
-        return '\t';
-    if (strcmp(text, "\\001") == 0)
-        return '\1';
-    if (strlen(text) != 1 || *text & 0x80 || strchr("\n\r\\\"", *text))
-        die_usage("--delimiter takes one ASCII character, \\t or \\001, not \"%s\"", text);
-    return *text;
-}
-
 static void settle_dialect(Dialect *dialect)
 {
     dialect->stack = true;
     if (job.from >= 0)
         dialect->format = (const Format[]){FORMAT_TSV, FORMAT_CSV, FORMAT_HIVE}[job.from];
-    if (job.delimiter)
-        dialect->delimiter = delimiter(job.delimiter);
     if (!job.schema_file && (job.describe || job.mask_key))
         die_usage("--describe and --mask-key need --schema");
     if (!job.schema_file && !dialect->columns.n && dialect->format == FORMAT_HIVE)

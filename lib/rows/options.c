@@ -63,6 +63,16 @@ void take_size(const Option *option, const char *argument)
     *(size_t *)option->target = (size_t)size;
 }
 
+void take_delimiter(const Option *option, const char *argument)
+{
+    const char *text = strcmp(argument, "\\t") == 0     ? "\t"
+                       : strcmp(argument, "\\001") == 0 ? "\1"
+                                                        : argument;
+    if (strlen(text) != 1 || *text & 0x80 || strchr("\n\r\\\"", *text))
+        refuse(option, "one ASCII character, \\t or \\001", argument);
+    *(char *)option->target = *text;
+}
+
 void take_choice(const Option *option, const char *argument)
 {
     int place = 0;

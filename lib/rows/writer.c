@@ -32,6 +32,8 @@ void writer_keep(Writer *writer)
 
 static void emit(Writer *writer, Str bytes)
 {
+    if (writer->fd < 0 && (writer->fd = open(writer->name, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
+        die_errno("cannot write %s", writer->name);
     write_all(writer->fd, bytes, writer->name);
     writer->bytes += bytes.n;
     if (!writer->digest)
@@ -90,14 +92,20 @@ void writer_put(Writer *writer, Rows *rows)
     rows->text.n = rows->count = 0;
 }
 
-void writer_close(Writer *writer)
+void writer_rest(Writer *writer)
 {
     writer_flush(writer);
     close_file(writer->fd, writer->name);
-    if (writer->digest)
-        digest_end(writer->digest);
+    writer->fd = -1;
     buf_free(&writer->held);
     buf_free(&writer->unescaped);
+}
+
+void writer_close(Writer *writer)
+{
+    writer_rest(writer);
+    if (writer->digest)
+        digest_end(writer->digest);
     free(writer->name);
     free(writer);
 }
@@ -112,17 +120,20 @@ char *path_for(const char *pattern, Str field)
 
     Buf path = {0}, scratch = {0};
     Str value = is_null(field) ? STR("__HIVE_DEFAULT_PARTITION__") : field_value(field, &scratch);
-    buf_put(&path, (Str){pattern, (size_t)(mark - pattern)});
+    bool hidden = value.n && !is_null(field) && !is_data_name(value);
+    buf_printf(&path, "%.*s", (int)(mark - pattern), pattern);
     for (size_t i = 0; i < value.n; i++) {
         unsigned char c = (unsigned char)value.s[i];
-        /* Readers of a folder pass over names that begin with a dot or an underscore. */
-        bool hides = i == 0 && (c == '.' || (c == '_' && !is_null(field)));
+        bool hides = hidden && (c == '.' || (c == '_' && i == 0));
         if (c < ' ' || hides || strchr("\"#%'*/:=?\\\x7f{[]^", c))
             buf_printf(&path, "%%%02X", c);
         else
             buf_putc(&path, (char)c);
     }
-    char *whole = format("%.*s%s", SHOW(buf_str(&path)), mark + 2);
+    if (value.n == 0 && !str_ends(buf_str(&path), STR("=")))
+        buf_put(&path, STR("%empty"));
+    bool standard = !mark[2] && str_equal(buf_str(&path), STR("-"));
+    char *whole = standard ? format("./-") : format("%.*s%s", SHOW(buf_str(&path)), mark + 2);
     buf_free(&path);
     buf_free(&scratch);
     return whole;

@@ -54,8 +54,13 @@ void writer_keep(Writer *writer);
 void writer_header(Writer *writer, const Names *columns); /* written at once */
 void writer_put(Writer *writer, Rows *rows);              /* empties rows */
 void writer_flush(Writer *writer);
+
+/* Gives up a file's descriptor and buffers until it is next written, flushed or closed. */
+void writer_rest(Writer *writer);
+
 void writer_close(Writer *writer); /* frees it */
 
 /* The pattern with its last {} replaced by a field, spelt as Hive spells it in a folder's name,
- * so that no value can lead elsewhere. The caller owns it. */
+ * so that no value can lead elsewhere or be passed over by readers of the folder. The empty value
+ * is %empty, unless it follows an =. The caller owns the path. */
 char *path_for(const char *pattern, Str field);
