@@ -18,6 +18,10 @@ typedef struct {
     const char *name;
     /* The text is whole lines, is shorter than 4 GiB and has BUF_SLACK readable bytes after it. */
     void (*mark)(Marks *marks, Str text, char separator);
+    /* Lists the offsets of the bytes at which a JSON string cannot just go on: quotes, backslashes
+     * and control characters; then the text's length. It needs the same slack, and room for
+     * text.n + 64 offsets. */
+    void (*list_stops)(uint32_t *stops, Str text);
     void (*digest)(Digest *digest, Str bytes);
 } Scanner;
 

@@ -32,6 +32,12 @@ static inline uint64_t from(Vector v, unsigned char c)
     return top_bits(_mm256_subs_epu8(v.low, each), _mm256_subs_epu8(v.high, each));
 }
 
+static inline uint64_t controls(Vector v)
+{
+    __m256i each = _mm256_set1_epi8(0x80 - ' ');
+    return ~top_bits(_mm256_adds_epu8(v.low, each), _mm256_adds_epu8(v.high, each));
+}
+
 /* Eight at a time, there or not, so that the loop's length is seldom a surprise. */
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
@@ -44,5 +50,5 @@ static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 
 #include "bytes/scan_loops.h"
 
-const Scanner scan_avx2 = {"avx2", mark, digest};
+const Scanner scan_avx2 = {"avx2", mark, list_stops, digest};
 #endif

@@ -21,6 +21,11 @@ static inline uint64_t from(Vector v, unsigned char c)
     return _mm512_cmpge_epu8_mask(v, _mm512_set1_epi8((char)c));
 }
 
+static inline uint64_t controls(Vector v)
+{
+    return _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(' '));
+}
+
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
     const __m512i counting = _mm512_set_epi64(
@@ -38,5 +43,5 @@ static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 
 #include "bytes/scan_loops.h"
 
-const Scanner scan_avx512 = {"avx512", mark, digest};
+const Scanner scan_avx512 = {"avx512", mark, list_stops, digest};
 #endif

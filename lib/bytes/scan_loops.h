@@ -2,6 +2,7 @@
  *   Vector                       64 bytes
  *   load(p)                      those at p
  *   equal(v, c), from(v, c)      a bit for each byte that is c; that is c or more, for c >= 0x80
+ *   controls(v)                  a bit for each byte below 0x20
  *   list_bits(out, bits, base)   stores base plus each bit's position; may write 64 entries */
 #include "bytes/hash.h"
 
@@ -69,6 +70,18 @@ static void mark(Marks *marks, Str text, char separator)
         marks->lines.n = (size_t)((char *)line - marks->lines.s);
     }
     *BUF_PUSH(uint32_t, &marks->odd) = UINT32_MAX;
+}
+
+static void list_stops(uint32_t *stops, Str text)
+{
+    for (uint32_t at = 0; at < text.n; at += 64) {
+        Vector v = load(text.s + at);
+        uint64_t inside = text.n - at < 64 ? (UINT64_C(1) << (text.n - at)) - 1 : UINT64_MAX;
+        uint64_t bits = (equal(v, '"') | equal(v, '\\') | controls(v)) & inside;
+        list_bits(stops, bits, at);
+        stops += __builtin_popcountll(bits);
+    }
+    *stops = (uint32_t)text.n;
 }
 
 /* xxHash takes its vectors from the options that this file is compiled with. */

@@ -39,6 +39,14 @@ static inline uint64_t from(Vector v, unsigned char c)
     return bits;
 }
 
+static inline uint64_t controls(Vector v)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < 8; i++)
+        bits |= top_bits(~(v.word[i] | ((v.word[i] & LOW) + EACH * (0x80 - ' ')))) << 8 * i;
+    return bits;
+}
+
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
     for (; bits; bits &= bits - 1)
@@ -47,4 +55,4 @@ static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 
 #include "bytes/scan_loops.h"
 
-const Scanner scan_portable = {"portable", mark, digest};
+const Scanner scan_portable = {"portable", mark, list_stops, digest};

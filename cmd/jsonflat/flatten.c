@@ -1,0 +1,146 @@
+#include "flatten.h"
+
+typedef struct {
+    size_t offset;
+    const Step *step;
+} Gap;
+
+/* Returns what is wrong, or NULL. */
+static const char *parse(Flattener *flattener, Str text)
+{
+    const Plan *plan = flattener->plan;
+    if (plan->request->prefix) {
+        Str prefix;
+        str_cut(&text, '|', &prefix);
+        if (!text.s)
+            return "has no | after its prefix";
+        flattener->prefix = (JsonValue){prefix.s, (uint32_t)prefix.n, JSON_SCALAR, false};
+    }
+    const char *fault = json_parse(&flattener->parser, &plan->paths, text);
+    if (fault)
+        return fault;
+    const JsonValue *values = BUF_ITEMS(JsonValue, &flattener->parser.values);
+    if (plan->request->object && values[JSON_ROOT_SLOT].kind != JSON_OBJECT)
+        return "not a JSON object";
+    JsonKind exploded = plan->paths.exploded ? values[plan->paths.exploded->slot].kind : JSON_NULL;
+    return exploded == JSON_NULL || exploded == JSON_ARRAY ? NULL
+                                                           : "what is to be exploded is no array";
+}
+
+bool read_document(Flattener *flattener)
+{
+    static const char NO_DOCUMENT[2 * BUF_SLACK] = "null";
+    const Plan *plan = flattener->plan;
+    const Row *row = &flattener->row;
+    const char *field = plan->request->field;
+    Str text = row_field(row, plan->field);
+    if (field && is_null(text)) {
+        flattener->prefix = JSON_NOTHING;
+        return !json_parse(&flattener->parser, &plan->paths, str(NO_DOCUMENT));
+    }
+    if (field && !row->plain) {
+        flattener->text.n = 0;
+        put_unescaped(&flattener->text, text);
+        *buf_room(&flattener->text, 1) = '\n';
+        text = buf_str(&flattener->text);
+    }
+    const char *fault = parse(flattener, text);
+    if (fault)
+        reject_line(flattener->block, row->line, field, fault, text);
+    return !fault;
+}
+
+/* Holds the field that was last put, from `start` on, against its column. */
+static bool check_field(Flattener *flattener, const Column *column, Buf *out, size_t start)
+{
+    Str given = {out->s + start, out->n - start - 1}, field = given;
+    const char *fault = column_check(column, &field, &flattener->spelling);
+    if (fault) {
+        reject_line(flattener->block, flattener->row.line, column->name, fault,
+                    field_value(given, &flattener->spelling));
+    } else if (field.s != given.s) {
+        out->n = start;
+        buf_put(out, field);
+        buf_putc(out, '\t');
+    }
+    return !fault;
+}
+
+bool put_shared_fields(Flattener *flattener, Buf *out)
+{
+    const JsonValue *values = BUF_ITEMS(JsonValue, &flattener->parser.values);
+    const Step *steps = BUF_ITEMS(Step, &flattener->plan->steps);
+    flattener->gaps.n = 0;
+    for (size_t i = 0, n = BUF_COUNT(Step, &flattener->plan->steps); i < n; i++) {
+        const Step *step = &steps[i];
+        size_t start = out->n;
+        if (step->origin == FROM_DOCUMENT) {
+            json_put_field(out, &values[step->first]);
+        } else if (step->origin == FROM_INPUT) {
+            buf_put(out, row_fields(&flattener->row, step->first, step->last));
+            buf_putc(out, '\t');
+        } else if (step->origin == FROM_PREFIX) {
+            json_put_field(out, &flattener->prefix);
+        } else {
+            *BUF_PUSH(Gap, &flattener->gaps) = (Gap){start, step};
+            continue;
+        }
+        if (step->check && !check_field(flattener, step->check, out, start))
+            return false;
+    }
+    return true;
+}
+
+static bool put_element(Flattener *flattener, const JsonValue *values, Buf *out)
+{
+    Str shared = buf_str(&flattener->shared);
+    size_t done = 0;
+    for (size_t i = 0; i < BUF_COUNT(Gap, &flattener->gaps); i++) {
+        Gap gap = BUF_ITEMS(Gap, &flattener->gaps)[i];
+        if (gap.offset > done)
+            buf_put(out, (Str){shared.s + done, gap.offset - done});
+        done = gap.offset;
+        size_t start = out->n;
+        json_put_field(out, &values[gap.step->first]);
+        if (gap.step->check && !check_field(flattener, gap.step->check, out, start))
+            return false;
+    }
+    buf_put(out, str_after(shared, done));
+    return true;
+}
+
+static void explode(Flattener *flattener, Rows *out)
+{
+    Block *block = flattener->block;
+    const JsonValue *elements = BUF_ITEMS(JsonValue, &flattener->parser.elements);
+    size_t n = BUF_COUNT(JsonValue, &flattener->parser.elements);
+    size_t slots = flattener->plan->paths.element.slots;
+    flattener->shared.n = 0;
+    if (!put_shared_fields(flattener, &flattener->shared))
+        return;
+    /* A rehearsal, since rows that have been drained cannot be taken back. */
+    for (size_t i = 0; flattener->plan->checks_elements && i < n; i += slots) {
+        block->scratch.n = 0;
+        if (!put_element(flattener, elements + i, &block->scratch))
+            return;
+    }
+    for (size_t i = 0; i < n; i += slots) {
+        put_element(flattener, elements + i, &out->text);
+        end_row(out);
+        block_drain(block);
+    }
+    block->filtered += n == 0;
+}
+
+void flatten(Flattener *flattener, Rows *out)
+{
+    size_t start = out->text.n;
+    if (!read_document(flattener))
+        return;
+    if (flattener->plan->paths.exploded)
+        explode(flattener, out);
+    else if (put_shared_fields(flattener, &out->text))
+        end_row(out);
+    else
+        out->text.n = start;
+}

@@ -1,0 +1,28 @@
+/* From a row of input to the rows that a plan makes of it. */
+#pragma once
+
+#include "plan.h"
+#include "rows/loop.h"
+#include "json/parse.h"
+
+/* One for each thread; zeroed at first. */
+typedef struct {
+    APART Block *block;
+    const Plan *plan;
+    Row row;
+    JsonValue prefix;
+    JsonParser parser;
+    Buf text;   /* the document, if its field had escapes */
+    Buf shared; /* the fields that all rows of an exploded document have */
+    Buf gaps;   /* where those of an element go between them */
+    Buf spelling;
+} Flattener;
+
+/* Parses the JSON of flattener->row. False if that is the end of it: it has been rejected. */
+bool read_document(Flattener *flattener);
+
+/* Appends the fields that come from no element. False if one of them had the row rejected. */
+bool put_shared_fields(Flattener *flattener, Buf *out);
+
+/* All of it: the row is written, filtered or rejected. */
+void flatten(Flattener *flattener, Rows *out);
