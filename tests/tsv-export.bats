@@ -80,6 +80,8 @@ ab         \\N  y\n'
 @test "no control character reaches the terminal" {
     given 'a\033\n\033[2J\0\177\xc2\x9b\xe2\x80\xae\\n\n' tsv-export --to table
     expect 0 'a\\x1b\n---------------------------------\n\\x1b[2J\\x00\\x7f\\u{009b}\\u{202e}\\n\n'
+    given '' tsv-export --to table --input-columns $'\x9b'
+    expect 0 '\\x9b\n----\n'
 }
 
 @test "a very wide value is whole, and does not widen its column" {

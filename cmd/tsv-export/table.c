@@ -34,6 +34,8 @@ static int measure(Str text, size_t *length, wchar_t *c)
     *c = (unsigned char)text.s[0];
     if (*c < 0x80)
         return *c >= ' ' && *c != 0x7f ? 1 : -1;
+    if (!utf8_length(text)) /* in a name from the command line */
+        return -1;
     *length = utf8_length(text);
     mbrtowc(c, text.s, *length, &(mbstate_t){0});
     bool reorders = *c == 0x61c || *c == 0x200e || *c == 0x200f || (*c >= 0x202a && *c <= 0x202e) ||
@@ -61,7 +63,7 @@ static size_t put_shown(Buf *out, Str field)
         if (cells >= 0)
             buf_put(out, (Str){field.s, length});
         else
-            buf_printf(out, c < 0x80 ? "\\x%02x" : "\\u{%04x}", (unsigned)c);
+            buf_printf(out, length == 1 ? "\\x%02x" : "\\u{%04x}", (unsigned)c);
         width += cells >= 0 ? (size_t)cells : out->n - start;
     }
     return width;

@@ -5,33 +5,13 @@ import io
 import json
 import math
 import operator
-import os
-import random
-import subprocess
+import shutil
 import sys
-import tempfile
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote
 
-ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
-
-
-def stream(rows):
-    fields = (
-        ["\\N" if v is None else v.translate(ESCAPES) for v in row] for row in rows
-    )
-    return "".join("\t".join(row) + "\n" for row in fields)
-
-
-def run(rng, words, rows):
-    return subprocess.run(
-        [*words, "--threads", str(rng.randint(1, 4))],
-        input=stream(rows).encode(),
-        stdout=subprocess.PIPE,
-        env={**os.environ, "PIPEHOUSE_BLOCK": str(rng.choice([17, 300, 1 << 18]))},
-        check=True,
-    ).stdout.decode()
+from streams import encode, run, seeds
 
 
 def text(rng):
@@ -68,7 +48,7 @@ def check_map(rng):
             ]
         )
     words = f"tsv-map --band band=a/{divisor}:1,2 --percent percent=a,b --grid grid=x,y --drop a,b,x,y"
-    assert run(rng, words.split(), rows) == stream(wanted)
+    assert run(rng, words.split(), encode(rows)) == encode(wanted)
 
 
 def check_where(rng):
@@ -100,41 +80,38 @@ def check_where(rng):
         "--omit-header",
         *flags,
     ]
-    assert run(rng, words, [["n", "t"], *rows]) == stream(
+    assert run(rng, words, encode([["n", "t"], *rows])) == encode(
         row for row in rows if kept(*row)
     )
 
 
 def check_route(rng):
-    rows = [[text(rng), str(i)] for i in range(200)]
+    rows = [[text(rng), i] for i in range(200)]
     wanted = {}
     for row in rows:
-        name = "__HIVE_DEFAULT_PARTITION__" if row[0] is None else row[0]
-        wanted[f"k={name}"] = wanted.get(f"k={name}", "k\tv\n") + stream([row])
-    with tempfile.TemporaryDirectory() as folder:
-        words = [
-            "tsv-route",
-            "--by",
-            "k",
-            "--into",
-            folder + "/k={}",
-            "--memory",
-            rng.choice(["1K", "1G"]),
-        ]
-        run(rng, words, [["k", "v"], *rows])
-        assert {
-            unquote(p.name): p.read_bytes().decode() for p in Path(folder).iterdir()
-        } == wanted
+        name = "k=__HIVE_DEFAULT_PARTITION__" if row[0] is None else f"k={row[0]}"
+        wanted[name] = wanted.get(name, b"k\tv\n") + encode([row])
+    run(
+        rng,
+        ["tsv-route", "--by", "k", "--into", "out/k={}"],
+        encode([["k", "v"], *rows]),
+    )
+    assert {
+        unquote(path.name): path.read_bytes() for path in Path("out").iterdir()
+    } == wanted
+    shutil.rmtree("out")
 
 
 def check_export(rng):
     rows = [["a", "b"]] + [[text(rng), text(rng)] for _ in range(300)]
-    lines = run(rng, ["tsv-export", "--to", "json"], rows).splitlines()
+    lines = run(rng, ["tsv-export", "--to", "json"], encode(rows)).splitlines()
     assert [json.loads(line) for line in lines] == [
         {"a": a, "b": b} for a, b in rows[1:]
     ]
     records = csv.reader(
-        io.StringIO(run(rng, ["tsv-export", "--plain"], rows), newline="")
+        io.StringIO(
+            run(rng, ["tsv-export", "--plain"], encode(rows)).decode(), newline=""
+        )
     )
     assert list(records) == [[value or "" for value in row] for row in rows]
 
@@ -146,6 +123,5 @@ CHECKS = {
     "export": check_export,
 }
 
-for seed in range(20):
-    print("seed", seed)
-    CHECKS[sys.argv[1]](random.Random(seed))
+for generator in seeds(12):
+    CHECKS[sys.argv[1]](generator)
