@@ -105,6 +105,10 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
+manual: all
+	for page in $(patsubst pipelines/%/rules.mk,man/pipehouse-%.5,$(wildcard pipelines/*/rules.mk)); do \
+	    PATH="$(abspath $(BUILD))/bin:$$PATH" man/list-tables $$page >$(BUILD)/page && cp $(BUILD)/page $$page || exit; done
+
 # ---- Checking.
 
 SUITES = tests
@@ -119,7 +123,7 @@ fuzz:
 	BUILD=$(abspath $(BUILD)) tests/fuzz/run
 
 sources = $(shell find cmd lib pipelines tests -name '*.[ch]')
-shell_files = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd pipelines tests $(wildcard .ci))
+shell_files = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd man pipelines tests $(wildcard .ci))
 
 lint:
 	@tests/install-packages build lint
@@ -132,4 +136,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean test fuzz lint $(targets)
+.PHONY: all help install uninstall dist clean manual test fuzz lint $(targets)

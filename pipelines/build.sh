@@ -5,7 +5,7 @@ set -euo pipefail
 source ./messages.sh
 source ./lock.sh
 
-[[ -d $ODS || $1 == dims ]] || fail "there is no raw data: $ODS does not exist. Add some with the target load"
+[[ -d $ODS || -d $WAREHOUSE || $1 == dims ]] || fail "there is no raw data: $ODS does not exist. Add some with the target load"
 lock_warehouse "$1"
 make -rRs -f rules.mk "$1" | partition plan >"$WAREHOUSE/.tmp/plan" || exit
 make -rRsk -f /dev/stdin <"$WAREHOUSE/.tmp/plan" || exit 1

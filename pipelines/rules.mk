@@ -50,7 +50,7 @@ subjects := $(patsubst %/rules.mk,%,$(wildcard */rules.mk))
 include $(subjects:=/rules.mk)
 
 fed := $(foreach subject,$(subjects),$(if $(call in_ods,$($(subject).sources)),$(subject)))
-lacking = $(error there is no raw data$1 in ODS. Add some with the target load)
+lacking = $(info there is no raw data$1 in ODS. Add some with the target load)
 ifeq ($(MAKECMDGOALS),daily)
 chosen := $(if $(fed),$(sort $(fed) dims),$(call lacking))
 else ifeq ($(MAKECMDGOALS),status)

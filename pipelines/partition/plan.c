@@ -18,7 +18,7 @@ static Job *next_job(void)
     const char *outputs = strsep(&line, "\t"), *needs = strsep(&line, "\t"),
                *command = strsep(&line, "\n");
     if (!command)
-        die("not a job: %s", outputs);
+        die("%.*s", (int)strcspn(outputs, "\n"), outputs);
     Job *job = job_parse(outputs, needs, command);
     job_assess(job);
     return job;

@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+load suite
+
+@test "every example of the manual and the README gives the output that it shows" {
+    python3 "$ROOT/tests/examples.py" "$ROOT"/man/*.[157] "$ROOT/README.md"
+}
+
+@test "each command's --help and man page have the same options" {
+    for command in "$BUILD"/bin/*; do
+        name=${command##*/}
+        [ "$name" != pipehouse ] || continue
+        echo "$name"
+        "$command" --help | grep -oP '^  (-\w, )?--\K[a-z-]+' | sort -u >in-help
+        sed '/^\.Sh EXAMPLES/,$d' "$ROOT/man/$name.1" | grep -P '^\.(.* )?Fl ' | grep -oP ' \\?-\K[a-z][a-z-]+' | sort -u | diff in-help -
+        [[ $("$command" --version) == "$name (pipehouse) "[0-9]* ]]
+    done
+}
+
+@test "the manual has every target and every setting" {
+    for target in $(pipehouse help | grep -oP '^  \K[a-z-]+'); do
+        grep -P "^\.It Cm (.* )?$target( |$)" "$ROOT/man/pipehouse.1"
+    done
+    cat "$ROOT"/pipelines/{,*/}settings | grep -oP '^[A-Z_]+' | while read -r setting; do
+        grep -qw "$setting" "$ROOT"/man/pipehouse{.conf.5,-trips.7} || { echo "$setting" && false; }
+    done
+}
+
+@test "the manual's lists of columns are those of the schemas" {
+    for rules in "$ROOT"/pipelines/*/rules.mk; do
+        page=$ROOT/man/pipehouse-$(basename "${rules%/*}").5
+        "$ROOT/man/list-tables" "$page" | diff "$page" -
+    done
+}
+
+@test "every page that the manual refers to as its own is there" {
+    cat "$ROOT"/man/*.[157] | grep -oP '^\.Xr \K(pipehouse|tsv-)\S* \d' | sort -u | while read -r name section; do
+        ls "$ROOT/man/$name.$section"
+    done
+}
