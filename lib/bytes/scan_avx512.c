@@ -31,7 +31,8 @@ static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
     const __m512i counting = _mm512_set_epi64(
         0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
         0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
-    __m512i positions = _mm512_maskz_compress_epi8(bits, counting);
+    /* Not the zeroing form, which on Zen 4 waits for the register's last value. */
+    __m512i positions = _mm512_mask_compress_epi8(counting, bits, counting);
     int left = __builtin_popcountll(bits);
     do {
         __m512i sixteen = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(positions));

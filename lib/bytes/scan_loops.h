@@ -22,10 +22,11 @@ static inline uint64_t doubtful_utf8(Vector v, Carry *carry)
            equal(v, 0xed) | four;
 }
 
-static inline uint64_t null_fields(const char *p, uint64_t starts, unsigned char separator)
+/* A field \N that begins in a vector's last two bytes has its end in the next. */
+static inline bool is_late_null(const char *p, uint64_t starts, int bit, char separator)
 {
-    Vector after = load(p + 2);
-    return starts & equal(load(p + 1), 'N') & (equal(after, separator) | equal(after, '\n'));
+    return bit >= 62 && starts >> bit & 1 && p[bit] == '\\' && p[bit + 1] == 'N' &&
+           (p[bit + 2] == separator || p[bit + 2] == '\n');
 }
 
 static void mark(Marks *marks, Str text, char separator)
@@ -57,14 +58,15 @@ static void mark(Marks *marks, Str text, char separator)
             } while (newlines);
             fields += (uint32_t)__builtin_popcountll(ends);
 
-            uint64_t nulls =
-                null_fields(text.s + at, ends << 1 | carry.at_start, (unsigned char)separator);
+            uint64_t starts = ends << 1 | carry.at_start;
+            uint64_t nulls = starts & equal(v, 'N') >> 1 & ends >> 2;
             uint64_t odd = equal(v, '\r') | equal(v, 0) | (equal(v, '\\') & ~nulls);
             carry.at_start = ends >> 63;
             if (from(v, 0x80) | carry.continued)
                 odd |= doubtful_utf8(v, &carry);
-            for (odd &= inside; odd; odd &= odd - 1)
-                *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
+            for (odd &= inside; __builtin_expect(odd != 0, 0); odd &= odd - 1)
+                if (!is_late_null(text.s + at, starts, __builtin_ctzll(odd), separator))
+                    *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
         }
         marks->starts.n = (size_t)((char *)start - marks->starts.s);
         marks->lines.n = (size_t)((char *)line - marks->lines.s);
