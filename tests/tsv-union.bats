@@ -67,6 +67,8 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
         '007\0012018-05-03T08:05:00\001 30 \0011234.495\001茶\n' \
         'Calls of May;;;;\r\n\r\nNAME;MDN ;at;age;paid\r\n;;;;\r\n茶;007;2018/5/3 8:05:00;30.0;"1,234.50"\r\n' \
         'sep=,\n"mdn","at","extra","age","paid","name"\n"007","2018年5月3日 8:05","x","030","+1234.50","茶"\n' \
+        'mdn, at, age, paid, name\n   \n007, 2018-05-03 08:05:00, 30, 1234.50, "茶"\n' \
+        '"007"\t"2018-05-03 08:05:00"\t"30"\t"1234.50"\t"茶"\n' \
         '"mdn"\t"at"\t"age"\t"paid"\t"name"\n"007"\t"20180503080500"\t30\t1234.50\t"茶"\n'; do
         given "$saved" tsv-union --from hive --schema calls.schema
         expect 0 "$CLEAN"
@@ -96,6 +98,12 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
     expect 0 'mdn\tat\tage\tpaid\tname\n1\t\\N\t\\N\t-0.01\t\\N\n'
     given 'mdn\tat\tagee\tpaid\n' tsv-union --schema calls.schema
     expect 1 'mdn\tat\tage\tpaid\tname\n' '-:1: the header lacks column age'
+}
+
+@test "a header may have words where a name has an underscore" {
+    printf 'start_time\nb\n' >two.schema
+    given 'B\tStart Time\n1\t2\n' tsv-union --schema two.schema
+    expect 0 'start_time\tb\n2\t1\n'
 }
 
 @test "a row above what looks like a header is not taken for a title" {

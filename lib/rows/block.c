@@ -104,6 +104,11 @@ static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd
     return false;
 }
 
+static bool is_hollow(const Layout *layout, const Row *line, Str text)
+{
+    return text.n == line->width - 1 || (line->width < layout->width && str_trim(text).n == 0);
+}
+
 bool next_odd_row(Block *block, Row *row)
 {
     while (block->next < block->lines) {
@@ -111,7 +116,8 @@ bool next_odd_row(Block *block, Row *row)
         Row line = line_at(block, block->next++);
         Oddities odd = pass_oddities(block, &line);
         Str text = without_cr(row_text(&line));
-        if (text.n == 0 ? layout->skips_empty : layout->skips_hollow && text.n == line.width - 1) {
+        if (text.n == 0 ? layout->skips_empty
+                        : layout->skips_hollow && is_hollow(layout, &line, text)) {
             block->blanks++;
             continue;
         }

@@ -13,6 +13,11 @@ struct Csv {
     Buf record, *records, *numbers;
 };
 
+static int is_space(unsigned char c)
+{
+    return c == ' ';
+}
+
 static int never_space(unsigned char c)
 {
     (void)c;
@@ -40,14 +45,14 @@ static void take_record(int terminator, void *context)
     csv->record.n = csv->length = 0;
 }
 
-Csv *csv_open(char delimiter, uint64_t lines, bool hive_nulls)
+Csv *csv_open(const Header *header, bool hive_nulls)
 {
     Csv *csv = allocate(1, sizeof *csv);
     csv_init(&csv->parser, CSV_STRICT | CSV_STRICT_FINI);
-    csv_set_delim(&csv->parser, (unsigned char)delimiter);
-    csv_set_space_func(&csv->parser, never_space);
+    csv_set_delim(&csv->parser, (unsigned char)header->delimiter);
+    csv_set_space_func(&csv->parser, header->spaced ? is_space : never_space);
     csv_set_blk_size(&csv->parser, 256 << 10);
-    csv->lines = lines;
+    csv->lines = header->lines;
     csv->hive_nulls = hive_nulls;
     return csv;
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "bytes/buf.h"
+#include "rows/header.h"
 
 typedef struct Csv Csv;
 
-/* `lines` have gone before the text. With hive_nulls, the value \N is NULL. */
-Csv *csv_open(char delimiter, uint64_t lines, bool hive_nulls);
+/* The text begins at the header. With hive_nulls, the value \N is NULL. */
+Csv *csv_open(const Header *header, bool hive_nulls);
 
 /* Appends each record that the text completes, and to `numbers` (uint64_t) the line that it began
  * on. Returns NULL, or what is wrong at line csv_line(). */

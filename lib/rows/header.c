@@ -1,37 +1,53 @@
 #include "rows/header.h"
 
-#include <strings.h>
+#include <ctype.h>
 
 enum { MOST_TITLES = 20 };
+
+static bool is_quoted(Str cell)
+{
+    return cell.n >= 2 && cell.s[0] == '"' && cell.s[cell.n - 1] == '"';
+}
+
+static int fold(char c)
+{
+    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+}
 
 size_t header_column(const Names *columns, Str cell)
 {
     cell = str_trim(cell);
-    if (cell.n >= 2 && cell.s[0] == '"' && cell.s[cell.n - 1] == '"')
+    if (is_quoted(cell))
         cell = str_trim((Str){cell.s + 1, cell.n - 2});
-    for (size_t i = 0; i < columns->n; i++)
-        if (strlen(columns->name[i]) == cell.n &&
-            strncasecmp(columns->name[i], cell.s, cell.n) == 0)
+    for (size_t i = 0; i < columns->n; i++) {
+        const char *name = columns->name[i];
+        size_t n = 0;
+        while (n < cell.n && name[n] && fold(name[n]) == fold(cell.s[n]))
+            n++;
+        if (n == cell.n && !name[n])
             return i;
+    }
     return NOT_FOUND;
 }
 
 typedef struct {
-    size_t cells, filled, named;
+    size_t cells, filled, named, quoted, spaced;
 } Survey;
 
 static Survey survey(Str line, char delimiter, bool csv, const Names *columns)
 {
     Survey seen = {0};
-    bool quoted = false;
+    bool inside_quotes = false;
     for (Str cell; str_cut(&line, delimiter, &cell);) {
-        if (!quoted) {
+        if (!inside_quotes) {
             seen.cells++;
             seen.filled += str_trim(cell).n != 0;
             seen.named += header_column(columns, cell) != NOT_FOUND;
+            seen.quoted += is_quoted(str_trim(cell));
+            seen.spaced += str_starts(cell, STR(" "));
         }
         for (size_t i = 0; csv && i < cell.n; i++)
-            quoted ^= cell.s[i] == '"';
+            inside_quotes ^= cell.s[i] == '"';
     }
     return seen;
 }
@@ -62,12 +78,13 @@ Header header_find(Header guess, Str top, const Dialect *dialect)
                 above.found = true;
                 above.delimiter = *d;
                 above.csv = csv || str_has(line, '"');
+                above.spaced = seen.cells > 1 && seen.spaced == seen.cells - 1;
                 return above;
             }
             /* A row of data ends the search: what is above a header is not part of the table. */
             if (seen.cells == columns->n && 2 * seen.filled > columns->n) {
                 if (columns->n > 1)
-                    guess = (Header){.csv = csv, .delimiter = *d};
+                    guess = (Header){.csv = csv || seen.quoted == seen.cells, .delimiter = *d};
                 return guess;
             }
             if (columns->n == 1 && seen.filled) /* any separator may be part of a value */

@@ -9,6 +9,7 @@ enum { HEADER_REACH = 64 << 10 }; /* how much of a file header_find wants to see
 typedef struct {
     bool found;
     bool csv;
+    bool spaced; /* a space follows each separator */
     char delimiter;
     size_t offset, lines; /* of the text above the header */
     size_t titles;        /* those of the lines that are not empty */
@@ -17,5 +18,5 @@ typedef struct {
 /* Corrects a guess from the file's name by the file's first lines. */
 Header header_find(Header guess, Str top, const Dialect *dialect);
 
-/* The column that a header's cell names, spaces, quotes and case apart, or NOT_FOUND. */
+/* The column that a header's cell names, or NOT_FOUND. "Start Time " names start_time. */
 size_t header_column(const Names *columns, Str cell);

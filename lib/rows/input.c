@@ -80,7 +80,7 @@ static void survey(Input *input, Page *page)
     page->skipped = header.lines;
     page->titles = header.titles;
     if (header.csv)
-        input->csv = csv_open(header.delimiter, header.lines, dialect->optional != NULL);
+        input->csv = csv_open(&header, dialect->optional != NULL);
     input->layout.delimiter = lines ? '\n' : header.csv ? '\t' : header.delimiter;
     input->layout.raw = dialect->format == FORMAT_HIVE && !header.csv && !bridged;
     input->layout.csv = header.csv;

@@ -10,7 +10,7 @@ typedef struct {
     bool verbatim;     /* FORMAT_LINES */
     bool csv;          /* it was CSV, which has no other way to say NULL than by an empty field */
     bool skips_empty;  /* an empty line is no row */
-    bool skips_hollow; /* nor is a line of separators alone, as spreadsheets leave them */
+    bool skips_hollow; /* nor is a line of separators alone, or of spaces */
     size_t width;      /* fields in a line */
     size_t *from;      /* for each column of the table, the field that has it, or NOT_FOUND */
     char **fixed;      /* for each that no field has, the field to put there */
