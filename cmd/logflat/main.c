@@ -1,0 +1,68 @@
+#include "access.h"
+#include "rows/loop.h"
+
+/* In the order of AccessPart. */
+#define COLUMNS \
+    "client,ident,user,time,zone,request,method,path,protocol,status,bytes,referer,user_agent"
+
+typedef struct {
+    Names columns;
+    AccessPart *parts; /* of each column */
+} Logflat;
+
+static void split_lines(Block *block, void *context)
+{
+    const Logflat *job = context;
+    Rows *out = &block->out[0];
+    for (Row row; next_row(block, &row);) {
+        Access access;
+        const char *fault = access_parse(row_text(&row), &access);
+        if (fault) {
+            reject_line(block, row.line, NULL, fault, row_text(&row));
+            continue;
+        }
+        for (size_t i = 0; i < job->columns.n; i++) {
+            access_put(&out->text, &access, job->parts[i], &block->scratch);
+            end_field(out);
+        }
+        end_row(out);
+    }
+}
+
+static void choose_parts(Logflat *job)
+{
+    Names all = {0};
+    names_split(&all, COLUMNS, ',');
+    if (job->columns.n == 0)
+        names_split(&job->columns, COLUMNS, ',');
+    job->parts = allocate(job->columns.n, sizeof *job->parts);
+    for (size_t i = 0; i < job->columns.n; i++) {
+        size_t part = names_find(&all, str(job->columns.name[i]));
+        if (part == NOT_FOUND)
+            die_usage("no column %s; there are: %s", job->columns.name[i], names_join(&all, ", "));
+        job->parts[i] = (AccessPart)part;
+    }
+    names_free(&all);
+}
+
+int main(int argc, char **argv)
+{
+    static Logflat job;
+    static Command command = {
+        .name = "logflat",
+        .synopsis = "[--take COLS] [OPTION...] [FILE...]",
+        .about = "Turns access logs in the Common or Combined Log Format into columns.",
+        .shares = SHARES_THREADS | SHARES_INPUT | SHARES_OUTPUT,
+        .dialect.format = FORMAT_LINES,
+    };
+    const Option options[] = {
+        {"take", "COLS", "write only these columns, in this order", take_list, &job.columns, 0},
+        {0},
+    };
+    command_parse(&command, options, argc, argv);
+    choose_parts(&job);
+    Reader *reader = command_input(&command);
+    command_output(&command, "-", &job.columns);
+    loop_rows(&command, reader, &(Loop){.work = split_lines, .context = &job});
+    command_finish(&command);
+}
