@@ -26,7 +26,6 @@ static void widen(void *into, const void *from, const void *context)
 static void gather(Block *block, void *context)
 {
     const Staypoint *job = context;
-    Buf *key = &block->scratch;
     for (Row row; next_row(block, &row);) {
         Seen seen;
         Grid grid;
@@ -41,11 +40,10 @@ static void gather(Block *block, void *context)
         } else if (!grid_parse(row_field(&row, job->grid_id), &grid)) {
             reject_row(block, &row, job->grid_id, NOT_A_GRID);
         } else {
-            key->n = 0;
-            buf_put(key, user);
-            buf_put_be64(key, grid);
-            buf_put_be32(key, county);
-            shuffle_put(job->cells, block->worker, hash_str(user), buf_str(key), BYTES(seen));
+            Record *cell = shuffle_push(job->cells, block->worker, hash_str(user),
+                                        user.n + PLACE_BYTES, sizeof seen);
+            *RECORD_VALUE(Seen, cell) = seen;
+            store_be32(store_be64(copy_with_slack(cell->bytes + sizeof seen, user), grid), county);
         }
     }
 }

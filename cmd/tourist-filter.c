@@ -89,18 +89,16 @@ static bool read_visit(Block *block, const Row *row, Visit *visit, Zone *source,
 static void gather(Block *block, void *context)
 {
     (void)context;
-    Buf *key = &block->scratch;
     for (Row row; next_row(block, &row);) {
         Visit visit = {0};
         Zone source = 0, county;
         if (!read_visit(block, &row, &visit, &source, &county))
             continue;
         Str user = row_key(block, &row, &job.mdn, 1);
-        key->n = 0;
-        buf_put(key, user);
-        buf_put_be32(key, source);
-        buf_put_be32(key, county);
-        shuffle_put(job.visits, block->worker, hash_str(user), buf_str(key), BYTES(visit));
+        Record *record = shuffle_push(job.visits, block->worker, hash_str(user),
+                                      user.n + 2 * sizeof(Zone), sizeof visit);
+        *RECORD_VALUE(Visit, record) = visit;
+        store_be32(store_be32(copy_with_slack(record->bytes + sizeof visit, user), source), county);
     }
 }
 

@@ -1,14 +1,16 @@
 #include "key.h"
 
-void key_put_odd(Buf *key, Str field)
+Str key_piece_of(Block *block, Str field)
 {
-    buf_putc(key, is_null(field) ? 1 : 2);
     if (is_null(field))
-        return;
-    for (Str piece; str_cut(&field, '\0', &piece);) {
-        put_unescaped(key, piece);
-        buf_put(key, field.s ? STR("\0\xff") : STR("\0"));
+        return (Str){0};
+    block->scratch.n = 0;
+    for (Str text; str_cut(&field, '\0', &text);) {
+        put_unescaped(&block->scratch, text);
+        if (field.s)
+            buf_put(&block->scratch, STR("\0\xff"));
     }
+    return arena_copy(&block->arena, buf_str(&block->scratch));
 }
 
 void key_write(Rows *out, Str key)

@@ -2,21 +2,36 @@
  * NULL is 1. A value is 2, its bytes with 0xff after each NUL, and a NUL. */
 #pragma once
 
-#include "rows/writer.h"
+#include "rows/block.h"
 
-void key_put_odd(Buf *key, Str field);
-
-/* `plain` as in Row. */
-static inline void key_put(Buf *key, Str field, bool plain)
+/* What a field adds to a key, less the 2 and the last NUL; s is NULL for NULL. It lies in the row
+ * or in the block's arena. */
+Str key_piece_of(Block *block, Str field);
+static inline Str key_piece(Block *block, const Row *row, size_t column)
 {
-    if (!plain || is_null(field)) {
-        key_put_odd(key, field);
-        return;
+    Str field = row_field(row, column);
+    return row->plain && !is_null(field) ? field : key_piece_of(block, field);
+}
+
+static inline size_t key_length(const Str *pieces, size_t n)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < n; i++)
+        length += pieces[i].s ? pieces[i].n + 2 : 1;
+    return length;
+}
+
+/* Needs slack after the key, and returns its end. */
+static inline char *key_store(char *to, const Str *pieces, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        *to++ = pieces[i].s ? 2 : 1;
+        if (pieces[i].s) {
+            to = copy_with_slack(to, pieces[i]);
+            *to++ = 0;
+        }
     }
-    char *to = buf_push(key, field.n + 2);
-    to[0] = 2;
-    memcpy(to + 1, field.s, field.n);
-    to[field.n + 1] = 0;
+    return to;
 }
 
 void key_write(Rows *out, Str key); /* as fields again */

@@ -2,7 +2,6 @@
 
 #include "key.h"
 #include "rank.h"
-#include "values/sort.h"
 
 static struct {
     Names by, each;
@@ -49,41 +48,51 @@ static const Option options[] = {
 
 enum { EXTRA_MARK = 1 + sizeof(uint32_t) }; /* between a group's key and an extra's field */
 
-static inline void put_group(const Block *block, const Row *row, Buf *key, Str state)
+static void put_extras(Block *block, const Row *row, const Str *pieces, size_t n)
 {
-    size_t length = key->n;
-    uint64_t order = word_at(buf_str(key), 0);
-    shuffle_put(job.groups, block->worker, order, buf_str(key), state);
-    for (uint32_t i = 0; job.has_extras && i < job.aggregates.n; i++, key->n = length) {
+    for (uint32_t i = 0; i < job.aggregates.n; i++) {
         const Aggregate *aggregate = &job.aggregates.each[i];
         Str field = row_field(row, aggregate->column);
         if (!is_extra(aggregate, field))
             continue;
-        buf_putc(key, 1);
-        buf_put_be32(key, i);
-        (aggregate->function == DISTINCT && !row->plain ? put_canonical : buf_put)(key, field);
-        shuffle_put(job.groups, block->worker, order, buf_str(key), STR(""));
+        if (aggregate->function == DISTINCT)
+            field = row_key(block, row, &aggregate->column, 1);
+        Record *record = shuffle_push(job.groups, block->worker, 0,
+                                      key_length(pieces, n) + EXTRA_MARK + field.n, 0);
+        char *mark = key_store(record->bytes, pieces, n);
+        *mark = 1;
+        copy_with_slack(store_be32(mark + 1, i), field);
     }
 }
 
 static void group_rows(Block *block, void *context)
 {
     (void)context;
-    Buf *key = &block->scratch;
-    char *bytes = arena_take(&block->arena, job.aggregates.state_size);
-    Str state = {bytes, job.aggregates.state_size};
+    size_t by = job.by.n, n = job.each.n ? by + 2 : by,
+           words = job.aggregates.state_size / sizeof(uint64_t);
+    uint64_t *state = arena_take(&block->arena, words * sizeof *state);
+    Str *pieces = arena_take(&block->arena, (n + job.each.n) * sizeof *pieces),
+        *indicators = pieces + n;
+    for (size_t i = 0; i < job.each.n; i++)
+        indicators[i] = key_piece_of(block, str(job.each.name[i]));
+
     for (Row row; next_row(block, &row);) {
-        if (!state_of_row(&job.aggregates, block, &row, bytes))
+        if (!state_of_row(&job.aggregates, block, &row, (char *)state))
             continue;
-        key->n = 0;
-        for (size_t i = 0; i < job.by.n; i++)
-            key_put(key, row_field(&row, job.by_columns[i]), row.plain);
-        if (job.each.n == 0)
-            put_group(block, &row, key, state);
-        for (size_t i = 0, shared = key->n; i < job.each.n; i++, key->n = shared) {
-            key_put(key, str(job.each.name[i]), true);
-            key_put(key, row_field(&row, job.each_columns[i]), row.plain);
-            put_group(block, &row, key, state);
+        for (size_t i = 0; i < by; i++)
+            pieces[i] = key_piece(block, &row, job.by_columns[i]);
+        for (size_t i = 0; i < GREATER(job.each.n, 1); i++) {
+            if (n > by) {
+                pieces[by] = indicators[i];
+                pieces[by + 1] = key_piece(block, &row, job.each_columns[i]);
+            }
+            Record *record = shuffle_push(job.groups, block->worker, 0, key_length(pieces, n),
+                                          words * sizeof *state);
+            for (size_t k = 0; k < words; k++) /* as they were stored; see shuffle_push */
+                memcpy(record->bytes + k * sizeof *state, &state[k], sizeof *state);
+            key_store(record->bytes + words * sizeof *state, pieces, n);
+            if (job.has_extras)
+                put_extras(block, &row, pieces, n);
         }
     }
 }
@@ -93,7 +102,7 @@ static void write_groups(Block *block, Merge *records, void *context)
     (void)context;
     const Aggregates *all = &job.aggregates;
     Extras *extras = allocate(all->n, sizeof *extras);
-    char *state = arena_take(&block->arena, all->state_size);
+    char *state = allocate(all->state_size, 1);
     Rows *out = block->out;
     uint64_t sequence = (uint64_t)block->index << 40;
     for (const Record *record = merge_next(records); record; block_drain(block)) {
@@ -121,6 +130,7 @@ static void write_groups(Block *block, Merge *records, void *context)
     for (size_t i = 0; i < all->n; i++)
         buf_free(&extras[i].best);
     free(extras);
+    free(state);
 }
 
 static void check_options(void)
@@ -163,7 +173,7 @@ int main(int argc, char **argv)
     command_output(&command, "-", &job.columns);
 
     size_t memory = command.memory / (job.rank ? 2 : 1), size = job.aggregates.state_size;
-    job.groups = shuffle_new(&command, SHUFFLE_SORTED, memory, state_combine, &job.aggregates);
+    job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
     job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
     if (job.by.n + job.each.n == 0) { /* the one group is there even without rows */
         char *nothing = allocate(size, 1);

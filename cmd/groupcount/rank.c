@@ -15,8 +15,9 @@ void rank_put(Shuffle *ranking, Block *block, uint64_t sequence, Str row, Functi
     } else if (function <= MAX && !decimal_parse(field, &number)) {
         decimal_put_sortable(key, number);
     } else {
-        key_put(key, field, false);
-        buf_putc(key, 1);
+        Str piece = key_piece_of(block, field);
+        *key_store(buf_push(key, key_length(&piece, 1) + 1), &piece, 1) = 1;
+        arena_reset(&block->arena);
     }
     for (size_t i = 0; i < key->n; i++)
         key->s[i] = (char)~key->s[i];

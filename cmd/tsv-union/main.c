@@ -97,6 +97,10 @@ static bool put_checked(Block *block, const Row *row, Buf *key)
         put_field(out, field);
         written = step->index + 1;
     }
+    if (written == 0) {
+        put_row(out, row);
+        return true;
+    }
     if (written < row->width)
         put_field(out, row_fields(row, written, row->width - 1));
     end_row(out);

@@ -42,6 +42,17 @@ static inline void buf_put(Buf *buf, Str text)
     memcpy(buf_push(buf, text.n), text.s, text.n);
 }
 
+/* For short texts, without a call or a guess at their length. Both ends have slack: each lies in a
+ * Buf, an Arena or a Row. Returns the end of the copy. */
+static inline char *copy_with_slack(char *to, Str text)
+{
+    if (text.n <= 32)
+        memcpy(to, text.s, 32);
+    else
+        memcpy(to, text.s, text.n);
+    return to + text.n;
+}
+
 static inline void buf_putc(Buf *buf, char c)
 {
     *(char *)buf_push(buf, 1) = c;
@@ -70,16 +81,26 @@ void buf_put_number(Buf *buf, uint64_t number);
 PRINTF(2, 3) void buf_printf(Buf *buf, const char *format, ...);
 
 /* Most significant byte first, so that bytes sort as the numbers do. */
-static inline void buf_put_be32(Buf *buf, uint32_t number)
+static inline char *store_be32(char *to, uint32_t number)
 {
     number = htobe32(number);
-    buf_put(buf, BYTES(number));
+    return mempcpy(to, &number, sizeof number);
+}
+
+static inline char *store_be64(char *to, uint64_t number)
+{
+    number = htobe64(number);
+    return mempcpy(to, &number, sizeof number);
+}
+
+static inline void buf_put_be32(Buf *buf, uint32_t number)
+{
+    store_be32(buf_push(buf, sizeof number), number);
 }
 
 static inline void buf_put_be64(Buf *buf, uint64_t number)
 {
-    number = htobe64(number);
-    buf_put(buf, BYTES(number));
+    store_be64(buf_push(buf, sizeof number), number);
 }
 
 static inline uint32_t load_be32(const void *bytes)

@@ -68,8 +68,9 @@ static inline Str row_value(const Row *row, size_t column, Buf *scratch)
 
 static inline void put_row(Rows *rows, const Row *row)
 {
-    put_field(rows, row_text(row));
-    end_row(rows);
+    Str text = row_text(row);
+    *copy_with_slack(buf_push(&rows->text, text.n + 1), text) = '\n';
+    rows->count++;
 }
 
 /* Some columns as one key, with tabs between them; equal values give equal bytes. It lies in the

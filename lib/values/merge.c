@@ -147,7 +147,7 @@ SpilledRun merge_spill(Merge *merge, uint64_t size)
     Buf out = {0};
     for (const Record *record = NULL; (record = merge_next(merge)) || out.n;) {
         if (record)
-            buf_put(&out, (Str){(const char *)record, record_size(record)});
+            buf_put(&out, record_bytes(record));
         if (!record || out.n >= 4 * store->buffer_size) {
             spool_write(store->spool, buf_str(&out), run.offset + run.size);
             run.size += out.n;

@@ -17,13 +17,14 @@ typedef struct {
     Buf sorted; /* of Record *, once putting is over */
 } Part;
 
-/* A thread's own. All of it fits the core's cache. */
+/* A thread's own. Records go from the batch through the table to those pending for their part. */
 typedef struct {
-    APART Table frequent;
+    APART Buf batch;
+    Table frequent;
     size_t hits;   /* in that table, since it was emptied */
     size_t bypass; /* how many records are still to go past it */
-    uint64_t sent;
     Buf pending[PARTS];
+    size_t turn; /* the part for records that may go to any */
 } Stage;
 
 struct Shuffle {
@@ -51,7 +52,7 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     shuffle->store.buffer_size =
         LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
-    shuffle->frequent_size = LESSER(memory / 32 / command->threads, 256 << 10);
+    shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
     shuffle->pending_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
@@ -61,9 +62,12 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     return shuffle;
 }
 
-static void sort_part(Part *part)
+static void sort_part(const Shuffle *shuffle, Part *part)
 {
     buf_free(&part->table.slots);
+    if (shuffle->kind == SHUFFLE_BY_KEY)
+        EACH_RECORD (record, &part->table.records)
+            record->order = word_at(record_key(record), 0);
     sort_records(&part->table.records, &part->sorted);
 }
 
@@ -108,7 +112,7 @@ static void spill(Shuffle *shuffle, Part *part)
     pthread_mutex_unlock(&shuffle->spool_lock);
 
     Merge merge = {.store = &shuffle->store};
-    sort_part(part);
+    sort_part(shuffle, part);
     add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
     SpilledRun run = merge_spill(&merge, part->table.records.n);
     *BUF_PUSH(SpilledRun, &part->runs) = run;
@@ -123,12 +127,14 @@ static void spill(Shuffle *shuffle, Part *part)
     }
 }
 
-/* Takes a batch at a time in three passes, so that its cache misses overlap. */
-static void fold(const Store *store, Table *table, const Buf *pending)
+/* Takes a batch at a time in three passes, so that its cache misses overlap. Returns how many
+ * records were combined. */
+static size_t fold(const Store *store, Table *table, const Buf *pending)
 {
     enum { BATCH = 128 };
     const Record *records[BATCH];
     uint64_t hashes[BATCH];
+    size_t hits = 0;
     for (size_t at = 0, n; at < pending->n;) {
         for (n = 0; n < BATCH && at < pending->n; at += record_size(records[n++])) {
             records[n] = (const void *)(pending->s + at);
@@ -142,8 +148,10 @@ static void fold(const Store *store, Table *table, const Buf *pending)
                                       record_value(record));
             if (known)
                 store_combine(store, known, record->bytes);
+            hits += known != NULL;
         }
     }
+    return hits;
 }
 
 static void append(Table *table, const Buf *pending)
@@ -184,52 +192,71 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
     pending->n = 0;
 }
 
-static inline void send(Shuffle *shuffle, Stage *stage, uint64_t order, Str key, Str value)
+/* Where a part's next record goes. */
+static inline Buf *pending_for(Shuffle *shuffle, Stage *stage, size_t part)
 {
-    /* Records that are neither grouped nor combined may go to any part. */
-    uint64_t hash = shuffle->kind == SHUFFLE_HASHED ? order
-                    : shuffle->store.combine        ? hash_str(key)
-                                                    : ++stage->sent * UINT64_C(0x9e3779b97f4a7c15);
-    size_t part = hash >> (64 - PART_BITS);
     Buf *pending = &stage->pending[part];
-    record_append(pending, order, key, value);
     if (pending->n >= shuffle->pending_size)
         deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 16 * shuffle->pending_size);
+    return pending;
 }
 
-/* If keys have seldom recurred, the table is left out for a good while. */
-static void send_frequent(Shuffle *shuffle, Stage *stage)
+static void send(Shuffle *shuffle, Stage *stage, const Buf *records)
+{
+    EACH_RECORD (record, records) {
+        uint64_t hash =
+            shuffle->kind == SHUFFLE_HASHED ? record->order : hash_str(record_key(record));
+        Buf *pending = pending_for(shuffle, stage, hash >> (64 - PART_BITS));
+        copy_with_slack(buf_push(pending, record_size(record)), record_bytes(record));
+    }
+}
+
+/* Once the table is full it is emptied; if keys have seldom recurred, it is then left out for a
+ * good while. */
+static void pass_batch(Shuffle *shuffle, Stage *stage)
 {
     Table *table = &stage->frequent;
-    EACH_RECORD (record, &table->records)
-        send(shuffle, stage, record->order, record_key(record), record_value(record));
-    stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
-    stage->hits = 0;
-    table_clear(table);
+    if (stage->bypass)
+        send(shuffle, stage, &stage->batch);
+    else
+        stage->hits += fold(&shuffle->store, table, &stage->batch);
+    stage->batch.n = 0;
+    if (table->records.n > shuffle->frequent_size) {
+        send(shuffle, stage, &table->records);
+        stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
+        stage->hits = 0;
+        table_clear(table);
+    }
+}
+
+Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key_length,
+                     size_t value_length)
+{
+    Stage *stage = &shuffle->stages[worker];
+    Buf *records = &stage->batch;
+    bool combines = shuffle->store.combine != NULL;
+    if (shuffle->kind == SHUFFLE_HASHED && (!combines || stage->bypass))
+        records = pending_for(shuffle, stage, order >> (64 - PART_BITS));
+    else if (!combines)
+        records = pending_for(shuffle, stage, stage->turn++ % PARTS);
+    else if (records->n >= shuffle->pending_size)
+        pass_batch(shuffle, stage);
+    stage->bypass -= stage->bypass != 0;
+    return record_push(records, order, key_length, value_length);
 }
 
 void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value)
 {
-    Stage *stage = &shuffle->stages[worker];
-    if (!shuffle->store.combine || stage->bypass) {
-        stage->bypass -= stage->bypass != 0;
-        send(shuffle, stage, order, key, value);
-        return;
-    }
-    Record *known = table_add(&stage->frequent, hash_str(key), order, key, value);
-    if (known) {
-        store_combine(&shuffle->store, known, value.s);
-        stage->hits++;
-    } else if (stage->frequent.records.n >= shuffle->frequent_size) {
-        send_frequent(shuffle, stage);
-    }
+    record_fill(shuffle_push(shuffle, worker, order, key.n, value.n), key, value);
 }
 
 static void close_stage(Block *block, void *context)
 {
     Shuffle *shuffle = context;
     Stage *stage = &shuffle->stages[block->index];
-    send_frequent(shuffle, stage);
+    pass_batch(shuffle, stage);
+    send(shuffle, stage, &stage->frequent.records);
+    buf_free(&stage->batch);
     table_free(&stage->frequent);
     for (size_t i = 0; i < PARTS; i++) {
         if (stage->pending[i].n)
@@ -243,7 +270,7 @@ static void reduce_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
-    sort_part(part);
+    sort_part(shuffle, part);
     add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
     add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
     shuffle->reduce(block, &merge, shuffle->context);
@@ -256,7 +283,7 @@ static void prepare_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     size_t runs = BUF_COUNT(SpilledRun, &part->runs);
-    sort_part(part);
+    sort_part(shuffle, part);
     if (runs > 4) /* all parts are about to be read at once */
         merge_runs(shuffle, part, runs, 0);
 }
@@ -265,7 +292,7 @@ static void prepare_part(Block *block, void *context)
 static void choose_borders(Shuffle *shuffle)
 {
     const Buf *sample = &shuffle->parts[0].sorted;
-    for (size_t i = 0; shuffle->kind == SHUFFLE_SORTED && shuffle->store.spool < 0 &&
+    for (size_t i = 0; shuffle->kind != SHUFFLE_SERIAL && shuffle->store.spool < 0 &&
                        i < BUF_COUNT(Record *, sample);
          i++) {
         Record *record = BUF_ITEMS(Record *, sample)[i];

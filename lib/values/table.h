@@ -29,14 +29,32 @@ static inline size_t record_size(const Record *record)
     return (sizeof *record + record->key_length + record->value_length + 7) & ~(size_t)7;
 }
 
-static inline Record *record_append(Buf *records, uint64_t order, Str key, Str value)
+/* Adds a record whose bytes the caller fills in. */
+static inline Record *record_push(Buf *records, uint64_t order, size_t key_length,
+                                  size_t value_length)
 {
-    Record head = {order, (uint32_t)key.n, (uint32_t)value.n};
+    Record head = {order, (uint32_t)key_length, (uint32_t)value_length};
     Record *record = buf_push(records, record_size(&head));
     *record = head;
+    return record;
+}
+
+static inline void record_fill(Record *record, Str key, Str value)
+{
     memcpy(record->bytes, value.s, value.n);
     memcpy(record->bytes + value.n, key.s, key.n);
+}
+
+static inline Record *record_append(Buf *records, uint64_t order, Str key, Str value)
+{
+    Record *record = record_push(records, order, key.n, value.n);
+    record_fill(record, key, value);
     return record;
+}
+
+static inline Str record_bytes(const Record *record)
+{
+    return (Str){(const char *)record, record_size(record)};
 }
 
 #define EACH_RECORD(record, records)                    \
@@ -62,13 +80,28 @@ static inline Record *table_record(const Table *table, uint32_t place)
     return (Record *)(void *)(table->records.s + (size_t)(place - 1) * 8);
 }
 
+/* Most keys are short, and a call would cost more than the comparison. */
+static inline bool has_key(const Record *record, Str key)
+{
+    Str own = record_key(record);
+    if (own.n != key.n || key.n < 4)
+        return str_equal(own, key);
+    if (key.n <= 8)
+        return load_be32(own.s) == load_be32(key.s) &&
+               load_be32(own.s + key.n - 4) == load_be32(key.s + key.n - 4);
+    uint64_t difference = load_be64(own.s + key.n - 8) ^ load_be64(key.s + key.n - 8);
+    for (size_t i = 0; i + 8 < key.n; i += 8)
+        difference |= load_be64(own.s + i) ^ load_be64(key.s + i);
+    return difference == 0;
+}
+
 /* The slot that has the key, or else the empty one where it belongs. The table has slots. */
 static inline Slot *table_probe(const Table *table, uint64_t hash, Str key)
 {
     for (size_t i = (uint32_t)hash;; i++) {
         Slot *slot = BUF_ITEMS(Slot, &table->slots) + (i & table->mask);
-        if (!slot->place || (slot->hash == (uint32_t)hash &&
-                             str_equal(record_key(table_record(table, slot->place)), key)))
+        if (!slot->place ||
+            (slot->hash == (uint32_t)hash && has_key(table_record(table, slot->place), key)))
             return slot;
     }
 }
