@@ -8,6 +8,7 @@
 
 typedef struct {
     uint64_t continued; /* the bytes that must continue a character begun in the last vector */
+    uint64_t high;      /* 1 if that vector ended with a byte past ASCII */
     uint64_t at_start;  /* 1 if the last vector ended with a separator */
 } Carry;
 
@@ -18,7 +19,11 @@ static inline uint64_t doubtful_utf8(Vector v, Carry *carry)
     uint64_t two = from(v, 0xc0), three = from(v, 0xe0), four = from(v, 0xf0);
     uint64_t expected = two << 1 | three << 2 | four << 3 | carry->continued;
     carry->continued = two >> 63 | three >> 62 | four >> 61;
-    return (expected ^ (from(v, 0x80) & ~two)) | (two & ~from(v, 0xc2)) | equal(v, 0xe0) |
+    /* A lead that is cut short by the end of its line must not vouch for bytes of the next. */
+    uint64_t high = from(v, 0x80), following = high & ~two;
+    uint64_t stray = following & ~(high << 1 | carry->high);
+    carry->high = high >> 63;
+    return (expected ^ following) | stray | (two & ~from(v, 0xc2)) | equal(v, 0xe0) |
            equal(v, 0xed) | four;
 }
 
