@@ -38,7 +38,8 @@ static void make_room(JsonNode *node)
     enum { SPARSITY = 8 };
     JsonEdge *old = node->edges;
     size_t size = old ? node->mask + 1 : 0;
-    if (++node->children * SPARSITY <= size)
+    node->children++;
+    if (old && node->children * SPARSITY <= size)
         return;
     node->mask = GREATER(2 * size, SPARSITY) - 1;
     node->edges = allocate(node->mask + 1, sizeof *node->edges);
