@@ -1,3 +1,5 @@
+#include "points.h"
+
 #include "place/county.h"
 #include "place/grid.h"
 #include "values/instant.h"
@@ -74,18 +76,10 @@ static void write_points(Block *block, Merge *cells, void *context)
     }
 }
 
-int main(int argc, char **argv)
+void find_points(Command *command)
 {
-    static Command command = {
-        .name = "staypoint",
-        .synopsis = "[OPTION...] [FILE...]",
-        .about =
-            "Turns signalling (mdn, start_time, county_id, grid_id) into a row per user and cell.",
-        .shares = SHARES_ALL,
-    };
-    command_parse(&command, NULL, argc, argv);
-    Reader *reader = command_input(&command);
-    Staypoint job = {.cells = shuffle_new(&command, SHUFFLE_HASHED, command.memory, widen, NULL)};
+    Reader *reader = command_input(command);
+    Staypoint job = {.cells = shuffle_new(command, SHUFFLE_HASHED, command->memory, widen, NULL)};
     job.mdn = reader_column(reader, "mdn");
     job.start_time = reader_column(reader, "start_time");
     job.county_id = reader_column(reader, "county_id");
@@ -94,8 +88,7 @@ int main(int argc, char **argv)
     static Names columns;
     names_split(&columns,
                 "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time", ',');
-    command_output(&command, "-", &columns);
-    loop_rows(&command, reader, &(Loop){.work = gather, .context = &job});
+    command_output(command, "-", &columns);
+    loop_rows(command, reader, &(Loop){.work = gather, .context = &job});
     shuffle_reduce(job.cells, write_points, NULL);
-    command_finish(&command);
 }
