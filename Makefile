@@ -9,7 +9,7 @@ FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib
 LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -ldeflate -lpcre2-8 -lnettle -lm
 
 # What the command line gives is text, and must reach no other make to be expanded there.
-own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES
+own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES PARTS SCALE RUNS
 given := $(foreach name,$(.VARIABLES),$(if $(filter command,$(firstword $(origin $(name)))),$(name)))
 settings := $(filter-out $(own),$(given))
 $(foreach name,$(settings) PREFIX DESTDIR,$(eval override export GIVEN_$(name) := $$(value $(name))))
@@ -80,7 +80,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-hive, lint, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-reference, test-hive, lint, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -118,6 +118,20 @@ test:
 	@$(MAKE) -s all
 	BUILD=$(abspath $(BUILD)) bats $(SUITES)
 
+# $(call with_peers,NAME PACKAGE...): a Python for the modules of tests/, with those packages and our programs on its PATH.
+with_peers = peers=$$(pipelines/conda-env $1 'duckdb-cli>=1.5' 'python>=3.11') && \
+	PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/libexec:$$peers:$$PATH" PYTHONPATH="$$PWD/tests" "$$peers/python"
+
+test-reference:
+	@tests/install-packages build
+	@$(MAKE) -s all
+	@$(call with_peers,reference) -m reference.check
+
+bench:
+	@tests/install-packages build bench
+	@$(MAKE) -s all
+	@$(call with_peers,bench polars tsv-utils) -m bench $(BUILD)
+
 fuzz:
 	@tests/install-packages build fuzz
 	BUILD=$(abspath $(BUILD)) tests/fuzz/run
@@ -136,4 +150,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual test fuzz lint $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-reference fuzz lint $(targets)

@@ -1,0 +1,71 @@
+"""pipehouse against itself: fewer cores, packed files, more rows, little memory and a long history."""
+
+import datetime
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from . import day, figures
+from .measure import RUNS, race, run
+
+
+def tour(name, settings="ODS=ods", launcher=""):
+    return day.pipehouse("tour", name, settings, launcher, layer="ads")
+
+
+def cores():
+    """Two threads of one core would not be two cores."""
+    siblings = "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+    cpus = list({Path(siblings.format(cpu)).read_text(): cpu for cpu in os.sched_getaffinity(0)}.values())
+    if len(cpus) < 2:
+        print("  skipped: there is only one core", file=sys.stderr)
+        return
+    day.generate("tour")
+    two = tour("two cores", launcher=f"taskset -c {cpus[0]},{cpus[1]}")
+    two, one = race([two, tour("one core", launcher=f"taskset -c {cpus[0]}")])
+    yield figures.speed("tour on two cores", two, [one], at_least=1.6)
+
+
+def lzop():
+    day.generate("tour")
+    day.generate("tour", ods="packed")
+    subprocess.run(["lzop", "--delete", *day.raw_files("packed")], check=True)
+    plain, packed = race([tour("plain text"), tour("lzop", "ODS=packed")])
+    yield figures.slowdown("tour from lzop", packed, plain, at_most=1.7)
+
+
+def large():
+    few = day.generate("tour")
+    [usual] = race([tour(f"{few:,} rows")])
+    shutil.rmtree("ods")
+    many = day.generate("tour", 10)
+    work = f"tour, {many:,} rows"
+    free, bounded = race([tour(f"{many:,} rows"), tour("MEMORY=512M", "ODS=ods MEMORY=512M")], runs=1)
+    ours, theirs = free.cpu / many * 1e9, usual.cpu / few * 1e9
+    yield figures.Figure(
+        f"{work}: CPU a row", f"{ours:.0f} ns", f"{theirs:.0f} ns, {usual.name}", ours / theirs, at_most=1.3
+    )
+    yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
+
+
+def idle():
+    """Past days keep one hour of web logs, as each hour is three more partitions to build first."""
+    days = max(2, round(365 * day.SCALE))
+    first = datetime.date.fromisoformat(day.DAY) - datetime.timedelta(days - 1)
+    for subject in ["tour", "mall", "web", "dims"]:
+        subprocess.run(["generate", "ods", subject, "1", "240", str(first), str(days)], check=True)
+    for hour in list(Path("ods/ods_web_log").glob("*/*")):
+        if hour.parent.name != f"day={day.DAY}" and hour.name != "hour=12":
+            shutil.rmtree(hour)
+    run(f"building {days} days", f"pipehouse backfill WAREHOUSE=. FROM={first} TO={day.DAY}")
+
+    def stored():
+        return {file: file.stat().st_ctime_ns for file in Path().glob("???/**/_manifest")}
+
+    before = stored()
+    seconds = min(run("nothing to do", f"pipehouse daily WAREHOUSE=. DAY={day.DAY}").seconds for _ in range(RUNS))
+    if stored() != before:
+        sys.exit("bench: a run with nothing to do has built something")
+    yield figures.Figure(f"nothing to do, after {days} days: time", f"{seconds:.2f} s", "1 s", seconds, at_most=1)
