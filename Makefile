@@ -80,7 +80,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-reference, test-hive, lint, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-reference, test-hive, test-browser, lint, lint-js, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -100,7 +100,7 @@ uninstall:
 
 dist:
 	tar -czf pipehouse-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-	    --transform='s,^,pipehouse-$(VERSION)/,S' Makefile LICENSE README.md .clang-* cmd lib man pipelines tests
+	    --transform='s,^,pipehouse-$(VERSION)/,S' Makefile LICENSE README.md .clang-* $(wildcard .eslint* .tsconfig*) cmd lib man pipelines tests
 
 clean:
 	rm -rf $(BUILD)
@@ -146,8 +146,29 @@ lint:
 	@shellcheck --external-sources --source-path=pipelines:SCRIPTDIR $(sort $(shell_files) $(shell find tests -name '*.bats' -o -name '*.bash'))
 	@mandoc -Tlint -Wwarning man/*.[157]
 
+# The report's JavaScript is checked with tools from npm. Neither it nor its users need them.
+node_packages = eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0 prettier@3.6.2 typescript@5.9.3 chart.js@3.9.1 playwright-core@1.56.1
+node = NODE_PATH=build/node/node_modules PATH="build/node/node_modules/.bin:$$PATH"
+javascript = .eslint.config.cjs $(shell find pipelines tests -name '*.js' -o -name '*.cjs')
+
+node-tools:
+	@command -v npm >/dev/null || tests/install-packages node
+	@[ "$$(cat build/node/installed 2>/dev/null)" = '$(node_packages)' ] || { echo 'Installing with npm into build/node: $(node_packages)' && \
+	    npm install --prefix build/node --ignore-scripts --no-audit --no-fund --loglevel=error $(node_packages) && \
+	    echo '$(node_packages)' >build/node/installed; }
+
+lint-js: node-tools
+	@$(node) eslint --config .eslint.config.cjs $(javascript)
+	@$(node) prettier --print-width 120 --log-level warn --check $(javascript)
+	@$(node) tsc --project .tsconfig.json
+
+test-browser: node-tools
+	@tests/install-packages build demo browser
+	@$(MAKE) -s all
+	$(node) BUILD=$(abspath $(BUILD)) node --test tests/browser/report.cjs
+
 $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-reference fuzz lint $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-reference test-browser fuzz lint lint-js node-tools $(targets)

@@ -52,3 +52,6 @@ bash tasks/status.sh |
     groupcount --by layer --sum rows=rows_out --sum rejected=rejected --distinct tables=table --rank |
     tsv-map --keep layer,tables,rows,rejected |
     tsv-export --to table
+
+printf '\nThe report, to open in a browser:\n'
+OUT=${OUT:-$WAREHOUSE/report.html} exec bash tasks/report.sh

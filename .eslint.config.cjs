@@ -1,0 +1,20 @@
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" } },
+  {
+    files: ["pipelines/**/*.js"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      // Users' text must stay text.
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
+    },
+  },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/*"], languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,180 @@
+// Series over days and hours, drawn by Chart.js, each with its numbers in a table below.
+import { allDays, isHoliday, weekday } from "./days.js";
+import { both, countText, html, sheet } from "./elements.js";
+import { isHidden } from "./tables.js";
+
+/**
+ * @typedef {object} Series
+ * @property {import("./elements.js").Words} name
+ * @property {"bar" | "line"} type
+ * @property {(import("./tables.js").Count | undefined)[]} counts
+ * @property {string} [unit]
+ */
+
+/**
+ * @typedef {object} Axis
+ * @property {import("./elements.js").Words} name
+ * @property {string[][]} labels each of one or two lines
+ * @property {boolean[]} holidays
+ */
+
+/** @type {typeof import("chart.js").Chart} */
+const Chart = Reflect.get(window, "Chart");
+
+const SERIES_COLOURS = ["#1f6fb2", "#c9571a", "#20805c", "#7a5ba6"];
+const HOLIDAY_COLOUR = "#fdf0dc";
+
+/** @returns {Axis} */
+export function dayAxis() {
+  const days = allDays();
+  return {
+    name: ["日期", "Day"],
+    labels: days.map((day) => [day.slice(5), weekday(day)]),
+    holidays: days.map(isHoliday),
+  };
+}
+
+/** @returns {Axis} */
+export function hourAxis() {
+  return { name: ["时刻", "Hour"], labels: Array.from({ length: 24 }, (_, hour) => [`${hour}:00`]), holidays: [] };
+}
+
+/**
+ * Shades the holidays, and tells a gap from a zero: × where a count is hidden, – where none is built.
+ * @param {Axis} axis
+ * @param {Series[]} series
+ * @returns {import("chart.js").Plugin}
+ */
+function marks(axis, series) {
+  return {
+    id: "marks",
+    beforeDraw({ ctx, chartArea, scales }) {
+      const step = chartArea.width / axis.labels.length;
+      ctx.save();
+      ctx.textAlign = "center";
+      ctx.font = `11px ${Chart.defaults.font.family}`;
+      axis.labels.forEach((_, i) => {
+        const x = scales.x.getPixelForValue(i);
+        if (axis.holidays[i]) {
+          ctx.fillStyle = HOLIDAY_COLOUR;
+          ctx.fillRect(x - step / 2, chartArea.top - 16, step + 1, chartArea.height + 16);
+          ctx.fillStyle = SERIES_COLOURS[1];
+          ctx.fillText(step > 80 ? "节假日 Holiday" : step > 12 ? "休" : "", x, chartArea.top - 4);
+        }
+      });
+      ctx.restore();
+    },
+    afterDatasetsDraw({ ctx, chartArea, scales }) {
+      ctx.save();
+      ctx.textAlign = "center";
+      ctx.font = `bold 13px ${Chart.defaults.font.family}`;
+      ctx.strokeStyle = "white";
+      axis.labels.forEach((_, i) => {
+        const gaps = series.flatMap(({ counts: { [i]: count } }, n) =>
+          count && !isHidden(count) ? [] : [{ n, mark: count ? "×" : "–" }],
+        );
+        gaps.forEach(({ n, mark }, place) => {
+          const x = scales.x.getPixelForValue(i),
+            y = chartArea.bottom - 4 - 10 * place;
+          ctx.fillStyle = SERIES_COLOURS[n];
+          ctx.strokeText(mark, x, y);
+          ctx.fillText(mark, x, y);
+        });
+      });
+      ctx.restore();
+    },
+  };
+}
+
+/**
+ * @param {Series} series
+ * @param {number} i
+ */
+function pointText({ counts, unit }, i) {
+  return countText(counts[i]) + (counts[i] && unit ? unit : "");
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Axis} axis
+ * @param {Series[]} series
+ */
+function plot(canvas, axis, series) {
+  Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+  return new Chart(canvas, {
+    type: "bar",
+    data: {
+      labels: axis.labels,
+      datasets: series.map(({ name, type, counts }, n) => ({
+        type,
+        label: name.join(" "),
+        data: counts.map((count) => (count && !isHidden(count) ? count.shown : NaN)),
+        backgroundColor: SERIES_COLOURS[n],
+        borderColor: SERIES_COLOURS[n],
+        borderWidth: type === "line" ? 2 : 0,
+        maxBarThickness: 36,
+        order: type === "line" ? 0 : 1,
+      })),
+    },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      devicePixelRatio: Math.max(2, devicePixelRatio), // sharp on paper too
+      layout: { padding: { top: 16 } },
+      interaction: { mode: "index", intersect: false },
+      scales: {
+        x: { grid: { display: false }, ticks: { maxRotation: 0 } },
+        y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6 } },
+      },
+      plugins: {
+        legend: { display: series.length > 1, position: "bottom", labels: { boxWidth: 12 } },
+        tooltip: {
+          callbacks: {
+            title: ([item]) => axis.labels[item.dataIndex].join(" "),
+            label: (item) => `${item.dataset.label}: ${pointText(series[item.datasetIndex], item.dataIndex)}`,
+          },
+        },
+      },
+    },
+    plugins: [marks(axis, series)],
+  });
+}
+
+/**
+ * A chart is drawn once the caller has put it into the page, where it has a size.
+ * @param {Axis} axis
+ * @param {Series[]} series
+ */
+export function chart(axis, series) {
+  const canvas = html("canvas", { role: "img", "aria-label": series.map(({ name }) => name.join(" ")).join(", ") });
+  queueMicrotask(() => plot(canvas, axis, series));
+  const counts = series.flatMap((each) => each.counts);
+  const key = [
+    counts.some((count) => count && isHidden(count)) ? "× 隐藏 hidden" : "",
+    counts.some((count) => count?.hidden && count.shown) ? "不含隐藏部分 hidden parts left out" : "",
+    counts.includes(undefined) ? "– 未构建 not built" : "",
+  ].filter(Boolean);
+  const rows = axis.labels.map((label, i) => [label.join(" "), ...series.map((each) => pointText(each, i))]);
+  return [
+    html("div", { class: "chart" }, canvas),
+    key.length ? html("p", { class: "note" }, key.join(" · ")) : "",
+    html(
+      "details",
+      {},
+      html("summary", {}, "数据 · Numbers"),
+      sheet(
+        "",
+        [axis, ...series].map(({ name }) => both(name)),
+        rows,
+      ),
+    ),
+  ];
+}
+
+/**
+ * Chart.js holds on to a chart until it is told that it is gone.
+ * @param {Element} within
+ */
+export function discardCharts(within) {
+  for (const canvas of within.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
+}

@@ -1,0 +1,138 @@
+// The section on all destinations: headline numbers, rankings, the map and the days.
+import { chart, dayAxis } from "./charts.js";
+import { allDays, dayBefore } from "./days.js";
+import { bars, card, countTile, grid, heading, html, notBuilt, note, notice } from "./elements.js";
+import { overviewMap } from "./map.js";
+import { METHODS, destinations, headcount, visitorCount } from "./methods.js";
+import { staleNotices } from "./quality.js";
+import { table } from "./tables.js";
+import { LEVELS, zoneName, zoneParent } from "./zones.js";
+
+/** @typedef {import("./methods.js").View} View */
+/** @typedef {import("./elements.js").Words} Words */
+
+/**
+ * @param {string} level
+ * @param {string} id
+ */
+export function zoneLabel(level, id) {
+  return html("span", {}, zoneName(level, id), " ", html("small", {}, zoneParent(level, id)));
+}
+
+/**
+ * @param {Words} title
+ * @param {View} view
+ * @param {(view: View) => import("./tables.js").Count | undefined} count
+ */
+export function dayTile(title, view, count) {
+  return countTile(title, count(view), count({ ...view, day: dayBefore(view.day) }));
+}
+
+/**
+ * The tiles of the subject trips, if it is built.
+ * @param {View} view
+ * @param {Words} [scope] what each title begins with in Chinese, and ends with in English
+ */
+export function tripTiles(view, [chinese, english] = ["", ""]) {
+  if (!table("ads_visitor_d", view.day)) return [];
+  return Object.entries({
+    arrivals: ["到访人次", "Arrivals"],
+    visitors: ["在地访客", "Visitors present"],
+    nights: ["过夜人次", "Nights"],
+  }).map(([column, title]) =>
+    dayTile([chinese + title[0], title[1] + english], view, (on) => visitorCount(on, column)),
+  );
+}
+
+/**
+ * Both methods, day by day.
+ * @param {View} view
+ */
+export function dayCard(view) {
+  const views = allDays().map((day) => ({ ...view, day }));
+  /** @type {import("./charts.js").Series[]} */
+  const series = [
+    { name: METHODS.tour.name, type: "bar", counts: views.map((on) => headcount({ ...on, method: "tour" })) },
+    { name: METHODS.trips.name, type: "line", counts: views.map((on) => visitorCount(on, "arrivals")) },
+    { name: ["过夜人次", "Nights"], type: "line", counts: views.map((on) => visitorCount(on, "nights")) },
+  ];
+  return card(
+    ["每日客流", "Visitors by day"],
+    chart(
+      dayAxis(),
+      series.filter(({ counts }) => counts.some(Boolean)),
+    ),
+  );
+}
+
+/** @param {View} view */
+function rankingCard(view) {
+  const [level, method] = [LEVELS[view.level], METHODS[view.method].name];
+  const list = destinations(view).map(({ id, count }) => {
+    const choice = { "data-level": view.level, "data-zone": id, "aria-current": id === view.zone && "true" };
+    return { label: html("button", choice, zoneLabel(view.level, id)), count };
+  });
+  return card([`${level[0]}${method[0]}排行`, `${method[1]} by ${view.level}`], bars(list, 8));
+}
+
+/**
+ * What the methods count, with the thresholds that the day was built with.
+ * @param {string} day
+ */
+function definitions(day) {
+  const used = table("thresholds", day)?.[0];
+  const km = used && `${used.COUNTY_KM} / ${used.CITY_KM} / ${used.PROVINCE_KM}`;
+  return [
+    used
+      ? note([
+          `游客：当天在一地停留超过 ${used.MIN_HOURS} 小时，且离家超过 ${km} 公里（区县 / 城市 / 省份）。`,
+          `A tourist stayed over ${used.MIN_HOURS} hours that day, over ${km} km from home (county / city / province).`,
+        ])
+      : "",
+    table("ads_visitor_d", day)
+      ? note([
+          "到访人次：每次出行在每个目的地只计一次，不含通勤，属估算值。",
+          "An arrival counts once per trip and destination, leaves out commuters, and is an estimate.",
+        ])
+      : "",
+    note([
+      "合计为各目的地之和，去过多地的人会重复计入。",
+      "Headline numbers are sums over destinations: someone who went to two counts twice.",
+    ]),
+  ];
+}
+
+function overcountNotices() {
+  const days = allDays().filter((day) => table("overcount", day));
+  if (!days.length) return [];
+  const span = days.length > 1 ? `${days[0]} – ${days[days.length - 1]}` : days[0];
+  return [
+    notice([
+      `${span} 的到访数据偏高：通勤者要到第四个工作日之后才能识别。`,
+      `Trips overcount in the first week (${span}): commuters are recognised only after four workdays.`,
+    ]),
+  ];
+}
+
+/** @param {View} view */
+export function tourismSection(view) {
+  const title = heading(["旅游", "Tourism"], view.day);
+  const all = { ...view, zone: "" };
+  if (!headcount(all)) return [title, notBuilt(view.method, view.day)];
+  const levels = Object.keys(LEVELS);
+  const tiles = levels.map((level) =>
+    dayTile([`${LEVELS[level][0]}级游客`, `Tourists, by ${level}`], { ...all, level, method: "tour" }, headcount),
+  );
+  return [
+    title,
+    ...staleNotices(/^ads_(.*_tourist_d|visitor_.*|flow_d|presence_h)$/),
+    ...overcountNotices(),
+    grid("tiles", [...tiles, ...tripTiles(all, [`${LEVELS[view.level][0]}级`, `, by ${view.level}`])]),
+    grid(
+      "three",
+      levels.map((level) => rankingCard({ ...view, level, zone: level === view.level ? view.zone : "" })),
+    ),
+    grid("two", [card(["目的地分布", "Where visitors went"], overviewMap(view, destinations(view))), dayCard(all)]),
+    ...definitions(view.day),
+  ];
+}
