@@ -21,9 +21,8 @@ static uint64_t file_size(const char *path)
 
 void progress_start(Progress *progress, const Reader *reader)
 {
-    *progress =
-        (Progress){.label = reader ? getenv("PIPEHOUSE_PROGRESS") : NULL, .due = now() + 0.5};
-    for (size_t i = 0; progress->label && i < reader->paths.n; i++)
+    *progress = (Progress){.label = getenv("PIPEHOUSE_PROGRESS"), .due = now() + 0.5};
+    for (size_t i = 0; reader && progress->label && i < reader->paths.n; i++)
         progress->total += file_size(reader->paths.name[i]);
 }
 
