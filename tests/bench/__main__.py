@@ -56,8 +56,9 @@ def main(folder):
             with tempfile.TemporaryDirectory(prefix="bench.", dir=folder) as work, contextlib.chdir(work):
                 os.environ["TMPDIR"] = work
                 results.extend(PARTS[name]())
-    finally:
-        print(f"\n{heading}\n\n{figures.table(results)}")
+    finally:  # a part that fails should not cost the figures of those before it
+        if results:
+            print(f"\n{heading}\n\n{figures.table(results)}")
 
 
 main(Path(sys.argv[1]).resolve())

@@ -45,7 +45,7 @@ def script(subject, form):
             columns = f"COLUMNS(lambda c: c NOT IN {DAY_KEYS})"
             lines.append(rf"COPY (SELECT {columns} FROM {table}) TO {file} (DELIMITER '\t', NULLSTR '\N')")
         else:
-            lines.append(f"COPY {table} TO {file}")
+            lines.append(f"COPY {table} TO {file} (COMPRESSION lz4)")
             if kind == "VIEW":  # reading it back costs less than computing it again
                 lines.append(f"CREATE OR REPLACE VIEW {table} AS FROM {file}")
     return ";\n".join(lines) + ";\n"
