@@ -39,7 +39,7 @@ def read_tsv(name):
 
 def make_tables():
     """Writes signals.tsv and profiles.tsv, which hold no bad row, for the peers' sake."""
-    rows = day.generate("tour", 0.5)
+    rows = day.generate("tour", 0.3)
     subprocess.run(day.pipehouse("tour").command, shell=True, check=True, capture_output=True)
     for layer, name in [("dwd", "signals.tsv"), ("dim", "profiles.tsv")]:
         [part] = Path("out", layer).rglob("part*.tsv")

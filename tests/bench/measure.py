@@ -16,7 +16,7 @@ from reference import sql
 
 RUNS = int(os.environ.get("RUNS") or 3)
 SAMPLE_SECONDS = 0.02
-OUTRUN = 1.5  # a peer that takes this many times as long as another is not run again
+OUTRUN = 1.2  # a peer that takes this many times as long as another is not run again
 
 
 class Entrant(NamedTuple):
