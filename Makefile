@@ -28,7 +28,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(word 2,$(MAKECMDGOAL
 
 programs_in = $(patsubst $1/%/,%,$(sort $(dir $(wildcard $1/*/*.c))))
 commands := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(call programs_in,cmd)
-scripts := pipehouse
+scripts := pipehouse tsv-arrow
 helpers := $(call programs_in,pipelines)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 link = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -80,7 +80,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-reference, test-hive, test-browser, lint, lint-js, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -100,7 +100,7 @@ uninstall:
 
 dist:
 	tar -czf pipehouse-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-	    --transform='s,^,pipehouse-$(VERSION)/,S' Makefile LICENSE README.md .clang-* $(wildcard .eslint* .tsconfig*) cmd lib man pipelines tests
+	    --transform='s,^,pipehouse-$(VERSION)/,S' Makefile LICENSE README.md .clang-* $(wildcard .eslint* .tsconfig* .ruff.toml .mypy.ini) cmd lib man pipelines tests
 
 clean:
 	rm -rf $(BUILD)
@@ -167,8 +167,12 @@ test-browser: node-tools
 	@$(MAKE) -s all
 	$(node) BUILD=$(abspath $(BUILD)) node --test tests/browser/report.cjs
 
+lint-python:
+	@bin=$$(pipelines/conda-env lint ruff mypy) && PATH=$$bin:$$PATH && ruff check --quiet && ruff format --quiet --diff && \
+	    mypy --no-error-summary cmd/tsv-arrow $(shell find pipelines -name '*.py')
+
 $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-reference test-browser fuzz lint lint-js node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)

@@ -13,19 +13,14 @@ def refused(rows, *options):
         stdout=subprocess.PIPE,
         check=True,
     )
-    bad = {
-        int(line.split(b"\t")[1])
-        for line in Path("bad").read_bytes().split(b"\n")[1:-1]
-    }
+    bad = {int(line.split(b"\t")[1]) for line in Path("bad").read_bytes().split(b"\n")[1:-1]}
     assert done.stdout.count(b"\n") + len(bad) == len(rows)
     return bad
 
 
 def check(files, spell, *options):
     bad = refused([spell(file.read_bytes()) for file in files], *options)
-    wrong = [
-        f.name for n, f in enumerate(files, 1) if (n in bad) != f.name.startswith("n_")
-    ]
+    wrong = [f.name for n, f in enumerate(files, 1) if (n in bad) != f.name.startswith("n_")]
     assert not wrong, wrong
 
 

@@ -52,49 +52,32 @@ def string(rng, text):
     def spell(c):
         if c.isalpha() and ord(c) < 0x10000 and rng.random() < 0.05:
             return f"\\u{ord(c):04X}"
-        return json.dumps(
-            c, ensure_ascii="\ud800" <= c <= "\udfff" or rng.random() < 0.1
-        )[1:-1]
+        return json.dumps(c, ensure_ascii="\ud800" <= c <= "\udfff" or rng.random() < 0.1)[1:-1]
 
     return '"' + "".join(map(spell, text)) + '"'
 
 
 def document(rng, depth=0, key=None):
-    kind = (
-        0.4 if key == "e" and rng.random() < 0.6 else rng.random() * (0.5 + depth * 0.4)
-    )
+    kind = 0.4 if key == "e" and rng.random() < 0.6 else rng.random() * (0.5 + depth * 0.4)
     if kind < 0.38:
         keys = rng.choices(KEYS, k=rng.randrange(6))
-        members = [
-            space(rng) + string(rng, k) + space(rng) + ":" + document(rng, depth + 1, k)
-            for k in keys
-        ]
+        members = [space(rng) + string(rng, k) + space(rng) + ":" + document(rng, depth + 1, k) for k in keys]
         text = "{" + ",".join(members) + space(rng) + "}"
     elif kind < 0.47:
-        text = (
-            "["
-            + ",".join(document(rng, depth + 1) for _ in range(rng.randrange(4)))
-            + "]"
-        )
+        text = "[" + ",".join(document(rng, depth + 1) for _ in range(rng.randrange(4))) + "]"
     elif rng.random() < 0.5:
         text = rng.choice(SCALARS)
     else:
         text = string(
             rng,
-            rng.choices(
-                rng.choice([LETTERS, "xyz好"]), k=rng.choice([0, 2, 9, 32, 70])
-            ),
+            rng.choices(rng.choice([LETTERS, "xyz好"]), k=rng.choice([0, 2, 9, 32, 70])),
         )
     return space(rng) + text + space(rng)
 
 
 def damage(rng, text):
     at = rng.randrange(len(text))
-    return (
-        text[:at]
-        + rng.choice(["", *'"\\,:{}[]0-.eu\1'])
-        + text[at + rng.choice([0, 1, 1, 999]) :]
-    )
+    return text[:at] + rng.choice(["", *'"\\,:{}[]0-.eu\1']) + text[at + rng.choice([0, 1, 1, 999]) :]
 
 
 class Source(str):
@@ -156,11 +139,7 @@ def follow(value, steps):
 def field(value):
     if value is None:
         return "\\N"
-    text = (
-        json.dumps(value)
-        if isinstance(value, bool)
-        else re.sub("[\ud800-\udfff]", "\ufffd", value)
-    )
+    text = json.dumps(value) if isinstance(value, bool) else re.sub("[\ud800-\udfff]", "\ufffd", value)
     return text.translate({9: "\\t", 10: "\\n", 13: "\\r", 92: "\\\\"})
 
 
@@ -192,9 +171,7 @@ def agree(rng, options, rows, bad):
             "--rejects=bad",
             *options,
         ]
-        got = subprocess.run(
-            command, env=os.environ | settings, stdout=subprocess.PIPE, check=True
-        )
+        got = subprocess.run(command, env=os.environ | settings, stdout=subprocess.PIPE, check=True)
         assert got.stdout == wanted, (command, settings)
         rejects = Path("bad").read_bytes().split(b"\n")[1:-1]
         assert [int(line.split(b"\t")[1]) for line in rejects] == sorted(bad), (
@@ -212,9 +189,7 @@ def check(seed):
     texts = [document(rng) for _ in range(1500)]
     texts = [damage(rng, text) + " " if rng.random() < 0.3 else text for text in texts]
     Path("lines").write_bytes("".join(text + "\n" for text in texts).encode())
-    Path("table").write_bytes(
-        "".join(f"{field(text)}\tkept\n" for text in texts).encode()
-    )
+    Path("table").write_bytes("".join(f"{field(text)}\tkept\n" for text in texts).encode())
     good, bad = {}, []
     for line, text in enumerate(texts, 1):
         try:
@@ -222,9 +197,7 @@ def check(seed):
         except ValueError:
             bad.append(line)
 
-    rows = {
-        line: [follow(v, steps) for steps in PATHS.values()] for line, v in good.items()
-    }
+    rows = {line: [follow(v, steps) for steps in PATHS.values()] for line, v in good.items()}
     agree(rng, [*take(PATHS), "lines"], [PATHS, *rows.values()], bad)
     table = ["--input-columns=json,k", "--field=json", *take(PATHS), "table"]
     agree(rng, table, [["k", *PATHS], *(["kept", *row] for row in rows.values())], bad)
@@ -233,10 +206,7 @@ def check(seed):
     for line, value in good.items():
         array = follow(value, ["e"])
         if isinstance(parts(array), list):
-            exploded += [
-                rows[line] + [follow(e, s) for s in ELEMENT_PATHS.values()]
-                for e in array.parts
-            ]
+            exploded += [rows[line] + [follow(e, s) for s in ELEMENT_PATHS.values()] for e in array.parts]
         elif array is not None:
             no_array.append(line)
     assert bad and no_array and len(exploded) > 100

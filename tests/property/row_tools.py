@@ -80,9 +80,7 @@ def check_where(rng):
         "--omit-header",
         *flags,
     ]
-    assert run(rng, words, encode([["n", "t"], *rows])) == encode(
-        row for row in rows if kept(*row)
-    )
+    assert run(rng, words, encode([["n", "t"], *rows])) == encode(row for row in rows if kept(*row))
 
 
 def check_route(rng):
@@ -96,23 +94,15 @@ def check_route(rng):
         ["tsv-route", "--by", "k", "--into", "out/k={}"],
         encode([["k", "v"], *rows]),
     )
-    assert {
-        unquote(path.name): path.read_bytes() for path in Path("out").iterdir()
-    } == wanted
+    assert {unquote(path.name): path.read_bytes() for path in Path("out").iterdir()} == wanted
     shutil.rmtree("out")
 
 
 def check_export(rng):
     rows = [["a", "b"]] + [[text(rng), text(rng)] for _ in range(300)]
     lines = run(rng, ["tsv-export", "--to", "json"], encode(rows)).splitlines()
-    assert [json.loads(line) for line in lines] == [
-        {"a": a, "b": b} for a, b in rows[1:]
-    ]
-    records = csv.reader(
-        io.StringIO(
-            run(rng, ["tsv-export", "--plain"], encode(rows)).decode(), newline=""
-        )
-    )
+    assert [json.loads(line) for line in lines] == [{"a": a, "b": b} for a, b in rows[1:]]
+    records = csv.reader(io.StringIO(run(rng, ["tsv-export", "--plain"], encode(rows)).decode(), newline=""))
     assert list(records) == [[value or "" for value in row] for row in rows]
 
 

@@ -8,7 +8,7 @@ from streams import encode, random_key, run, seeds
 SIDES = {1: 10, 2: 20, 4: 50, 5: 100, 6: 200, 8: 500, 9: 1000}
 
 for rng in seeds(8):
-    start = datetime(rng.choice([1900, 1969, 2000, 2018, 2100]), rng.choice([2, 12]), 28)  # noqa: DTZ001
+    start = datetime(rng.choice([1900, 1969, 2000, 2018, 2100]), rng.choice([2, 12]), 28)
     cells = [(rng.randrange(730000, 1350000), rng.randrange(30000, 540000), z) for z in SIDES]
     rows, times, users = [], defaultdict(list), rng.choice([2, 400])
     for _ in range(rng.choice([1, 3000])):

@@ -23,7 +23,11 @@ def encode(rows):
 
 
 def random_key(rng, different):
-    return rng.choice(AWKWARD) if rng.random() < 0.05 else f"{rng.choice(['', 'a-long-shared-prefix-'])}{rng.randrange(different)}"
+    return (
+        rng.choice(AWKWARD)
+        if rng.random() < 0.05
+        else f"{rng.choice(['', 'a-long-shared-prefix-'])}{rng.randrange(different)}"
+    )
 
 
 def run(rng, command, data, also=(), status=0):
