@@ -22,6 +22,9 @@ void write_all(int fd, Str bytes, const char *name);
 void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
 void make_parents(const char *path); /* the folders that lead to path */
+void remove_tree(const char *path);
+
+const char *spool_folder(void); /* TMPDIR, or else /tmp */
 
 /* A file in TMPDIR that has no name, so that nothing is left however the process ends. Threads
  * may read and write it at once. */

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # LOG...: a row per event.
+# split: files
 set -euo pipefail
 
 exec jsonflat --object --prefix server_time --explode '$.et' --map "${0%.sh}.schema" \

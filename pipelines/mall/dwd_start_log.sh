@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # LOG...: a row per start of the app.
+# split: files
 set -euo pipefail
 
 exec jsonflat --object --map "${0%.sh}.schema" ${ENCODING:+--encoding "$ENCODING"} "$@"

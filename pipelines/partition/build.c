@@ -7,6 +7,7 @@
 
 #include "account.h"
 #include "bytes/file.h"
+#include "bytes/process.h"
 #include "publish.h"
 #include "run.h"
 

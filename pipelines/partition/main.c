@@ -5,6 +5,7 @@
  *   partition days                     the days FROM to TO
  *   partition history TABLE...         the days that a cumulative build of those must look at
  *   partition path TABLE/KEY           a partition's folder
+ *   partition files PATH...            the data files that those stand for, each ended by NUL
  *   partition plan | status            see plan.h
  *   partition build OUTPUTS NEEDS COMMAND
  *   partition publish STAGED FOLDER
@@ -76,6 +77,14 @@ static void print_sources(void)
             puts(keys.name[i]);
 }
 
+static void print_files(char **paths)
+{
+    for (; *paths; paths++)
+        list_data_files(&keys, *paths);
+    for (size_t i = 0; i < keys.n; i++)
+        printf("%s%c", keys.name[i], '\0');
+}
+
 static bool is_call(char **argv, const char *name, int operands)
 {
     int n = 0;
@@ -103,6 +112,8 @@ int main(int argc, char **argv)
         print_history(argv + 2);
     } else if (is_call(argv, "path", 1)) {
         puts(partition_named(str(argv[2]))->folder);
+    } else if (is_call(argv, "files", -1)) {
+        print_files(argv + 2);
     } else if (is_call(argv, "plan", 0)) {
         print_plan();
     } else if (is_call(argv, "status", 0)) {

@@ -24,18 +24,6 @@ static int sync_entry(const char *path, const struct stat *status, int kind, str
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-void remove_tree(const char *path)
-{
-    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS))
-        die_errno("cannot remove %s", path);
-}
-
 void move_file(const char *from, const char *to)
 {
     make_parents(to);

@@ -6,4 +6,3 @@
 void publish(const char *staged, const char *folder);
 
 void move_file(const char *from, const char *to);
-void remove_tree(const char *path);

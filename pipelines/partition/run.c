@@ -1,37 +1,11 @@
 #include "run.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "bytes/process.h"
 #include "script.h"
-
-bool run_program(const Names *words, const char *output)
-{
-    char **argv =
-        memcpy(allocate(words->n + 1, sizeof *argv), words->name, words->n * sizeof *argv);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (output)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT, 0666);
-    /* A shell does not wait for its <(...) and >(...), nor hear that they failed. We do. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if ((errno = posix_spawnp(NULL, argv[0], &actions, NULL, argv, environ)))
-        die_errno("cannot run %s", argv[0]);
-    posix_spawn_file_actions_destroy(&actions);
-    free(argv);
-
-    bool succeeded = true;
-    for (int status; wait(&status) > 0;)
-        succeeded &= status == 0;
-    return succeeded;
-}
 
 static void add_history(Names *words, Partition *partition)
 {
@@ -82,19 +56,35 @@ static void share_resources(const Script *script)
                  GREATER((memory - LESSER(memory, OVERHEAD)) / script->commands, LEAST));
 }
 
+/* Spark's driver runs the script in pieces, and leaves each table as a folder of parts. */
+static void add_submission(Names *words, const Job *job, const char *stage, const char *split)
+{
+    names_split(words, "python3 spark/submit.py", ' ');
+    names_add(words, str(stage));
+    names_add(words, str(split));
+    names_add(words, str(job->output_count == 1 ? job->outputs[0]->table->name : ""));
+    names_add(words, str(job->words[2]));
+}
+
 bool run_script(const Job *job, const char *stage)
 {
     char *out = format("%s/out/", stage), *tally = format("%s/tally/", stage);
-    char *output =
-        job->output_count == 1 ? format("%s%s.tsv", out, job->outputs[0]->table->name) : NULL;
+    char *output = NULL;
     make_parents(out);
     make_parents(tally);
 
     Names words = {0};
-    names_add(&words, STR("bash"));
-    names_split(&words, job->words[2], ' ');
-    if (!output)
-        names_add(&words, (Str){out, strlen(out) - 1});
+    const Script *script = script_named(job->command.name[0]);
+    if (script->split && strcmp(setting("ENGINE"), "spark") == 0) {
+        add_submission(&words, job, stage, script->split);
+    } else {
+        names_add(&words, STR("bash"));
+        names_split(&words, job->words[2], ' ');
+        if (job->output_count == 1)
+            output = format("%s%s.tsv", out, job->outputs[0]->table->name);
+        else
+            names_add(&words, (Str){out, strlen(out) - 1});
+    }
     for (const Need *need = job->needs; need < job->needs + job->need_count; need++) {
         if (need->kind == NEED_HISTORY)
             add_history(&words, need->partition);
@@ -105,7 +95,7 @@ bool run_script(const Job *job, const char *stage)
                       str(need->kind == NEED_RAW && !need->files.n ? "/dev/null"
                                                                    : need->partition->folder));
     }
-    share_resources(script_named(job->command.name[0]));
+    share_resources(script);
     setenv("PIPEHOUSE_TALLY", tally, 1);
     if (isatty(STDERR_FILENO))
         setenv("PIPEHOUSE_PROGRESS", job->outputs[0]->table->name, 1);

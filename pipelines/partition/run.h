@@ -7,6 +7,3 @@
 
 /* Leaves the tables in STAGE/out and the tallies in STAGE/tally. False if anything failed. */
 bool run_script(const Job *job, const char *stage);
-
-/* Runs a program to the end of all that it started, with its output in a file, if one is named. */
-bool run_program(const Names *words, const char *output);

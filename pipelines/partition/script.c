@@ -49,6 +49,11 @@ static void read_script(Script *script)
     for (size_t i = 0; i < names.n; i++)
         if (*names.name[i] && expands(text.s, names.name[i]))
             put_setting(&script->settings, names.name[i]);
+    const char *split = strstr(text.s, "\n# split: ");
+    if (split) {
+        split += strlen("\n# split: ");
+        script->split = str_copy((Str){split, strcspn(split, "\n")});
+    }
     script->commands = 1;
     for (const char *p = text.s; *p; p++)
         script->commands += (p[0] == ' ' && p[1] == '|' && p[2] != '|') ||

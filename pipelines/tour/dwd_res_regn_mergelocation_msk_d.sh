@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # FEED...: the rows of all signalling feeds, checked.
+# split: files
 set -euo pipefail
 
 exec tsv-union --from hive --schema "${0%.sh}.schema" \

@@ -1,0 +1,14 @@
+"""submit.py STAGE SPLIT TABLE COMMAND INPUT...: has the build's driver do a job, and waits for it."""
+
+import os
+import socket
+import sys
+
+driver = socket.socket(fileno=int(os.environ["PIPEHOUSE_DRIVER"]))
+ours, theirs = socket.socketpair()
+with theirs:
+    socket.send_fds(driver, [b"\0".join(map(os.fsencode, sys.argv[1:]))], [theirs.fileno()])
+answer = ours.makefile("rb").read()
+if answer != b"done":
+    sys.stderr.buffer.write(answer or b"pipehouse: the Spark driver has ended\n")
+    sys.exit(1)
