@@ -2,8 +2,13 @@
 # STATUS: why those partitions rejected rows. A manifest has the reasons, and none of the rows' text.
 set -euo pipefail
 
-printf 'table\tperiod\trows\treason\n'
-tsv-where --gt rejected:0 "$1" | tsv-map --keep table,partition,period --omit-header | tr '\t' '|' |
-    while IFS='|' read -r table place period; do
-        sed -n "s/^reason\t/$table\t$period\t/p" "$WAREHOUSE/${table:0:3}/$table/$place/_manifest"
-    done
+tsv-where --gt rejected:0 "$1" | tsv-map --keep table,partition,period |
+    awk -F '\t' -v OFS='\t' '
+        NR == 1 { print "table", "period", "rows", "reason"; next }
+        {
+            manifest = ENVIRON["WAREHOUSE"] "/" substr($1, 1, 3) "/" $1 "/" $2 "/_manifest"
+            while ((getline line <manifest) > 0)
+                if (sub(/^reason\t/, "", line))
+                    print $1, $3, line
+            close(manifest)
+        }'

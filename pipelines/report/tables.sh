@@ -50,13 +50,16 @@ totals() {
     done
 }
 
-maps() {
-    built "dwm_staypoint_msk_d/$1" || return 0
-    local staypoints=$folder level
-    for level in "${levels[@]}"; do
-        built "dws_${level}_tourist_msk_d/$1" || continue
-        bash report/cells.sh "$level" "$staypoints" "$folder" | embed "cells_$level/$1"
-    done
+# tourists LEVEL DAY: the indicators, and the map of those destinations whose total is shown.
+tourists() {
+    built "ads_$1_tourist_d/$2" || return 0
+    bash disclose.sh "ads_$1_tourist_d/$2" >"$scratch/indicators"
+    embed "ads_$1_tourist_d/$2" <"$scratch/indicators"
+    tsv-where --is indicator:total --not-null tourist_cnt "$scratch/indicators" >"$scratch/shown"
+    built "dwm_staypoint_msk_d/$2" || return 0
+    local staypoints=$folder
+    built "dws_$1_tourist_msk_d/$2" || return 0
+    bash report/cells.sh "$1" "$staypoints" "$folder" "$scratch/shown" | embed "cells_$1/$2"
 }
 
 thresholds() {
@@ -94,11 +97,12 @@ for day in $(FROM=$first partition days); do
         done
         continue
     fi
-    for table in ads_{county,city,province}_tourist_d ads_{visitor_profile_d,flow_d}; do
-        disclosed "$table/$day"
+    for level in "${levels[@]}"; do
+        tourists "$level" "$day"
     done
+    disclosed "ads_visitor_profile_d/$day"
+    disclosed "ads_flow_d/$day"
     disclosed "ads_presence_h/$day" tsv-map --keep county_id,hour,visitors
     thresholds "$day"
-    maps "$day"
     shops "$day"
 done

@@ -21,11 +21,13 @@ is_empty() {
 make_up_raw_data() (
     lock_warehouse demo
     is_empty || exit 0
+    staged=$WAREHOUSE/.tmp/ods
     for subject in tour:120000 mall:2000 web:8000 dims:1; do
-        generate "$WAREHOUSE/.tmp/ods" "${subject%:*}" 1 "${subject#*:}" "$FROM" 7
+        generate "$staged" "${subject%:*}" 1 "${subject#*:}" "$FROM" 7
     done
-    raw_files "$WAREHOUSE/.tmp/ods" >"$receipt"
-    mv -T -- "$WAREHOUSE/.tmp/ods" "$ODS"
+    rm -r -- "$staged"/ods_web_log/*/hour={{00..08},{21..23}} # each hour is a build of its own
+    raw_files "$staged" >"$receipt"
+    mv -T -- "$staged" "$ODS"
 )
 
 if is_empty; then

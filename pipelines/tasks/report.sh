@@ -10,7 +10,7 @@ OUT=${OUT:-$CALLED_FROM/report.html}
 [[ $OUT == - || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the report into"
 [ -f "$CHART_JS" ] ||
     fail "the report embeds Chart.js, and $CHART_JS is not there. Install libjs-chart.js, or name the file with CHART_JS"
-grep -q 'Chart\.js v[34]\.' -- "$CHART_JS" || fail "$CHART_JS is not Chart.js 3 or 4. Name another file with CHART_JS"
+grep -q 'Chart\.js v3\.' -- "$CHART_JS" || fail "$CHART_JS is not Chart.js 3. Name another file with CHART_JS"
 (($(date -ud "$TO" +%s) - $(date -ud "$FROM" +%s) < 366 * 86400)) || misuse 'a report covers at most 366 days'
 
 # The scripts are modules with no name in common, so without their imports they make one.

@@ -53,15 +53,16 @@ function marks(axis, series) {
       ctx.save();
       ctx.textAlign = "center";
       ctx.font = `11px ${Chart.defaults.font.family}`;
-      axis.labels.forEach((_, i) => {
-        const x = scales.x.getPixelForValue(i);
-        if (axis.holidays[i]) {
-          ctx.fillStyle = HOLIDAY_COLOUR;
-          ctx.fillRect(x - step / 2, chartArea.top - 16, step + 1, chartArea.height + 16);
-          ctx.fillStyle = SERIES_COLOURS[1];
-          ctx.fillText(step > 80 ? "节假日 Holiday" : step > 12 ? "休" : "", x, chartArea.top - 4);
-        }
-      });
+      for (let first = axis.holidays.indexOf(true); first >= 0; ) {
+        const end = [...axis.holidays, false].indexOf(false, first);
+        const left = scales.x.getPixelForValue(first) - step / 2;
+        const width = (end - first) * step;
+        ctx.fillStyle = HOLIDAY_COLOUR;
+        ctx.fillRect(left, chartArea.top - 16, width, chartArea.height + 16);
+        ctx.fillStyle = SERIES_COLOURS[1];
+        ctx.fillText(width > 80 ? "节假日 Holiday" : "休", left + width / 2, chartArea.top - 4);
+        first = axis.holidays.indexOf(true, end);
+      }
       ctx.restore();
     },
     afterDatasetsDraw({ ctx, chartArea, scales }) {
@@ -74,8 +75,8 @@ function marks(axis, series) {
           count && !isHidden(count) ? [] : [{ n, mark: count ? "×" : "–" }],
         );
         gaps.forEach(({ n, mark }, place) => {
-          const x = scales.x.getPixelForValue(i),
-            y = chartArea.bottom - 4 - 10 * place;
+          const x = scales.x.getPixelForValue(i);
+          const y = chartArea.bottom - 4 - 10 * place;
           ctx.fillStyle = SERIES_COLOURS[n];
           ctx.strokeText(mark, x, y);
           ctx.fillText(mark, x, y);
@@ -120,10 +121,10 @@ function plot(canvas, axis, series) {
       animation: false,
       maintainAspectRatio: false,
       devicePixelRatio: Math.max(2, devicePixelRatio), // sharp on paper too
-      layout: { padding: { top: 16 } },
+      layout: { padding: { top: 18 } },
       interaction: { mode: "index", intersect: false },
       scales: {
-        x: { grid: { display: false }, ticks: { maxRotation: 0 } },
+        x: { offset: true, grid: { display: false }, ticks: { maxRotation: 0 } },
         y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6 } },
       },
       plugins: {
@@ -157,7 +158,7 @@ export function chart(axis, series) {
   const rows = axis.labels.map((label, i) => [label.join(" "), ...series.map((each) => pointText(each, i))]);
   return [
     html("div", { class: "chart" }, canvas),
-    key.length ? html("p", { class: "note" }, key.join(" · ")) : "",
+    key.length ? html("p", { class: "note" }, key.join("\u2003")) : "",
     html(
       "details",
       {},

@@ -1,9 +1,11 @@
 // The days of the report: FROM to TO, and a few before them for comparison.
-import { about, table } from "./tables.js";
+import { about, hasTables, table } from "./tables.js";
 
-/** Every day that the page has figures of, in order. */
+/** The days of the charts, in order. Before FROM they begin with the first that has a table. */
 export function allDays() {
-  return (table("days") ?? []).map((row) => String(row.day));
+  const days = (table("days") ?? []).map((row) => String(row.day));
+  const isStart = (/** @type {string} */ day) => day >= about("FROM") || hasTables(day);
+  return days.slice(days.findIndex(isStart));
 }
 
 /** The days that the reader can choose. */
@@ -11,10 +13,9 @@ export function chosenDays() {
   return allDays().filter((day) => day >= about("FROM"));
 }
 
-/** @param {string} day one of the chosen days */
+/** @param {string} day */
 export function dayBefore(day) {
-  const days = allDays();
-  return days[days.indexOf(day) - 1];
+  return new Date(Date.parse(day) - 86400e3).toISOString().slice(0, 10);
 }
 
 /** @param {string} day */

@@ -1,7 +1,7 @@
 // The section on the chosen destination: its days, hours, map, origins and indicators.
 import { chart, dayAxis, hourAxis } from "./charts.js";
 import { allDays } from "./days.js";
-import { absent, bars, both, card, grid, heading, largestFirst, notBuilt, note } from "./elements.js";
+import { absent, bars, both, card, grid, heading, notBuilt, note, rankedBars } from "./elements.js";
 import { cellMap } from "./map.js";
 import { METHODS, headcount, indicatorRows, visitorCount } from "./methods.js";
 import { groups, table, total } from "./tables.js";
@@ -61,7 +61,7 @@ function indicatorCard(indicator, rows, column) {
   const ordered = isBanded ? [...rows].sort((a, b) => bandStart(a.value) - bandStart(b.value)) : rows;
   const list = ordered.map((row) => ({ label: valueLabel(indicator, row.value), count: total([row], column) }));
   const title = INDICATORS.get(indicator) ?? ["指标", indicator];
-  return card(title, isBanded || indicator === "conpot" ? bars(list, 12) : bars(largestFirst(list), 10));
+  return card(title, isBanded || indicator === "conpot" ? bars(list, 12) : rankedBars(list, 10));
 }
 
 /** @param {View} view */
@@ -86,7 +86,7 @@ function flowCards({ day, level, zone }) {
         label: row[there] ? zoneLabel(level, row[there]) : valueLabel("", null),
         count: total([row], "trips"),
       }));
-    return bars(largestFirst(list), 8);
+    return rankedBars(list, 10);
   };
   return [
     card(["到访者来自", "Arrivals by home"], ranked("home", "to_zone_id", "from_zone_id")),

@@ -129,11 +129,6 @@ export function countTile(title, now, before) {
 
 /** @typedef {{label: Part, count: Count}} Bar */
 
-/** @param {Bar[]} list */
-export function largestFirst(list) {
-  return [...list].sort((a, b) => b.count.shown - a.count.shown);
-}
-
 /**
  * Labelled counts, each with a bar. Those past the first few are a click away.
  * @param {Bar[]} list
@@ -149,11 +144,22 @@ export function bars(list, few) {
       : html("div", { class: "bar", style: `width: ${(100 * count.shown) / most}%` });
     return html("tr", {}, html("th", { scope: "row" }, label), html("td", {}, bar), html("td", {}, figure(count)));
   });
-  const rest = rows.splice(few);
+  const rest = rows.length > few + 1 ? rows.splice(few) : [];
   const first = html("table", { class: "bars" }, rows);
   if (!rest.length) return [first];
   const summary = html("summary", {}, `其余 ${rest.length} 项 · ${rest.length} more`);
   return [first, html("details", {}, summary, html("table", { class: "bars" }, rest))];
+}
+
+/**
+ * Bars, largest first. Of the many that may be hidden, two stand for the rest.
+ * @param {Bar[]} list
+ * @param {number} few
+ */
+export function rankedBars(list, few) {
+  const shown = list.filter(({ count }) => !isHidden(count)).length;
+  const ranked = [...list].sort((a, b) => b.count.shown - a.count.shown);
+  return bars(ranked, Math.min(few, shown + 2));
 }
 
 /**

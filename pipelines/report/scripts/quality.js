@@ -73,6 +73,11 @@ function account(name, partitions, reasons) {
   ];
 }
 
+/** @param {Row[]} partitions */
+function isClean(partitions) {
+  return partitions.every((row) => row.state === "built" && row.rejected === "0" && !row.remark);
+}
+
 /** @param {string} day */
 export function qualitySection(day) {
   const title = heading(["数据质量", "Data quality"], day);
@@ -86,7 +91,7 @@ export function qualitySection(day) {
   /** @param {string | null} name */
   const layer = (name) => LAYERS.indexOf(String(name).slice(0, 3));
   const rows = [...ofDay("status")]
-    .sort(([a], [b]) => layer(a) - layer(b))
+    .sort(([a, these], [b, those]) => Number(isClean(these)) - Number(isClean(those)) || layer(a) - layer(b))
     .map(([name, partitions]) => account(String(name), partitions, reasons.get(name) ?? []));
   if (!rows.length) return [title, absent(["当天没有任何表。", "No table has this day."])];
   /** @type {import("./elements.js").Words[]} */
@@ -106,6 +111,10 @@ export function qualitySection(day) {
     card(
       ["各表行数", "Rows per table"],
       sheet("accounts", headings.map(both), rows),
+      note([
+        "“保留”是表中的行数：经过筛选、汇总或展开，它可以多于或少于读入的行数。",
+        "Kept is the table's own rows, which filters and groups make fewer, and events more.",
+      ]),
       feeds.length ? "" : note(["已交付的日期均未缺少数据源。", "No day that was delivered lacks a feed."]),
       about("SUPPRESS") === "0"
         ? ""

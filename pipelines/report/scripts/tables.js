@@ -50,6 +50,11 @@ export function table(name, day) {
   return parsedTables.get(id);
 }
 
+/** @param {string} day */
+export function hasTables(day) {
+  return document.querySelector(`template[id$="/${day}"]`) !== null;
+}
+
 /**
  * The sum of a column. Counts are never NULL in the warehouse, so one that is has been hidden.
  * @param {Row[]} rows

@@ -55,7 +55,7 @@ function rankCard(daily, hours) {
     ["每小时名次", "Rank by hour"],
     sheet("ranks", ["", ...[...hours.keys()].map(String)], rows),
     note([
-      "请求数相同者名次相同；· 表示不在该小时的前 20 家。",
+      "请求数相同者名次相同；圆点表示不在该小时的前 20 家。",
       "Equal counts share a rank. A dot is a shop outside the hour's first 20.",
     ]),
   );

@@ -1,0 +1,133 @@
+#!/usr/bin/env bats
+# What reaches the report's file. tests/browser has what a reader sees of it.
+load suite
+load warehouse
+
+# visitors NAME COUNT GENDER COUNTY GRID: people from Hefei who spend 2018-05-03 in that cell.
+visitors() {
+    mkdir -p w/ods/ods_oidd/day_id=20180503 w/ods/ods_usertag/month_id=201805
+    seq -f "SECRET-$1-%g" "$2" >people
+    sed "s/$/\t20180503080000,20180503200000\t$4\t\t\t\t$5\t\t\t/" people >"w/ods/ods_oidd/day_id=20180503/$1"
+    sed "s/$/\tn\t$3\t30\ti\t1\tb\t1\t1\t1\t117210031795040\t8340104/" people >"w/ods/ods_usertag/month_id=201805/$1"
+}
+
+# 100 tourists in one county, three of them in a cell of their own, and 7 in another.
+tourists() {
+    visitors men 60 1 8310101 121485031245040
+    visitors women 37 2 8310101 121485031245040
+    visitors others 3 '\\N' 8310101 121445031205040
+    visitors few 7 1 8330106 120130030250040
+    raw ods_oidd/day_id=20180503/damaged 'SECRET-damaged\tSECRET-time\t8310101\t\t\t\t121485031245040\t\t\t\n'
+    pipehouse tour WAREHOUSE=w DAY=20180503
+}
+
+report() {
+    build report OUT=r.html "$@"
+    expect 0 "$(pwd -P)/r.html\n"
+}
+
+# carried NAME: a table of the report, as it stands in the file.
+carried() {
+    sed -n "\|^<template id=\"table/$1\">|,\|^</template>|p" r.html | sed '1s/^[^>]*>//; $d'
+}
+
+# carries NAME FORMAT [FILTER...]: its rows.
+carries() {
+    carried "$1" >rows
+    (($# > 2)) || set -- "$@" tsv-union
+    given '' "${@:3}" --omit-header rows
+    expect 0 "$2"
+}
+
+@test "small counts, subscribers and rejected text do not reach the file" {
+    tourists
+    report DAY=20180503
+    carries ads_county_tourist_d/2018-05-03 '8310101\tgender\t\\N\t\\N\ttourist_cnt\n8310101\tgender\t1\t60\t\\N\n8310101\tgender\t2\t\\N\ttourist_cnt\n8310101\ttotal\tall\t100\t\\N\n8330106\tgender\t1\t\\N\ttourist_cnt\n8330106\ttotal\tall\t\\N\ttourist_cnt\n' \
+        tsv-where --match 'indicator:^(gender|total)$'
+    carries cells_county/2018-05-03 '8310101\t121480031240060\t97\n'
+    carries cells_province/2018-05-03 '831\t121480031240060\t97\n'
+    carries reasons 'dwd_res_regn_mergelocation_msk_d\t20180503\t1\tcolumn start_time: is not a date and time that exists\n'
+    run ! grep SECRET r.html
+}
+
+@test "the map does not give away a total that is hidden for the sake of its parts" {
+    for gender in {1..16}; do visitors "$gender" 1 "$gender" 8310101 121485031245040; done
+    pipehouse tour WAREHOUSE=w DAY=20180503
+    report DAY=20180503
+    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t\\N\ttourist_cnt\n' tsv-where --is indicator:total
+    carries cells_county/2018-05-03 ''
+}
+
+@test "the row counts do not give a hidden count away" {
+    tourists
+    report DAY=20180503
+    carried status | tsv-where --match 'table:county|^dwd' | tsv-map --keep table,rows_in,rows_out,rejected >rows
+    given '' cat rows
+    expect 0 'table\trows_in\trows_out\trejected\ndwd_res_regn_mergelocation_msk_d\t108\t107\t1\ndws_county_tourist_msk_d\t\\N\t\\N\t0\nads_county_tourist_d\t\\N\t\\N\t0\n'
+}
+
+@test "SUPPRESS=0 gives the exact counts, and SUPPRESS_UP_TO moves the limit" {
+    tourists
+    report DAY=20180503 SUPPRESS=0
+    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8330106\ttotal\tall\t7\n' tsv-where --is indicator:total
+    carries cells_city/2018-05-03 '83101\t121440031200060\t3\n83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
+    report DAY=20180503 SUPPRESS_UP_TO=5
+    carries cells_city/2018-05-03 '83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
+}
+
+@test "a shop's name cannot end the element that holds it, and ties do not swell the ranking" {
+    raw ods_web_log/day=2018-05-03/hour=09/a '</template><script>&lt;\n</template><script>&lt;\n'
+    seq 100 130 >w/ods/ods_web_log/day=2018-05-03/hour=09/b
+    build web DAY=20180503 'SHOP_PATTERN=(.*)'
+    report DAY=20180503
+    carries shops_of_hour/2018-05-03 "09\t&lt;/template>&lt;script>&amp;lt;\t2\t1\n$(printf '09\\t%s\\t1\\t2\\n' {100..118})"
+    [ "$(carried shops_of_day/2018-05-03 | wc -l)" = 21 ]
+}
+
+@test "days that are not built are left out, and only what is stale is called so" {
+    for day in 2 3; do raw "ods_start_log/dt=2018-05-0$day/a" "{\"mid\":\"d$day\"}\n"; done
+    build mall DAY=20180503
+    raw ods_start_log/dt=2018-05-03/late '{"mid":"late"}\n'
+    report FROM=20180430 TO=20180504
+    given '' grep -oP 'id="table/ads_new_mid_count/\K[^"]*' r.html
+    expect 0 '2018-05-02\n2018-05-03\n'
+    carried status | tsv-where --is table:ads_new_mid_count | tsv-map --keep period,state >rows
+    given '' cat rows
+    expect 0 'period\tstate\n20180502\tbuilt\n20180503\tstale\n'
+    carries days '2018-04-29\t星期日\tSun\ty\n2018-04-30\t星期一\tMon\ty\n2018-05-01\t星期二\tTue\ty\n' tsv-where --is is_holiday:y
+}
+
+@test "the same warehouse gives the same report, wherever it lies and is written" {
+    tourists
+    report DAY=20180503
+    odd="a b'c\"d \$x 100% k=v \\t 仓库"
+    mv w "$odd"
+    build report DAY=20180503 OUT=- "WAREHOUSE=$odd"
+    ((status == 0))
+    # Moving a warehouse may change what status makes of its raw files, and nothing else.
+    diff <(grep -vP '\t(built|stale)\t' r.html) <(printf %s "$output" | grep -vP '\t(built|stale)\t')
+    pipehouse report DAY=20180503 "WAREHOUSE=$odd"
+    printf %s "$output" | cmp - report.html
+}
+
+@test "a report that cannot be made says why, and leaves the old one" {
+    build report OUT=r.html
+    expect 1 '' 'there is no warehouse'
+    tourists
+    echo old >r.html
+    build report OUT=r.html CHART_JS=none.js
+    expect 1 '' 'Install libjs-chart.js'
+    echo '/*! Chart.js v2.9.4 */' >two.js
+    build report OUT=r.html CHART_JS=two.js
+    expect 1 '' 'is not Chart.js 3'
+    build report OUT=w
+    expect 2 '' 'give a file'
+    build report OUT=nowhere/r.html
+    expect 1 '' 'there is no folder'
+    build report OUT=r.html FROM=20170101 TO=20180102
+    expect 2 '' 'at most 366 days'
+    echo short >>w/ads/ads_city_tourist_d/day_id=20180503/part-00000.tsv
+    build report OUT=r.html DAY=20180503
+    expect 1 '' 'has 1 field, not 4'
+    [[ $(<r.html) == old && -z $(find . -name '.report*') ]]
+}
