@@ -127,6 +127,12 @@ test-reference:
 	@$(MAKE) -s all
 	@$(call with_peers,reference) -m reference.check
 
+test-hive:
+	@tests/install-packages build test hive
+	@$(MAKE) -s all
+	@bin=$$(pipelines/conda-env hive 'pyspark>=4,<5' 'duckdb-cli>=1.5') && \
+	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats --timing tests/hive
+
 bench:
 	@tests/install-packages build bench
 	@$(MAKE) -s all

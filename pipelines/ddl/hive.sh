@@ -1,0 +1,91 @@
+# shellcheck shell=bash disable=SC2154
+# DDL that both Hive and Spark take, for the table that tasks/ddl.sh has read.
+
+# The shells of both would act on a semicolon or a dollar sign, even in quotes.
+literal() {
+    local text=${1//\\/\\\\} pair
+    for pair in "'\\'" ';\073' '$\044' $'\t\\t' $'\n\\n' $'\r\\r'; do
+        text=${text//"${pair:0:1}"/"${pair:1}"}
+    done
+    printf "'%s'" "$text"
+}
+
+quoted() {
+    # shellcheck disable=SC2016
+    printf '`%s`' "${1//\`/\`\`}"
+}
+
+lines() {
+    joined $',\n    ' "$@"
+}
+
+add_partitions() {
+    local part place clauses=()
+    for part in "${parts[@]}"; do
+        place=${part%/*}
+        [[ $place =~ ^([a-z_]+=[0-9-]+/?)+$ ]] || continue
+        place=${place//=/\`=\'}
+        clauses+=("PARTITION (\`${place//\//\', \`}')")
+    done
+    ((${#clauses[@]} == 0)) || printf 'ALTER TABLE %s ADD IF NOT EXISTS\n    %s;\n' "$1" "$(joined $'\n    ' "${clauses[@]}")"
+}
+
+# create_table NAME STORAGE TYPE...
+create_table() {
+    local i columns=() type=("${@:3}") by='' stored=$2
+    for i in "${!names[@]}"; do
+        columns+=("$(quoted "${names[i]}") ${type[i]:-STRING} COMMENT ${comments[i]}")
+    done
+    ((${#keys[@]} == 0)) || by="PARTITIONED BY ($(joined ', ' "${quoted_keys[@]/%/ STRING}"))"$'\n'
+    printf 'CREATE EXTERNAL TABLE IF NOT EXISTS %s (\n    %s)\n' "$1" "$(lines "${columns[@]}")"
+    [[ $stored != USING* ]] || { echo "$stored" && stored=; }
+    printf 'COMMENT %s\n%s%sLOCATION %s;\n' "$(literal "$about")" "$by" "${stored:+$stored$'\n'}" "$(literal "file:$folder")"
+    add_partitions "$1"
+}
+
+# Neither engine knows the stream's escapes, and Spark cannot be told to skip a header.
+create_view() {
+    local i column name labels=() values=() is_header=() from=$1
+    for i in "${!names[@]}"; do
+        column=$(quoted "${names[i]}") name=$(literal "${names[i]}")
+        labels+=("$column COMMENT ${comments[i]}")
+        is_header+=("$column <=> $name")
+        if is_text "${types[i]}"; then
+            values+=("${unescape/@/"$column"} AS $column")
+        else
+            values+=("CAST(nullif($column, $name) AS $(sql_type "${types[i]}")) AS $column")
+        fi
+    done
+    if ((${#names[@]} == 1)) && is_text "${types[0]}"; then # a row may well be the same as the header
+        from="(SELECT *, row_number() OVER (PARTITION BY $(joined ', ' "${quoted_keys[@]}" "$column") ORDER BY $column) AS nth"
+        from+=" FROM $1) numbered"
+        is_header+=('nth = 1')
+    fi
+    printf 'CREATE OR REPLACE VIEW %s (\n    %s)\nCOMMENT %s\nAS SELECT\n    %s\nFROM %s\nWHERE NOT (%s);\n' \
+        "$table" "$(lines "${labels[@]}" "${quoted_keys[@]}")" "$(literal "$about")" \
+        "$(lines "${values[@]}" "${quoted_keys[@]}")" "$from" "$(joined ' AND ' "${is_header[@]}")"
+}
+
+define_table() {
+    local text type comments=() quoted_keys=() sql_types=() delimited='ROW FORMAT DELIMITED FIELDS TERMINATED BY' input=TEXTFILE
+    for text in "${abouts[@]}"; do comments+=("$(literal "$text")"); done
+    for text in "${keys[@]}"; do quoted_keys+=("$(quoted "$text")"); done
+    [ -z "$FORMAT" ] || for type in "${types[@]}"; do sql_types+=("$(sql_type "$type")"); done
+    case $FORMAT:$DIALECT in
+    :*)
+        [[ ${parts[*]} != *.lzo* ]] || input="INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzoTextInputFormat'
+    OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'"
+        create_table "${table}_text" "$delimited '\\t'"$'\n'"STORED AS $input"
+        create_view "${table}_text"
+        ;;
+    hive:*) create_table "$table" "$delimited '\\001'"$'\n'"STORED AS TEXTFILE" "${sql_types[@]}" ;;
+    # Spark's TIMESTAMP would take Parquet's local times for UTC.
+    parquet:spark) create_table "$table" 'USING PARQUET' "${sql_types[@]/TIMESTAMP/TIMESTAMP_NTZ}" ;;
+    *) create_table "$table" "STORED AS ${FORMAT^^}" "${sql_types[@]}" ;;
+    esac
+    if has_latest && ((${#parts[@]})); then
+        text=${parts[-1]%/*}
+        echo "CREATE OR REPLACE VIEW ${table}_latest AS SELECT * FROM $table WHERE ${quoted_keys[0]} = $(literal "${text#*=}");"
+    fi
+    echo
+}
