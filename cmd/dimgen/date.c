@@ -75,7 +75,7 @@ static void put_day(Rows *rows, Day day, DayKind kind, Week week)
     Date date = day_date(day);
     int y = date.year, m = date.month, d = date.day, q = (m + 2) / 3, w = day_weekday(day);
     bool weekend = w > 5, holiday = kind == DAY_HOLIDAY;
-    bool workday = kind == DAY_WORKDAY || (!weekend && !holiday);
+    bool workday = day_is_worked(day, kind);
 
     buf_printf(out, "%04d%02d%02d\t%04d年\t%04d%02d\t%04d年%02d月\t", y, m, d, y, y, m, y, m);
     buf_printf(out, "%04dQ%d\t第%s季度\t%04d Q%d\tQ%d\t", y, q, chinese[q - 1], y, q, q);

@@ -24,13 +24,8 @@ static Command command = {
     .shares = SHARES_ALL,
 };
 
-static void take_file(const Option *option, const char *argument)
-{
-    names_add(option->target, str(argument));
-}
-
 static const Option options[] = {
-    {"dim", "FILE", "the dimension; may be repeated", take_file, &job.dim_files, 0},
+    {"dim", "FILE", "the dimension; may be repeated", take_path, &job.dim_files, 0},
     {"key", "COL[=DIMCOL],...", "the columns that must be equal", take_list, &job.keys, 0},
     {"take", "[NAME=]DIMCOL,...", "what to append (all but the key)", take_list, &job.take, 0},
     {"left", NULL, "keep rows without a match, with NULLs", take_tag, &job.join.kind, JOIN_LEFT},

@@ -36,7 +36,7 @@ static void gather(Block *block, void *context)
         if (is_null_or_empty(user)) {
             reject_row(block, &row, job->mdn, "is NULL or empty");
         } else if (!span_parse(row_field(&row, job->start_time), &seen.first, &seen.last)) {
-            reject_row(block, &row, job->start_time, "is not one or two times, as yyyyMMddHHmmss");
+            reject_row(block, &row, job->start_time, NOT_A_SPAN);
         } else if (!county_parse(row_field(&row, job->county_id), &county)) {
             reject_row(block, &row, job->county_id, NOT_A_COUNTY);
         } else if (!grid_parse(row_field(&row, job->grid_id), &grid)) {

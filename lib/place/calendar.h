@@ -12,3 +12,8 @@ typedef enum {
 } DayKind;
 
 DayKind calendar_kind(Day day);
+
+static inline bool day_is_worked(Day day, DayKind kind)
+{
+    return kind == DAY_WORKDAY || (kind == DAY_ORDINARY && day_weekday(day) <= 5);
+}

@@ -115,7 +115,7 @@ Reader *command_input(Command *command)
     return command->reader;
 }
 
-static void protect_inputs(const Reader *reader, const char *path)
+void protect_inputs(const Reader *reader, const char *path)
 {
     struct stat output, input;
     if (!reader || stat(path, &output) || !S_ISREG(output.st_mode))

@@ -43,4 +43,7 @@ Reader *command_input(Command *command); /* the operands */
  * are columns. The rows in a block's out[i] go to the writer that was opened i-th. */
 Writer *command_output(Command *command, const char *path, const Names *columns);
 
+/* Refuses a path that is one of a reader's files, as command_output does for the operands. */
+void protect_inputs(const Reader *reader, const char *path);
+
 _Noreturn void command_finish(Command *command);

@@ -30,6 +30,11 @@ void take_list(const Option *option, const char *argument)
     names_split(option->target, argument, ',');
 }
 
+void take_path(const Option *option, const char *argument)
+{
+    names_add(option->target, str(argument));
+}
+
 void take_count(const Option *option, const char *argument)
 {
     char *end;

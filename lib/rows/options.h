@@ -19,6 +19,7 @@ struct Option {
 void take_flag(const Option *option, const char *argument);  /* bool */
 void take_text(const Option *option, const char *argument);  /* const char * */
 void take_list(const Option *option, const char *argument);  /* Names; A,B,... and repeats add up */
+void take_path(const Option *option, const char *argument);  /* Names; repeats add up */
 void take_count(const Option *option, const char *argument); /* size_t, from 0 */
 void take_number(const Option *option, const char *argument);    /* double, from 0 */
 void take_size(const Option *option, const char *argument);      /* size_t: 4096, 512M, 2G */

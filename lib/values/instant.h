@@ -26,6 +26,7 @@ static inline Day instant_day(Instant instant)
 bool stamp_parse(Str text, Instant *instant);
 bool span_parse(Str text, Instant *first, Instant *last);
 bool span_valid(Str text);
+#define NOT_A_SPAN "is not one or two times, as yyyyMMddHHmmss"
 
 /* A date, with or without a time, as databases and spreadsheets write it, the year first:
  * 2018-05-03 08:05:00.0, 2018/5/3 8:05, 2018-05-03T08:05:00, 20180503 or a stamp.

@@ -1,0 +1,6 @@
+/* Stays: the time that a user really spent in one place, however many cells and days it spans. */
+#pragma once
+
+#include "track/census.h"
+
+void find_visits(Census *census);

@@ -1,0 +1,20 @@
+/* How many people are in each county at each full hour of a day. */
+#pragma once
+
+#include "track/track.h"
+
+#define PRESENCE_COLUMNS "county_id,hour,residents,visitors,others"
+
+/* While a trip lasted, the user was a visitor in this county. */
+typedef struct {
+    Instant first, last;
+    Zone county;
+} Welcome;
+
+Shuffle *presence_new(Command *command, size_t memory);
+
+/* Counts a user on the track's day. `welcomes` is a Buf of Welcome. */
+void presence_add(Shuffle *presence, size_t worker, const Track *track, const Buf *welcomes);
+
+/* Writes the rows to one of the command's outputs, by county and hour, and frees the shuffle. */
+void presence_write(Shuffle *presence, size_t output);

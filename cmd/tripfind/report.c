@@ -1,0 +1,77 @@
+#include "report.h"
+
+#include "values/decimal.h"
+
+static void put_hours(Rows *out, Instant seconds)
+{
+    decimal_put(&out->text, (Decimal){(seconds * 100 + HOUR / 2) / HOUR, 2});
+    end_field(out);
+}
+
+void put_trip(Rows *out, Str user, const Trip *trip)
+{
+    const Course *course = &trip->course;
+    put_field(out, user);
+    put_time(out, course->first);
+    put_time(out, course->last.time);
+    put_hours(out, course->last.time - course->first);
+    put_count(out, (uint64_t)course->metres);
+    put_count(out, (uint64_t)course->nights);
+    put_count(out, (uint64_t)course->transit_nights);
+    put_zone(out, course->home.county);
+    put_zone(out, trip_main_destination(trip));
+}
+
+static void put_flow(Rows *out, Str user, Str kind, Move move)
+{
+    put_field(out, user);
+    put_field(out, str(LEVEL_NAMES[move.level]));
+    put_field(out, kind);
+    put_zone(out, (Zone)move.from);
+    put_zone(out, (Zone)move.to);
+    end_row(out);
+}
+
+void report_flows(Rows *out, Str user, Trip *trip)
+{
+    EACH (const Stop, stop, &trip->stops) {
+        Zone home = county_zone(trip->course.home.county, (Level)stop->level);
+        if (stop->standing == ARRIVED)
+            put_flow(out, user, STR("home"), (Move){stop->level, home, stop->zone, false});
+    }
+    EACH (Move, move, &trip->moves) {
+        if (!move->reported)
+            put_flow(out, user, STR("onward"), *move);
+        move->reported = true;
+    }
+}
+
+void report_visitors(Rows *out, Str user, Trip *trip, Instant midnight, bool closed)
+{
+    const Course *course = &trip->course;
+    EACH (Stop, stop, &trip->stops) {
+        bool arrived = stop->standing == ARRIVED, destination = stop->standing != TRANSIT;
+        bool present = arrived || (destination && stop->last >= midnight);
+        bool done = closed && destination;
+        if (!present && !done && !stop->nights)
+            continue;
+        put_field(out, user);
+        put_time(out, course->first);
+        put_zone(out, course->home.county);
+        put_field(out, str(LEVEL_NAMES[stop->level]));
+        put_zone(out, (Zone)stop->zone);
+        put_count(out, (uint64_t)stop->metres);
+        put_count(out, arrived);
+        put_field(out, present ? user : NULL_FIELD);
+        put_count(out, (uint64_t)stop->nights);
+        put_count(out, done && !course->nights);
+        put_count(out, done && course->nights);
+        if (done)
+            put_hours(out, stop->seconds);
+        else
+            put_field(out, NULL_FIELD);
+        end_row(out);
+        stop->standing += arrived;
+        stop->nights = 0;
+    }
+}

@@ -1,0 +1,67 @@
+/* A trip in progress, with its visits and nights. It keeps a total for each zone and no sightings,
+ * so a long one is hardly larger than a short one. A zeroed Trip is none.
+ *
+ * What is saved from day to day is made of Spots and 64-bit numbers alone; see state.c. */
+#pragma once
+
+#include "track/spot.h"
+
+/* The consecutive sightings in the zone that the user is in, at one level. */
+typedef struct {
+    int64_t zone; /* 0 if unknown */
+    Instant first;
+    int64_t stayed;           /* 1 once it has had enough of a stay */
+    int64_t last_destination; /* perhaps this zone; 0 before the first */
+} Visit;
+
+enum { TRANSIT, ARRIVED, REPORTED }; /* a zone's standing; the last two are destinations */
+
+/* All that the trip has had of one zone. */
+typedef struct {
+    int64_t level, zone, standing;
+    int64_t seconds, metres;
+    int64_t nights; /* not yet reported */
+    Instant last;
+} Stop;
+
+/* From one destination to the next. */
+typedef struct {
+    int64_t level, from, to, reported;
+} Move;
+
+typedef struct {
+    Spot home; /* when it began; no place if there is no trip */
+    Instant first;
+    Sighting last;
+    int64_t metres, stayed;
+    int64_t nights, transit_nights;
+    int64_t night_stayed, night_counted; /* 1 if so, of the night in progress */
+} Course;
+
+typedef struct {
+    Course course;
+    Visit visits[LEVELS];
+    Buf stops; /* of Stop */
+    Buf moves; /* of Move */
+    Buf night; /* of Share: the seconds of the night in progress, by place */
+} Trip;
+
+static inline bool trip_is_open(const Trip *trip)
+{
+    return trip->course.home.grid != 0;
+}
+
+/* Adds a sighting, or begins with it. It is in a stay that began at `stay_first`, which is its own
+ * time if it is in none. */
+void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home);
+
+/* No sighting will follow: settles the last night and visits. */
+void trip_finish(Trip *trip);
+
+bool trip_counts(const Trip *trip);
+Zone trip_main_destination(const Trip *trip); /* or 0 */
+
+Stop *trip_stop(Trip *trip, Level level, Zone zone); /* added if it is new */
+
+void trip_clear(Trip *trip); /* keeps the memory */
+void trip_free(Trip *trip);

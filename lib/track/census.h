@@ -1,0 +1,78 @@
+/* All that a command has read of its users, brought together by user and in time order within
+ * bounded memory. track.h follows each of them through it. */
+#pragma once
+
+#include "track/votes.h"
+#include "values/shuffle.h"
+
+typedef struct {
+    /* For the command to set. */
+    Command *command;
+    Instant since, until; /* a sighting before the one or from the other is left out */
+    bool keeps_later;     /* but those from `until` are kept, to be saved */
+    Str only;             /* if set, the one user to keep, as a field */
+    bool votes;           /* homes and workplaces are to be detected */
+
+    Shuffle *records;
+    Table calendar;  /* by Day, of bool */
+    Buf sides;       /* of Reader *: the inputs that are not sightings */
+    Instant horizon; /* all sightings before it are in */
+    uint64_t late, early;
+    atomic_uint_least64_t flaws[FLAWS];
+} Census;
+
+#define CENSUS(of)                                           \
+    {                                                        \
+        .command = (of), .since = -FOREVER, .until = FOREVER \
+    }
+
+/* An option whose target is an Instant: the midnight that ends the day given. */
+void take_day_end(const Option *option, const char *argument);
+
+/* The calls come in this order. `memory` is the census's share of the command's. */
+void census_open(Census *census, size_t memory);
+
+/* These do nothing if there are no files. */
+void census_read_calendar(Census *census, const Names *files); /* date_id, is_workday */
+void census_read_profiles(Census *census, const Names *files); /* resi_grid_id, resi_county_id */
+void census_read_places(Census *census, const Names *files);   /* as put_usual writes them */
+
+/* For a table of the command's own, whose rows it hands to census_put_saved. */
+Reader *census_open_side(Census *census, const Names *files);
+
+/* command_output, for columns with commas between them. It will not overwrite any input. */
+void census_output(Census *census, const char *path, const char *columns);
+
+void census_read_sightings(Census *census);         /* the operands */
+void census_reduce(Census *census, Reduce *reduce); /* its context is the census */
+
+/* For work functions. This one rejects a row without a user. */
+static inline bool take_user(Block *block, const Row *row, size_t column, Str *user)
+{
+    *user = row_key(block, row, &column, 1);
+    if (is_null_or_empty(*user))
+        reject_row(block, row, column, "is NULL or empty");
+    return !is_null_or_empty(*user);
+}
+
+void census_put_saved(Census *census, Block *block, Str user, Str saved);
+
+bool census_is_workday(const Census *census, Day day);
+
+/* For track.c. A record's value begins with its rank, most significant byte first. That of a
+ * sighting is RANK_OF_EPOCH plus its time. */
+enum { RANK_SAVED, RANK_GIVEN };
+#define RANK_OF_EPOCH ((int64_t)1 << 40)
+
+typedef struct {
+    char rank[8];
+    Grid grid;
+    Zone county;
+    uint32_t seconds; /* to the row's second sighting; 0 if it has none */
+} SightingRecord;
+
+typedef struct {
+    char rank[8];
+    Grid grids[2]; /* of home and workplace */
+    Zone counties[2];
+} GivenRecord;

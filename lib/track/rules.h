@@ -1,0 +1,33 @@
+/* The thresholds that define stays, homes and trips, and the options that set them.
+ * pipehouse-trips(7) says what each means. */
+#pragma once
+
+#include "rows/command.h"
+#include "values/instant.h"
+
+enum { MOST_VOTE_DAYS = 60 }; /* a bit for each */
+
+/* Distances are in metres and times in seconds; those of a clock count from midnight. */
+typedef struct {
+    double spike_metres, spike_speed, spike_return_metres, pingpong_metres, stay_metres;
+    Instant spike_time, pingpong_time, stay_gap, stay_time;
+
+    size_t vote_days, home_votes, home_span_days, work_votes;
+    double home_metres, home_percent;
+    Instant home_from, home_to, home_time, work_time;
+    double work_seen_metres, work_least_metres, work_step_metres, work_metres, work_percent;
+
+    double trip_metres, trip_work_metres;
+    Instant trip_gap, trip_time, trip_stay_time, visit_time, visit_stay_time;
+    Instant night_from, night_at, night_to, night_time, presence_time;
+} Rules;
+
+extern Rules rules; /* unchanging once parsed */
+
+/* Each stage rests on those before it. */
+typedef enum { RULES_OF_STAYS, RULES_OF_HOMES, RULES_OF_TRIPS } RulesStage;
+
+/* command_parse, with the thresholds up to a stage after the command's own options. Returns the
+ * name of one that was given, or NULL. */
+const char *rules_parse(Command *command, const Option *own, RulesStage stage, int argc,
+                        char **argv);

@@ -1,0 +1,47 @@
+/* One user's home and workplace, elected by the nights and workdays of the last weeks.
+ * A zeroed Votes is empty. */
+#pragma once
+
+#include "track/clean.h"
+#include "track/stays.h"
+
+/* A set of days: bit n stands for n days before Votes.day. */
+typedef uint64_t Days;
+
+typedef struct {
+    Spot spot;
+    Days days;
+} Ballot;
+
+typedef struct {
+    Day day;
+    Buf home, work; /* of Ballot */
+    Days workdays;  /* on which the user was seen near home */
+    Buf evening;    /* of Stay: those that have closed, and reach into the coming night */
+    Buf shares;     /* scratch */
+} Votes;
+
+typedef struct {
+    Spot spot; /* no place if it is unknown */
+    bool given;
+    int votes;
+} UsualPlace;
+
+typedef struct {
+    UsualPlace home, work;
+} Usual;
+
+/* Moves on to a day, and forgets what is then too old. */
+void votes_age(Votes *votes, Day day);
+
+/* These cast the votes of Votes.day, from its round. The night is the one that ended on it. */
+void vote_for_home(Votes *votes, const Stays *stays);
+void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home);
+
+/* A place that is given stands, whatever the votes. */
+Usual elect(Votes *votes, const Usual *given);
+
+#define USUAL_COLUMNS \
+    "mdn,home_grid_id,home_county_id,home_source,home_votes,work_grid_id,work_county_id,work_source,work_votes"
+
+void put_usual(Rows *out, Str user, const Usual *usual); /* a whole row */

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# DAY OUT SIGNALLING PROFILES DATES STATE: one pass over the day's sightings, going on from the
+# state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
+set -euo pipefail
+source "$(dirname -- "$0")/thresholds.sh"
+day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6
+
+exec tripfind --day "$day" --state "$state" --profiles "$profiles" --calendar "$dates" "${thresholds[@]}" \
+    --write stays="$out/dwm_stay_d.tsv" \
+    --write places="$out/dim_usual_place_d.tsv" \
+    --write visitors="$out/dws_visitor_d.tsv" \
+    --write flows="$out/dws_flow_d.tsv" \
+    --write presence="$out/ads_presence_h.tsv" \
+    --write state="$out/dwm_trip_state_d.tsv" \
+    "$signalling" >"$out/dws_trip_d.tsv"
