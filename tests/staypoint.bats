@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load suite
+load tracks
 
 IN='mdn\tstart_time\tcounty_id\tgrid_id\n'
 OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_time\n'
@@ -32,4 +33,41 @@ OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_
 
 @test "staypoint agrees with a naive version, whatever the threads and memory" {
     python3 "$ROOT/tests/property/staypoint.py"
+}
+
+@test "a stay is open until a gap is certain, and needs no county" {
+    rows="mdn\tstart_time\tgrid_id\nu\t20180503090000,20180503093000\t$A\n"
+    stay="mdn\tfirst_time\tlast_time\tminutes\tgrid_id\tcounty_id\tlongi\tlati\topen\nu\t20180503090000\t20180503093000\t30\t$A\t\\\\N\t117.2125\t32.2475"
+    given "${rows}v\t20180503212959\t$A\n" staypoint --visits
+    expect 0 "$stay\t1\n"
+    given "${rows}v\t20180503213000\t$A\n" staypoint --visits
+    expect 0 "$stay\t0\n"
+    given "${rows}u\t20180504000000\t$A\n" staypoint --visits --until 2018-05-03 --stay-gap-hours 14
+    expect 0 "$stay\t0\n"
+}
+
+@test "ping-pong with a quick return does not cut a stay, and cleaning is counted" {
+    seen A 5 09:00 09:20 09:25 09:25 09:40 09:42
+    seen P 5 09:22 09:40
+    seen H 5 09:41
+    mkdir tally
+    PIPEHOUSE_TALLY=tally staypoint --visits seen >stays
+    shows minutes '42\n' cat stays
+    given '' bash -c 'cut -f 3- tally/* | grep -e ^sightings -e ^files'
+    expect 0 'sightings dropped as a repeat\t1\nsightings dropped for another place in the same second\t1\nsightings dropped as a spike\t1\nsightings moved as ping-pong\t1\nfiles\t9\t9\t0\t0\t1\n'
+    shows minutes '' staypoint --visits --pingpong-minutes 4 seen
+}
+
+@test "--visits names bad values, and its thresholds are checked" {
+    for case in "u\t201805030800\t340104\t$A|start_time" "u\t20180503080000\t34\t$A|county_id" \
+        'u\t20180503080000\t340104\t\\N|grid_id' "\t20180503080000\t340104\t$A|mdn"; do
+        given "$IN${case%|*}\n" staypoint --visits --omit-header
+        expect 1 '' "-:2: column ${case#*|}: "
+    done
+    given "$IN" staypoint --stay-km 2
+    expect 2 '' '--stay-km needs --visits'
+    given "$IN" staypoint --visits --stay-gap-hours 9000
+    expect 2 '' '--stay-gap-hours takes at most 8784'
+    given "$IN" staypoint --visits --until 2018-02-30
+    expect 2 '' '--until takes a day'
 }

@@ -32,6 +32,7 @@ static const Column COLUMNS[] = {
     COLUMN("home_votes", "pd", LIST, Ballot, track.votes.home),
     COLUMN("work_votes", "pd", LIST, Ballot, track.votes.work),
     COLUMN("workdays", "d", ONE, Days, track.votes.workdays),
+    COLUMN("shift", "pn", LIST, Share, track.votes.shift),
     COLUMN("trip", "pttpnnnnnn", ONE, Course, trip.course),
     COLUMN("visits", "ntnn", EACH_LEVEL, Visit, trip.visits),
     COLUMN("stops", "lnnnnnt", LIST, Stop, trip.stops),

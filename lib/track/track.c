@@ -22,6 +22,7 @@ static void each_buffer(Track *track, void (*treat)(Buf *))
         &track->votes.home,
         &track->votes.work,
         &track->votes.evening,
+        &track->votes.shift,
         &track->votes.shares,
     };
     for (size_t i = 0; i < COUNT(buffers); i++)
@@ -124,8 +125,8 @@ static void vote(Track *track)
     track->usual = elect(votes, &track->given);
     votes_age(votes, track->day);
     vote_for_home(votes, &track->stays);
-    if (track->usual.home.spot.grid && census_is_workday(track->census, track->day))
-        vote_for_work(votes, &track->cleaner, &track->usual.home.spot);
+    vote_for_work(votes, &track->cleaner, &track->usual.home.spot,
+                  census_is_workday(track->census, track->day));
 }
 
 bool next_day(Track *track)

@@ -25,19 +25,38 @@ void votes_age(Votes *votes, Day day)
     votes->day = day;
 }
 
+enum { TODAY = 1, YESTERDAY = 2 };
+
+static Days days_near(const Buf *ballots, const Spot *spot, double metres)
+{
+    Days days = 0;
+    EACH (const Ballot, ballot, ballots)
+        days |= spots_within(&ballot->spot, spot, metres) ? ballot->days : 0;
+    return days;
+}
+
+static Days days_cast(const Buf *ballots)
+{
+    Days days = 0;
+    EACH (const Ballot, ballot, ballots)
+        days |= ballot->days;
+    return days;
+}
+
 /* For the heaviest pool of the shares, if it has that many seconds. */
-static void cast(Buf *ballots, const Buf *shares, double metres, Instant least)
+static bool cast(Buf *ballots, Days day, const Buf *shares, double metres, Instant least)
 {
     Pool pool = heaviest_pool(shares, metres);
     if (pool.weight < GREATER(least, 1))
-        return;
+        return false;
     EACH (Ballot, ballot, ballots) {
         if (spot_compare(&ballot->spot, &pool.heaviest) == 0) {
-            ballot->days |= 1;
-            return;
+            ballot->days |= day;
+            return true;
         }
     }
-    *BUF_PUSH(Ballot, ballots) = (Ballot){pool.heaviest, 1};
+    *BUF_PUSH(Ballot, ballots) = (Ballot){pool.heaviest, day};
+    return true;
 }
 
 static void weigh_stays(Buf *shares, const Buf *stays, Instant from, Instant to)
@@ -54,7 +73,7 @@ void vote_for_home(Votes *votes, const Stays *stays)
     votes->shares.n = 0;
     weigh_stays(&votes->shares, &votes->evening, from, to);
     weigh_stays(&votes->shares, &stays->found, from, to);
-    cast(&votes->home, &votes->shares, rules.home_metres, rules.home_time);
+    cast(&votes->home, TODAY, &votes->shares, rules.home_metres, rules.home_time);
 
     votes->evening.n = 0;
     for (size_t i = 0; i < stays->closed; i++)
@@ -62,30 +81,45 @@ void vote_for_home(Votes *votes, const Stays *stays)
             *BUF_PUSH(Stay, &votes->evening) = BUF_ITEMS(Stay, &stays->found)[i];
 }
 
-void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home)
+/* Adds the time from one sighting to the next if it may be work. */
+static void weigh_step(Buf *shares, const Sighting *last, const Sighting *next, const Spot *home)
 {
-    const Sighting *last = &cleaner->previous;
-    bool was_home = false;
-    votes->shares.n = 0;
-    EACH (const Sighting, sighting, &cleaner->clean) {
-        was_home = was_home || spots_within(home, &sighting->spot, rules.work_seen_metres);
-        if (last->spot.grid && sighting->time - last->time <= rules.stay_gap &&
-            !spots_within(home, &last->spot, rules.work_least_metres) &&
-            spots_within(&last->spot, &sighting->spot, rules.work_step_metres))
-            share_of(&votes->shares, &last->spot)->weight += sighting->time - last->time;
-        last = sighting;
-    }
-    votes->workdays |= was_home;
-    if (was_home)
-        cast(&votes->work, &votes->shares, rules.work_metres, rules.work_time);
+    if (last->spot.grid && next->time - last->time <= rules.stay_gap &&
+        !spots_within(home, &last->spot, rules.work_least_metres) &&
+        spots_within(&last->spot, &next->spot, rules.work_step_metres))
+        share_of(shares, &last->spot)->weight += next->time - last->time;
 }
 
-static Days days_near(const Buf *ballots, const Spot *spot, double metres)
+/* Midnight would cut a night shift into one part too short to vote, and one that may fall on a day
+ * off. So a workday that has not voted may have the next day's time until the user is home.
+ * Returns how many sightings it has used up. */
+static size_t finish_shift(Votes *votes, const Cleaner *cleaner, const Spot *home)
 {
-    Days days = 0;
-    EACH (const Ballot, ballot, ballots)
-        days |= spots_within(&ballot->spot, spot, metres) ? ballot->days : 0;
-    return days;
+    const Sighting *last = &cleaner->previous, *s = BUF_ITEMS(Sighting, &cleaner->clean);
+    size_t n = BUF_COUNT(Sighting, &cleaner->clean), i = 0;
+    if (!(votes->workdays & YESTERDAY & ~days_cast(&votes->work)))
+        return 0;
+    for (; i < n && !spots_within(home, &last->spot, rules.work_least_metres); last = &s[i++])
+        weigh_step(&votes->shift, last, &s[i], home);
+    return i && cast(&votes->work, YESTERDAY, &votes->shift, rules.work_metres, rules.work_time)
+               ? i
+               : 0;
+}
+
+void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday)
+{
+    const Sighting *s = BUF_ITEMS(Sighting, &cleaner->clean);
+    size_t n = home->grid ? BUF_COUNT(Sighting, &cleaner->clean) : 0;
+    size_t used = n ? finish_shift(votes, cleaner, home) : 0;
+    votes->shift.n = 0;
+    for (size_t i = 0; is_workday && i < n && !(votes->workdays & TODAY); i++)
+        votes->workdays |= spots_within(home, &s[i].spot, rules.work_seen_metres) ? TODAY : 0;
+    if (!(votes->workdays & TODAY))
+        return;
+    for (size_t i = used; i < n; i++)
+        weigh_step(&votes->shift, i ? &s[i - 1] : &cleaner->previous, &s[i], home);
+    if (cast(&votes->work, TODAY, &votes->shift, rules.work_metres, rules.work_time))
+        votes->shift.n = 0;
 }
 
 static int count_days(Days days)
@@ -117,9 +151,8 @@ static bool wins(const UsualPlace *place, size_t least, double percent, Days all
 Usual elect(Votes *votes, const Usual *given)
 {
     Usual usual = *given;
-    Days all = 0, nights = front_runner(votes, &votes->home, rules.home_metres, &usual.home);
-    EACH (const Ballot, ballot, &votes->home)
-        all |= ballot->days;
+    Days all = days_cast(&votes->home);
+    Days nights = front_runner(votes, &votes->home, rules.home_metres, &usual.home);
     int span = nights ? 64 - __builtin_clzll(nights) - __builtin_ctzll(nights) : 0;
     if (!usual.home.given && !(wins(&usual.home, rules.home_votes, rules.home_percent, all) &&
                                (size_t)span >= rules.home_span_days))

@@ -18,6 +18,7 @@ typedef struct {
     Buf home, work; /* of Ballot */
     Days workdays;  /* on which the user was seen near home */
     Buf evening;    /* of Stay: those that have closed, and reach into the coming night */
+    Buf shift;      /* of Share: the seconds of a workday that has had too few to vote */
     Buf shares;     /* scratch */
 } Votes;
 
@@ -36,7 +37,7 @@ void votes_age(Votes *votes, Day day);
 
 /* These cast the votes of Votes.day, from its round. The night is the one that ended on it. */
 void vote_for_home(Votes *votes, const Stays *stays);
-void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home);
+void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday);
 
 /* A place that is given stands, whatever the votes. */
 Usual elect(Votes *votes, const Usual *given);
