@@ -97,6 +97,15 @@ carries() {
     carries days '2018-04-29\t星期日\tSun\ty\n2018-04-30\t星期一\tMon\ty\n2018-05-01\t星期二\tTue\ty\n' tsv-where --is is_holiday:y
 }
 
+@test "trips are marked as overcounting in their first week only" {
+    deliver w 2018-05-07 9 tour
+    pipehouse trips WAREHOUSE=w DAY=20180515
+    report DAY=20180515
+    given '' grep -oP 'id="table/warm_up/\K[^"]*' r.html
+    expect 0 "$(printf '2018-05-%s\\n' 09 10 11 12 13)"
+    run ! grep -E '[0-9A-F]{32}' r.html
+}
+
 @test "the same warehouse gives the same report, wherever it lies and is written" {
     tourists
     report DAY=20180503

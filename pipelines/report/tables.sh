@@ -68,6 +68,12 @@ thresholds() {
         END { print names; print values }' "$folder/_manifest" | embed "thresholds/$1"
 }
 
+# An empty table stands for the note that commuters are not yet known.
+warm_up() {
+    built "dws_trip_d/$1" && grep -q $'^note\ttripfind\twarm-up' -- "$folder/_manifest" || return 0
+    echo warm_up | embed "warm_up/$1"
+}
+
 shops() {
     built "ads_web_log/$1" || return 0
     groupcount --by shop --sum count=count --rank "$folder" | sed -n 1,21p | embed "shops_of_day/$1"
@@ -91,6 +97,7 @@ bash report/reasons.sh "$scratch/status" | embed reasons
 
 for day in $(FROM=$first partition days); do
     totals "$day"
+    warm_up "$day"
     if [[ $day < $FROM ]]; then
         for level in "${levels[@]}"; do
             disclosed "ads_${level}_tourist_d/$day" tsv-where --is indicator:total

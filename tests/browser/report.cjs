@@ -126,6 +126,42 @@ test("a destination that is picked shows the numbers of its ADS table", () =>
     assert.ok((await card(page, "destination", "Where tourists stayed").locator("rect").count()) > 1);
   }));
 
+test("trips show their arrivals, hours, nights and origins, and say that the first week overcounts", () =>
+  reading("warehouse/report.html", async (page) => {
+    for (const [name, value] of Object.entries({ day: "2018-05-01", method: "trips", zone: "8341003" }))
+      await page.selectOption(`[name=${name}]`, value);
+    const [zone] = stored("ads_visitor_d/day_id=20180501", { level: "county", zone_id: "8341003" });
+    assert.equal(await headline(page, "destination", "Arrivals"), zone.arrivals);
+    assert.equal(await headline(page, "destination", "Visitors present"), zone.visitors);
+    assert.equal(await headline(page, "destination", "Nights"), zone.nights);
+    assert.deepEqual((await cells(card(page, "destination", "Same-day against overnight")))[4], [
+      "05-01 周二 Tue",
+      zone.same_day_trips,
+      zone.overnight_trips,
+    ]);
+    const [noon] = stored("ads_presence_h/day_id=20180501", { county_id: "8341003", hour: "12" });
+    assert.equal((await plotted(card(page, "destination", "Visitors by hour")))[12], Number(noon.visitors));
+
+    const men = stored("ads_visitor_profile_d/day_id=20180501", {
+      zone_id: "8341003",
+      indicator: "gender",
+      value: "1",
+    });
+    assert.equal(new Map(await cells(card(page, "destination", "Gender"))).get("男 Male"), men[0].arrivals);
+    const homes = stored("ads_flow_d/day_id=20180501", { kind: "home", to_zone_id: "8341003" }).map((row) =>
+      Number(row.trips),
+    );
+    const shown = await cells(card(page, "destination", "Arrivals by home"));
+    assert.equal(shown.length, homes.length);
+    homes
+      .sort((a, b) => b - a)
+      .forEach((trips, i) => assert.ok(shown[i][1] === HIDDEN || (trips > 15 && shown[i][1] === written(trips))));
+    assert.match(
+      await page.textContent("#tourism .notice"),
+      /Trips overcount in the first week \(2018-04-27 – 2018-05-03\)/,
+    );
+  }));
+
 test("the map picks a destination, and a headline leaves out what is hidden", () =>
   reading("warehouse/report.html", async (page) => {
     await page.selectOption("[name=day]", "2018-05-01");

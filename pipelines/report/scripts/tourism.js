@@ -103,13 +103,13 @@ function definitions(day) {
 }
 
 function overcountNotices() {
-  const days = allDays().filter((day) => table("overcount", day));
+  const days = allDays().filter((day) => table("warm_up", day));
   if (!days.length) return [];
   const span = days.length > 1 ? `${days[0]} – ${days[days.length - 1]}` : days[0];
   return [
     notice([
-      `${span} 的到访数据偏高：通勤者要到第四个工作日之后才能识别。`,
-      `Trips overcount in the first week (${span}): commuters are recognised only after four workdays.`,
+      `${span} 的到访数据偏高：这是历史的第一周，通勤者尚未识别。`,
+      `Trips overcount in the first week (${span}): commuters are not yet known.`,
     ]),
   ];
 }
