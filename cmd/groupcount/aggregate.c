@@ -4,7 +4,9 @@
  * the order of the rows. */
 typedef struct {
     Units gains, losses;
-    uint64_t count : 56, scale : 7, overflow : 1;
+    uint64_t count;
+    uint8_t scale;
+    bool overflow;
 } Sum;
 
 typedef struct {
@@ -60,8 +62,8 @@ bool state_of_row(const Aggregates *all, Block *block, const Row *row, char *sta
         }
         void *part = state + aggregate->offset;
         if (is_sum(function)) {
-            *(Sum *)part = (Sum){GREATER(number.units, 0), LESSER(number.units, 0), !is_null(field),
-                                 (unsigned)number.scale & 127, false};
+            *(Sum *)part = (Sum){GREATER(number.units, 0), -LESSER(number.units, 0),
+                                 !is_null(field), (uint8_t)number.scale, false};
             continue;
         }
         Extreme *extreme = memset(part, 0, sizeof *extreme);
@@ -73,15 +75,33 @@ bool state_of_row(const Aggregates *all, Block *block, const Row *row, char *sta
     return true;
 }
 
-static void add_sums(Sum *sum, const Sum *more)
+__attribute__((noinline)) static void widen_sum(Sum *sum, int scale)
 {
     Decimal gains = {sum->gains, sum->scale}, losses = {sum->losses, sum->scale};
-    bool fits = !sum->overflow && !more->overflow &&
-                decimal_add(&gains, (Decimal){more->gains, more->scale}) &&
-                decimal_add(&losses, (Decimal){more->losses, more->scale});
-    uint64_t count = (uint64_t)sum->count + more->count;
-    *sum = (Sum){gains.units, losses.units, count & (UINT64_MAX >> 8), (unsigned)gains.scale & 127,
-                 !fits};
+    sum->overflow |= !decimal_rescale(&gains, scale) || !decimal_rescale(&losses, scale);
+    sum->gains = gains.units;
+    sum->losses = losses.units;
+    sum->scale = (uint8_t)scale;
+}
+
+static void add_sums(Sum *sum, const Sum *more)
+{
+    Sum widened;
+    if (sum->scale < more->scale) {
+        widen_sum(sum, more->scale);
+    } else if (more->scale < sum->scale) {
+        widened = *more;
+        widen_sum(&widened, sum->scale);
+        more = &widened;
+    }
+    sum->count += more->count;
+    if (more->overflow || more->gains >= UNITS_LIMIT - sum->gains ||
+        more->losses >= UNITS_LIMIT - sum->losses) {
+        sum->overflow = true;
+        return;
+    }
+    sum->gains += more->gains;
+    sum->losses += more->losses;
 }
 
 static int compare_values(Str a, Str b)
@@ -96,7 +116,7 @@ static int compare_values(Str a, Str b)
 }
 
 /* Of two spellings of one value, the bytewise first wins. */
-static bool beats(Function function, Str challenger, Str holder)
+__attribute__((noinline)) static bool beats(Function function, Str challenger, Str holder)
 {
     Decimal a, b;
     bool numbers = function <= MAX && !decimal_parse(challenger, &a) && !decimal_parse(holder, &b);
@@ -142,7 +162,7 @@ void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
 
 static void put_sum(Buf *out, const Aggregates *all, const Aggregate *aggregate, const Sum *sum)
 {
-    Decimal total = {sum->overflow ? 0 : sum->gains + sum->losses, sum->scale};
+    Decimal total = {sum->gains - sum->losses, sum->scale};
     bool is_mean = aggregate->function == MEAN && sum->count;
     if (sum->overflow ||
         (is_mean && !decimal_divide(&total, (Decimal){sum->count, 0}, (int)all->scale)))

@@ -9,8 +9,9 @@
 typedef struct {
     Buf starts; /* the offset of each field, then the text's length */
     Buf lines;  /* the index in starts of each line's first field, then that of the length */
-    /* The offsets of bytes that need a closer look, then UINT32_MAX: CR, NUL, a backslash unless
-     * it begins the field \N, and bytes past ASCII unless they are plainly valid UTF-8. */
+    /* The offsets of bytes that need a closer look, then UINT32_MAX: control characters that end no
+     * field, a backslash unless it begins the field \N, and bytes past ASCII unless they are
+     * plainly valid UTF-8. */
     Buf odd;
 } Marks;
 

@@ -34,6 +34,12 @@ static inline bool is_late_null(const char *p, uint64_t starts, int bit, char se
            (p[bit + 2] == separator || p[bit + 2] == '\n');
 }
 
+static void drop_from(Buf *list, size_t limit)
+{
+    while (list->n && BUF_ITEMS(uint32_t, list)[BUF_COUNT(uint32_t, list) - 1] >= limit)
+        list->n -= sizeof(uint32_t);
+}
+
 static void mark(Marks *marks, Str text, char separator)
 {
     enum { STRIDE = 4096, ROOM = (STRIDE + 64) * sizeof(uint32_t) };
@@ -46,9 +52,8 @@ static void mark(Marks *marks, Str text, char separator)
         uint32_t *line = (void *)buf_room(&marks->lines, ROOM);
         for (size_t end = LESSER(text.n, at + STRIDE); at < end; at += 64) {
             Vector v = load(text.s + at);
-            uint64_t inside = text.n - at < 64 ? (UINT64_C(1) << (text.n - at)) - 1 : UINT64_MAX;
-            uint64_t newlines = equal(v, '\n') & inside;
-            uint64_t ends = (equal(v, (unsigned char)separator) & inside) | newlines;
+            uint64_t newlines = equal(v, '\n');
+            uint64_t ends = equal(v, (unsigned char)separator) | newlines;
 
             list_bits(start, ends, at + 1);
             start += __builtin_popcountll(ends);
@@ -65,17 +70,21 @@ static void mark(Marks *marks, Str text, char separator)
 
             uint64_t starts = ends << 1 | carry.at_start;
             uint64_t nulls = starts & equal(v, 'N') >> 1 & ends >> 2;
-            uint64_t odd = equal(v, '\r') | equal(v, 0) | (equal(v, '\\') & ~nulls);
+            uint64_t odd = (controls(v) & ~ends) | (equal(v, '\\') & ~nulls);
             carry.at_start = ends >> 63;
             if (from(v, 0x80) | carry.continued)
                 odd |= doubtful_utf8(v, &carry);
-            for (odd &= inside; __builtin_expect(odd != 0, 0); odd &= odd - 1)
+            for (; __builtin_expect(odd != 0, 0); odd &= odd - 1)
                 if (!is_late_null(text.s + at, starts, __builtin_ctzll(odd), separator))
                     *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
         }
         marks->starts.n = (size_t)((char *)start - marks->starts.s);
         marks->lines.n = (size_t)((char *)line - marks->lines.s);
     }
+    /* The last vector went past the text. */
+    drop_from(&marks->starts, text.n + 1);
+    drop_from(&marks->lines, BUF_COUNT(uint32_t, &marks->starts));
+    drop_from(&marks->odd, text.n);
     *BUF_PUSH(uint32_t, &marks->odd) = UINT32_MAX;
 }
 

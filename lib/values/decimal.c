@@ -6,8 +6,6 @@ __extension__ typedef unsigned __int128 Size;
 
 const char SCIENTIFIC[] = "is in scientific notation, as when a spreadsheet has cut its digits";
 
-static const Units LIMIT = (Units)10000000000000000000U * 10000000000000000000U;
-
 static Units power_of_ten(int exponent)
 {
     Units power = 1;
@@ -48,7 +46,7 @@ bool whole_parse(Str text, uint64_t *number)
     return i == text.n;
 }
 
-const char *decimal_parse(Str text, Decimal *number)
+__attribute__((noinline)) static const char *parse_any(Str text, Decimal *number)
 {
     bool negative = text.n && text.s[0] == '-';
     size_t digits = 0, point = SIZE_MAX;
@@ -60,7 +58,7 @@ const char *decimal_parse(Str text, Decimal *number)
         }
         if (!is_digit(text.s[i]))
             return is_scientific(text) ? SCIENTIFIC : "is not a number";
-        if (units >= LIMIT / 10)
+        if (units >= UNITS_LIMIT / 10)
             return "has more than the limit of 38 digits";
         units = units * 10 + (text.s[i] - '0');
         digits++;
@@ -72,34 +70,42 @@ const char *decimal_parse(Str text, Decimal *number)
     return digits ? NULL : "is not a number";
 }
 
+/* Most numbers are a few digits, perhaps with a point, and need neither 128 bits nor checks. */
+inline const char *decimal_parse(Str text, Decimal *number)
+{
+    uint64_t units = 0;
+    size_t point = 0;
+    if (text.n - 1 >= 19)
+        return parse_any(text, number);
+    for (size_t i = 0; i < text.n; i++) {
+        if (is_digit(text.s[i]))
+            units = units * 10 + (uint64_t)(text.s[i] - '0');
+        else if (text.s[i] == '.' && i && !point)
+            point = i;
+        else
+            return parse_any(text, number);
+    }
+    *number = (Decimal){units, point ? (int)(text.n - 1 - point) : 0};
+    return NULL;
+}
+
 bool decimal_rescale(Decimal *number, int scale)
 {
     if (scale < number->scale)
         return decimal_divide(number, (Decimal){1, 0}, scale);
     for (; number->scale < scale; number->scale++) {
-        if (size_of(number->units) >= (Size)LIMIT / 10)
+        if (size_of(number->units) >= (Size)UNITS_LIMIT / 10)
             return false;
         number->units *= 10;
     }
     return true;
 }
 
-bool decimal_add(Decimal *sum, Decimal addend)
-{
-    if (sum->scale != addend.scale) {
-        int scale = GREATER(sum->scale, addend.scale);
-        if (!decimal_rescale(sum, scale) || !decimal_rescale(&addend, scale))
-            return false;
-    }
-    return !__builtin_add_overflow(sum->units, addend.units, &sum->units) &&
-           size_of(sum->units) < (Size)LIMIT;
-}
-
 bool decimal_multiply(Decimal *number, Decimal factor)
 {
     number->scale += factor.scale;
     return !__builtin_mul_overflow(number->units, factor.units, &number->units) &&
-           size_of(number->units) < (Size)LIMIT && number->scale <= DECIMAL_DIGITS;
+           size_of(number->units) < (Size)UNITS_LIMIT && number->scale <= DECIMAL_DIGITS;
 }
 
 bool decimal_divide(Decimal *number, Decimal divisor, int scale)
@@ -114,7 +120,7 @@ bool decimal_divide(Decimal *number, Decimal divisor, int scale)
         quotient /= power;
     }
     for (; places > 0; places--) { /* long division */
-        if (quotient >= (Size)LIMIT / 10 || __builtin_mul_overflow(rest, 10, &rest))
+        if (quotient >= (Size)UNITS_LIMIT / 10 || __builtin_mul_overflow(rest, 10, &rest))
             return false;
         quotient = quotient * 10 + rest / by;
         rest %= by;
@@ -123,7 +129,7 @@ bool decimal_divide(Decimal *number, Decimal divisor, int scale)
     quotient += up;
     *number = (Decimal){
         (number->units < 0) != (divisor.units < 0) ? -(Units)quotient : (Units)quotient, scale};
-    return quotient < (Size)LIMIT;
+    return quotient < (Size)UNITS_LIMIT;
 }
 
 int decimal_compare(Decimal a, Decimal b)

@@ -8,6 +8,8 @@ enum { DECIMAL_DIGITS = 38 };
 /* Aligned to 8, as records are. */
 __extension__ typedef __int128 Units __attribute__((aligned(8)));
 
+#define UNITS_LIMIT ((Units)10000000000000000000U * 10000000000000000000U) /* 10^38 */
+
 typedef struct {
     Units units; /* the number times 10^scale */
     int scale;
@@ -18,7 +20,6 @@ const char *decimal_parse(Str text, Decimal *number);
 
 /* These round half away from zero, and are false if the result has too many digits. */
 bool decimal_rescale(Decimal *number, int scale);
-bool decimal_add(Decimal *sum, Decimal addend);
 bool decimal_multiply(Decimal *number, Decimal factor);
 bool decimal_divide(Decimal *number, Decimal divisor, int scale); /* the divisor is not zero */
 

@@ -5,10 +5,17 @@
 
 #include "bytes/str.h"
 
+/* A byte that was no digit comes out above 9. */
+static inline uint64_t digit_word(const char *text)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return le64toh(word) ^ 0x3030303030303030;
+}
+
 static inline bool eight_digits(const char *text, uint64_t *word)
 {
-    memcpy(word, text, sizeof *word);
-    *word = le64toh(*word) ^ 0x3030303030303030;
+    *word = digit_word(text);
     return (((*word + 0x7676767676767676) | *word) & 0x8080808080808080) == 0;
 }
 

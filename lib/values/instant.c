@@ -4,18 +4,14 @@
 
 enum { STAMP = 14, DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */
 
-static inline bool exists(unsigned year, unsigned month, unsigned day)
+bool date_exists(Date date)
 {
     static const unsigned char length[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    unsigned year = (unsigned)date.year, month = (unsigned)date.month, day = (unsigned)date.day;
     if (year - 1 >= 9999 || month - 1 >= 12)
         return false;
     return day - 1 < length[month - 1] ||
            (month == 2 && day == 29 && year % 4 == 0 && (year % 100 || year % 400 == 0));
-}
-
-bool date_exists(Date date)
-{
-    return exists((unsigned)date.year, (unsigned)date.month, (unsigned)date.day);
 }
 
 /* Years are counted from March, which puts the leap day last and the months in a regular beat. */
@@ -42,30 +38,36 @@ int day_weekday(Day day)
     return (day % 7 + 10) % 7 + 1;
 }
 
-/* The two words overlap in the day: yyyyMMdd and ddHHmmss. */
-static inline bool read_stamp(const char *text, Date *date, int *second)
+/* Stamps come in long runs of one date, so each thread remembers the last. */
+static _Thread_local struct {
+    char text[8];
+    Instant midnight;
+} recent = {"19700101", 0};
+
+__attribute__((noinline)) static bool learn_date(const char *text)
 {
-    uint64_t front, back;
-    if (!eight_digits(text, &front) || !eight_digits(text + STAMP - 8, &back))
+    uint64_t word;
+    if (!eight_digits(text, &word))
         return false;
-    front = digit_pairs(front);
-    back = digit_pairs(back);
-    *date = (Date){(uint8_t)front * 100 + (uint8_t)(front >> 16), (uint8_t)(front >> 32),
-                   (uint8_t)(front >> 48)};
-    int hours = (uint8_t)(back >> 16), minutes = (uint8_t)(back >> 32),
-        seconds = (uint8_t)(back >> 48);
-    *second = hours * HOUR + minutes * MINUTE + seconds;
-    return hours < 24 && minutes < 60 && seconds < 60 && date_exists(*date);
+    int digits = (int)digits_value(word);
+    Date date = {digits / 10000, digits / 100 % 100, digits % 100};
+    if (!date_exists(date))
+        return false;
+    memcpy(recent.text, text, sizeof recent.text);
+    recent.midnight = (Instant)date_day(date) * DAY;
+    return true;
 }
 
-static inline bool stamp_at(const char *text, Instant *instant)
+/* The word is ddHHmmss. Adding 0x7f less a digit's largest value carries a larger one to bit 7. */
+__attribute__((always_inline)) static inline bool stamp_at(const char *text, Instant *instant)
 {
-    Date date;
-    int second;
-    if (!read_stamp(text, &date, &second))
+    if (memcmp(text, recent.text, sizeof recent.text) != 0 && !learn_date(text))
         return false;
-    *instant = (Instant)date_day(date) * DAY + second;
-    return true;
+    uint64_t word = digit_word(text + STAMP - 8), pairs = digit_pairs(word);
+    int hours = (uint8_t)(pairs >> 16);
+    *instant =
+        recent.midnight + hours * HOUR + (uint8_t)(pairs >> 32) * MINUTE + (int)(pairs >> 48);
+    return (((word + 0x767a767a767d7676) | word) & 0x8080808080808080) == 0 && hours < 24;
 }
 
 bool stamp_parse(Str text, Instant *instant)
@@ -80,10 +82,9 @@ static inline bool span_shaped(Str text)
 
 bool span_valid(Str text)
 {
-    Date date;
-    int second;
-    return span_shaped(text) && read_stamp(text.s, &date, &second) &&
-           read_stamp(text.s + text.n - STAMP, &date, &second);
+    Instant unused;
+    return span_shaped(text) && stamp_at(text.s, &unused) &&
+           stamp_at(text.s + text.n - STAMP, &unused);
 }
 
 bool span_parse(Str text, Instant *first, Instant *last)
