@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+load ../suite
+load ../warehouse
+
+# arrow CODE: runs Python with pyarrow at hand.
+arrow() {
+    python3 -c "from datetime import *; from decimal import Decimal; import pyarrow as pa; from pyarrow import orc, parquet
+$1"
+}
+
+TYPED='t\tn\tm\td\tat\n\xef\xbb\xbfa\\tb\\\\t\\r\\n\\\\N\t-9223372036854775808\t-0.01\t0001-01-01\t1900-01-01 08:05:00\n'
+TYPED+='\t\\N\t\\N\t\\N\t\\N\n\\N\t0\t123456789012345678901234567890.00\t9999-12-31\t2018-05-03 00:00:10\n"张 三"\t7\t0.00\t2018-05-03\t\\N\n'
+
+@test "escapes, Chinese text, NULL and each type survive both formats, and pyarrow sees the values" {
+    printf 'n integer\nm decimal(2)\nd date\nat time\n' >t.schema
+    for format in parquet orc; do
+        # shellcheck disable=SC2059
+        printf "$TYPED" | tsv-arrow --to $format --schema t.schema | cat >t.$format
+        given '' env TZ=Asia/Shanghai tsv-arrow t.$format
+        expect 0 "$TYPED"
+        arrow "rows = $format.read_table('t.$format').to_pylist()
+assert list(rows[0].values()) == ['\ufeffa\tb\\\\t\r\n\\\\N', -2**63, Decimal('-0.01'), date.min, datetime(1900, 1, 1, 8, 5)], rows
+assert [row['t'] for row in rows[1:]] == ['', None, '\"张 三\"'], rows"
+    done
+    arrow "assert parquet.read_metadata('t.parquet').row_group(0).column(0).compression == 'SNAPPY'
+assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
+}
+
+@test "a table without rows, and one of a single column with an empty value, come back" {
+    for format in parquet orc; do
+        for table in 'a\tb\n' 'a\n\n\\N\nx\n'; do
+            printf %b "$table" | tsv-arrow --to $format --compression zstd >t
+            given '' tsv-arrow t
+            expect 0 "$table"
+        done
+    done
+}
+
+@test "a table of several batches comes back, and a closed pipe is no error" {
+    { echo n && seq -f '%0200.0f' 200000; } >t.tsv
+    for format in parquet orc; do
+        tsv-arrow --to $format t.tsv >t
+        tsv-arrow t | cmp - t.tsv
+    done
+    given '' bash -c 'tsv-arrow t | head -n 1'
+    expect 0 'n\n'
+}
+
+@test "other programs' types are spelt so that commands can use them" {
+    arrow "parquet.write_table(pa.table({
+    'float': [117210031795040.0, 1e-7], 'decimal': pa.array([Decimal(0), None], pa.decimal128(10, 8)), 'flag': [True, False],
+    'category': pa.array(['x', None]).dictionary_encode(), 'bytes': ['好'.encode(), None], 'null': [None, None],
+    'nested': [{'a': ['好\t']}, None], 'instant': [datetime(2018, 5, 3, 0, 5, 0, 250000, timezone.utc), None]}), 't')"
+    given '' env TZ=Asia/Shanghai tsv-union --omit-header t
+    expect 0 '117210031795040\t0.00000000\ttrue\tx\t好\t\\N\t{"a":["好\\\\t"]}\t2018-05-03 08:05:00.25\n0.0000001\t\\N\tfalse\t\\N\t\\N\t\\N\t\\N\t\\N\n'
+}
+
+@test "the year 9999, which databases use for no end, is read from Parquet and refused from ORC" {
+    echo 'at time' >t.schema
+    for format in parquet orc; do
+        printf 'at\n9999-12-31 23:59:59\n' | tsv-arrow --to $format --schema t.schema >t.$format
+    done
+    given '' tsv-arrow t.parquet
+    expect 0 'at\n9999-12-31 23:59:59\n'
+    given '' tsv-arrow t.orc
+    expect 1 'at\n' 'out of range'
+}
+
+@test "bad input and failed writes are named, and leave no file that can be read" {
+    echo 'n integer' >t.schema
+    given 'n\n1\nten\n' bash -c 'tsv-arrow --to parquet --schema t.schema >t'
+    expect 1 '' 'tsv-arrow: row 2: column n: is no int64: "ten"'
+    given 'n\n1\n2\t3\n' bash -c 'tsv-arrow --to parquet >t'
+    expect 1 '' '-:3:'
+    run -1 tsv-arrow t
+    given 'n\n1\n' bash -c 'tsv-arrow --to orc >/dev/full'
+    expect 1 '' 'No space left on device'
+    printf 'PAR1 is damaged PAR1' >t.parquet
+    given '' tsv-union t.parquet
+    expect 1 '' 'tsv-arrow: t.parquet: '
+    given '' tsv-arrow t.schema
+    expect 1 '' 'neither Parquet nor ORC'
+    given '' tsv-arrow --t orc
+    expect 2 '' 'unrecognized arguments'
+}
+
+@test "Parquet and ORC files in ODS give the tables that text gives" {
+    deliver text 2018-05-01 1 tour
+    pipehouse tour WAREHOUSE=text DAY=2018-05-01
+    mkdir -p w/ods/{ods_usertag/month_id=201805,ods_oidd/day_id=20180501}
+    tsv-arrow --to parquet --schema "$ROOT/pipelines/tour/ods_usertag.schema" text/dim/* >w/ods/ods_usertag/month_id=201805/000000_0
+    tsv-arrow --to orc text/dwd/* >w/ods/ods_oidd/day_id=20180501/part.snappy.orc
+    pipehouse tour WAREHOUSE=w DAY=2018-05-01
+    diff -r -x ods -x '[._]*' text w
+}
