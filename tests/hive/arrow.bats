@@ -63,7 +63,7 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     given '' tsv-arrow t.parquet
     expect 0 'at\n9999-12-31 23:59:59\n'
     given '' tsv-arrow t.orc
-    expect 1 'at\n' 'out of range'
+    expect 1 'at\n' 'column at: a time is outside the years 1678 to 2261'
 }
 
 @test "bad input and failed writes are named, and leave no file that can be read" {
