@@ -17,7 +17,7 @@ quoted() {
 }
 
 define_table() {
-    local i key column values=() columns=() files=${folder//[/[[]}
+    local i key column values=() columns=() files=${folder//[/[[]} null='\N'
     if ((${#parts[@]} == 0)); then
         printf -- '-- %s is not built.\n\n' "$table"
         return
@@ -29,6 +29,10 @@ define_table() {
         columns+=("$(literal "${names[i]}"): '$(sql_type "${types[i]}")'")
         if is_text "${types[i]}"; then values+=("${unescape/@/"$column"} AS $column"); else values+=("$column"); fi
     done
+    # In a table of one column an empty line is a value, which DuckDB passes over unless it is NULL.
+    if ((${#names[@]} == 1)) && is_text "${types[0]}"; then
+        values=("${unescape/@/"nullif(coalesce($column, ''), '$null')"} AS $column") null=
+    fi
     for key in "${keys[@]}"; do
         values+=("$(quoted "$key")")
         files+="/$key=*"
@@ -39,7 +43,7 @@ CREATE OR REPLACE VIEW $table AS SELECT
     $(joined $',\n    ' "${values[@]}")
 FROM read_csv($files,
     columns = {$(joined ', ' "${columns[@]}")},
-    header = true, delim = '\t', quote = '', escape = '', nullstr = '\N', auto_detect = false,
+    header = true, delim = '\t', quote = '', escape = '', nullstr = '$null', auto_detect = false,
     max_line_size = 16777217, hive_partitioning = true, hive_types_autocast = false);
 COMMENT ON VIEW $table IS $(literal "${about//[$'\t\r']/ }");
 SQL
