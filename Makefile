@@ -174,7 +174,7 @@ test-browser: node-tools
 	$(node) BUILD=$(abspath $(BUILD)) node --test tests/browser/report.cjs
 
 lint-python:
-	@bin=$$(pipelines/conda-env lint ruff mypy) && PATH=$$bin:$$PATH && ruff check --quiet && ruff format --quiet --diff && \
+	@bin=$$(pipelines/conda-env lint 'ruff=0.16' 'mypy=2') && PATH=$$bin:$$PATH && ruff check --quiet && ruff format --quiet --diff && \
 	    mypy --no-error-summary cmd/tsv-arrow $(shell find pipelines -name '*.py')
 
 $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2016
+#!/usr/bin/env bats
 load suite
 
 # repeat N TEXT

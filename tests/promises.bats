@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What a build promises, as pipehouse-warehouse(5) lists it.
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 

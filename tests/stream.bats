@@ -62,13 +62,13 @@ load suite
 }
 
 @test "later files are read by their own headers" {
-    printf 'k\tv\na\t1\n' >1
-    printf 'v\tk\n2\ta\n' >2
-    printf 'k\tw\na\t3\n' >3
-    given '' groupcount --by k --sum v 1 2
+    printf 'k\tv\na\t1\n' >one
+    printf 'v\tk\n2\ta\n' >two
+    printf 'k\tw\na\t3\n' >three
+    given '' groupcount --by k --sum v one two
     expect 0 'k\tsum_v\na\t3\n'
-    given '' groupcount --by k --sum v 1 3
-    expect 1 'k\tsum_v\n' '3:1: column w is not in the first input'
+    given '' groupcount --by k --sum v one three
+    expect 1 'k\tsum_v\n' 'three:1: column w is not in the first input'
 }
 
 @test "input and output may do without a header" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The tables of tour, mall and web, from raw rows few enough to work out by hand.
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 

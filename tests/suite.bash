@@ -38,5 +38,5 @@ needs_test_data() {
 # would be counted too, so there the figure only has to exist.
 within_memory() {
     echo "peak: $(<"$2") KiB"
-    grep -qa '__[at]san_init' "$BUILD/bin/tsv-union" && [ -s "$2" ] || (($(<"$2") <= $1 * 1024))
+    if grep -qa '__[at]san_init' "$BUILD/bin/tsv-union"; then [ -s "$2" ]; else (($(<"$2") <= $1 * 1024)); fi
 }

@@ -48,7 +48,8 @@ def opening(number: int, file: Path) -> bytes | None:
 def header(folder: str) -> str:
     with subprocess.Popen(["tsv-union", folder], stdout=subprocess.PIPE) as reader:
         assert reader.stdout
-        return reader.stdout.readline().decode().rstrip("\n")
+        line: bytes = reader.stdout.readline()
+    return line.decode().rstrip("\n")
 
 
 def add_tallies(files: list[Path]) -> str:

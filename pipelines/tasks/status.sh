@@ -4,8 +4,8 @@ set -euo pipefail
 source ./messages.sh
 
 [ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
-[ "$DAYS_GIVEN" ] || FROM='' TO=''
-FORCE=0
+[ "$DAYS_GIVEN" ] || export FROM='' TO=''
+export FORCE=0
 
 make -rRs -f rules.mk status | partition status |
-    if [ -t 1 ]; then tsv-export --to table; else cat; fi
+    if [ -t 1 ]; then tsv-export --to table; else cat; fi || exit 1

@@ -17,13 +17,13 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     configure_spark
     mkdir armed scratch
-    local daemon=("$SPARK_HOME/bin/spark-class") place=(--host 127.0.0.1 --port 0 --webui-port 0)
-    "${daemon[@]}" org.apache.spark.deploy.master.Master "${place[@]}" >master.log 2>&1 3>&- &
+    local daemon=("$SPARK_HOME/bin/spark-class") address=(--host 127.0.0.1 --port 0 --webui-port 0)
+    "${daemon[@]}" org.apache.spark.deploy.master.Master "${address[@]}" >master.log 2>&1 3>&- &
     echo $! >master.pid
     CLUSTER=$(await 'Starting Spark master at \Kspark://\S+' master.log)
     # Executors have neither our commands nor pyspark's Python on their PATH.
     PATH=$(dirname "$(realpath "$(command -v java)")"):/usr/bin:/bin TMPDIR=$PWD/scratch BASH_ENV=$BATS_TEST_DIRNAME/ambush.bash \
-        AMBUSH=$PWD "${daemon[@]}" org.apache.spark.deploy.worker.Worker "${place[@]}" --cores 2 --memory 2g \
+        AMBUSH=$PWD "${daemon[@]}" org.apache.spark.deploy.worker.Worker "${address[@]}" --cores 2 --memory 2g \
         --work-dir "$PWD/work" "$CLUSTER" >worker.log 2>&1 3>&- &
     echo $! >worker.pid
     await 'Successfully registered' worker.log

@@ -98,7 +98,9 @@ class Life:
             else:
                 self.day_trip(midnight)
             moments = range(int(self.times[start]), int(self.times[-1]), MINUTE)
-            first, last = (next(t for t in way if abs(self.place_at(t) - self.home) > 10) for way in (moments, moments[::-1]))
+            first, last = (
+                next(t for t in way if abs(self.place_at(t) - self.home) > 10) for way in (moments, moments[::-1])
+            )
             nights = sum(first <= day + 4 * HOUR <= last for day in range(midnight, last, DAY))
             self.trips.append(Planted(self.user, first, last, nights))
 
@@ -117,7 +119,11 @@ class Life:
             stray = self.near(here, 20, 500) if luck < 0.005 else self.near(here, 1, 3)
             if luck < 0.0025 or 0.005 <= luck < 0.045:  # a spike or ping-pong, with a quick return
                 back = time + rng.randint(70, 240)
-                yield from [(time, here), (time + rng.randint(5, 60), stray), (back, here + self.place_at(back) - self.place_at(time))]
+                yield from [
+                    (time, here),
+                    (time + rng.randint(5, 60), stray),
+                    (back, here + self.place_at(back) - self.place_at(time)),
+                ]
             else:  # or without one
                 yield time, stray if luck < 0.085 else here
 
@@ -149,7 +155,10 @@ def match(planted, found):
 
 def report(name, planted, hits, found, right, nights):
     figures = 100 * len(found & right) / len(found), 100 * len(planted & hits) / len(planted)
-    print(f"{name:32} {len(planted):6} {figures[0]:8.1f}% {figures[1]:6.1f}%", "      -" if nights is None else f"{nights:+6.1f}%")
+    print(
+        f"{name:32} {len(planted):6} {figures[0]:8.1f}% {figures[1]:6.1f}%",
+        "      -" if nights is None else f"{nights:+6.1f}%",
+    )
     return *figures, nights
 
 
@@ -158,7 +167,9 @@ def measure(rng, people):
     days = defaultdict(lambda: ["mdn\tstart_time\tgrid_id\tcounty_id\n"])
     for life in lives:
         for time, point in life.observe():
-            days[time - time % DAY].append(f"{life.user}\t{stamp(time)}\t{cell(point.real, point.imag)}\t{county(point)}\n")
+            days[time - time % DAY].append(
+                f"{life.user}\t{stamp(time)}\t{cell(point.real, point.imag)}\t{county(point)}\n"
+            )
     Path("days").mkdir(exist_ok=True)
     for day, sightings in days.items():
         Path(f"days/{day}").write_text("".join(sightings))
@@ -166,11 +177,15 @@ def measure(rng, people):
     Path("homes").write_bytes(encode([["mdn", "resi_grid_id", "resi_county_id"], *homes]))
 
     planted = [trip for life in lives for trip in life.trips]
-    found = [Planted(row[0], time_of(row[1]), time_of(row[2]), int(row[5])) for row in rows("tripfind --profiles homes days")]
+    found = [
+        Planted(row[0], time_of(row[1]), time_of(row[2]), int(row[5])) for row in rows("tripfind --profiles homes days")
+    ]
     pairs = match(planted, found)
 
     def judge(name, begins, shortest, longest=math.inf):
-        true, ours = ({t for t in trips if t.first in begins and shortest <= hours(t) < longest} for trips in (planted, found))
+        true, ours = (
+            {t for t in trips if t.first in begins and shortest <= hours(t) < longest} for trips in (planted, found)
+        )
         nights = [sum(t.nights for t in trips if t.first in begins) for trips in (found, planted)]
         error = 100 * (nights[0] / nights[1] - 1) if longest == math.inf else None
         return report(name, true, set(pairs.values()), ours, set(pairs), error)
@@ -185,7 +200,9 @@ def measure(rng, people):
     # The customary method knows days, not trips. A tourist's day is right if it touches any planted trip.
     customary = "staypoint days/{} | join-dim --dim homes --key mdn | tourist-filter --level county"
     tourists = {(row[0], day) for day in days if day in warm for row in rows(customary.format(day))}
-    touched = {trip: {(trip.user, day) for day in days if trip.first < day + DAY and day <= trip.last} for trip in planted}
+    touched = {
+        trip: {(trip.user, day) for day in days if trip.first < day + DAY and day <= trip.last} for trip in planted
+    }
     hits = {trip for trip in planted if touched[trip] & tourists}
     long = {trip for trip in planted if trip.first in warm and hours(trip) >= 8}
     report("the customary method", long, hits, tourists, set().union(*touched.values()), None)

@@ -32,7 +32,13 @@ def cell(east_km, north_km):
 @cache
 def metres(a, b):
     (x1, y1), (x2, y2) = ([math.radians((n + 25) / 1e4) for n in (g // 10**8, g % 10**8 // 100)] for g in (a, b))
-    return 2 * 6378137 * math.asin(math.sqrt(math.sin((y1 - y2) / 2) ** 2 + math.cos(y1) * math.cos(y2) * math.sin((x1 - x2) / 2) ** 2))
+    return (
+        2
+        * 6378137
+        * math.asin(
+            math.sqrt(math.sin((y1 - y2) / 2) ** 2 + math.cos(y1) * math.cos(y2) * math.sin((x1 - x2) / 2) ** 2)
+        )
+    )
 
 
 def overlap(first, last, start, end):
@@ -78,7 +84,9 @@ def stays(s):
         for a, b in pairwise(s[i : k + 1]):
             cells[a.grid] += b.time - a.time
             places[a[1:]] += b.time - a.time
-        found.append(Stay(s[i].time, s[k].time, *heaviest({p: n for p, n in places.items() if p[0] == heaviest(cells)})))
+        found.append(
+            Stay(s[i].time, s[k].time, *heaviest({p: n for p, n in places.items() if p[0] == heaviest(cells)}))
+        )
         i = k + 1
     return found
 
@@ -112,7 +120,9 @@ def describe_trip(s, all_stays, home):
         hosts[level] = [host(s, all_stays, midnight, divisor) for midnight in nights]
         moves[level] = {(a, b) for a, b in pairwise(route) if a != b}
     main = heaviest(destinations["county"]) if destinations["county"] else None
-    return Trip(first, last, round(max(metres(home, seen.grid) for seen in s)), len(nights), main, destinations, hosts, moves)
+    return Trip(
+        first, last, round(max(metres(home, seen.grid) for seen in s)), len(nights), main, destinations, hosts, moves
+    )
 
 
 def trips(s, home, work):
@@ -123,4 +133,8 @@ def trips(s, home, work):
             runs.append([])
         runs[-1] += [seen] * away
     long = (run for run in runs if run and run[-1].time - run[0].time > 6 * HOUR)
-    return [describe_trip(run, all_stays, home) for run in long if stayed(all_stays, run[0].time, run[-1].time) >= 30 * MINUTE]
+    return [
+        describe_trip(run, all_stays, home)
+        for run in long
+        if stayed(all_stays, run[0].time, run[-1].time) >= 30 * MINUTE
+    ]

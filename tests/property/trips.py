@@ -1,4 +1,4 @@
-"""staypoint --visits and tripfind on hostile tracks: against the plain definitions, and day upon day against one pass."""
+"""staypoint --visits and tripfind on hostile tracks: against the definitions, and day upon day against one pass."""
 
 import subprocess
 from collections import Counter, defaultdict
@@ -10,7 +10,17 @@ from tracks import DAY, HOUR, LEVELS, MINUTE, Seen, cell, clean, instant, stamp,
 
 FIRST, DAYS = instant(2018, 3, 5), 8
 HOME, WORK = (0, 0, 340104), (15, 0, 340111)
-TOWNS = [HOME, HOME, WORK, (9.8, 0, 340104), (17, 0, 340111), (0, 50, 340121), (1, 50, 340122), (90, 0, 340203), (400, 0, 320104)]
+TOWNS = [
+    HOME,
+    HOME,
+    WORK,
+    (9.8, 0, 340104),
+    (17, 0, 340111),
+    (0, 50, 340121),
+    (1, 50, 340122),
+    (90, 0, 340203),
+    (400, 0, 320104),
+]
 HEADER = ["mdn", "start_time", "grid_id", "county_id"]
 
 
@@ -20,8 +30,25 @@ def wander(rng):
     while time < FIRST + DAYS * DAY:
         town = rng.choice(TOWNS) if rng.random() < 0.09 else town
         east, north, county = rng.choice(TOWNS) if rng.random() < 0.08 else town
-        track.append(Seen(time, cell(east + rng.choice([0] * 9 + [0.5, 0.5, 1, 2.9]), north + rng.choice([0] * 7 + [0.6])), county))
-        gaps = [0, 5, MINUTE, 150, 5 * MINUTE, 30 * MINUTE, rng.randrange(HOUR), HOUR, 3 * HOUR, 12 * HOUR, DAY, DAY + 1]
+        track.append(
+            Seen(
+                time, cell(east + rng.choice([0] * 9 + [0.5, 0.5, 1, 2.9]), north + rng.choice([0] * 7 + [0.6])), county
+            )
+        )
+        gaps = [
+            0,
+            5,
+            MINUTE,
+            150,
+            5 * MINUTE,
+            30 * MINUTE,
+            rng.randrange(HOUR),
+            HOUR,
+            3 * HOUR,
+            12 * HOUR,
+            DAY,
+            DAY + 1,
+        ]
         gap = rng.choices(gaps, [2, 3, 5, 3, 2, 5, 8, 6, 2, 0.3, 0.1, 0.1])[0]
         to_midnight = -time % DAY
         time += to_midnight - rng.randrange(400) if 400 < to_midnight < gap else gap
@@ -64,7 +91,12 @@ def day_upon_day(rng, rows, options):
             continue
         names = ["stays", "visitors", "flows", "places", "state"]
         words = ["tripfind", "--day", stamp(day)[:8], *options, *(f"--write={name}={name}" for name in names)]
-        words += ["--state=before"] * bool(written) + ["--threads", str(rng.choice([1, 3])), "--memory", rng.choice(["1G", "100K"])]
+        words += ["--state=before"] * bool(written) + [
+            "--threads",
+            str(rng.choice([1, 3])),
+            "--memory",
+            rng.choice(["1G", "100K"]),
+        ]
         written["trips"] += table(subprocess.check_output(words, input=encode([HEADER, *today])).decode())
         for name in names:
             written[name] += table(Path(name).read_text())
@@ -97,10 +129,15 @@ for rng in seeds(2):
     assert all(a["mdn"] != b["mdn"] or a["last_time"] < b["first_time"] for a, b in pairwise(found)), "stays overlap"
 
     all_trips = [(user, trip) for user in tracks for trip in trips(cleaned[user], home, works[user])]
-    wanted = [(user, stamp(t.first), stamp(t.last), t.metres, t.nights, t.hosts["county"].count(None), t.main) for user, t in all_trips]
+    wanted = [
+        (user, stamp(t.first), stamp(t.last), t.metres, t.nights, t.hosts["county"].count(None), t.main)
+        for user, t in all_trips
+    ]
     found = one_pass("tripfind", "--places=fixed")
     assert len(wanted) > 50
-    assert lines(found, "mdn", "first_time", "last_time", "max_distance", "nights", "transit_nights", "main_county_id") == texts(wanted)
+    assert lines(
+        found, "mdn", "first_time", "last_time", "max_distance", "nights", "transit_nights", "main_county_id"
+    ) == texts(wanted)
 
     until = "--until=" + stamp(FIRST + (DAYS + 1) * DAY)[:8]
     daily = day_upon_day(rng, rows, ["--places=fixed"])
@@ -122,7 +159,14 @@ for rng in seeds(2):
     assert lines(daily["flows"], "mdn", "level", "kind", "from_zone_id", "to_zone_id") == texts(flows)
 
     # With places that are learnt, and lost again, as the days go by.
-    quick = "--vote-days 4 --home-votes 2 --home-span-days 2 --work-votes 1 --work-hours 1 --work-percent 30".split()
+    quick = [
+        "--vote-days=4",
+        "--home-votes=2",
+        "--home-span-days=2",
+        "--work-votes=1",
+        "--work-hours=1",
+        "--work-percent=30",
+    ]
     daily = day_upon_day(rng, rows, quick)
     assert sorted(tuple(row.values()) for row in daily["trips"]) == closed(one_pass("tripfind", until, *quick)) != []
     assert daily["last places"] == one_pass("homefind", until, *quick)
