@@ -20,7 +20,7 @@ PARTS = {
     for part in [
         *(subjects.tour, subjects.mall, subjects.web),
         *(commands.groupcount, commands.join, commands.jsonflat),
-        *(conditions.cores, conditions.lzop, shapes.shapes, conditions.large, conditions.idle),
+        *(conditions.cores, conditions.lzop, shapes.shapes, conditions.large, conditions.trips, conditions.idle),
     ]
 }
 

@@ -50,6 +50,22 @@ def large():
     yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
 
 
+def trips():
+    """Both subjects start from the raw files. Past days lose those and their DWD, to spare the disk."""
+    rows = round(day.ROWS["tour"] * day.SCALE)
+    for back in range(30, -1, -1):
+        date = datetime.date.fromisoformat(day.DAY) - datetime.timedelta(back)
+        for spent in [*Path("ods").glob("*/day_id=*"), *Path("dwd").glob("*/day_id=*")]:
+            shutil.rmtree(spent)
+        subprocess.run(["generate", "ods", "tour", "1", str(rows), str(date), "1"], check=True)
+        run(str(date), f"pipehouse trips WAREHOUSE=. DAY={date}")
+    turns = [
+        [run(s, f"pipehouse {s} WAREHOUSE=. DAY={day.DAY} FORCE=1") for s in ["trips", "tour"]] for _ in range(RUNS)
+    ]
+    ours, usual = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    yield figures.slowdown(f"trips after 30 days, {rows:,} rows", ours, usual, at_most=3)
+
+
 def idle():
     """Past days keep one hour of web logs, as each hour is three more partitions to build first."""
     days = max(2, round(365 * day.SCALE))

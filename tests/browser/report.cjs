@@ -132,7 +132,7 @@ test("trips show their arrivals, hours, nights and origins, and say that the fir
       await page.selectOption(`[name=${name}]`, value);
     const [zone] = stored("ads_visitor_d/day_id=20180501", { level: "county", zone_id: "8341003" });
     assert.equal(await headline(page, "destination", "Arrivals"), zone.arrivals);
-    assert.equal(await headline(page, "destination", "Visitors present"), zone.visitors);
+    assert.equal(await headline(page, "destination", "Visitors"), zone.visitors);
     assert.equal(await headline(page, "destination", "Nights"), zone.nights);
     assert.deepEqual((await cells(card(page, "destination", "Same-day against overnight")))[4], [
       "05-01 周二 Tue",

@@ -37,7 +37,7 @@ export function tripTiles(view, [chinese, english] = ["", ""]) {
   if (!table("ads_visitor_d", view.day)) return [];
   return Object.entries({
     arrivals: ["到访人次", "Arrivals"],
-    visitors: ["在地访客", "Visitors present"],
+    visitors: ["在地访客", "Visitors"],
     nights: ["过夜人次", "Nights"],
   }).map(([column, title]) =>
     dayTile([chinese + title[0], title[1] + english], view, (on) => visitorCount(on, column)),
