@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 load suite
 
+# bats test_tags=repetitive
 @test "every example of the manual and the README gives the output that it shows" {
     python3 "$ROOT/tests/examples.py" "$ROOT"/man/*.[157] "$ROOT/README.md"
 }

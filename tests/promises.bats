@@ -7,6 +7,7 @@ load warehouse
 DWD=dwd_res_regn_mergelocation_msk_d
 SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n'
 
+# bats test_tags=repetitive
 @test "after kill -9 at 50 moments no partition is partial, and the rerun equals a clean build" {
     deliver first 2018-05-01 1 tour mall web dims
     python3 "$ROOT/tests/property/crash.py" first 2018-05-01
@@ -60,7 +61,8 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     built
     [[ $stderr == *'dwd_start_log/dt=2018-04-29 is retired'* ]]
 
-    strace -f -e trace=open,openat -o opened pipehouse daily WAREHOUSE=w DAY=2018-05-04
+    # LeakSanitizer cannot work in a traced process.
+    LSAN_OPTIONS=detect_leaks=0 strace -f -e trace=open,openat -o opened pipehouse daily WAREHOUSE=w DAY=2018-05-04
     same_tables w clean
     grep '/ods/' opened | grep -v O_DIRECTORY >raw-files
     grep -q 2018-05-04 raw-files
