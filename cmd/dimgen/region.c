@@ -148,9 +148,9 @@ static Reject explain(const Area *area)
 static void put_area(Rows *rows, const Area *area)
 {
     const Area *line[RANKS] = {0};
+    put_field(rows, area->id);
     for (const Area *above = area; above; above = above->parent)
         line[above->rank] = above;
-    put_field(rows, area->id);
     for (Rank rank = PROVINCE; rank <= area->rank; rank++)
         put_field(rows, line[rank] ? line[rank]->fields : STR("\\N\t\\N\t\\N"));
     end_row(rows);
