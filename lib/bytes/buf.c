@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Large buffers are mapped apart: they grow without copying, go back to the system when freed,
- * and get huge pages, without which a hash probe costs a page walk as well as a cache miss. */
-enum { HUGE_PAGE = 2 << 20 };
+/* Large buffers are mapped apart: they grow without copying, and go back to the system when freed.
+ * Huge pages spare a hash probe its page walk, but are given only where the unused rest of the
+ * last one is a small share: a shuffle has many buffers. */
+enum { LARGE = 512 << 10, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 4 * HUGE_PAGE };
 
 static bool is_mapped(size_t capacity)
 {
-    return capacity >= HUGE_PAGE;
+    return capacity >= LARGE;
 }
 
 static char *map_larger(Buf *buf, size_t capacity)
@@ -22,7 +23,8 @@ static char *map_larger(Buf *buf, size_t capacity)
                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         die("out of memory");
-    madvise(bytes, capacity, MADV_HUGEPAGE);
+    if (capacity >= WORTH_HUGE_PAGES)
+        madvise(bytes, capacity, MADV_HUGEPAGE);
     if (!was_mapped && buf->s) {
         memcpy(bytes, buf->s, LESSER(buf->n, buf->capacity));
         free(buf->s);
@@ -53,7 +55,9 @@ void buf_free(Buf *buf)
 
 size_t buf_footprint(const Buf *buf)
 {
-    return is_mapped(buf->capacity) ? (buf->n / HUGE_PAGE + 1) * HUGE_PAGE : buf->capacity;
+    if (buf->capacity >= WORTH_HUGE_PAGES)
+        return (buf->n / HUGE_PAGE + 1) * HUGE_PAGE;
+    return is_mapped(buf->capacity) ? buf->n : buf->capacity;
 }
 
 void buf_put_number(Buf *buf, uint64_t number)

@@ -24,6 +24,7 @@ typedef struct {
     size_t hits;   /* in that table, since it was emptied */
     size_t bypass; /* how many records are still to go past it */
     Buf pending[PARTS];
+    size_t due;  /* the size at which they are delivered */
     size_t turn; /* the part for records that may go to any */
 } Stage;
 
@@ -34,7 +35,7 @@ struct Shuffle {
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
-    size_t memory, frequent_size, pending_size;
+    size_t memory, frequent_size, batch_size;
     atomic_size_t footprint;
     size_t pieces;
     Buf borders; /* of Record *: the first of each piece but the first */
@@ -53,7 +54,7 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
         LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
     shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
-    shuffle->pending_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
+    shuffle->batch_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
     pthread_mutex_init(&shuffle->spool_lock, NULL);
@@ -127,27 +128,28 @@ static void spill(Shuffle *shuffle, Part *part)
     }
 }
 
-/* Takes a batch at a time in three passes, so that its cache misses overlap. Returns how many
- * records were combined. */
+/* A record's slot is asked for two strides before its turn, and what that points to one stride
+ * before. (Asked for all at once, most would not be fetched.) Returns how many were combined. */
 static size_t fold(const Store *store, Table *table, const Buf *pending)
 {
-    enum { BATCH = 128 };
-    const Record *records[BATCH];
-    uint64_t hashes[BATCH];
-    size_t hits = 0;
-    for (size_t at = 0, n; at < pending->n;) {
-        for (n = 0; n < BATCH && at < pending->n; at += record_size(records[n++])) {
-            records[n] = (const void *)(pending->s + at);
-            table_prefetch_slot(table, hashes[n] = hash_str(record_key(records[n])));
+    enum { STRIDE = 16, RING = 4 * STRIDE };
+    const Record *records[RING];
+    uint64_t hashes[RING];
+    size_t hits = 0, n = 0;
+    for (size_t at = 0, step = 0; step < n + 2 * STRIDE; step++) {
+        if (at < pending->n) {
+            const Record *record = records[n % RING] = (const void *)(pending->s + at);
+            table_prefetch_slot(table, hashes[n++ % RING] = hash_str(record_key(record)));
+            at += record_size(record);
         }
-        for (size_t i = 0; i < n; i++)
-            table_prefetch_record(table, hashes[i]);
-        for (size_t i = 0; i < n; i++) {
-            const Record *record = records[i];
-            Record *known = table_add(table, hashes[i], record->order, record_key(record),
-                                      record_value(record));
+        if (step - STRIDE < n)
+            table_prefetch_record(table, hashes[(step - STRIDE) % RING]);
+        if (step >= 2 * STRIDE) {
+            size_t i = (step - 2 * STRIDE) % RING;
+            Record *known = table_add(table, hashes[i], records[i]->order, record_key(records[i]),
+                                      record_value(records[i]));
             if (known)
-                store_combine(store, known, record->bytes);
+                store_combine(store, known, records[i]->bytes);
             hits += known != NULL;
         }
     }
@@ -196,8 +198,13 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
 static inline Buf *pending_for(Shuffle *shuffle, Stage *stage, size_t part)
 {
     Buf *pending = &stage->pending[part];
-    if (pending->n >= shuffle->pending_size)
-        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 16 * shuffle->pending_size);
+    if (pending->n >= stage->due) {
+        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 8 * stage->due);
+        /* A large table takes its records faster when they are enough to share its pages. */
+        size_t share = shuffle->footprint / 16 / PARTS / shuffle->command->threads;
+        stage->due = GREATER(shuffle->batch_size, LESSER(share, 64 << 10));
+    }
+    __builtin_prefetch(pending->s + pending->n + 256, 1);
     return pending;
 }
 
@@ -239,7 +246,7 @@ Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key
         records = pending_for(shuffle, stage, order >> (64 - PART_BITS));
     else if (!combines)
         records = pending_for(shuffle, stage, stage->turn++ % PARTS);
-    else if (records->n >= shuffle->pending_size)
+    else if (records->n >= shuffle->batch_size)
         pass_batch(shuffle, stage);
     stage->bypass -= stage->bypass != 0;
     return record_push(records, order, key_length, value_length);
