@@ -3,7 +3,8 @@ VERSION = 1.0.0
 BUILD = build
 PREFIX = /usr/local
 
-CFLAGS = -O2 -g -flto=auto
+# Fields that were just stored one by one are slow to load as a vector, which the compiler does not know.
+CFLAGS = -O2 -g -fno-tree-slp-vectorize
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
 LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -ldeflate -lpcre2-8 -lnettle -lm

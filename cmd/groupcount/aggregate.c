@@ -48,7 +48,6 @@ bool is_extra(const Aggregate *aggregate, Str field)
 
 bool state_of_row(const Aggregates *all, Block *block, const Row *row, char *state)
 {
-    *(uint64_t *)(void *)state = 1;
     for (const Aggregate *aggregate = all->each; aggregate < all->each + all->n; aggregate++) {
         Function function = aggregate->function;
         if (function == COUNT_ROWS || function == DISTINCT)

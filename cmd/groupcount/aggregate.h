@@ -25,7 +25,7 @@ typedef struct {
 /* `argument` is [NAME=]COL, or for COUNT_ROWS the name. */
 void aggregates_add(Aggregates *all, Function function, const char *argument);
 
-/* Makes the state of a row alone, or rejects the row. */
+/* Fills in the aggregates' parts of the state of a row alone, or rejects the row. */
 bool state_of_row(const Aggregates *all, Block *block, const Row *row, char *state);
 bool is_extra(const Aggregate *aggregate, Str field);
 

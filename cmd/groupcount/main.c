@@ -76,8 +76,9 @@ static void group_rows(Block *block, void *context)
     for (size_t i = 0; i < job.each.n; i++)
         indicators[i] = key_piece_of(block, str(job.each.name[i]));
 
+    state[0] = 1;
     for (Row row; next_row(block, &row);) {
-        if (!state_of_row(&job.aggregates, block, &row, (char *)state))
+        if (words > 1 && !state_of_row(&job.aggregates, block, &row, (char *)state))
             continue;
         for (size_t i = 0; i < by; i++)
             pieces[i] = key_piece(block, &row, job.by_columns[i]);

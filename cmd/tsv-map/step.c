@@ -119,7 +119,7 @@ static const char *apply_capture(const Step *step, Call *call)
     if (!match.group.s) {
         call->result = (Cell){NULL_FIELD, true};
     } else if (call->argument[0].plain) {
-        call->result = (Cell){match.group, true};
+        call->result = (Cell){{match.group.s, match.group.n}, true};
     } else {
         put_escaped(&call->text, match.group);
         call->result = (Cell){buf_str(&call->text), false};

@@ -34,6 +34,7 @@ typedef struct Block {
 
     /* For lib. */
     struct Run *run;
+    size_t outputs, much_output;
     bool busy, tolerant;
     const Reader *reader;
     Input *input;

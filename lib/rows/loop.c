@@ -23,7 +23,6 @@ typedef struct Run {
     Reader *reader; /* or NULL, and pieces */
     size_t pieces;
     size_t outputs;
-    size_t much_output;
     Worker *workers;
     Progress progress;
 
@@ -154,14 +153,9 @@ static void finish(Run *run, Block *block)
     pthread_mutex_unlock(&run->lock);
 }
 
-void block_drain(Block *block)
+void block_write_early(Block *block)
 {
     Run *run = block->run;
-    size_t size = 0;
-    for (size_t i = 0; i < run->outputs; i++)
-        size += block->out[i].text.n;
-    if (size < run->much_output)
-        return;
     pthread_mutex_lock(&run->lock);
     while (run->committed != block->index)
         pthread_cond_wait(&run->changed, &run->lock);
@@ -195,7 +189,6 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
         .reader = reader,
         .pieces = pieces,
         .outputs = command->outputs,
-        .much_output = GREATER(command->memory / 8 / slots, 256 << 10),
         .workers = allocate_apart(command->threads, sizeof(Worker)),
         .claim_lock = PTHREAD_MUTEX_INITIALIZER,
         .started = 1,
@@ -209,6 +202,8 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
         *block_at(&run, i) = (Block){.worker = i / BLOCKS_PER_WORKER,
                                      .out = allocate_apart(run.outputs, sizeof(Rows)),
                                      .run = &run,
+                                     .outputs = run.outputs,
+                                     .much_output = GREATER(command->memory / 8 / slots, 256 << 10),
                                      .tolerant = tally_tolerates(&command->tally),
                                      .reader = reader};
     }

@@ -20,4 +20,12 @@ void loop_pieces(Command *command, size_t n, const Loop *loop);
 
 /* For work that may write without bound: between rows, waits for the block's turn and writes them
  * out if there are many. Not for loops whose commit looks at the rows. */
-void block_drain(Block *block);
+void block_write_early(Block *block);
+static inline void block_drain(Block *block)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < block->outputs; i++)
+        size += block->out[i].text.n;
+    if (size >= block->much_output)
+        block_write_early(block);
+}

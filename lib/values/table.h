@@ -35,7 +35,10 @@ static inline Record *record_push(Buf *records, uint64_t order, size_t key_lengt
 {
     Record head = {order, (uint32_t)key_length, (uint32_t)value_length};
     Record *record = buf_push(records, record_size(&head));
-    *record = head;
+    /* Copied whole, the head would be read back from the stack before its stores have landed. */
+    record->order = head.order;
+    record->key_length = head.key_length;
+    record->value_length = head.value_length;
     return record;
 }
 
