@@ -3,10 +3,20 @@
 static const char ESCAPE[256] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
 static const char UNESCAPE[256] = {['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\'};
 
+/* Whether any of eight bytes is a backslash or a control character. */
+static bool may_need_escape(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    return ((word - ones * ' ') | ((word ^ ones * '\\') - ones)) & ~word & ones * 0x80;
+}
+
 void put_escaped(Buf *out, Str value)
 {
     char *to = buf_room(out, 2 * value.n);
-    for (size_t i = 0; i < value.n; i++) {
+    size_t i = 0;
+    for (; i + 8 <= value.n && !may_need_escape(load_be64(value.s + i)); i += 8)
+        to = mempcpy(to, value.s + i, 8);
+    for (; i < value.n; i++) {
         char letter = ESCAPE[(unsigned char)value.s[i]];
         *to++ = letter ? '\\' : value.s[i];
         if (letter)

@@ -66,10 +66,13 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
 static void sort_part(const Shuffle *shuffle, Part *part)
 {
     buf_free(&part->table.slots);
-    if (shuffle->kind == SHUFFLE_BY_KEY)
-        EACH_RECORD (record, &part->table.records)
+    Record **sorted = buf_push(&part->sorted, part->table.count * sizeof *sorted), **next = sorted;
+    EACH_RECORD (record, &part->table.records) {
+        if (shuffle->kind == SHUFFLE_BY_KEY)
             record->order = word_at(record_key(record), 0);
-    sort_records(&part->table.records, &part->sorted);
+        *next++ = record;
+    }
+    sort_records(sorted, part->table.count);
 }
 
 static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
@@ -166,7 +169,7 @@ static void append(Table *table, const Buf *pending)
 static void spill_if_large(Shuffle *shuffle, Part *part)
 {
     size_t footprint = buf_footprint(&part->table.records) +
-                       GREATER(part->table.slots.n, part->table.count * SORTING_BYTES);
+                       GREATER(part->table.slots.n, part->table.count * sizeof(Record *));
     if (footprint != part->footprint)
         shuffle->footprint += footprint - part->footprint;
     size_t total = shuffle->footprint;
@@ -326,17 +329,29 @@ static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece
     return low;
 }
 
+/* Short stretches are sorted again as one, which is quicker than merging them. */
 static void reduce_piece(Block *block, void *context)
 {
+    enum { SHORT = 4 * RECORDS_PER_PIECE / PARTS };
     Shuffle *shuffle = context;
     Merge merge = {.store = &shuffle->store};
+    Buf pooled = {0};
     for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
-        add_sorted(&merge, part, piece_start(shuffle, part, block->index),
-                   piece_start(shuffle, part, block->index + 1));
+        size_t from = piece_start(shuffle, part, block->index),
+               to = piece_start(shuffle, part, block->index + 1);
+        if (to - from > SHORT)
+            add_sorted(&merge, part, from, to);
+        else
+            while (from < to)
+                *BUF_PUSH(Record *, &pooled) = BUF_ITEMS(Record *, &part->sorted)[from++];
         add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
     }
+    sort_records(BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
+    if (pooled.n)
+        merge_add_sorted(&merge, BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
+    buf_free(&pooled);
 }
 
 void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)

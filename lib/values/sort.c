@@ -95,18 +95,15 @@ static void sort_entries(Entry *entries, Entry *spare, size_t n, Reach reach, in
             sort_entries(entries + start, spare, next[b] - start, reach, depth + 1);
 }
 
-void sort_records(const Buf *records, Buf *sorted)
+void sort_records(Record **records, size_t n)
 {
-    Buf work = {0};
-    EACH_RECORD (record, records)
-        *BUF_PUSH(Entry, &work) = (Entry){record->order, record};
-    size_t n = BUF_COUNT(Entry, &work);
-    Entry *spare = (void *)buf_room(&work, work.n), *entries = BUF_ITEMS(Entry, &work);
-    if (n > 1)
-        sort_entries(entries, spare, n, (Reach){0}, 0);
-    sorted->n = 0;
-    Record **pointers = buf_push(sorted, n * sizeof(Record *));
+    if (n < 2)
+        return;
+    Entry *entries = reallocate(NULL, 2 * n, sizeof *entries);
     for (size_t i = 0; i < n; i++)
-        pointers[i] = entries[i].record;
-    buf_free(&work);
+        entries[i] = (Entry){records[i]->order, records[i]};
+    sort_entries(entries, entries + n, n, (Reach){0}, 0);
+    for (size_t i = 0; i < n; i++)
+        records[i] = entries[i].record;
+    free(entries);
 }

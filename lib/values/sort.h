@@ -21,7 +21,4 @@ static inline uint64_t word_at(Str bytes, size_t offset)
     return bytes.n - offset < 8 ? word & ~(UINT64_MAX >> 8 * (bytes.n - offset)) : word;
 }
 
-/* Replaces the contents of `sorted` with a Record pointer for each of the records, in order. */
-void sort_records(const Buf *records, Buf *sorted);
-
-enum { SORTING_BYTES = 8 }; /* what `sorted` takes for each record */
+void sort_records(Record **records, size_t n);
