@@ -42,7 +42,6 @@ cumulative = $(call chain,$1,$(call ask,history $2 -- $3))
 chain = $(foreach link,$(join $(wordlist 2,$(words $2),$2),$(2:%=:=%)),\
 	$(if $(filter :%,$(link)),,$(eval $1.before.$(link))))$2
 
-.SECONDARY:
 .SECONDEXPANSION:
 asked := $(if $(TO),$(call ask,days))
 ods_tables := $(call ask,sources)
@@ -61,6 +60,8 @@ chosen := $(or $(filter $(MAKECMDGOALS),$(fed) dims),$(if $(call keys,$($(MAKECM
 endif
 
 goals := $(foreach subject,$(chosen),$($(subject).goals))
+
+# Named here, they are not intermediate files, whose whole chain of days make would walk for each.
 $(goals):
 .PHONY: $(MAKECMDGOALS)
 $(MAKECMDGOALS): $(goals) ;
