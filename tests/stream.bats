@@ -108,6 +108,15 @@ load suite
     expect 0 'k\tv\n東誠\t1\n'
 }
 
+@test "a file marked as UTF-8 is read so beside files in the named encoding" {
+    printf 'k\n\xb2\xe8\n' >a
+    printf '\xef\xbb\xbfk\n茶\n' >b
+    for block in 1 2 4096; do
+        PIPEHOUSE_BLOCK=$block given '' tsv-union --encoding gbk a b a
+        expect 0 'k\n茶\n茶\n茶\n'
+    done
+}
+
 @test "GBK and UTF-16 without --encoding are errors that name the line and the option" {
     given 'k\tv\n\x96\x7c\xd5\x5c\t1\n' tsv-union
     expect 1 'k\tv\n' '-:2: not UTF-8; name its encoding with --encoding'

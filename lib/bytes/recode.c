@@ -2,16 +2,31 @@
 
 #include <errno.h>
 
+static iconv_t converter_from(const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        die_usage("--encoding: unknown encoding \"%s\"; iconv -l lists them", encoding);
+    return converter;
+}
+
 void recode_open(Recoder *recoder, const char *encoding)
 {
-    *recoder = (Recoder){.converter = iconv_open("UTF-8", encoding)};
-    if ((intptr_t)recoder->converter == -1)
-        die_usage("--encoding: unknown encoding \"%s\"; iconv -l lists them", encoding);
+    *recoder = (Recoder){.converter = converter_from(encoding)};
 }
 
 void recode(Recoder *recoder, Str bytes, bool last, Buf *utf8)
 {
+    const Str mark = STR("\ufeff");
     buf_put(&recoder->pending, bytes);
+    if (!recoder->begun && recoder->pending.n < mark.n && !last)
+        return;
+    if (!recoder->begun && str_starts(buf_str(&recoder->pending), mark)) {
+        iconv_close(recoder->converter);
+        recoder->converter = converter_from("UTF-8");
+    }
+    recoder->begun = true;
+
     char *in = recoder->pending.s;
     size_t left = recoder->pending.n;
     while (left) {

@@ -8,12 +8,14 @@
 typedef struct {
     iconv_t converter;
     Buf pending;
+    bool begun;
 } Recoder;
 
 void recode_open(Recoder *recoder, const char *encoding);
 
 /* A byte that the encoding does not allow becomes 0xff, which is no UTF-8: its line is then
- * refused like any other bad line, by number. */
+ * refused like any other bad line, by number. Text that begins with UTF-8's byte order mark has
+ * named its own encoding. */
 void recode(Recoder *recoder, Str bytes, bool last, Buf *utf8);
 
 void recode_close(Recoder *recoder);
