@@ -171,6 +171,13 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     expect 1 '' 'no raw data for mall'
 }
 
+@test "a build goes on past a failure, and ends by naming what failed" {
+    raw ods_web_log/day=2018-05-03/hour=08/a '\x1f\x8bcut'
+    raw ods_web_log/day=2018-05-03/hour=09/a '/shop/a\n'
+    build web DAY=20180503
+    [[ $status == 1 && $output == *hour=09* && $stderr == *$'These failed:\n  '*/day=2018-05-03/hour=08 ]]
+}
+
 @test "a cut gzip or lzop file publishes nothing" {
     raw ods_oidd/day_id=20180503/a "$SIGNAL"
     for packer in gzip lzop; do

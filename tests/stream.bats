@@ -91,7 +91,7 @@ load suite
     given 'k\tv\na\t1\nb\tten\nshort\nc\t\xff\nd\t2\n' groupcount --sum v --rejects bad
     expect 0 'sum_v\n3\n'
     given '' cat bad
-    expect 0 'file\tline\treason\ttext\n-\t3\tcolumn v: is not a number\tb\\tten\n-\t4\thas 1 field, not 2\tshort\n-\t5\tnot UTF-8; name its encoding with --encoding\tc\\t\\xff\n'
+    expect 0 'file\tline\treason\ttext\n-\t3\tcolumn v: is not a number\tb\\tten\n-\t4\thas 1 field, not 2\tshort\n-\t5\tnot UTF-8; name its encoding with --encoding, or a build'\''s with ENCODING\tc\\t\\xff\n'
 }
 
 @test "a tally accounts for every row" {

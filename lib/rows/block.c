@@ -94,7 +94,7 @@ static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd
     if (garbled && encoding)
         snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
     else if (garbled)
-        snprintf(reason, sizeof reason, "not UTF-8; name its encoding with --encoding");
+        snprintf(reason, sizeof reason, "not UTF-8; " NAME_THE_ENCODING);
     else if (line->width != width)
         snprintf(reason, sizeof reason, "has %u field%s, not %zu", line->width,
                  line->width == 1 ? "" : "s", width);

@@ -3,6 +3,8 @@
 
 #include "bytes/names.h"
 
+#define NAME_THE_ENCODING "name its encoding with --encoding, or a build's with ENCODING"
+
 typedef enum {
     FORMAT_BY_NAME, /* CSV if the file's name says so, else FORMAT_TSV */
     FORMAT_TSV,

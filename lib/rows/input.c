@@ -59,7 +59,7 @@ static void survey(Input *input, Page *page)
     bool lines = dialect->format == FORMAT_LINES, bridged = source_is_table(input->source);
     if (str_starts(*top, STR("\xff\xfe")) || str_starts(*top, STR("\xfe\xff")) ||
         (top->n >= 4 && ((!top->s[0] && !top->s[2]) || (!top->s[1] && !top->s[3]))))
-        fail(page, 1, "this is UTF-16, not UTF-8: name its encoding with --encoding");
+        fail(page, 1, "this is UTF-16, not UTF-8: " NAME_THE_ENCODING);
     if (str_starts(*top, STR("\ufeff")))
         *top = str_after(*top, 3);
     if ((input->cr_lines = !str_has(*top, '\n') && str_has(*top, '\r')))

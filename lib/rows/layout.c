@@ -9,7 +9,7 @@
 char *layout_read_header(Layout *layout, Str line)
 {
     if (!utf8_valid(line))
-        return format("the header is not UTF-8: name its encoding with --encoding");
+        return format("the header is not UTF-8: " NAME_THE_ENCODING);
     for (Str name; str_cut(&line, layout->delimiter, &name); names_add(&layout->header, name))
         if (layout->header.n == MAX_COLUMNS)
             return format("the header has more than the limit of %d columns", MAX_COLUMNS);

@@ -167,18 +167,22 @@ static void make_outputs(const Job *job, const char *stage)
 
 void build(Job *job)
 {
-    program_name = format("pipehouse: %s",
-                          (job->output_count ? job->outputs[0] : job->needs[0].partition)->name);
+    const char *name = (job->output_count ? job->outputs[0] : job->needs[0].partition)->name;
+    program_name = format("pipehouse: %s", name);
     job_assess(job);
     if (!job_is_due(job))
-        return;
-    require_feeds(job);
-    if (job->output_count == 0)
         return;
     char *stage = format("%s/.tmp/job.XXXXXX", setting("WAREHOUSE"));
     if (!mkdtemp(stage))
         die_errno("cannot create %s", stage);
-    make_outputs(job, stage);
+
+    /* A job that fails leaves its stage, and so its name, for the build's last words. */
+    char *label = format("%s/name", stage);
+    write_file(label, str(name));
+    require_feeds(job);
+    if (job->output_count)
+        make_outputs(job, stage);
     remove_tree(stage);
+    free(label);
     free(stage);
 }
