@@ -16,5 +16,5 @@ lock_warehouse "$1"
 make -rRs -f rules.mk "$1" | partition plan >"$WAREHOUSE/.tmp/plan" || exit 1
 driver=()
 [ "$ENGINE" = local ] || driver=(bash spark/drive.sh)
-"${driver[@]}" make -rRsk -f /dev/stdin <"$WAREHOUSE/.tmp/plan" ||
+"${driver[@]}" bash -o pipefail -c 'make -rRsk -f /dev/stdin | partition release' <"$WAREHOUSE/.tmp/plan" ||
     fail "the build is not complete, for the causes given above. $(failures)"

@@ -178,6 +178,31 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     [[ $status == 1 && $output == *hour=09* && $stderr == *$'These failed:\n  '*/day=2018-05-03/hour=08 ]]
 }
 
+@test "a table that cannot be put in its place keeps those made from it from being published" {
+    raw ods_web_log/day=2018-05-03/hour=09/a '/shop/a\n'
+    ln -s nowhere w/dws
+    build web DAY=20180503
+    [[ $status == 1 && $stderr == *'dws_web_log/day=2018-05-03/hour=09: cannot create'* && ! -e w/ads ]]
+    rm w/dws
+    build web DAY=20180503
+    built {dws,ads}_web_log/day=2018-05-03/hour=09
+}
+
+@test "a build is finished though nobody reads its progress" {
+    raw ods_web_log/day=2018-05-03/hour=09/a '/shop/a\n'
+    exec 8> >(:)
+    wait $!
+    pipehouse web WAREHOUSE=w DAY=20180503 >&8
+    holds ads_web_log/day=2018-05-03/hour=09 'a\t1\t1\n'
+}
+
+@test "a rejected row is traced to a stored file, though that was read before it was published" {
+    raw ods_web_log/day=2018-05-03/hour=09/a "$(printf 'a%.0s' {1..40})!\n"
+    build web DAY=20180503 'SHOP_PATTERN=(*LIMIT_MATCH=5)^(a+)+$' MAX_REJECTS=100%
+    given '' cut -f 1,2 w/dws/dws_web_log/*/*/_rejects.tsv
+    expect 0 'file\tline\ndwd/dwd_web_log/day=2018-05-03/hour=09/part-00000.tsv\t2\n'
+}
+
 @test "a cut gzip or lzop file publishes nothing" {
     raw ods_oidd/day_id=20180503/a "$SIGNAL"
     for packer in gzip lzop; do

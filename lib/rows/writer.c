@@ -7,7 +7,7 @@
 
 #include "bytes/file.h"
 
-enum { WORTH_A_WRITE = 128 << 10, WORTH_A_SYNC = 8 << 20 };
+enum { WORTH_A_WRITE = 128 << 10 };
 
 Writer *writer_open(const char *path)
 {
@@ -36,13 +36,8 @@ static void emit(Writer *writer, Str bytes)
         die_errno("cannot write %s", writer->name);
     write_all(writer->fd, bytes, writer->name);
     writer->bytes += bytes.n;
-    if (!writer->digest)
-        return;
-    digest_add(writer->digest, bytes);
-    if (writer->bytes - writer->syncing >= WORTH_A_SYNC) {
-        sync_file_range(writer->fd, (off_t)writer->syncing, WORTH_A_SYNC, SYNC_FILE_RANGE_WRITE);
-        writer->syncing += WORTH_A_SYNC;
-    }
+    if (writer->digest)
+        digest_add(writer->digest, bytes);
 }
 
 void writer_flush(Writer *writer)

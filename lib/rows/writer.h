@@ -42,13 +42,13 @@ typedef struct {
     bool is_file;   /* so small writes can wait for more */
     Digest *digest; /* set by writer_keep */
     Buf held, unescaped;
-    uint64_t rows, bytes, syncing;
+    uint64_t rows, bytes;
 } Writer;
 
 Writer *writer_open(const char *path); /* "-" is standard output */
 
-/* For output that is to be stored: hashes it as it goes, and has the disk keep pace, so that
- * whoever syncs it need not wait. Before the first write; it has no effect on a pipe. */
+/* For output that is to be stored: hashes it as it goes. Before the first write; it has no effect
+ * on a pipe. */
 void writer_keep(Writer *writer);
 
 void writer_header(Writer *writer, const Names *columns); /* written at once */

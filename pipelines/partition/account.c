@@ -45,7 +45,7 @@ static void read_tally(Account *account, Names *steps, const char *path)
 
 typedef struct {
     Writer *writer;
-    Buf roots[2];  /* as rejects spell them */
+    Buf roots[3];  /* as rejects spell them */
     Table reasons; /* its order counts a reason's rows; its value is the first of them */
 } Rejects;
 
@@ -109,7 +109,7 @@ void account_read(Account *account, const char *tally_folder, const char *reject
     Rejects rejects = {0};
     for (size_t i = 0; i < COUNT(rejects.roots); i++) {
         put_visible(&rejects.roots[i], str(setting(i ? "WAREHOUSE" : "ODS")));
-        buf_putc(&rejects.roots[i], '/');
+        buf_put(&rejects.roots[i], i == 1 ? STR("/" DRAFTS "/") : STR("/"));
     }
     for (size_t i = 0; i < steps.n; i++) {
         Str path = str(steps.name[i]), lines;
@@ -121,8 +121,8 @@ void account_read(Account *account, const char *tally_folder, const char *reject
         writer_close(rejects.writer);
     list_reasons(account, &rejects.reasons);
     table_free(&rejects.reasons);
-    buf_free(&rejects.roots[0]);
-    buf_free(&rejects.roots[1]);
+    for (size_t i = 0; i < COUNT(rejects.roots); i++)
+        buf_free(&rejects.roots[i]);
     names_free(&steps);
     names_free(&files);
 }

@@ -8,12 +8,12 @@
 #include "account.h"
 #include "bytes/file.h"
 #include "bytes/process.h"
+#include "draft.h"
 #include "publish.h"
 #include "run.h"
 
 typedef struct {
     char *folder;
-    Buf manifest;
     uint64_t rows;
 } Staged;
 
@@ -90,9 +90,9 @@ static void stage_parts(Staged *staged, const Definition *table, const Account *
     free(single);
 }
 
-static void write_manifest(Staged *staged, const Job *job, const Account *account, bool has_rejects)
+static void write_manifest(const Staged *staged, const Job *job, const Account *account, bool has_rejects)
 {
-    Buf *text = &staged->manifest;
+    Buf *text = &(Buf){0};
     buf_put(text, buf_str(&job->recipe));
     buf_printf(text, "rows_in\t%ju\nrows_out\t%ju\nrows_rejected\t%ju\n",
                (uintmax_t)account->rows_in, (uintmax_t)staged->rows,
@@ -112,6 +112,7 @@ static void write_manifest(Staged *staged, const Job *job, const Account *accoun
     manifest_seal(text);
     char *path = format("%s/_manifest", staged->folder);
     write_file(path, buf_str(text));
+    buf_free(text);
     free(path);
     names_free(&files);
 }
@@ -149,15 +150,7 @@ static void make_outputs(const Job *job, const char *stage)
         free(listed);
     }
     for (size_t i = 0; i < job->output_count; i++) {
-        publish(staged[i].folder, job->outputs[i]->folder);
-        job_mark_built(job, job->outputs[i], buf_str(&staged[i].manifest));
-        printf("%s%-52s %11ju rows %7.2f s",
-               getenv("PIPEHOUSE_PROGRESS") && isatty(STDOUT_FILENO) ? "\033[K" : "",
-               job->outputs[i]->name, (uintmax_t)staged[i].rows, seconds_since(start));
-        if (i == 0 && account.rejected)
-            printf("  %ju rejected", (uintmax_t)account.rejected);
-        printf("\n");
-        buf_free(&staged[i].manifest);
+        draft_submit(job, job->outputs[i], staged[i].folder, seconds_since(start));
         free(staged[i].folder);
     }
     free(staged);

@@ -1,4 +1,4 @@
-/* Does a job, if it is still due: runs it in a staging folder, checks the result, publishes it. */
+/* Does a job, if it is still due: runs it in a staging folder, checks the result, submits it. */
 #pragma once
 
 #include "job.h"

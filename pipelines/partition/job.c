@@ -124,16 +124,16 @@ static void describe(Job *job)
 }
 
 /* What .state holds of a partition that was built from raw files. */
-static char *stamp(const Job *job, Str manifest)
+static char *stamp(uint64_t fingerprint, Str manifest)
 {
-    return format("%016jx %016jx\n", (uintmax_t)job->fingerprint, (uintmax_t)hash_str(manifest));
+    return format("%016jx %016jx\n", (uintmax_t)fingerprint, (uintmax_t)hash_str(manifest));
 }
 
 static bool stamp_holds(const Job *job, const Partition *output)
 {
     Buf stored = {0};
     char *path = partition_state_path(output, "stamp"),
-         *wanted = stamp(job, buf_str(&output->manifest.text));
+         *wanted = stamp(job->fingerprint, buf_str(&output->manifest.text));
     bool holds = read_file(&stored, path) && str_equal(buf_str(&stored), str(wanted));
     buf_free(&stored);
     free(wanted);
@@ -268,7 +268,7 @@ void job_mark_retired(const Job *job)
 }
 
 /* A stamp names its manifest, so one that a crash left behind is never believed. */
-void job_mark_built(const Job *job, const Partition *output, Str manifest)
+void mark_built(const Partition *output, uint64_t fingerprint, Str manifest)
 {
     const char *outdated[] = {"retired", "rejects.tsv"};
     for (size_t i = 0; i < COUNT(outdated); i++) {
@@ -277,8 +277,8 @@ void job_mark_built(const Job *job, const Partition *output, Str manifest)
             die_errno("cannot remove %s", path);
         free(path);
     }
-    char *text = stamp(job, manifest);
-    if (job->fingerprint)
+    char *text = stamp(fingerprint, manifest);
+    if (fingerprint)
         write_state(output, "stamp", str(text));
     free(text);
 }

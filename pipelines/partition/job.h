@@ -60,4 +60,4 @@ bool need_is_missing(const Need *need);
 
 /* These write to .state. */
 void job_mark_retired(const Job *job);
-void job_mark_built(const Job *job, const Partition *output, Str manifest);
+void mark_built(const Partition *output, uint64_t fingerprint, Str manifest);

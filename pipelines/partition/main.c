@@ -8,6 +8,7 @@
  *   partition files PATH...            the data files that those stand for, each ended by NUL
  *   partition plan | status            see plan.h
  *   partition build OUTPUTS NEEDS COMMAND
+ *   partition release                  see draft.h
  *   partition publish STAGED FOLDER
  *   partition verify
  */
@@ -17,6 +18,7 @@
 
 #include "build.h"
 #include "bytes/file.h"
+#include "draft.h"
 #include "plan.h"
 #include "publish.h"
 #include "values/instant.h"
@@ -119,7 +121,10 @@ int main(int argc, char **argv)
     } else if (is_call(argv, "status", 0)) {
         print_status();
     } else if (is_call(argv, "build", 3)) {
+        drafts_open();
         build(job_parse(argv[2], argv[3], argv[4]));
+    } else if (is_call(argv, "release", 0)) {
+        release_drafts();
     } else if (is_call(argv, "publish", 2)) {
         publish(argv[2], argv[3]);
     } else if (is_call(argv, "verify", 0)) {

@@ -2,12 +2,15 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bytes/file.h"
 #include "values/instant.h"
 #include "values/table.h"
 
 enum { YEAR_LENGTH = 4, MONTH_LENGTH = 7, DAY_LENGTH = 10 };
+
+bool drafts_are_read;
 
 const char *setting(const char *name)
 {
@@ -97,6 +100,9 @@ Partition *partition_named(Str target)
     partition->place = spell_place(&table->schema.partition, target);
     const char *slash = *partition->place ? "/" : "";
     partition->name = format("%s%s%s", table->name, slash, partition->place);
+    if (drafts_are_read && access(partition->folder = partition_draft_path(partition), F_OK) == 0)
+        return partition;
+    free(partition->folder);
     partition->folder = format("%s%s%s", table->folder, slash, partition->place);
     return partition;
 }
@@ -112,6 +118,11 @@ const Manifest *partition_manifest(Partition *partition)
 char *partition_state_path(const Partition *partition, const char *suffix)
 {
     return format("%s/.state/%s.%s", setting("WAREHOUSE"), partition->name, suffix);
+}
+
+char *partition_draft_path(const Partition *partition)
+{
+    return format("%s/" DRAFTS "/%.3s/%s", setting("WAREHOUSE"), partition->name, partition->name);
 }
 
 /* Appends the part of a key that a folder's name spells. Nothing but digits and dashes gets

@@ -33,8 +33,13 @@ const Definition *table_named(Str name);
 Partition *partition_named(Str target);
 const Manifest *partition_manifest(Partition *partition);
 
-/* Where .state keeps something about a partition. The caller owns it. */
+/* Where .state keeps something about a partition, and where its draft goes (draft.h). The caller
+ * owns them. */
 char *partition_state_path(const Partition *partition, const char *suffix);
+char *partition_draft_path(const Partition *partition);
+
+#define DRAFTS ".tmp/drafts"
+extern bool drafts_are_read; /* a partition that has a draft is then looked up with that as folder */
 
 /* Adds the keys of those partitions of TABLE, or of TABLE/DAY, that hold or came from data. */
 void list_keys(Names *keys, Str target);
