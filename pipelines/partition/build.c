@@ -90,7 +90,8 @@ static void stage_parts(Staged *staged, const Definition *table, const Account *
     free(single);
 }
 
-static void write_manifest(const Staged *staged, const Job *job, const Account *account, bool has_rejects)
+static void write_manifest(const Staged *staged, const Job *job, const Account *account,
+                           bool has_rejects)
 {
     Buf *text = &(Buf){0};
     buf_put(text, buf_str(&job->recipe));

@@ -39,7 +39,8 @@ char *partition_state_path(const Partition *partition, const char *suffix);
 char *partition_draft_path(const Partition *partition);
 
 #define DRAFTS ".tmp/drafts"
-extern bool drafts_are_read; /* a partition that has a draft is then looked up with that as folder */
+/* Once set, a partition that has a draft is looked up with that as its folder. */
+extern bool drafts_are_read;
 
 /* Adds the keys of those partitions of TABLE, or of TABLE/DAY, that hold or came from data. */
 void list_keys(Names *keys, Str target);
