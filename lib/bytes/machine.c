@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
@@ -63,4 +64,11 @@ size_t machine_memory(void)
     size_t v2 = cgroup_limit("", "memory.max"),
            v1 = cgroup_limit("memory", "memory.limit_in_bytes");
     return LESSER(memory, LESSER(v1, v2));
+}
+
+double machine_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }

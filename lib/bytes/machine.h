@@ -5,3 +5,5 @@
 
 size_t machine_cores(void);
 size_t machine_memory(void); /* bytes */
+
+double machine_seconds(void); /* on a clock that never goes back */

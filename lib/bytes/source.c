@@ -194,11 +194,6 @@ void source_close(Source *source)
     free(source);
 }
 
-bool source_is_file(const Source *source)
-{
-    return source->is_file;
-}
-
 bool source_is_table(const Source *source)
 {
     return source->packing == COLUMNAR;

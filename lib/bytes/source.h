@@ -22,5 +22,4 @@ void source_claim(Source *source, Chunk *chunk, size_t size);
 void source_fill(const Source *source, Chunk *chunk);
 void source_close(Source *source);
 
-bool source_is_file(const Source *source);  /* so it can be opened again */
 bool source_is_table(const Source *source); /* it came through tsv-arrow */

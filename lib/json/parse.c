@@ -260,11 +260,3 @@ void json_list_members(JsonParser *parser, const JsonValue *object, Buf *members
 {
     list_members(parser, begin(parser, json_text(object)), members, 0);
 }
-
-void json_parser_free(JsonParser *parser)
-{
-    buf_free(&parser->values);
-    buf_free(&parser->elements);
-    buf_free(&parser->stops);
-    buf_free(&parser->key);
-}

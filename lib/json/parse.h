@@ -30,5 +30,3 @@ typedef struct {
 /* Appends the members of an object that json_parse has found, each followed by its own if it is an
  * object too, repeated keys and all. The parser's results stay as they are. */
 void json_list_members(JsonParser *parser, const JsonValue *object, Buf *members);
-
-void json_parser_free(JsonParser *parser);

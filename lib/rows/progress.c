@@ -3,15 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
+#include "bytes/machine.h"
 
 static uint64_t file_size(const char *path)
 {
@@ -21,7 +15,7 @@ static uint64_t file_size(const char *path)
 
 void progress_start(Progress *progress, const Reader *reader)
 {
-    *progress = (Progress){.label = getenv("PIPEHOUSE_PROGRESS"), .due = now() + 0.5};
+    *progress = (Progress){.label = getenv("PIPEHOUSE_PROGRESS"), .due = machine_seconds() + 0.5};
     for (size_t i = 0; reader && progress->label && i < reader->paths.n; i++)
         progress->total += file_size(reader->paths.name[i]);
 }
@@ -34,12 +28,12 @@ void progress_update(Progress *progress, const Input *input, const Page *page)
     uint64_t done = LESSER(progress->finished + page->chunk.offset, progress->total);
     if (page->chunk.last)
         progress->finished += file_size(input->path);
-    if (now() < progress->due)
+    if (machine_seconds() < progress->due)
         return;
     int width = sizeof full - 1, percent = (int)(100 * done / progress->total);
     dprintf(STDERR_FILENO, "\033[K[%-*.*s] %3d%% %.40s\r", width, width * percent / 100, full,
             percent, progress->label);
-    progress->due = now() + 0.2;
+    progress->due = machine_seconds() + 0.2;
     progress->shown = true;
 }
 

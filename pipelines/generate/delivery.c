@@ -38,8 +38,7 @@ void end_delivery(Delivery *file)
 
 bool is_day_off(Day day)
 {
-    DayKind kind = calendar_kind(day);
-    return kind == DAY_ORDINARY ? day_weekday(day) > 5 : kind == DAY_HOLIDAY;
+    return !day_is_worked(day, calendar_kind(day));
 }
 
 int rows_in_hour(int rows, int hour)

@@ -2,11 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "account.h"
 #include "bytes/file.h"
+#include "bytes/machine.h"
 #include "bytes/process.h"
 #include "draft.h"
 #include "publish.h"
@@ -118,18 +118,10 @@ static void write_manifest(const Staged *staged, const Job *job, const Account *
     names_free(&files);
 }
 
-static double seconds_since(struct timespec start)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - start.tv_sec) + (double)(now.tv_nsec - start.tv_nsec) / 1e9;
-}
-
 static void make_outputs(const Job *job, const char *stage)
 {
     static Account account;
-    struct timespec start;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    double start = machine_seconds();
     bool succeeded = run_script(job, stage);
     char *tally = format("%s/tally", stage), *rejects = format("%s/_rejects.tsv", stage);
     if (succeeded)
@@ -151,7 +143,7 @@ static void make_outputs(const Job *job, const char *stage)
         free(listed);
     }
     for (size_t i = 0; i < job->output_count; i++) {
-        draft_submit(job, job->outputs[i], staged[i].folder, seconds_since(start));
+        draft_submit(job, job->outputs[i], staged[i].folder, machine_seconds() - start);
         free(staged[i].folder);
     }
     free(staged);
@@ -161,7 +153,7 @@ static void make_outputs(const Job *job, const char *stage)
 
 void build(Job *job)
 {
-    const char *name = (job->output_count ? job->outputs[0] : job->needs[0].partition)->name;
+    const char *name = job_partition(job)->name;
     program_name = format("pipehouse: %s", name);
     job_assess(job);
     if (!job_is_due(job))

@@ -44,7 +44,7 @@ Job *job_parse(const char *outputs, const char *needs, const char *command)
     names_split(&job->command, command, ' ');
     if (!job->output_count && !job->need_count)
         die_usage("a job needs an output or an input");
-    job->key = (job->output_count ? job->outputs[0] : job->needs[0].partition)->key;
+    job->key = job_partition(job)->key;
     return job;
 }
 

@@ -50,6 +50,12 @@ Job *job_parse(const char *outputs, const char *needs, const char *command);
  * assessed before. */
 void job_assess(Job *job);
 
+/* The one that it goes by. */
+static inline const Partition *job_partition(const Job *job)
+{
+    return job->output_count ? job->outputs[0] : job->needs[0].partition;
+}
+
 static inline bool job_is_due(const Job *job)
 {
     return job->state == STALE || job->state == MISSING;

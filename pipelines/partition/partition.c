@@ -37,7 +37,7 @@ static void *intern(Table *known, Str name, size_t size)
     return object;
 }
 
-const Definition *table_named(Str name)
+static const Definition *table_named(Str name)
 {
     static Table known;
     Definition *table = intern(&known, name, sizeof *table);

@@ -29,7 +29,6 @@ typedef struct {
 
 const char *setting(const char *name); /* "" if it is not set */
 
-const Definition *table_named(Str name);
 Partition *partition_named(Str target);
 const Manifest *partition_manifest(Partition *partition);
 

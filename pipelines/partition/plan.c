@@ -57,7 +57,7 @@ static void warn_of_old_month(Plan *plan, const Job *job)
 
 static void print_target(const Job *job)
 {
-    const Partition *partition = job->output_count ? job->outputs[0] : job->needs[0].partition;
+    const Partition *partition = job_partition(job);
     printf(" %s/%s", partition->table->name, partition->key);
 }
 
