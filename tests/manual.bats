@@ -3,7 +3,8 @@ load suite
 
 # bats test_tags=repetitive
 @test "every example of the manual and the README gives the output that it shows" {
-    python3 "$ROOT/tests/examples.py" "$ROOT"/man/*.[157] "$ROOT/README.md"
+    mapfile -t pages < <(find "$ROOT/man" -name '*.[157]' ! -name tsv-arrow.1) # it needs pyarrow: see tests/hive
+    python3 "$ROOT/tests/examples.py" "${pages[@]}" "$ROOT/README.md"
 }
 
 @test "each command's --help and man page have the same options" {

@@ -93,3 +93,7 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     pipehouse tour WAREHOUSE=w DAY=2018-05-01
     diff -r -x ods -x '[._]*' text w
 }
+
+@test "the example of tsv-arrow(1) gives the output that it shows" {
+    python3 "$ROOT/tests/examples.py" "$ROOT/man/tsv-arrow.1"
+}

@@ -18,10 +18,17 @@ EXAMPLE_TABLES = {
         ('A', '20180503103000,20180503103500', '8340104', '117210031795040')""",
     "staypoints(mdn, grid_id, county_id, duration, home_grid, home_county)": """
         ('A', '121455031245040', '8310106', 240, '117210031795040', '8340104')""",
+    "sightings(mdn, start_time, county_id, grid_id)": """
+        ('A', '20180504220000,20180505060000', '340121', '117210032245040')""",
     "events(line)": """('{"et":[{"en":"ad"},{"en":"error"}]}')""",
     "requests(line)": """('::1 - - [03/May/2018:08:05:00 +0800] "GET /shop/7 HTTP/1.1" 200 5')""",
     "indicators(city, indicator, value, n)": "('83401', 'total', 'all', 3), ('83101', 'total', 'all', 90)",
     "areas(id, areaname, parentid, shortname, rank)": "(34, '安徽省', 0, '安徽', 1), (3401, '合肥市', 34, '合肥', 2)",
+}
+EXAMPLE_FILES = {
+    "orders.schema": "id id\npaid decimal(2)\n",
+    "shops.tsv": "shop\towner\n茶\t李\n",
+    "homes.tsv": "mdn\tresi_grid_id\tresi_county_id\nA\t117210031795040\t340104\n",
 }
 
 spark = SparkSession.builder.master("local[2]").enableHiveSupport().getOrCreate()
@@ -58,7 +65,7 @@ def write_files():
 def run_examples(page):
     for table, rows in EXAMPLE_TABLES.items():
         spark.sql(f"CREATE TEMPORARY VIEW {table} AS VALUES {rows}")
-    for name, text in {"orders.schema": "id id\npaid decimal(2)\n", "shops.tsv": "shop\towner\n茶\t李\n"}.items():
+    for name, text in EXAMPLE_FILES.items():
         Path(name).write_text(text, "utf-8")
         spark.sql(f"ADD FILE '{Path(name).resolve()}'")
     for statement in re.findall(r"^SELECT TRANSFORM[^;]*", page.replace("\\e", "\\"), re.MULTILINE):

@@ -107,6 +107,8 @@ transformed() {
     transformed groupcount 'silk\t\\N\n茶\t29.9\n'
     transformed staypoint 'A\t117.2125\t31.7975\t117210031795040\t8340104\t35\t20180503100000\t20180503103500\n'
     transformed tourist-filter 'A\t8340104\t83101\t4.00\t407417\n'
+    transformed homefind 'A\t117210031795040\t340104\tprofile\t0\t\\N\t\\N\t\\N\t\\N\n'
+    transformed tripfind 'A\t20180504220000\t20180505060000\t8.00\t50094\t1\t0\t340104\t340121\t1\n'
     transformed tsv-suppress '83101\ttotal\tall\t90\t\\N\n83401\ttotal\tall\t\\N\tn\n'
     transformed dimgen '3401\t34\t安徽省\t安徽\t3401\t合肥市\t合肥\n'
 }
