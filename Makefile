@@ -7,7 +7,7 @@ PREFIX = /usr/local
 CFLAGS = -O2 -g -fno-tree-slp-vectorize
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
-LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -ldeflate -lpcre2-8 -lnettle -lm
+LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -lzstd -ldeflate -lpcre2-8 -lnettle -lgeos_c -lm
 
 # What the command line gives is text, and must reach no other make to be expanded there.
 own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES PARTS SCALE RUNS
@@ -24,13 +24,13 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(word 2,$(MAKECMDGOAL
 .SECONDARY:
 .SECONDEXPANSION:
 
-# ---- The programs. One in C is cmd/NAME.c or the C files of cmd/NAME/; the warehouse's own helpers
-# are folders of pipelines/.
+# ---- The programs. One in C is cmd/NAME.c or the C files of cmd/NAME/; the helpers, which only the
+# warehouse's scripts call, go to libexec.
 
-programs_in = $(patsubst $1/%/,%,$(sort $(dir $(wildcard $1/*/*.c))))
-commands := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(call programs_in,cmd)
+programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/,%,$(sort $(dir $(wildcard cmd/*/*.c))))
+helpers := $(filter partition generate spark-task split-by-time,$(programs))
+commands := $(filter-out $(helpers),$(programs))
 scripts := pipehouse tsv-arrow
-helpers := $(call programs_in,pipelines)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 link = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
@@ -40,7 +40,7 @@ $(commands:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects,cmd/$$*.c cmd/$$*/
 	@mkdir -p $(@D)
 	$(link)
 
-$(BUILD)/libexec/%: $$(call objects,pipelines/$$*/*.c) $(BUILD)/libpipehouse.a
+$(BUILD)/libexec/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(BUILD)/libpipehouse.a
 	@mkdir -p $(@D)
 	$(link)
 
@@ -68,8 +68,8 @@ endif
 
 # ---- The warehouse: a target for each subject and each task.
 
-targets := $(patsubst pipelines/%/rules.mk,%,$(wildcard pipelines/*/rules.mk)) \
-	$(basename $(notdir $(wildcard pipelines/tasks/*.sh)))
+subjects := $(filter-out engine,$(patsubst pipelines/%/rules.mk,%,$(wildcard pipelines/*/rules.mk)))
+targets := $(subjects) $(basename $(notdir $(wildcard pipelines/*/tasks/*.sh)))
 
 $(filter-out demo,$(targets)): all
 	@$(pipehouse)
@@ -91,7 +91,6 @@ manuals := $(foreach page,$(notdir $(wildcard man/*.[157])),man$(subst .,,$(suff
 install: all uninstall
 	mkdir -p $(root)/bin $(root)/lib/pipehouse
 	cp -R $(BUILD)/bin $(BUILD)/libexec pipelines $(root)/lib/pipehouse
-	find $(root)/lib/pipehouse -name '*.[ch]' -delete
 	ln -sf $(addprefix ../lib/pipehouse/bin/,$(commands) $(scripts)) $(root)/bin
 	for page in $(manuals); do install -D -m 644 "man/$${page#*/}" $(root)/share/man/"$$page" || exit; done
 
@@ -107,7 +106,7 @@ clean:
 	rm -rf $(BUILD)
 
 manual: all
-	for page in $(patsubst pipelines/%/rules.mk,man/pipehouse-%.5,$(wildcard pipelines/*/rules.mk)); do \
+	for page in $(subjects:%=man/pipehouse-%.5); do \
 	    PATH="$(abspath $(BUILD))/bin:$$PATH" man/list-tables $$page >$(BUILD)/page && cp $(BUILD)/page $$page || exit; done
 
 # ---- Checking.
@@ -120,7 +119,7 @@ test:
 	BUILD=$(abspath $(BUILD)) bats $(SUITES)
 
 # $(call with_peers,NAME PACKAGE...): a Python for the modules of tests/, with those packages and our programs on its PATH.
-with_peers = peers=$$(pipelines/conda-env $1 'duckdb-cli>=1.5' 'python>=3.11') && \
+with_peers = peers=$$(pipelines/engine/conda-env $1 'duckdb-cli>=1.5' 'python>=3.11') && \
 	PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/libexec:$$peers:$$PATH" PYTHONPATH="$$PWD/tests" "$$peers/python"
 
 test-reference:
@@ -131,7 +130,7 @@ test-reference:
 test-hive:
 	@tests/install-packages build test hive
 	@$(MAKE) -s all
-	@bin=$$(pipelines/conda-env hive 'pyspark>=4,<5' 'duckdb-cli>=1.5') && \
+	@bin=$$(pipelines/engine/conda-env hive 'pyspark>=4,<5' 'duckdb-cli>=1.5') && \
 	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats --timing tests/hive
 
 bench:
@@ -143,7 +142,7 @@ fuzz:
 	@tests/install-packages build fuzz
 	BUILD=$(abspath $(BUILD)) tests/fuzz/run
 
-sources = $(shell find cmd lib pipelines tests -name '*.[ch]')
+sources = $(shell find cmd lib tests -name '*.[ch]')
 shell_files = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd man pipelines tests $(wildcard .ci))
 
 lint:
@@ -175,7 +174,7 @@ test-browser: node-tools
 	$(node) BUILD=$(abspath $(BUILD)) node --test tests/browser/report.cjs
 
 lint-python:
-	@bin=$$(pipelines/conda-env lint 'ruff=0.16' 'mypy=2') && PATH=$$bin:$$PATH && ruff check --quiet && ruff format --quiet --diff && \
+	@bin=$$(pipelines/engine/conda-env lint 'ruff=0.16' 'mypy=2') && PATH=$$bin:$$PATH && ruff check --quiet && ruff format --quiet --diff && \
 	    mypy --no-error-summary cmd/tsv-arrow $(shell find pipelines -name '*.py')
 
 $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy

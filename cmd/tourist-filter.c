@@ -1,10 +1,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "groups/shuffle.h"
 #include "place/county.h"
 #include "place/grid.h"
 #include "values/decimal.h"
-#include "values/shuffle.h"
 
 typedef struct {
     Level level;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
+#include "groups/table.h"
 #include "rows/loop.h"
-#include "values/table.h"
 
 enum { WORTH_AN_OPEN = 256 << 10, MOST_WAITING = 256 << 20 };
 

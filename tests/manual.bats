@@ -22,13 +22,14 @@ load suite
     for target in $(pipehouse help | grep -oP '^  \K[a-z-]+'); do
         grep -P "^\.It Cm (.* )?$target( |$)" "$ROOT/man/pipehouse.1"
     done
-    cat "$ROOT"/pipelines/{,*/}settings | grep -oP '^[A-Z_]+' | while read -r setting; do
+    cat "$ROOT"/pipelines/*/settings | grep -oP '^[A-Z_]+' | while read -r setting; do
         grep -qw "$setting" "$ROOT"/man/pipehouse{.conf.5,-trips.7} || { echo "$setting" && false; }
     done
 }
 
 @test "the manual's lists of columns are those of the schemas" {
     for rules in "$ROOT"/pipelines/*/rules.mk; do
+        [[ $rules != */engine/* ]] || continue
         page=$ROOT/man/pipehouse-$(basename "${rules%/*}").5
         "$ROOT/man/list-tables" "$page" | diff "$page" -
     done

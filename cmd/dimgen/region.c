@@ -1,8 +1,8 @@
 #include "region.h"
 
+#include "groups/table.h"
 #include "rows/loop.h"
 #include "values/decimal.h"
-#include "values/table.h"
 
 static const char RAW_COLUMNS[] = "id,areaname,parentid,shortname,lng,lat,rank,position,sort";
 static const bool OPTIONAL[] = {false, false, false, false, true, true, false, true, true};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "aggregate.h"
-#include "values/shuffle.h"
+#include "groups/shuffle.h"
 
 /* `sequence` grows from row to row; `field` is what `function` made. */
 void rank_put(Shuffle *ranking, Block *block, uint64_t sequence, Str row, Function function,

@@ -1,8 +1,8 @@
 /* What a join does with a dimension's rows and with each input row, wherever they are held. */
 #pragma once
 
+#include "groups/table.h"
 #include "rows/writer.h"
-#include "values/table.h"
 
 enum { JOIN_INNER, JOIN_LEFT, JOIN_SEMI, JOIN_ANTI };
 enum { DUPLICATES_ERROR, DUPLICATES_FIRST, DUPLICATES_LAST, DUPLICATES_ALL };

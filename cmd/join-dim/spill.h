@@ -2,8 +2,8 @@
  * a key at a time; a second shuffle puts the result back in input order. */
 #pragma once
 
+#include "groups/shuffle.h"
 #include "join.h"
-#include "values/shuffle.h"
 
 typedef struct Spill Spill;
 

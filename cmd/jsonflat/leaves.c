@@ -6,7 +6,7 @@
 
 #include "bytes/file.h"
 #include "flatten.h"
-#include "values/table.h"
+#include "groups/table.h"
 
 typedef struct Branch {
     const struct Branch *parent; /* NULL for a document or an element itself */

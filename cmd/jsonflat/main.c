@@ -2,8 +2,8 @@
 
 #include "bytes/file.h"
 #include "flatten.h"
+#include "groups/table.h"
 #include "leaves.h"
-#include "values/table.h"
 
 typedef struct {
     Request request;

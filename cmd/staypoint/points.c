@@ -1,9 +1,9 @@
 #include "points.h"
 
+#include "groups/shuffle.h"
 #include "place/county.h"
 #include "place/grid.h"
 #include "values/instant.h"
-#include "values/shuffle.h"
 
 typedef struct {
     size_t mdn, start_time, grid_id, county_id; /* columns */

@@ -1,6 +1,6 @@
+#include "groups/shuffle.h"
 #include "parts.h"
 #include "values/decimal.h"
-#include "values/shuffle.h"
 
 /* What a column is to us; it may be several. */
 enum { COUNTS = 1, PEOPLE = 2, FOLLOWS = 4 };

@@ -2,7 +2,7 @@
  * that, rows and rejects are held back in shuffles, and come out in their order at the end. */
 #pragma once
 
-#include "values/shuffle.h"
+#include "groups/shuffle.h"
 
 typedef struct {
     Command *command;

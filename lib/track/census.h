@@ -2,8 +2,8 @@
  * bounded memory. track.h follows each of them through it. */
 #pragma once
 
+#include "groups/shuffle.h"
 #include "track/votes.h"
-#include "values/shuffle.h"
 
 typedef struct {
     /* For the command to set. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # TABLE DAY: that partition of an ADS table, with its small counts hidden.
 set -euo pipefail
-source ./messages.sh
+source engine/messages.sh
 table=$1 day=$2
 
 suppress() {

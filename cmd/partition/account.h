@@ -1,0 +1,23 @@
+/* The tallies that a script's commands left, merged in an order that does not depend on which of
+ * them started first. */
+#pragma once
+
+#include "groups/table.h"
+#include "manifest.h"
+
+typedef struct {
+    uint64_t rows_in, rejected;
+    double worst_share; /* of rejects in one step, in percent */
+    bool unfinished;    /* a command did not get as far as its tally */
+    Buf lines;          /* for the manifest: steps and notes */
+    Buf reasons;        /* likewise, the most frequent first */
+    Buf examples;       /* for people: those reasons, each with its first row */
+    Buf kept;           /* the tallies' lines on the files that they wrote */
+} Account;
+
+/* Writes the rejects, if there are any, to one file, with paths from the warehouse or ODS on. */
+void account_read(Account *account, const char *tally_folder, const char *rejects_path);
+
+/* What the command that wrote a file noted of it, or else what reading it shows. `lines` counts
+ * the header too. */
+Contents account_contents(const Account *account, const char *path);

@@ -1,0 +1,168 @@
+#include "groups/merge.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+
+#include "bytes/file.h"
+#include "groups/sort.h"
+
+typedef struct {
+    Record *const *next, *const *end; /* in memory */
+    SpilledRun spilled;
+    uint64_t loaded; /* bytes of it */
+    Buf buffer;
+    size_t at;
+} Cursor;
+
+typedef struct {
+    uint64_t order;
+    const Record *record;
+    Cursor *cursor;
+} Head;
+
+static void load(const Store *store, Cursor *cursor, size_t wanted)
+{
+    Buf *buffer = &cursor->buffer;
+    if (buffer->n - cursor->at >= wanted)
+        return;
+    if (cursor->at)
+        memmove(buffer->s, buffer->s + cursor->at, buffer->n -= cursor->at);
+    cursor->at = 0;
+    size_t size = LESSER(GREATER(wanted, store->buffer_size) - buffer->n,
+                         cursor->spilled.size - cursor->loaded);
+    spool_read(store->spool, buf_push(buffer, size), size, cursor->spilled.offset + cursor->loaded);
+    cursor->loaded += size;
+}
+
+static const Record *advance(const Store *store, Cursor *cursor)
+{
+    if (cursor->next != cursor->end) {
+        if (cursor->end - cursor->next > 4) {
+            __builtin_prefetch(cursor->next[4]);
+            __builtin_prefetch((char *)cursor->next[4] + 64);
+        }
+        return *cursor->next++;
+    }
+    if (cursor->loaded == cursor->spilled.size && cursor->at == cursor->buffer.n)
+        return NULL;
+    load(store, cursor, sizeof(Record));
+    size_t size = record_size((void *)(cursor->buffer.s + cursor->at));
+    load(store, cursor, size);
+    cursor->at += size;
+    return (void *)(cursor->buffer.s + cursor->at - size);
+}
+
+static void free_cursor(const Store *store, Cursor *cursor)
+{
+    if (cursor->spilled.size)
+        fallocate(store->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  (off_t)cursor->spilled.offset, (off_t)cursor->spilled.size);
+    buf_free(&cursor->buffer);
+    free(cursor);
+}
+
+static inline bool precedes(const Head *a, const Head *b)
+{
+    return a->order != b->order ? a->order < b->order : record_compare(a->record, b->record) < 0;
+}
+
+static void sift_up(Head *heap, size_t i, Head head)
+{
+    for (; i > 0 && precedes(&head, &heap[(i - 1) / 2]); i = (i - 1) / 2)
+        heap[i] = heap[(i - 1) / 2];
+    heap[i] = head;
+}
+
+static void add_cursor(Merge *merge, Cursor start)
+{
+    Cursor *cursor = memcpy(allocate(1, sizeof start), &start, sizeof start);
+    const Record *record = advance(merge->store, cursor);
+    if (!record) {
+        free_cursor(merge->store, cursor);
+        return;
+    }
+    BUF_PUSH(Head, &merge->heap);
+    sift_up(BUF_ITEMS(Head, &merge->heap), BUF_COUNT(Head, &merge->heap) - 1,
+            (Head){record->order, record, cursor});
+}
+
+void merge_add_sorted(Merge *merge, Record *const *records, size_t n)
+{
+    add_cursor(merge, (Cursor){.next = records, .end = records + n});
+}
+
+void merge_add_spilled(Merge *merge, SpilledRun run)
+{
+    add_cursor(merge, (Cursor){.spilled = run});
+    merge->folds = merge->store->combine != NULL;
+}
+
+/* The top's successor most likely belongs near the bottom: the gap is moved all the way down
+ * first, which takes one comparison a level and no guess at its outcome. */
+static void pop(Merge *merge)
+{
+    Head *heap = BUF_ITEMS(Head, &merge->heap), head = heap[0];
+    if ((head.record = advance(merge->store, head.cursor))) {
+        head.order = head.record->order;
+    } else {
+        free_cursor(merge->store, head.cursor);
+        merge->heap.n -= sizeof head;
+        head = heap[BUF_COUNT(Head, &merge->heap)];
+    }
+    size_t gap = 0, n = BUF_COUNT(Head, &merge->heap);
+    for (size_t child; (child = 2 * gap + 1) < n; gap = child) {
+        child += child + 1 < n && precedes(&heap[child + 1], &heap[child]);
+        heap[gap] = heap[child];
+    }
+    sift_up(heap, gap, head);
+}
+
+static const Record *top(const Merge *merge)
+{
+    return merge->heap.n ? BUF_ITEMS(Head, &merge->heap)->record : NULL;
+}
+
+const Record *merge_next(Merge *merge)
+{
+    if (merge->taken)
+        pop(merge);
+    const Record *first = top(merge);
+    merge->taken = first && !merge->folds;
+    if (!first || !merge->folds)
+        return first;
+
+    merge->folded.n = 0;
+    Record *sum = memcpy(buf_push(&merge->folded, record_size(first)), first, record_size(first));
+    for (const Record *next; pop(merge), (next = top(merge)) && next->order == sum->order &&
+                                             str_equal(record_key(next), record_key(sum));)
+        store_combine(merge->store, sum, next->bytes);
+    return sum;
+}
+
+SpilledRun merge_spill(Merge *merge, uint64_t size)
+{
+    enum { PAGE = 4096 }; /* runs share none, so that each can be given back whole */
+    Store *store = merge->store;
+    SpilledRun run = {.offset = atomic_fetch_add(&store->spool_size, (size / PAGE + 1) * PAGE)};
+    Buf out = {0};
+    for (const Record *record = NULL; (record = merge_next(merge)) || out.n;) {
+        if (record)
+            buf_put(&out, record_bytes(record));
+        if (!record || out.n >= 4 * store->buffer_size) {
+            spool_write(store->spool, buf_str(&out), run.offset + run.size);
+            run.size += out.n;
+            out.n = 0;
+        }
+    }
+    buf_free(&out);
+    merge_free(merge);
+    return run;
+}
+
+void merge_free(Merge *merge)
+{
+    for (size_t i = 0; i < BUF_COUNT(Head, &merge->heap); i++)
+        free_cursor(merge->store, BUF_ITEMS(Head, &merge->heap)[i].cursor);
+    buf_free(&merge->heap);
+    buf_free(&merge->folded);
+}

@@ -1,0 +1,379 @@
+#include "groups/shuffle.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "groups/sort.h"
+
+enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
+
+typedef struct {
+    APART pthread_mutex_t lock;
+    Table table;
+    size_t footprint;
+    Buf runs;   /* of SpilledRun; those merged most often come first */
+    Buf sorted; /* of Record *, once putting is over */
+} Part;
+
+/* A thread's own. Records go from the batch through the table to those pending for their part. */
+typedef struct {
+    APART Buf batch;
+    Table frequent;
+    size_t hits;   /* in that table, since it was emptied */
+    size_t bypass; /* how many records are still to go past it */
+    Buf pending[PARTS];
+    size_t due;  /* the size at which they are delivered */
+    size_t turn; /* the part for records that may go to any */
+} Stage;
+
+struct Shuffle {
+    Part parts[PARTS];
+    Command *command;
+    ShuffleKind kind;
+    Store store;
+    pthread_mutex_t spool_lock;
+    Stage *stages;
+    size_t memory, frequent_size, batch_size;
+    atomic_size_t footprint;
+    size_t pieces;
+    Buf borders; /* of Record *: the first of each piece but the first */
+    Reduce *reduce;
+    void *context;
+};
+
+Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
+                     const void *context)
+{
+    Shuffle *shuffle = allocate_apart(1, sizeof *shuffle);
+    shuffle->command = command;
+    shuffle->kind = kind;
+    shuffle->store = (Store){.combine = combine, .context = context, .spool = -1};
+    shuffle->store.buffer_size =
+        LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
+    shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
+    shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
+    shuffle->batch_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
+    /* The rest is for the stages, for sorting, and for the rows that pieces write. */
+    shuffle->memory = memory / 8 * 5;
+    pthread_mutex_init(&shuffle->spool_lock, NULL);
+    for (size_t i = 0; i < PARTS; i++)
+        pthread_mutex_init(&shuffle->parts[i].lock, NULL);
+    return shuffle;
+}
+
+static void sort_part(const Shuffle *shuffle, Part *part)
+{
+    buf_free(&part->table.slots);
+    Record **sorted = buf_push(&part->sorted, part->table.count * sizeof *sorted), **next = sorted;
+    EACH_RECORD (record, &part->table.records) {
+        if (shuffle->kind == SHUFFLE_BY_KEY)
+            record->order = word_at(record_key(record), 0);
+        *next++ = record;
+    }
+    sort_records(sorted, part->table.count);
+}
+
+static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
+{
+    if (from < to)
+        merge_add_sorted(merge, BUF_ITEMS(Record *, &part->sorted) + from, to - from);
+}
+
+/* Moves the part's last runs to a merge, and returns their size. */
+static uint64_t add_runs(Merge *merge, Part *part, size_t n)
+{
+    uint64_t size = 0;
+    while (n--) {
+        part->runs.n -= sizeof(SpilledRun);
+        SpilledRun run = BUF_ITEMS(SpilledRun, &part->runs)[BUF_COUNT(SpilledRun, &part->runs)];
+        merge_add_spilled(merge, run);
+        size += run.size;
+    }
+    return size;
+}
+
+static void merge_runs(Shuffle *shuffle, Part *part, size_t n, unsigned merges)
+{
+    Merge merge = {.store = &shuffle->store};
+    SpilledRun run = merge_spill(&merge, add_runs(&merge, part, n));
+    run.merges = merges;
+    *BUF_PUSH(SpilledRun, &part->runs) = run;
+}
+
+static void empty_part(Part *part)
+{
+    table_free(&part->table);
+    buf_free(&part->sorted);
+}
+
+static void spill(Shuffle *shuffle, Part *part)
+{
+    pthread_mutex_lock(&shuffle->spool_lock);
+    if (shuffle->store.spool < 0)
+        shuffle->store.spool = spool_open();
+    pthread_mutex_unlock(&shuffle->spool_lock);
+
+    Merge merge = {.store = &shuffle->store};
+    sort_part(shuffle, part);
+    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
+    SpilledRun run = merge_spill(&merge, part->table.records.n);
+    *BUF_PUSH(SpilledRun, &part->runs) = run;
+    empty_part(part);
+
+    /* Like carrying in addition: enough runs of one size become one of the next. */
+    for (size_t n; (n = BUF_COUNT(SpilledRun, &part->runs)) >= MERGE_WIDTH;) {
+        const SpilledRun *runs = BUF_ITEMS(SpilledRun, &part->runs);
+        if (runs[n - MERGE_WIDTH].merges != runs[n - 1].merges)
+            break;
+        merge_runs(shuffle, part, MERGE_WIDTH, runs[n - 1].merges + 1);
+    }
+}
+
+/* A record's slot is asked for two strides before its turn, and what that points to one stride
+ * before. (Asked for all at once, most would not be fetched.) Returns how many were combined. */
+static size_t fold(const Store *store, Table *table, const Buf *pending)
+{
+    enum { STRIDE = 16, RING = 4 * STRIDE };
+    const Record *records[RING];
+    uint64_t hashes[RING];
+    size_t hits = 0, n = 0;
+    for (size_t at = 0, step = 0; step < n + 2 * STRIDE; step++) {
+        if (at < pending->n) {
+            const Record *record = records[n % RING] = (const void *)(pending->s + at);
+            table_prefetch_slot(table, hashes[n++ % RING] = hash_str(record_key(record)));
+            at += record_size(record);
+        }
+        if (step - STRIDE < n)
+            table_prefetch_record(table, hashes[(step - STRIDE) % RING]);
+        if (step >= 2 * STRIDE) {
+            size_t i = (step - 2 * STRIDE) % RING;
+            Record *known = table_add(table, hashes[i], records[i]->order, record_key(records[i]),
+                                      record_value(records[i]));
+            if (known)
+                store_combine(store, known, records[i]->bytes);
+            hits += known != NULL;
+        }
+    }
+    return hits;
+}
+
+static void append(Table *table, const Buf *pending)
+{
+    buf_put(&table->records, buf_str(pending));
+    EACH_RECORD (record, pending)
+        table->count++;
+}
+
+static void spill_if_large(Shuffle *shuffle, Part *part)
+{
+    size_t footprint = buf_footprint(&part->table.records) +
+                       GREATER(part->table.slots.n, part->table.count * sizeof(Record *));
+    if (footprint != part->footprint)
+        shuffle->footprint += footprint - part->footprint;
+    size_t total = shuffle->footprint;
+    part->footprint = footprint;
+    /* Sorting needs memory too, so no one part may have much of it. */
+    if ((total > shuffle->memory && footprint >= total / PARTS) ||
+        footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
+        spill(shuffle, part);
+        shuffle->footprint -= footprint;
+        part->footprint = 0;
+    }
+}
+
+/* A part that another thread has is put off until its records can wait no longer. */
+static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
+{
+    if (urgent ? pthread_mutex_lock(&part->lock) : pthread_mutex_trylock(&part->lock))
+        return;
+    if (shuffle->store.combine)
+        fold(&shuffle->store, &part->table, pending);
+    else
+        append(&part->table, pending);
+    spill_if_large(shuffle, part);
+    pthread_mutex_unlock(&part->lock);
+    pending->n = 0;
+}
+
+/* Where a part's next record goes. */
+static inline Buf *pending_for(Shuffle *shuffle, Stage *stage, size_t part)
+{
+    Buf *pending = &stage->pending[part];
+    if (pending->n >= stage->due) {
+        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 8 * stage->due);
+        /* A large table takes its records faster when they are enough to share its pages. */
+        size_t share = shuffle->footprint / 16 / PARTS / shuffle->command->threads;
+        stage->due = GREATER(shuffle->batch_size, LESSER(share, 64 << 10));
+    }
+    __builtin_prefetch(pending->s + pending->n + 256, 1);
+    return pending;
+}
+
+static void send(Shuffle *shuffle, Stage *stage, const Buf *records)
+{
+    EACH_RECORD (record, records) {
+        uint64_t hash =
+            shuffle->kind == SHUFFLE_HASHED ? record->order : hash_str(record_key(record));
+        Buf *pending = pending_for(shuffle, stage, hash >> (64 - PART_BITS));
+        copy_with_slack(buf_push(pending, record_size(record)), record_bytes(record));
+    }
+}
+
+/* Once the table is full it is emptied; if keys have seldom recurred, it is then left out for a
+ * good while. */
+static void pass_batch(Shuffle *shuffle, Stage *stage)
+{
+    Table *table = &stage->frequent;
+    if (stage->bypass)
+        send(shuffle, stage, &stage->batch);
+    else
+        stage->hits += fold(&shuffle->store, table, &stage->batch);
+    stage->batch.n = 0;
+    if (table->records.n > shuffle->frequent_size) {
+        send(shuffle, stage, &table->records);
+        stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
+        stage->hits = 0;
+        table_clear(table);
+    }
+}
+
+Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key_length,
+                     size_t value_length)
+{
+    Stage *stage = &shuffle->stages[worker];
+    Buf *records = &stage->batch;
+    bool combines = shuffle->store.combine != NULL;
+    if (shuffle->kind == SHUFFLE_HASHED && (!combines || stage->bypass))
+        records = pending_for(shuffle, stage, order >> (64 - PART_BITS));
+    else if (!combines)
+        records = pending_for(shuffle, stage, stage->turn++ % PARTS);
+    else if (records->n >= shuffle->batch_size)
+        pass_batch(shuffle, stage);
+    stage->bypass -= stage->bypass != 0;
+    return record_push(records, order, key_length, value_length);
+}
+
+void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value)
+{
+    record_fill(shuffle_push(shuffle, worker, order, key.n, value.n), key, value);
+}
+
+static void close_stage(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Stage *stage = &shuffle->stages[block->index];
+    pass_batch(shuffle, stage);
+    send(shuffle, stage, &stage->frequent.records);
+    buf_free(&stage->batch);
+    table_free(&stage->frequent);
+    for (size_t i = 0; i < PARTS; i++) {
+        if (stage->pending[i].n)
+            deliver(shuffle, &shuffle->parts[i], &stage->pending[i], true);
+        buf_free(&stage->pending[i]);
+    }
+}
+
+static void reduce_part(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Part *part = &shuffle->parts[block->index];
+    Merge merge = {.store = &shuffle->store};
+    sort_part(shuffle, part);
+    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
+    add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+    shuffle->reduce(block, &merge, shuffle->context);
+    merge_free(&merge);
+    empty_part(part);
+}
+
+static void prepare_part(Block *block, void *context)
+{
+    Shuffle *shuffle = context;
+    Part *part = &shuffle->parts[block->index];
+    size_t runs = BUF_COUNT(SpilledRun, &part->runs);
+    sort_part(shuffle, part);
+    if (runs > 4) /* all parts are about to be read at once */
+        merge_runs(shuffle, part, runs, 0);
+}
+
+/* Parts are random samples of the whole, so any one tells where to cut. Runs cannot be cut. */
+static void choose_borders(Shuffle *shuffle)
+{
+    const Buf *sample = &shuffle->parts[0].sorted;
+    for (size_t i = 0; shuffle->kind != SHUFFLE_SERIAL && shuffle->store.spool < 0 &&
+                       i < BUF_COUNT(Record *, sample);
+         i++) {
+        Record *record = BUF_ITEMS(Record *, sample)[i];
+        if (i / (RECORDS_PER_PIECE / PARTS) > BUF_COUNT(Record *, &shuffle->borders) &&
+            record->value_length)
+            *BUF_PUSH(Record *, &shuffle->borders) = record;
+    }
+    shuffle->pieces = BUF_COUNT(Record *, &shuffle->borders) + 1;
+}
+
+static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece)
+{
+    size_t low = 0, high = BUF_COUNT(Record *, &part->sorted);
+    if (piece == 0 || piece == shuffle->pieces)
+        return piece ? high : low;
+    const Record *border = BUF_ITEMS(Record *, &shuffle->borders)[piece - 1];
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (record_compare(BUF_ITEMS(Record *, &part->sorted)[middle], border) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Short stretches are sorted again as one, which is quicker than merging them. */
+static void reduce_piece(Block *block, void *context)
+{
+    enum { SHORT = 4 * RECORDS_PER_PIECE / PARTS };
+    Shuffle *shuffle = context;
+    Merge merge = {.store = &shuffle->store};
+    Buf pooled = {0};
+    for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
+        size_t from = piece_start(shuffle, part, block->index),
+               to = piece_start(shuffle, part, block->index + 1);
+        if (to - from > SHORT)
+            add_sorted(&merge, part, from, to);
+        else
+            while (from < to)
+                *BUF_PUSH(Record *, &pooled) = BUF_ITEMS(Record *, &part->sorted)[from++];
+        add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+    }
+    sort_records(BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
+    if (pooled.n)
+        merge_add_sorted(&merge, BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
+    shuffle->reduce(block, &merge, shuffle->context);
+    merge_free(&merge);
+    buf_free(&pooled);
+}
+
+void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
+{
+    Command *command = shuffle->command;
+    shuffle->reduce = reduce;
+    shuffle->context = context;
+    loop_pieces(command, command->threads, &(Loop){.work = close_stage, .context = shuffle});
+    if (shuffle->kind == SHUFFLE_HASHED) {
+        loop_pieces(command, PARTS, &(Loop){.work = reduce_part, .context = shuffle});
+    } else {
+        loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
+        choose_borders(shuffle);
+        loop_pieces(command, shuffle->pieces, &(Loop){.work = reduce_piece, .context = shuffle});
+    }
+    for (size_t i = 0; i < PARTS; i++) {
+        empty_part(&shuffle->parts[i]);
+        buf_free(&shuffle->parts[i].runs);
+    }
+    if (shuffle->store.spool >= 0)
+        close(shuffle->store.spool);
+    buf_free(&shuffle->borders);
+    free(shuffle->stages);
+    free(shuffle);
+}

@@ -1,0 +1,43 @@
+/* Grouping and sorting in bounded memory. Threads put records in any order; they come back sorted
+ * (sort.h), and combined by key if that was asked for.
+ *
+ * Records are spread over a fixed number of parts, each with a table and a lock. A thread sends
+ * them there in batches, and combines frequent keys in a small table of its own first. When memory
+ * runs out, a large part is sorted and written to TMPDIR. What comes back is the same either way.
+ */
+#pragma once
+
+#include "groups/merge.h"
+#include "rows/loop.h"
+
+typedef enum {
+    /* `order` is a hash of what must stay together, such as the user. */
+    SHUFFLE_HASHED,
+    /* `order` is anything. */
+    SHUFFLE_SORTED,
+    /* Likewise, but all comes back as one piece. */
+    SHUFFLE_SERIAL,
+    /* `order` is ignored. A piece never begins with a record that has no value, so such records
+     * can trail another. */
+    SHUFFLE_BY_KEY,
+} ShuffleKind;
+
+typedef struct Shuffle Shuffle;
+
+/* combine may be NULL. With it, equal keys must have equal orders. */
+Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
+                     const void *context);
+
+/* `worker` is that of the block being worked on; in a commit function, or outside a loop, it is 0
+ * provided that no work function puts to this shuffle meanwhile. */
+void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value);
+
+/* The same, for where speed matters: the caller fills in the record before its next call. Bytes
+ * that were just written in pieces are slow to read again whole, as shuffle_put must. */
+Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key_length,
+                     size_t value_length);
+
+/* Hands the records back in consecutive pieces, several at once, and frees the shuffle. What a
+ * piece puts in its block's rows is written in order; see block_drain. */
+typedef void Reduce(Block *block, Merge *records, void *context);
+void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context);

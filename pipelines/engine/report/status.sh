@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# FIRST LAST: the target status for the partitions of those days, each with the digits of its day,
+# month or year as `period`, and without the row counts that would undo suppression.
+set -euo pipefail
+first=${1//-/} last=${2//-/}
+
+scratch=$(mktemp -d)
+trap 'rm -rf -- "$scratch"' EXIT
+
+# Asked for a day before the first, status would take it for a gap and call all later days stale.
+DAYS_GIVEN='' bash engine/tasks/status.sh | tsv-map --drop reasons |
+    awk -F '\t' -v first="$first" -v last="$last" '
+        NR == 1 { print $0 FS "period"; next }
+        { period = $2; gsub(/\/.*|[^0-9]/, "", period); n = length(period) }
+        period >= substr(first, 1, n) && period <= substr(last, 1, n) { print $0 FS period }' >"$scratch/all"
+
+[ "$SUPPRESS" != 0 ] || { cat "$scratch/all" && exit; }
+
+# The tables of a subject with a suppress.sh count people. The rows of those in DWS and ADS are the
+# exact sums of what the report shows and what it hides.
+tables=$(for script in */suppress.sh; do basename -s .schema "${script%/*}"/*.schema; done | paste -sd '|')
+of_people="table:^($tables)$" summed='table:^(dws|ads)_'
+
+tsv-where --match "$of_people" --invert "$scratch/all" >"$scratch/open"
+tsv-where --match "$of_people" --match "$summed" "$scratch/all" | tsv-map --drop rows_in,rows_out >"$scratch/withheld"
+tsv-where --match "$of_people" "$scratch/all" | tsv-where --match "$summed" --invert |
+    tsv-suppress --up-to "$SUPPRESS_UP_TO" --count rows_in,rows_out --with rows_in,rows_out >"$scratch/checked"
+tsv-union "$scratch"/{open,checked,withheld}

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Write the figures of DAY, or of FROM to TO, as one HTML file, OUT.
+set -euo pipefail
+source engine/messages.sh
+source engine/lock.sh
+
+OUT=${OUT:-$CALLED_FROM/report.html}
+[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+[ ! -d "$OUT" ] || misuse "OUT is the folder $OUT: give a file, such as OUT=report.html"
+[[ $OUT == - || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the report into"
+[ -f "$CHART_JS" ] ||
+    fail "the report embeds Chart.js, and $CHART_JS is not there. Install libjs-chart.js, or name the file with CHART_JS"
+grep -q 'Chart\.js v3\.' -- "$CHART_JS" || fail "$CHART_JS is not Chart.js 3. Name another file with CHART_JS"
+(($(date -ud "$TO" +%s) - $(date -ud "$FROM" +%s) < 366 * 86400)) || misuse 'a report covers at most 366 days'
+
+# The scripts are modules with no name in common, so without their imports they make one.
+page() {
+    local line
+    while IFS= read -r line; do
+        case $line in
+        @style) cat engine/report/style.css ;;
+        @tables) bash engine/report/tables.sh ;;
+        @library) sed '/^\/\/# sourceMappingURL=/d' "$CHART_JS" && echo ;;
+        @scripts) sed '/^import /{:more; /;$/!{N; b more}; d}' engine/report/scripts/*.js engine/report/main.js ;;
+        *) printf '%s\n' "$line" ;;
+        esac
+    done <engine/report/page.html
+}
+
+share_warehouse
+if [ "$OUT" = - ]; then
+    page
+elif [[ -e $OUT && ! -f $OUT ]]; then # a pipe or a device must not be replaced
+    page >"$OUT"
+else
+    OUT=$(realpath -m -- "$OUT")
+    unfinished=${OUT%/*}/.report.$$.tmp
+    trap 'rm -f -- "$unfinished"' EXIT
+    page >"$unfinished"
+    [ ! -e "$OUT" ] || chmod --reference="$OUT" -- "$unfinished"
+    mv -T -- "$unfinished" "$OUT"
+    printf '%s\n' "$OUT"
+fi

@@ -1,9 +1,0 @@
-#!/usr/bin/env bash
-# Check every stored file against its manifest.
-set -euo pipefail
-source ./messages.sh
-source ./lock.sh
-
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
-share_warehouse
-partition verify
