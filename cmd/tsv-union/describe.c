@@ -28,6 +28,13 @@ void describe_schema(Command *command, const Schema *schema)
     for (size_t i = 0; i < schema->partition.n; i++)
         put_entry(&rows, "partition",
                   &(Column){.name = schema->partition.name[i], .type_text = text, .about = none});
+    if (schema->people)
+        put_entry(&rows, "people", &(Column){.name = none, .type_text = none, .about = none});
+    if (schema->suppress)
+        put_entry(&rows, "suppress",
+                  &(Column){.name = none, .type_text = none, .about = schema->suppress});
+    if (schema->latest)
+        put_entry(&rows, "latest", &(Column){.name = none, .type_text = none, .about = none});
     names_split(&columns, "kind,name,type,rules,path,about", ',');
     writer_put(command_output(command, "-", &columns), &rows);
     names_free(&columns);

@@ -115,6 +115,27 @@ static void add_column(Schema *schema, Str path, Str line, const Place *place)
         column->type_text = str_copy(STR("text"));
 }
 
+/* These lines are about one table, so they do not count in a file that it includes. */
+static void describe_table(Schema *schema, Str word, Str line, const Place *place)
+{
+    if (str_equal(word, STR("@about"))) {
+        buf_printf(&schema->about, "%s%.*s", schema->about.n ? " " : "", SHOW(line));
+    } else if (str_equal(word, STR("@partition"))) {
+        while (line.n)
+            names_add(&schema->partition, next_word(&line));
+    } else if (str_equal(word, STR("@people"))) {
+        schema->people = true;
+    } else if (str_equal(word, STR("@latest"))) {
+        schema->latest = true;
+    } else if (str_equal(word, STR("@suppress"))) {
+        if (schema->suppress || !line.n)
+            refuse(place, "give it once, with options of tsv-suppress or the word none", word);
+        schema->suppress = str_copy(line);
+    } else {
+        refuse(place, "not @about, @partition, @people, @suppress, @latest or @include", word);
+    }
+}
+
 static void read_lines(Schema *schema, Place place);
 
 static void include(Schema *schema, Str line, const Place *place)
@@ -143,14 +164,9 @@ static void read_lines(Schema *schema, Place place)
             continue;
         if (str_equal(word, STR("@include"))) {
             include(schema, line, &place);
-        } else if (str_equal(word, STR("@about"))) {
-            if (place.depth == 0)
-                buf_printf(&schema->about, "%s%.*s", schema->about.n ? " " : "", SHOW(line));
-        } else if (str_equal(word, STR("@partition"))) {
-            while (place.depth == 0 && line.n)
-                names_add(&schema->partition, next_word(&line));
         } else if (word.s[0] == '@') {
-            refuse(&place, "not @about, @partition or @include", word);
+            if (place.depth == 0)
+                describe_table(schema, word, line, &place);
         } else {
             add_column(schema, word, line, &place);
         }

@@ -43,6 +43,9 @@ typedef struct {
     Names names;
     Names partition; /* keys */
     Buf about;
+    bool people;    /* @people: a row is about one person */
+    bool latest;    /* @latest: readers mostly want its last partition */
+    char *suppress; /* what follows @suppress, or NULL */
 } Schema;
 
 void schema_read(Schema *schema, const char *path);

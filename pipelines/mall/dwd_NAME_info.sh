@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # user|order|payment EXPORT...: a table that Sqoop exported, checked.
+# rows: checked
 set -euo pipefail
 
 exec tsv-union --from hive --null null --schema "${0%NAME_info.sh}$1_info.schema" \

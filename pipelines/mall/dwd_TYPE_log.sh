@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # TYPE,... OUT EVENTS: the events of each type with their own columns, as a table each in OUT.
 # split: files
+# rows: checked
 set -euo pipefail
 types=$1 out=$2 events=$3
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # PROFILES...: a row per subscriber, checked.
+# rows: checked
 set -euo pipefail
 
 exec tsv-union --from hive --schema "${0%.sh}.schema" \

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # FEED...: the rows of all signalling feeds, checked.
 # split: files
+# rows: checked
 set -euo pipefail
 
 exec tsv-union --from hive --schema "${0%.sh}.schema" \

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # OUT STAYPOINTS PROFILES: the tourists of each county, city and province, as three tables in OUT.
 # split: by mdn
+# rows: checked
 set -euo pipefail
 out=$1 staypoints=$2 profiles=$3
 

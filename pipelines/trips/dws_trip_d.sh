@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # DAY OUT SIGNALLING PROFILES DATES STATE: one pass over the day's sightings, going on from the
 # state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
+# rows: checked
 set -euo pipefail
 source "$(dirname -- "$0")/thresholds.sh"
 day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # LOG...: the path of each request.
+# rows: checked
 set -euo pipefail
 
 case ${WEB_FORMAT:-path} in

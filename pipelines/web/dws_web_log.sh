@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # REQUESTS: the shop of each request that has one.
+# rows: checked
 set -euo pipefail
 
 exec tsv-map --capture "shop=path:${SHOP_PATTERN:-^/shop/([^/?#]+)}" --matched --keep shop "$@"
