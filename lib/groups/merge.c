@@ -6,19 +6,13 @@
 #include "bytes/file.h"
 #include "groups/sort.h"
 
-typedef struct {
+typedef struct Cursor {
     Record *const *next, *const *end; /* in memory */
     SpilledRun spilled;
     uint64_t loaded; /* bytes of it */
     Buf buffer;
     size_t at;
 } Cursor;
-
-typedef struct {
-    uint64_t order;
-    const Record *record;
-    Cursor *cursor;
-} Head;
 
 static void load(const Store *store, Cursor *cursor, size_t wanted)
 {
@@ -61,12 +55,12 @@ static void free_cursor(const Store *store, Cursor *cursor)
     free(cursor);
 }
 
-static inline bool precedes(const Head *a, const Head *b)
+static inline bool precedes(const MergeHead *a, const MergeHead *b)
 {
     return a->order != b->order ? a->order < b->order : record_compare(a->record, b->record) < 0;
 }
 
-static void sift_up(Head *heap, size_t i, Head head)
+static void sift_up(MergeHead *heap, size_t i, MergeHead head)
 {
     for (; i > 0 && precedes(&head, &heap[(i - 1) / 2]); i = (i - 1) / 2)
         heap[i] = heap[(i - 1) / 2];
@@ -81,9 +75,8 @@ static void add_cursor(Merge *merge, Cursor start)
         free_cursor(merge->store, cursor);
         return;
     }
-    BUF_PUSH(Head, &merge->heap);
-    sift_up(BUF_ITEMS(Head, &merge->heap), BUF_COUNT(Head, &merge->heap) - 1,
-            (Head){record->order, record, cursor});
+    (void)ARRAY_PUSH(&merge->heap);
+    sift_up(merge->heap.item, merge->heap.n - 1, (MergeHead){record->order, record, cursor});
 }
 
 void merge_add_sorted(Merge *merge, Record *const *records, size_t n)
@@ -101,15 +94,14 @@ void merge_add_spilled(Merge *merge, SpilledRun run)
  * first, which takes one comparison a level and no guess at its outcome. */
 static void pop(Merge *merge)
 {
-    Head *heap = BUF_ITEMS(Head, &merge->heap), head = heap[0];
+    MergeHead *heap = merge->heap.item, head = heap[0];
     if ((head.record = advance(merge->store, head.cursor))) {
         head.order = head.record->order;
     } else {
         free_cursor(merge->store, head.cursor);
-        merge->heap.n -= sizeof head;
-        head = heap[BUF_COUNT(Head, &merge->heap)];
+        head = heap[--merge->heap.n];
     }
-    size_t gap = 0, n = BUF_COUNT(Head, &merge->heap);
+    size_t gap = 0, n = merge->heap.n;
     for (size_t child; (child = 2 * gap + 1) < n; gap = child) {
         child += child + 1 < n && precedes(&heap[child + 1], &heap[child]);
         heap[gap] = heap[child];
@@ -119,7 +111,7 @@ static void pop(Merge *merge)
 
 static const Record *top(const Merge *merge)
 {
-    return merge->heap.n ? BUF_ITEMS(Head, &merge->heap)->record : NULL;
+    return merge->heap.n ? merge->heap.item->record : NULL;
 }
 
 const Record *merge_next(Merge *merge)
@@ -161,8 +153,8 @@ SpilledRun merge_spill(Merge *merge, uint64_t size)
 
 void merge_free(Merge *merge)
 {
-    for (size_t i = 0; i < BUF_COUNT(Head, &merge->heap); i++)
-        free_cursor(merge->store, BUF_ITEMS(Head, &merge->heap)[i].cursor);
-    buf_free(&merge->heap);
+    for (size_t i = 0; i < merge->heap.n; i++)
+        free_cursor(merge->store, merge->heap.item[i].cursor);
+    ARRAY_FREE(&merge->heap);
     buf_free(&merge->folded);
 }

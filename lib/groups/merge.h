@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "bytes/array.h"
 #include "groups/table.h"
 
 /* Folds a value into another of the same key and length. The result must not depend on the order
@@ -29,8 +30,14 @@ typedef struct {
 } SpilledRun;
 
 typedef struct {
+    uint64_t order;
+    const Record *record;
+    struct Cursor *cursor;
+} MergeHead;
+
+typedef struct {
     Store *store;
-    Buf heap; /* of the runs that have records left */
+    ARRAY(MergeHead) heap; /* of the runs that have records left */
     bool taken, folds;
     Buf folded;
 } Merge; /* starts as {store} */

@@ -9,12 +9,14 @@
 
 enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
 
+typedef ARRAY(Record *) RecordList;
+
 typedef struct {
     APART pthread_mutex_t lock;
     Table table;
     size_t footprint;
-    Buf runs;   /* of SpilledRun; those merged most often come first */
-    Buf sorted; /* of Record *, once putting is over */
+    ARRAY(SpilledRun) runs; /* those merged most often come first */
+    RecordList sorted;      /* once putting is over */
 } Part;
 
 /* A thread's own. Records go from the batch through the table to those pending for their part. */
@@ -38,7 +40,7 @@ struct Shuffle {
     size_t memory, frequent_size, batch_size;
     atomic_size_t footprint;
     size_t pieces;
-    Buf borders; /* of Record *: the first of each piece but the first */
+    RecordList borders; /* the first of each piece but the first */
     Reduce *reduce;
     void *context;
 };
@@ -66,11 +68,11 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
 static void sort_part(const Shuffle *shuffle, Part *part)
 {
     buf_free(&part->table.slots);
-    Record **sorted = buf_push(&part->sorted, part->table.count * sizeof *sorted), **next = sorted;
+    Record **sorted = ARRAY_ROOM(&part->sorted, part->table.count);
     EACH_RECORD (record, &part->table.records) {
         if (shuffle->kind == SHUFFLE_BY_KEY)
             record->order = word_at(record_key(record), 0);
-        *next++ = record;
+        sorted[part->sorted.n++] = record;
     }
     sort_records(sorted, part->table.count);
 }
@@ -78,7 +80,7 @@ static void sort_part(const Shuffle *shuffle, Part *part)
 static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
 {
     if (from < to)
-        merge_add_sorted(merge, BUF_ITEMS(Record *, &part->sorted) + from, to - from);
+        merge_add_sorted(merge, part->sorted.item + from, to - from);
 }
 
 /* Moves the part's last runs to a merge, and returns their size. */
@@ -86,8 +88,7 @@ static uint64_t add_runs(Merge *merge, Part *part, size_t n)
 {
     uint64_t size = 0;
     while (n--) {
-        part->runs.n -= sizeof(SpilledRun);
-        SpilledRun run = BUF_ITEMS(SpilledRun, &part->runs)[BUF_COUNT(SpilledRun, &part->runs)];
+        SpilledRun run = part->runs.item[--part->runs.n];
         merge_add_spilled(merge, run);
         size += run.size;
     }
@@ -99,13 +100,13 @@ static void merge_runs(Shuffle *shuffle, Part *part, size_t n, unsigned merges)
     Merge merge = {.store = &shuffle->store};
     SpilledRun run = merge_spill(&merge, add_runs(&merge, part, n));
     run.merges = merges;
-    *BUF_PUSH(SpilledRun, &part->runs) = run;
+    *ARRAY_PUSH(&part->runs) = run;
 }
 
 static void empty_part(Part *part)
 {
     table_free(&part->table);
-    buf_free(&part->sorted);
+    ARRAY_FREE(&part->sorted);
 }
 
 static void spill(Shuffle *shuffle, Part *part)
@@ -117,14 +118,14 @@ static void spill(Shuffle *shuffle, Part *part)
 
     Merge merge = {.store = &shuffle->store};
     sort_part(shuffle, part);
-    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
+    add_sorted(&merge, part, 0, part->sorted.n);
     SpilledRun run = merge_spill(&merge, part->table.records.n);
-    *BUF_PUSH(SpilledRun, &part->runs) = run;
+    *ARRAY_PUSH(&part->runs) = run;
     empty_part(part);
 
     /* Like carrying in addition: enough runs of one size become one of the next. */
-    for (size_t n; (n = BUF_COUNT(SpilledRun, &part->runs)) >= MERGE_WIDTH;) {
-        const SpilledRun *runs = BUF_ITEMS(SpilledRun, &part->runs);
+    for (size_t n; (n = part->runs.n) >= MERGE_WIDTH;) {
+        const SpilledRun *runs = part->runs.item;
         if (runs[n - MERGE_WIDTH].merges != runs[n - 1].merges)
             break;
         merge_runs(shuffle, part, MERGE_WIDTH, runs[n - 1].merges + 1);
@@ -281,8 +282,8 @@ static void reduce_part(Block *block, void *context)
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
     sort_part(shuffle, part);
-    add_sorted(&merge, part, 0, BUF_COUNT(Record *, &part->sorted));
-    add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+    add_sorted(&merge, part, 0, part->sorted.n);
+    add_runs(&merge, part, part->runs.n);
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
     empty_part(part);
@@ -292,7 +293,7 @@ static void prepare_part(Block *block, void *context)
 {
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
-    size_t runs = BUF_COUNT(SpilledRun, &part->runs);
+    size_t runs = part->runs.n;
     sort_part(shuffle, part);
     if (runs > 4) /* all parts are about to be read at once */
         merge_runs(shuffle, part, runs, 0);
@@ -301,27 +302,25 @@ static void prepare_part(Block *block, void *context)
 /* Parts are random samples of the whole, so any one tells where to cut. Runs cannot be cut. */
 static void choose_borders(Shuffle *shuffle)
 {
-    const Buf *sample = &shuffle->parts[0].sorted;
-    for (size_t i = 0; shuffle->kind != SHUFFLE_SERIAL && shuffle->store.spool < 0 &&
-                       i < BUF_COUNT(Record *, sample);
+    const RecordList *sample = &shuffle->parts[0].sorted;
+    for (size_t i = 0; shuffle->kind != SHUFFLE_SERIAL && shuffle->store.spool < 0 && i < sample->n;
          i++) {
-        Record *record = BUF_ITEMS(Record *, sample)[i];
-        if (i / (RECORDS_PER_PIECE / PARTS) > BUF_COUNT(Record *, &shuffle->borders) &&
-            record->value_length)
-            *BUF_PUSH(Record *, &shuffle->borders) = record;
+        Record *record = sample->item[i];
+        if (i / (RECORDS_PER_PIECE / PARTS) > shuffle->borders.n && record->value_length)
+            *ARRAY_PUSH(&shuffle->borders) = record;
     }
-    shuffle->pieces = BUF_COUNT(Record *, &shuffle->borders) + 1;
+    shuffle->pieces = shuffle->borders.n + 1;
 }
 
 static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece)
 {
-    size_t low = 0, high = BUF_COUNT(Record *, &part->sorted);
+    size_t low = 0, high = part->sorted.n;
     if (piece == 0 || piece == shuffle->pieces)
         return piece ? high : low;
-    const Record *border = BUF_ITEMS(Record *, &shuffle->borders)[piece - 1];
+    const Record *border = shuffle->borders.item[piece - 1];
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (record_compare(BUF_ITEMS(Record *, &part->sorted)[middle], border) < 0)
+        if (record_compare(part->sorted.item[middle], border) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -335,7 +334,7 @@ static void reduce_piece(Block *block, void *context)
     enum { SHORT = 4 * RECORDS_PER_PIECE / PARTS };
     Shuffle *shuffle = context;
     Merge merge = {.store = &shuffle->store};
-    Buf pooled = {0};
+    RecordList pooled = {0};
     for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
         size_t from = piece_start(shuffle, part, block->index),
                to = piece_start(shuffle, part, block->index + 1);
@@ -343,15 +342,15 @@ static void reduce_piece(Block *block, void *context)
             add_sorted(&merge, part, from, to);
         else
             while (from < to)
-                *BUF_PUSH(Record *, &pooled) = BUF_ITEMS(Record *, &part->sorted)[from++];
-        add_runs(&merge, part, BUF_COUNT(SpilledRun, &part->runs));
+                *ARRAY_PUSH(&pooled) = part->sorted.item[from++];
+        add_runs(&merge, part, part->runs.n);
     }
-    sort_records(BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
+    sort_records(pooled.item, pooled.n);
     if (pooled.n)
-        merge_add_sorted(&merge, BUF_ITEMS(Record *, &pooled), BUF_COUNT(Record *, &pooled));
+        merge_add_sorted(&merge, pooled.item, pooled.n);
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
-    buf_free(&pooled);
+    ARRAY_FREE(&pooled);
 }
 
 void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
@@ -369,11 +368,11 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
     }
     for (size_t i = 0; i < PARTS; i++) {
         empty_part(&shuffle->parts[i]);
-        buf_free(&shuffle->parts[i].runs);
+        ARRAY_FREE(&shuffle->parts[i].runs);
     }
     if (shuffle->store.spool >= 0)
         close(shuffle->store.spool);
-    buf_free(&shuffle->borders);
+    ARRAY_FREE(&shuffle->borders);
     free(shuffle->stages);
     free(shuffle);
 }

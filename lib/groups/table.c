@@ -2,21 +2,21 @@
 
 void table_grow(Table *table)
 {
-    Buf old = table->slots;
-    size_t size = GREATER(2 * old.n, 64 * sizeof(Slot));
+    Table old = *table;
+    size_t size = GREATER(2 * old.slots.n, 64 * sizeof(Slot));
     table->slots = (Buf){0};
-    Slot *slots = memset(buf_push(&table->slots, size), 0, size);
+    memset(buf_push(&table->slots, size), 0, size);
     table->mask = size / sizeof(Slot) - 1;
-    for (size_t i = 0; i < BUF_COUNT(Slot, &old); i++) {
-        Slot slot = BUF_ITEMS(Slot, &old)[i];
+    for (size_t i = 0; old.mask && i <= old.mask; i++) {
+        Slot slot = *table_slot(&old, i);
         size_t at = slot.hash;
         if (!slot.place)
             continue;
-        while (slots[at & table->mask].place)
+        while (table_slot(table, at)->place)
             at++;
-        slots[at & table->mask] = slot;
+        *table_slot(table, at) = slot;
     }
-    buf_free(&old);
+    buf_free(&old.slots);
 }
 
 size_t table_footprint(const Table *table)

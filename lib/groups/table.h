@@ -60,9 +60,9 @@ static inline Str record_bytes(const Record *record)
     return (Str){(const char *)record, record_size(record)};
 }
 
-#define EACH_RECORD(record, records)                    \
-    for (Record *record = BUF_ITEMS(Record, records);   \
-         (char *)record != (records)->s + (records)->n; \
+#define EACH_RECORD(record, records)                      \
+    for (Record *record = (Record *)(void *)(records)->s; \
+         (char *)record != (records)->s + (records)->n;   \
          record = (Record *)(void *)((char *)record + record_size(record)))
 
 typedef struct {
@@ -74,9 +74,15 @@ typedef struct {
 
 typedef struct {
     Buf records;
-    Buf slots;
+    Buf slots; /* mask + 1 of them, or none */
     size_t count, mask;
 } Table;
+
+/* Where the search for a hash begins; it goes on at hash + 1. */
+static inline Slot *table_slot(const Table *table, size_t hash)
+{
+    return (Slot *)(void *)table->slots.s + (hash & table->mask);
+}
 
 static inline Record *table_record(const Table *table, uint32_t place)
 {
@@ -102,7 +108,7 @@ static inline bool has_key(const Record *record, Str key)
 static inline Slot *table_probe(const Table *table, uint64_t hash, Str key)
 {
     for (size_t i = (uint32_t)hash;; i++) {
-        Slot *slot = BUF_ITEMS(Slot, &table->slots) + (i & table->mask);
+        Slot *slot = table_slot(table, i);
         if (!slot->place ||
             (slot->hash == (uint32_t)hash && has_key(table_record(table, slot->place), key)))
             return slot;
@@ -137,13 +143,13 @@ enum { PREFETCH_AHEAD = 8 };
 static inline void table_prefetch_slot(const Table *table, uint64_t hash)
 {
     if (table->mask)
-        __builtin_prefetch(BUF_ITEMS(Slot, &table->slots) + ((uint32_t)hash & table->mask));
+        __builtin_prefetch(table_slot(table, (uint32_t)hash));
 }
 
 static inline void table_prefetch_record(const Table *table, uint64_t hash)
 {
     for (size_t i = (uint32_t)hash; table->mask; i++) {
-        const Slot *slot = BUF_ITEMS(Slot, &table->slots) + (i & table->mask);
+        const Slot *slot = table_slot(table, i);
         if (!slot->place)
             return;
         if (slot->hash == (uint32_t)hash) {
