@@ -127,6 +127,18 @@ load suite
     expect 0 'k\tv\n茶\t1\n'
 }
 
+@test "a file named *.table-stream is one, whatever the options say" {
+    printf 'a\nb\n' >s.schema
+    printf 'b\ta\n茶,\\t\tnull\n' >x.table-stream
+    given '' tsv-union --schema s.schema --from hive --delimiter , --encoding gbk --null null x.table-stream
+    expect 0 'a\tb\nnull\t茶,\\t\n'
+    given '' jsonflat --take 'a=$.a' x.table-stream
+    expect 1 'a\n' 'x.table-stream:1: lines of text are wanted here, so the table must have 1 column, not 2'
+    printf '%s\n' doc '{"a":\n"x\\ty"}' '\N' '' '{"a":2}' >x.table-stream
+    given '' jsonflat --take 'a=$.a' --encoding utf-16 x.table-stream
+    expect 0 'a\nx\\ty\n2\n'
+}
+
 @test "a format that cannot be read is named" {
     printf 'PK\3\4....' >book
     printf '\x28\xb5\x2f\xfd....' >part

@@ -142,12 +142,12 @@ static bool take_count(Str *rest, Str *count)
     return true;
 }
 
-const char *access_parse(Str line, Access *access)
+const char *access_parse(Str line, bool plain, Access *access)
 {
     Str *part = access->part;
     for (size_t i = 0; i < ACCESS_PARTS; i++)
         part[i] = ABSENT;
-    access->plain = !str_has(line, '\\') && !str_has(line, '\t') && !str_has(line, '\r');
+    access->plain = plain && !str_has(line, '\t') && !str_has(line, '\r');
     if (!take_word(&line, &part[ACCESS_CLIENT]) || !take_word(&line, &part[ACCESS_IDENT]) ||
         !take_user_and_time(&line, access))
         return "not an access log line: no client, ident, user and [10/Oct/2000:13:55:36 -0700]";

@@ -27,8 +27,9 @@ typedef struct {
     bool plain; /* no part has an escape or needs one */
 } Access;
 
-/* Returns what is wrong with a line of UTF-8, or NULL. */
-const char *access_parse(Str line, Access *access);
+/* Returns what is wrong with a line of UTF-8, or NULL. A plain line has no backslash and no
+ * newline. */
+const char *access_parse(Str line, bool plain, Access *access);
 
 /* Appends a part as a field of the table stream. */
 void access_put(Buf *out, const Access *access, AccessPart which, Buf *scratch);

@@ -16,7 +16,7 @@ static void split_lines(Block *block, void *context)
     Rows *out = &block->out[0];
     for (Row row; next_row(block, &row);) {
         Access access;
-        const char *fault = access_parse(row_text(&row), &access);
+        const char *fault = access_parse(row_text(&row), row.plain, &access);
         if (fault) {
             reject_line(block, row.line, NULL, fault, row_text(&row));
             continue;

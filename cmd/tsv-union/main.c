@@ -61,8 +61,9 @@ static const char *take_step(Block *block, const Step *step, Str *field, Buf *ke
 {
     const Column *column = &step->column;
     bool typed = column->type != TYPE_TEXT && column->type != TYPE_ID;
-    if ((job.null && str_equal(*field, buf_str(&job.null_field))) ||
-        (typed && field->n == 0 && block->input->layout.csv))
+    const Layout *layout = &block->input->layout;
+    if ((job.null && !layout->exact_nulls && str_equal(*field, buf_str(&job.null_field))) ||
+        (typed && field->n == 0 && layout->csv))
         *field = NULL_FIELD;
     const char *fault = column_check(column, field, &block->scratch);
     if (!fault && job.mask_key && column->rules & (RULE_MASKED | RULE_PRIVATE))

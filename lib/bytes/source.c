@@ -196,5 +196,6 @@ void source_close(Source *source)
 
 bool source_is_table(const Source *source)
 {
-    return source->packing == COLUMNAR;
+    return source->packing == COLUMNAR ||
+           str_ends(str(source->stream.name), STR(TABLE_STREAM_ENDING));
 }

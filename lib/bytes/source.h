@@ -22,4 +22,7 @@ void source_claim(Source *source, Chunk *chunk, size_t size);
 void source_fill(const Source *source, Chunk *chunk);
 void source_close(Source *source);
 
-bool source_is_table(const Source *source); /* it came through tsv-arrow */
+/* A file with this ending is a table stream, whatever a command is told of its inputs. */
+#define TABLE_STREAM_ENDING ".table-stream"
+
+bool source_is_table(const Source *source); /* it has that ending, or came through tsv-arrow */

@@ -85,6 +85,19 @@ static Row rewrite(Block *block, const Row *line, bool escape)
     return (Row){base, start, (uint32_t)width, line->line, !escape && !layout->fixed_length};
 }
 
+static Row unwrap(Block *block, uint32_t line, Str field)
+{
+    Buf unescaped = {0};
+    Str value = field_value(field, &unescaped);
+    uint32_t *start = arena_take(&block->arena, 2 * sizeof *start + value.n + 1);
+    char *base = (char *)(start + 2);
+    start[0] = 0;
+    start[1] = (uint32_t)value.n + 1;
+    *(char *)mempcpy(base, value.s, value.n) = '\n';
+    buf_free(&unescaped);
+    return (Row){base, start, 1, line, false};
+}
+
 static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd)
 {
     char reason[80];
@@ -116,6 +129,8 @@ bool next_odd_row(Block *block, Row *row)
         Row line = line_at(block, block->next++);
         Oddities odd = pass_oddities(block, &line);
         Str text = without_cr(row_text(&line));
+        if (layout->wrapped && is_null(text))
+            text.n = 0;
         if (text.n == 0 ? layout->skips_empty
                         : layout->skips_hollow && is_hollow(layout, &line, text)) {
             block->blanks++;
@@ -123,6 +138,10 @@ bool next_odd_row(Block *block, Row *row)
         }
         if (!is_well_formed(block, &line, text, odd))
             continue;
+        if (layout->wrapped) {
+            *row = unwrap(block, line.line, text);
+            return true;
+        }
         bool tabs = layout->delimiter != '\t' && str_has(text, '\t');
         bool escape = !layout->verbatim && (odd.inner_cr || tabs || (odd.backslash && layout->raw));
         *row = layout->direct && !escape && text.n == row_text(&line).n

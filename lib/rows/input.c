@@ -56,7 +56,7 @@ static void survey(Input *input, Page *page)
 {
     const Dialect *dialect = input->dialect;
     Str *top = &page->text;
-    bool lines = dialect->format == FORMAT_LINES, bridged = source_is_table(input->source);
+    bool lines = dialect->format == FORMAT_LINES, table = source_is_table(input->source);
     if (str_starts(*top, STR("\xff\xfe")) || str_starts(*top, STR("\xfe\xff")) ||
         (top->n >= 4 && ((!top->s[0] && !top->s[2]) || (!top->s[1] && !top->s[3]))))
         fail(page, 1, "this is UTF-16, not UTF-8: " NAME_THE_ENCODING);
@@ -69,10 +69,8 @@ static void survey(Input *input, Page *page)
     Header header = {.found = !dialect->columns.n,
                      .csv = dialect->format == FORMAT_CSV || (by_name && named_csv(input->path))};
     header.delimiter = dialect->delimiter ? dialect->delimiter : header.csv ? ',' : '\t';
-    if (bridged && !lines)
+    if (table)
         header = (Header){.found = true, .delimiter = '\t'};
-    else if (bridged)
-        fail(page, 0, "a Parquet or ORC file holds columns, and lines of text are wanted here");
     else if (dialect->optional)
         header = header_find(header, *top, dialect);
 
@@ -81,10 +79,12 @@ static void survey(Input *input, Page *page)
     page->titles = header.titles;
     if (header.csv)
         input->csv = csv_open(&header, dialect->optional != NULL);
-    input->layout.delimiter = lines ? '\n' : header.csv ? '\t' : header.delimiter;
-    input->layout.raw = dialect->format == FORMAT_HIVE && !header.csv && !bridged;
+    input->layout.delimiter = lines && !table ? '\n' : header.csv ? '\t' : header.delimiter;
+    input->layout.raw = dialect->format == FORMAT_HIVE && !header.csv && !table;
     input->layout.csv = header.csv;
     input->layout.verbatim = lines;
+    input->layout.wrapped = lines && table;
+    input->layout.exact_nulls = str_ends(str(input->path), STR(TABLE_STREAM_ENDING));
     input->headed = !header.found;
     input->surveyed = true;
 }

@@ -57,6 +57,13 @@ static char *partition_field(const char *path, const char *column)
 
 static char *match_header(Layout *layout, const Names *table, const Dialect *dialect)
 {
+    if (layout->wrapped) {
+        layout->from[0] = 0;
+        if (layout->header.n == 1)
+            return NULL;
+        return format("lines of text are wanted here, so the table must have 1 column, not %zu",
+                      layout->header.n);
+    }
     bool strict = !dialect->stack && !dialect->optional;
     for (size_t i = 0; i < layout->header.n; i++) {
         const char *name = layout->header.name[i];
@@ -88,7 +95,8 @@ char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, co
         layout->from[i] = !layout->header.n && i < layout->width ? i : NOT_FOUND;
     char *fault = layout->header.n ? match_header(layout, table, dialect) : NULL;
 
-    layout->direct = layout->width == table->n && (layout->delimiter == '\t' || layout->verbatim);
+    layout->direct = layout->width == table->n && !layout->wrapped &&
+                     (layout->delimiter == '\t' || layout->verbatim);
     for (size_t i = 0; i < table->n; i++) {
         layout->direct &= layout->from[i] == i;
         if (layout->from[i] == NOT_FOUND) {

@@ -8,6 +8,8 @@ typedef struct {
     char delimiter;
     bool raw;          /* a backslash is a character, unless it begins the field \N */
     bool verbatim;     /* FORMAT_LINES */
+    bool wrapped;      /* FORMAT_LINES from a table stream: each line is a field, with escapes */
+    bool exact_nulls;  /* nothing but \N is NULL */
     bool csv;          /* it was CSV, which has no other way to say NULL than by an empty field */
     bool skips_empty;  /* an empty line is no row */
     bool skips_hollow; /* nor is a line of separators alone, or of spaces */

@@ -6,7 +6,8 @@ void trial(Str input)
 {
     static Buf field, scratch;
     Access access;
-    if (str_has(input, '\n') || !utf8_valid(input) || access_parse(input, &access))
+    if (str_has(input, '\n') || !utf8_valid(input) ||
+        access_parse(input, !str_has(input, '\\'), &access))
         return;
     for (AccessPart part = 0; part < ACCESS_PARTS; part++) {
         field.n = 0;
