@@ -1,0 +1,310 @@
+/* GEOS has a reader of its own, but it drops the properties and refuses a third coordinate. */
+#include "place/geojson.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bytes/source.h"
+#include "place/datum.h"
+#include "json/parse.h"
+
+enum { MOST_BYTES = 1 << 30 };
+
+enum { TYPE, FEATURES, PROPERTIES, GEOMETRY, GEOMETRIES, COORDINATES, CRS, MEMBERS };
+static const char *const MEMBER_PATHS[MEMBERS] = {
+    "$.type",       "$.features",    "$.properties",          "$.geometry",
+    "$.geometries", "$.coordinates", "$.crs.properties.name",
+};
+
+typedef ARRAY(JsonValue) ValueList;
+
+typedef struct {
+    Areas *areas;
+    const char *path;
+    char *crs;     /* its name, or NULL */
+    size_t number; /* of the feature that is being read, from 1 */
+    GEOSContextHandle_t geos;
+    JsonParser parser;
+    JsonPaths object, array;
+    size_t member_slots[MEMBERS], item_slot;
+    ARRAY(Position) ring;
+} Reading;
+
+static void stop_on_error(const char *message, void *context)
+{
+    (void)context;
+    die("GEOS: %s", message);
+}
+
+GEOSContextHandle_t geos_open(void)
+{
+    GEOSContextHandle_t geos = GEOS_init_r();
+    GEOSContext_setErrorMessageHandler_r(geos, stop_on_error, NULL);
+    return geos;
+}
+
+_Noreturn static void refuse(const Reading *reading, const char *fault)
+{
+    if (reading->number)
+        die("%s: feature %zu: %s", reading->path, reading->number, fault);
+    die("%s: %s", reading->path, fault);
+}
+
+/* The parser wants a control character after the text, so one stands in for the next byte. */
+static void parse(Reading *reading, const JsonPaths *paths, Str text)
+{
+    char *end = (char *)text.s + text.n, next = *end;
+    *end = '\0';
+    const char *fault = json_parse(&reading->parser, paths, text);
+    *end = next;
+    if (fault)
+        refuse(reading, fault);
+}
+
+static ValueList list_items(Reading *reading, JsonValue array, const char *what)
+{
+    if (array.kind != JSON_ARRAY)
+        refuse(reading, format("its %s are not a list", what));
+    parse(reading, &reading->array, json_text(&array));
+    ValueList items = {0};
+    const Buf *found = &reading->parser.elements;
+    for (size_t i = reading->item_slot; i < BUF_COUNT(JsonValue, found);
+         i += reading->array.element.slots)
+        *ARRAY_PUSH(&items) = BUF_ITEMS(JsonValue, found)[i];
+    return items;
+}
+
+/* The next three functions walk through text that is known to be valid JSON. */
+static bool take(const char **text, char c)
+{
+    *text += strspn(*text, " \t\r\n");
+    bool found = **text == c;
+    *text += found;
+    return found;
+}
+
+static double take_number(const Reading *reading, const char **text)
+{
+    char *end;
+    double number = strtod(*text, &end);
+    if (end == *text)
+        refuse(reading, "a ring must be a list of positions, each as [LONGITUDE, LATITUDE]");
+    *text = end;
+    return number;
+}
+
+static Position take_position(const Reading *reading, const char **text)
+{
+    Position position;
+    if (!take(text, '['))
+        refuse(reading, "its coordinates are not nested deeply enough for its type");
+    position.lon = take_number(reading, text);
+    take(text, ',');
+    position.lat = take_number(reading, text);
+    *text += strcspn(*text, "[]{\"");
+    if (!take(text, ']'))
+        refuse(reading, "a position holds more than numbers");
+    return position;
+}
+
+/* Maps of the world overshoot the poles a little, and those of the Pacific pass 180. */
+static void check_degrees(const Reading *reading, Position p)
+{
+    if (fabs(p.lon) <= 360 && fabs(p.lat) <= 90.001)
+        return;
+    if (fabs(p.lon) <= 90 && fabs(p.lat) <= 180)
+        refuse(reading, format("[%.10g, %.10g] has longitude and latitude swapped: "
+                               "GeoJSON gives the longitude first",
+                               p.lon, p.lat));
+    refuse(reading, format("[%.10g, %.10g] is not in degrees: the file is projected (%s). "
+                           "Save it with longitudes and latitudes, as EPSG:4326",
+                           p.lon, p.lat, reading->crs ? reading->crs : "it names no crs"));
+}
+
+static GEOSGeometry *read_ring(Reading *reading, JsonValue ring)
+{
+    const char *text = ring.s;
+    if (ring.kind != JSON_ARRAY)
+        refuse(reading, "its coordinates are not nested deeply enough for its type");
+    reading->ring.n = 0;
+    for (take(&text, '['); !take(&text, ']'); take(&text, ',')) {
+        Position position = take_position(reading, &text);
+        check_degrees(reading, position);
+        *ARRAY_PUSH(&reading->ring) = position;
+    }
+    const Position *first = reading->ring.item, *last = ARRAY_LAST(&reading->ring);
+    if (last && (first->lon != last->lon || first->lat != last->lat))
+        refuse(reading, "invalid polygon: a ring is not closed; it must end where it begins");
+    if (reading->ring.n < 4)
+        refuse(reading, "invalid polygon: a ring has fewer than four positions");
+    GEOSCoordSequence *positions = GEOSCoordSeq_copyFromBuffer_r(
+        reading->geos, (const double *)first, (unsigned)reading->ring.n, false, false);
+    return GEOSGeom_createLinearRing_r(reading->geos, positions);
+}
+
+/* A ring that only touches itself, as shapefiles draw some holes, leaves no doubt what is inside.
+ */
+static void check_polygon(const Reading *reading, const GEOSGeometry *shape)
+{
+    char *reason;
+    GEOSGeometry *place;
+    Position at;
+    if (GEOSisValidDetail_r(reading->geos, shape, GEOSVALID_ALLOW_SELFTOUCHING_RING_FORMING_HOLE,
+                            &reason, &place))
+        return;
+    GEOSGeomGetX_r(reading->geos, place, &at.lon);
+    GEOSGeomGetY_r(reading->geos, place, &at.lat);
+    refuse(reading, format("invalid polygon: %s at [%.10g, %.10g]. "
+                           "Repair it, for example with ogr2ogr -makevalid",
+                           reason, at.lon, at.lat));
+}
+
+static void read_polygon(Reading *reading, JsonValue coordinates)
+{
+    ValueList items = list_items(reading, coordinates, "coordinates");
+    if (items.n == 0)
+        return;
+    GEOSGeometry **rings = allocate(items.n, sizeof(GEOSGeometry *));
+    for (size_t i = 0; i < items.n; i++)
+        rings[i] = read_ring(reading, items.item[i]);
+    GEOSGeometry *shape =
+        GEOSGeom_createPolygon_r(reading->geos, rings[0], rings + 1, (unsigned)items.n - 1);
+    check_polygon(reading, shape);
+    *ARRAY_PUSH(&reading->areas->polygons) = (Polygon){shape, (uint32_t)reading->areas->features.n};
+    free(rings);
+    ARRAY_FREE(&items);
+}
+
+static void read_each(Reading *reading, JsonValue array, const char *what,
+                      void (*read)(Reading *, JsonValue))
+{
+    ValueList items = list_items(reading, array, what);
+    ARRAY_EACH (item, &items)
+        read(reading, *item);
+    ARRAY_FREE(&items);
+}
+
+/* Returns the object's type. */
+static Str read_members(Reading *reading, Str object, JsonValue members[static MEMBERS])
+{
+    parse(reading, &reading->object, object);
+    for (size_t i = 0; i < MEMBERS; i++)
+        members[i] = BUF_ITEMS(JsonValue, &reading->parser.values)[reading->member_slots[i]];
+    if (members[TYPE].kind != JSON_STRING)
+        refuse(reading, "not GeoJSON: an object with a \"type\" is expected");
+    return json_text(&members[TYPE]);
+}
+
+static void read_geometry(Reading *reading, JsonValue geometry)
+{
+    if (geometry.kind == JSON_NULL)
+        return;
+    JsonValue members[MEMBERS];
+    Str type = read_members(reading, json_text(&geometry), members);
+    if (str_equal(type, STR("Polygon")))
+        read_polygon(reading, members[COORDINATES]);
+    else if (str_equal(type, STR("MultiPolygon")))
+        read_each(reading, members[COORDINATES], "coordinates", read_polygon);
+    else if (str_equal(type, STR("GeometryCollection")))
+        read_each(reading, members[GEOMETRIES], "geometries", read_geometry);
+    else if (!str_ends(type, STR("Point")) && !str_ends(type, STR("LineString")))
+        refuse(reading, format("not GeoJSON: it has no type \"%.*s\"", SHOW(type)));
+}
+
+static void add_as_field(Names *names, const JsonValue *value)
+{
+    Buf field = {0};
+    json_put_field(&field, value);
+    names_add(names, (Str){field.s, field.n - 1});
+    buf_free(&field);
+}
+
+static void add_feature(Reading *reading, JsonValue properties)
+{
+    Feature feature = {0};
+    Names *keys = &reading->areas->keys;
+    Buf members = {0};
+    if (properties.kind == JSON_OBJECT)
+        json_list_members(&reading->parser, &properties, &members);
+    EACH (JsonMember, member, &members) {
+        if (member->depth == 0) {
+            add_as_field(&feature.keys, &member->key);
+            add_as_field(&feature.fields, &member->value);
+        }
+    }
+    for (size_t i = 0; i < feature.keys.n; i++)
+        if (names_find(keys, str(feature.keys.name[i])) == NOT_FOUND)
+            names_add(keys, str(feature.keys.name[i]));
+    *ARRAY_PUSH(&reading->areas->features) = feature;
+    buf_free(&members);
+}
+
+/* A bare geometry counts as a feature without properties. */
+static void read_feature(Reading *reading, JsonValue object)
+{
+    JsonValue members[MEMBERS];
+    size_t polygons = reading->areas->polygons.n;
+    reading->number++;
+    Str type = read_members(reading, json_text(&object), members);
+    read_geometry(reading, str_equal(type, STR("Feature")) ? members[GEOMETRY] : object);
+    if (reading->areas->polygons.n > polygons)
+        add_feature(reading, members[PROPERTIES]);
+}
+
+static Buf read_unpacked(const Reading *reading)
+{
+    Source *source = source_open(reading->path);
+    Chunk chunk = {0};
+    while (!chunk.last) {
+        source_claim(source, &chunk, 1 << 20);
+        source_fill(source, &chunk);
+        if (chunk.fault)
+            refuse(reading, chunk.fault);
+        if (chunk.text.n > MOST_BYTES)
+            refuse(reading, "the file is larger than the limit of 1 GiB");
+    }
+    source_close(source);
+    buf_free(&chunk.packed.stored);
+    *buf_room(&chunk.text, 1) = '\0';
+    return chunk.text;
+}
+
+void geojson_read(Areas *areas, const char *path)
+{
+    static Reading reading;
+    reading = (Reading){.areas = areas, .path = path, .geos = geos_open()};
+    json_paths_init(&reading.object);
+    for (size_t i = 0; i < MEMBERS; i++)
+        json_paths_add(&reading.object, MEMBER_PATHS[i], &reading.member_slots[i]);
+    json_paths_init(&reading.array);
+    json_paths_explode(&reading.array, "$");
+    json_paths_add(&reading.array, "@", &reading.item_slot);
+
+    Buf file = read_unpacked(&reading);
+    Str text = buf_str(&file);
+    if (str_starts(text, STR("\ufeff")))
+        text = str_after(text, strlen("\ufeff"));
+    if (!utf8_valid(text))
+        refuse(&reading, "not UTF-8, as GeoJSON must be: convert it with iconv");
+
+    JsonValue members[MEMBERS];
+    Str type = read_members(&reading, text, members);
+    if (members[CRS].kind == JSON_STRING)
+        reading.crs = str_copy(json_text(&members[CRS]));
+    if (str_equal(type, STR("FeatureCollection")))
+        read_each(&reading, members[FEATURES], "features", read_feature);
+    else
+        read_feature(&reading, (JsonValue){text.s, (uint32_t)text.n, JSON_OBJECT, false});
+    if (areas->polygons.n == 0)
+        die("%s: there is no polygon in it; points and lines hold nothing", path);
+    buf_free(&file);
+}
+
+/* Of a repeated key the last counts, as everywhere in lib/json. */
+Str feature_field(const Feature *feature, const char *key)
+{
+    for (size_t i = feature->keys.n; i > 0; i--)
+        if (strcmp(feature->keys.name[i - 1], key) == 0)
+            return str(feature->fields.name[i - 1]);
+    return NULL_FIELD;
+}
