@@ -11,13 +11,13 @@ static Command command = {
     .shares = SHARES_ALL,
 };
 
-static Census census = CENSUS(&command);
+static Feed feed = FEED(&command);
 static bool visits;
 
 static const Option options[] = {
     {"visits", NULL, "clean the sightings and find stays, as follows", take_flag, &visits, 0},
-    {"until", "DAY", "the input ends with this day (at its latest time)", take_day_end,
-     &census.until, 0},
+    {"until", "DAY", "the input ends with this day (at its latest time)", take_day_end, &feed.until,
+     0},
     {0},
 };
 
@@ -25,8 +25,8 @@ int main(int argc, char **argv)
 {
     const char *threshold = rules_parse(&command, options, RULES_OF_STAYS, argc, argv);
     if (visits)
-        find_visits(&census);
-    else if (threshold || census.until != FOREVER)
+        find_visits(&feed);
+    else if (threshold || feed.until != FOREVER)
         die_usage("--%s needs --visits", threshold ? threshold : "until");
     else
         find_points(&command);

@@ -6,29 +6,29 @@
 static void write_stays(Block *block, const Track *track, size_t n, bool open)
 {
     for (size_t i = 0; i < n; i++) {
-        put_stay(block->out, buf_str(&track->name), &BUF_ITEMS(Stay, &track->stays.found)[i]);
+        put_stay(block->out, buf_str(&track->name), &track->stays.found.item[i]);
         put_count(block->out, open);
         end_row(block->out);
     }
     block_drain(block);
 }
 
-static void follow(Block *block, Merge *records, void *census)
+static void process_users(Block *block, Merge *records, void *feed)
 {
-    Track track = track_open(census, records);
+    Track track = track_open(feed, records);
     while (next_user(&track)) {
         while (next_day(&track))
             write_stays(block, &track, track.stays.closed, false);
         track_flush(&track);
-        write_stays(block, &track, BUF_COUNT(Stay, &track.stays.found), true);
+        write_stays(block, &track, track.stays.found.n, true);
     }
     track_close(&track);
 }
 
-void find_visits(Census *census)
+void find_visits(Feed *feed)
 {
-    census_open(census, census->command->memory);
-    census_output(census, "-", STAY_COLUMNS ",open");
-    census_read_sightings(census);
-    census_reduce(census, follow);
+    feed_open(feed, feed->command->memory);
+    feed_output(feed, "-", STAY_COLUMNS ",open");
+    feed_read_sightings(feed);
+    feed_reduce(feed, process_users);
 }

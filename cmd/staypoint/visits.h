@@ -1,6 +1,6 @@
 /* Stays: the time that a user really spent in one place, however many cells and days it spans. */
 #pragma once
 
-#include "track/census.h"
+#include "track/feed.h"
 
-void find_visits(Census *census);
+void find_visits(Feed *feed);

@@ -1,8 +1,8 @@
 #include "presence.h"
 #include "report.h"
 #include "state.h"
+#include "track/explain.h"
 #include "track/rules.h"
-#include "track/story.h"
 
 enum { WARM_UP_DAYS = 7 };
 
@@ -14,7 +14,7 @@ static Command command = {
     .shares = SHARES_ALL,
 };
 
-static Census census = CENSUS(&command);
+static Feed feed = FEED(&command);
 
 static struct {
     Names profiles, places, calendar, state;
@@ -24,7 +24,7 @@ static struct {
     bool daily;
     size_t outputs[TABLES]; /* where the paths are among the command's writers */
     Shuffle *presence;
-    atomic_uint_least64_t homeless;
+    atomic_uint_least64_t without_home;
     _Atomic Instant since; /* the earliest of any user's */
 } job = {.day_end = FOREVER};
 
@@ -48,8 +48,8 @@ static const Option options[] = {
     {"places", "FILE", "fixed homes and workplaces, as homefind writes them", take_path,
      &job.places, 0},
     {"calendar", "FILE", "workdays: date_id, is_workday (China's)", take_path, &job.calendar, 0},
-    {"until", "DAY", "the input ends with this day (at its latest time)", take_day_end,
-     &census.until, 0},
+    {"until", "DAY", "the input ends with this day (at its latest time)", take_day_end, &feed.until,
+     0},
     {"explain", "MDN", "instead, show what was decided of this user, and why", take_text,
      &job.explained, 0},
     {"day", "DAY", "the input was delivered for this day; write what closes on it", take_day_end,
@@ -60,20 +60,18 @@ static const Option options[] = {
     {0},
 };
 
-static bool is_worth_saving(const Traveller *traveller)
+static bool needs_state(const Traveller *traveller)
 {
     const Track *track = &traveller->track;
-    return track_is_recent(track) || track->cleaner.ahead.n || track->votes.home.n ||
-           track->stays.found.n > track->stays.closed * sizeof(Stay) ||
-           trip_is_open(&traveller->trip);
+    return track_seen_recently(track) || track->cleaner.ahead.n || track->votes.home.n ||
+           track->stays.found.n > track->stays.closed || trip_is_open(&traveller->trip);
 }
 
 static void write_closed_stays(Traveller *traveller)
 {
     const Track *track = &traveller->track;
     for (size_t i = 0; i < track->stays.closed; i++) {
-        put_stay(traveller->out[STAYS], buf_str(&track->name),
-                 &BUF_ITEMS(Stay, &track->stays.found)[i]);
+        put_stay(traveller->out[STAYS], buf_str(&track->name), &track->stays.found.item[i]);
         end_row(traveller->out[STAYS]);
     }
 }
@@ -83,71 +81,71 @@ static void end_day(Traveller *traveller, size_t worker)
     Track *track = &traveller->track;
     report_open_trip(traveller);
     if (job.presence)
-        presence_add(job.presence, worker, track, &traveller->welcomes);
-    if (track_is_recent(track)) {
-        Usual usual = elect(&track->votes, &track->given);
+        presence_add(job.presence, worker, track, &traveller->visitor_periods);
+    if (track_seen_recently(track)) {
+        Usual usual = usual_places(&track->votes, &track->given);
         put_usual(traveller->out[PLACES], buf_str(&track->name), &usual);
     }
-    if (is_worth_saving(traveller))
+    if (needs_state(traveller))
         put_state(traveller->out[STATE], traveller);
 }
 
-static void follow_user(Traveller *traveller, Block *block)
+static void process_user(Traveller *traveller, Block *block)
 {
     Track *track = &traveller->track;
     trip_clear(&traveller->trip);
-    traveller->welcomes.n = 0;
-    traveller->since = track->saved.n ? 0 : census.since;
+    traveller->visitor_periods.n = 0;
+    traveller->since = track->saved.n ? 0 : feed.since;
     if (track->saved.n)
         state_restore(traveller);
     while (next_day(track)) {
-        travel(traveller, false);
+        find_trips(traveller, false);
         if (job.daily)
             write_closed_stays(traveller);
     }
     if (!track->usual.home.spot.grid && (!job.daily || track->cleaner.clean.n))
-        job.homeless++;
+        job.without_home++;
     if (job.daily) {
         end_day(traveller, block->worker);
     } else {
         track_flush(track);
-        travel(traveller, true);
+        find_trips(traveller, true);
         report_open_trip(traveller);
     }
 }
 
-static void follow(Block *block, Merge *records, void *context)
+static void process_users(Block *block, Merge *records, void *context)
 {
-    Rows unwanted = {0};
+    Rows discarded = {0};
     Traveller traveller = {.track = track_open(context, records), .daily = job.daily};
     for (TableKind table = 0; table < TABLES; table++)
-        traveller.out[table] = job.paths[table] ? &block->out[job.outputs[table]] : &unwanted;
+        traveller.out[table] = job.paths[table] ? &block->out[job.outputs[table]] : &discarded;
     for (; next_user(&traveller.track); block_drain(block)) {
-        follow_user(&traveller, block);
-        unwanted.text.n = 0;
-        if (story_wanted)
-            put_story(block->out);
+        process_user(&traveller, block);
+        discarded.text.n = 0;
+        if (explaining)
+            put_explanation(block->out);
         for (Instant since = job.since; traveller.since < since;)
             atomic_compare_exchange_weak(&job.since, &since, traveller.since);
     }
     track_close(&traveller.track);
     trip_free(&traveller.trip);
-    buf_free(&traveller.welcomes);
-    buf_free(&unwanted.text);
+    ARRAY_FREE(&traveller.visitor_periods);
+    buf_free(&discarded.text);
 }
 
 static void note_warm_up(void)
 {
-    Day first = instant_day(job.since), today = instant_day(census.since);
+    Day first = instant_day(job.since), today = instant_day(feed.since);
     size_t workdays = 0;
     for (Day day = first; day < today && workdays < rules.work_votes; day++)
-        workdays += census_is_workday(&census, day);
+        workdays += feed_is_workday(&feed, day);
     if (today - first < WARM_UP_DAYS || workdays < rules.work_votes)
         tally_note(&command.tally, "warm-up: commuters may count as visitors; days of history",
                    (uint64_t)(today - first));
 }
 
-static void settle_options(void)
+static void check_options(void)
 {
     static Buf user;
     bool writes = false;
@@ -156,20 +154,20 @@ static void settle_options(void)
     job.daily = job.day_end != FOREVER;
     if (!job.daily && (writes || job.state.n))
         die_usage("--state and --write need --day");
-    if (job.daily && census.until != FOREVER)
+    if (job.daily && feed.until != FOREVER)
         die_usage("--day says where the input ends: give no --until");
     if (job.profiles.n && job.places.n)
         die_usage("give --profiles or --places, not both");
     if (job.explained && writes)
         die_usage("--explain follows one user, and cannot --write");
-    if ((story_wanted = job.explained != NULL))
+    if ((explaining = job.explained != NULL))
         put_escaped(&user, str(job.explained));
-    census.only = story_wanted ? buf_str(&user) : (Str){0};
-    census.votes = !job.places.n;
-    census.keeps_later = job.daily;
+    feed.only = explaining ? buf_str(&user) : (Str){0};
+    feed.votes = !job.places.n;
+    feed.keeps_later = job.daily;
     if (job.daily) {
-        census.until = job.day_end;
-        job.since = census.since = job.day_end - DAY;
+        feed.until = job.day_end;
+        job.since = feed.since = job.day_end - DAY;
     }
 }
 
@@ -183,14 +181,14 @@ static void open_outputs(void)
                                    FLOW_COLUMNS,
                                    PRESENCE_COLUMNS,
                                    state};
-    if (story_wanted)
-        census_output(&census, "-", STORY_COLUMNS);
+    if (explaining)
+        feed_output(&feed, "-", EXPLANATION_COLUMNS);
     else
         job.paths[TRIPS] = "-";
     for (TableKind table = 0; table < TABLES; table++) {
         job.outputs[table] = command.outputs;
         if (job.paths[table])
-            census_output(&census, job.paths[table], columns[table]);
+            feed_output(&feed, job.paths[table], columns[table]);
     }
     free(state);
 }
@@ -198,23 +196,23 @@ static void open_outputs(void)
 int main(int argc, char **argv)
 {
     rules_parse(&command, options, RULES_OF_TRIPS, argc, argv);
-    settle_options();
-    census_open(&census, command.memory - command.memory / 8);
+    check_options();
+    feed_open(&feed, command.memory - command.memory / 8);
     reader_column(command.reader, "county_id"); /* without it no trip has a destination */
-    census_read_calendar(&census, &job.calendar);
-    census_read_profiles(&census, &job.profiles);
-    census_read_places(&census, &job.places);
-    state_read(&census, &job.state);
+    feed_read_calendar(&feed, &job.calendar);
+    feed_read_profiles(&feed, &job.profiles);
+    feed_read_places(&feed, &job.places);
+    state_read(&feed, &job.state);
     open_outputs();
-    census_read_sightings(&census);
+    feed_read_sightings(&feed);
 
     if (job.paths[PRESENCE])
         job.presence = presence_new(&command, command.memory / 8);
-    census_reduce(&census, follow);
+    feed_reduce(&feed, process_users);
     if (job.presence)
         presence_write(job.presence, job.outputs[PRESENCE]);
-    tally_note(&command.tally, "users without a home", job.homeless);
-    if (job.daily && census.votes)
+    tally_note(&command.tally, "users without a home", job.without_home);
+    if (job.daily && feed.votes)
         note_warm_up();
     command_finish(&command);
 }

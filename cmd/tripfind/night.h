@@ -1,13 +1,11 @@
-/* Whether a trip has a night, and which zone it goes to. */
+/* Which zone a night goes to. A night is the seconds spent in each county during its hours. */
 #pragma once
 
-#include "trip.h"
+#include "track/spot.h"
 
-/* Takes the time from the trip's last sighting to its next; the arguments are trip_extend's. */
-void nights_extend(Trip *trip, const Sighting *next, Instant stay_first);
+/* Adds the time between two sightings that lies in the night after this midnight. */
+void night_add_step(WeightList *night, const Sighting *last, const Sighting *next,
+                    Instant midnight);
 
-void nights_finish(Trip *trip); /* the trip has ended, perhaps before its night did */
-
-/* Counts the night in progress if no later sighting could change it, so that it is reported on its
- * own morning even if the user is not seen again that day. */
-void nights_hasten(Trip *trip);
+/* The zone with most of the night, if that is enough; else 0. */
+Zone night_zone(const WeightList *night, Level level, Instant enough);

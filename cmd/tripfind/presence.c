@@ -26,13 +26,13 @@ Shuffle *presence_new(Command *command, size_t memory)
 
 /* What places the user at a mark; of no place if nothing does. Of two that are as near, the
  * earlier. Marks come in order, and `passed` counts the sightings that are behind them. */
-static Sighting witness(const Track *track, Instant mark, size_t *passed)
+static Sighting position_at(const Track *track, Instant mark, size_t *passed)
 {
-    EACH (const Stay, stay, &track->stays.found)
+    ARRAY_EACH (stay, &track->stays.found)
         if (stay->first <= mark && mark <= stay->last)
             return (Sighting){mark, stay->spot};
-    const Sighting *s = BUF_ITEMS(Sighting, &track->cleaner.clean);
-    size_t n = BUF_COUNT(Sighting, &track->cleaner.clean);
+    const Sighting *s = track->cleaner.clean.item;
+    size_t n = track->cleaner.clean.n;
     while (*passed < n && s[*passed].time <= mark)
         ++*passed;
     Sighting nearest = *passed ? s[*passed - 1] : track->cleaner.previous;
@@ -41,30 +41,32 @@ static Sighting witness(const Track *track, Instant mark, size_t *passed)
     return llabs(nearest.time - mark) <= rules.presence_time ? nearest : (Sighting){0};
 }
 
-static Role role_of(const Sighting *seen, const Track *track, const Buf *welcomes)
+static Role role_of(const Sighting *seen, const Track *track,
+                    const VisitorPeriodList *visitor_periods)
 {
-    EACH (const Welcome, welcome, welcomes)
-        if (welcome->county == seen->spot.county && welcome->first <= seen->time &&
-            seen->time <= welcome->last)
+    ARRAY_EACH (period, visitor_periods)
+        if (period->county == seen->spot.county && period->first <= seen->time &&
+            seen->time <= period->last)
             return VISITOR;
     return seen->spot.county == track->usual.home.spot.county ? RESIDENT : OTHER;
 }
 
-void presence_add(Shuffle *presence, size_t worker, const Track *track, const Buf *welcomes)
+void presence_add(Shuffle *presence, size_t worker, const Track *track,
+                  const VisitorPeriodList *visitor_periods)
 {
-    static const Counts nobody;
+    static const Counts zero_counts;
     Record *record = NULL;
     size_t passed = 0;
     for (int hour = 0; hour < HOURS; hour++) {
-        Sighting seen = witness(track, (Instant)track->day * DAY + hour * HOUR, &passed);
+        Sighting seen = position_at(track, (Instant)track->day * DAY + hour * HOUR, &passed);
         Zone county = seen.spot.county;
         if (!county)
             continue;
         if (!record || record->order != county) {
             record = shuffle_push(presence, worker, county, sizeof county, sizeof(Counts));
-            record_fill(record, BYTES(county), BYTES(nobody));
+            record_fill(record, BYTES(county), BYTES(zero_counts));
         }
-        RECORD_VALUE(Counts, record)->people[hour][role_of(&seen, track, welcomes)]++;
+        RECORD_VALUE(Counts, record)->people[hour][role_of(&seen, track, visitor_periods)]++;
     }
 }
 

@@ -9,12 +9,15 @@
 typedef struct {
     Instant first, last;
     Zone county;
-} Welcome;
+} VisitorPeriod;
+
+typedef ARRAY(VisitorPeriod) VisitorPeriodList;
 
 Shuffle *presence_new(Command *command, size_t memory);
 
-/* Counts a user on the track's day. `welcomes` is a Buf of Welcome. */
-void presence_add(Shuffle *presence, size_t worker, const Track *track, const Buf *welcomes);
+/* Counts a user on the track's day. */
+void presence_add(Shuffle *presence, size_t worker, const Track *track,
+                  const VisitorPeriodList *visitor_periods);
 
 /* Writes the rows to one of the command's outputs, by county and hour, and frees the shuffle. */
 void presence_write(Shuffle *presence, size_t output);

@@ -10,15 +10,15 @@ static void put_hours(Rows *out, Instant seconds)
 
 void put_trip(Rows *out, Str user, const Trip *trip)
 {
-    const Course *course = &trip->course;
+    const TripSummary *summary = &trip->summary;
     put_field(out, user);
-    put_time(out, course->first);
-    put_time(out, course->last.time);
-    put_hours(out, course->last.time - course->first);
-    put_count(out, (uint64_t)course->metres);
-    put_count(out, (uint64_t)course->nights);
-    put_count(out, (uint64_t)course->transit_nights);
-    put_zone(out, course->home.county);
+    put_time(out, summary->first);
+    put_time(out, summary->last.time);
+    put_hours(out, summary->last.time - summary->first);
+    put_count(out, (uint64_t)summary->metres);
+    put_count(out, (uint64_t)summary->nights);
+    put_count(out, (uint64_t)summary->transit_nights);
+    put_zone(out, summary->home.county);
     put_zone(out, trip_main_destination(trip));
 }
 
@@ -34,12 +34,12 @@ static void put_flow(Rows *out, Str user, Str kind, Move move)
 
 void report_flows(Rows *out, Str user, Trip *trip)
 {
-    EACH (const Stop, stop, &trip->stops) {
-        Zone home = county_zone(trip->course.home.county, (Level)stop->level);
-        if (stop->standing == ARRIVED)
+    ARRAY_EACH (stop, &trip->stops) {
+        Zone home = county_zone(trip->summary.home.county, (Level)stop->level);
+        if (stop->status == ARRIVED)
             put_flow(out, user, STR("home"), (Move){stop->level, home, stop->zone, false});
     }
-    EACH (Move, move, &trip->moves) {
+    ARRAY_EACH (move, &trip->moves) {
         if (!move->reported)
             put_flow(out, user, STR("onward"), *move);
         move->reported = true;
@@ -48,30 +48,30 @@ void report_flows(Rows *out, Str user, Trip *trip)
 
 void report_visitors(Rows *out, Str user, Trip *trip, Instant midnight, bool closed)
 {
-    const Course *course = &trip->course;
-    EACH (Stop, stop, &trip->stops) {
-        bool arrived = stop->standing == ARRIVED, destination = stop->standing != TRANSIT;
+    const TripSummary *summary = &trip->summary;
+    ARRAY_EACH (stop, &trip->stops) {
+        bool arrived = stop->status == ARRIVED, destination = stop->status != TRANSIT;
         bool present = arrived || (destination && stop->last >= midnight);
         bool done = closed && destination;
         if (!present && !done && !stop->nights)
             continue;
         put_field(out, user);
-        put_time(out, course->first);
-        put_zone(out, course->home.county);
+        put_time(out, summary->first);
+        put_zone(out, summary->home.county);
         put_field(out, str(LEVEL_NAMES[stop->level]));
         put_zone(out, (Zone)stop->zone);
         put_count(out, (uint64_t)stop->metres);
         put_count(out, arrived);
         put_field(out, present ? user : NULL_FIELD);
         put_count(out, (uint64_t)stop->nights);
-        put_count(out, done && !course->nights);
-        put_count(out, done && course->nights);
+        put_count(out, done && !summary->nights);
+        put_count(out, done && summary->nights);
         if (done)
             put_hours(out, stop->seconds);
         else
             put_field(out, NULL_FIELD);
         end_row(out);
-        stop->standing += arrived;
+        stop->status += arrived;
         stop->nights = 0;
     }
 }

@@ -27,20 +27,22 @@ static const Column COLUMNS[] = {
     COLUMN("unsettled", "tp", LIST, Sighting, track.cleaner.unsettled),
     COLUMN("run", "tp", LIST, Sighting, track.stays.run),
     COLUMN("stay", "pttp", ONE, OpenStay, track.stays.open),
-    COLUMN("stay_cells", "pn", LIST, Share, track.stays.cells),
+    COLUMN("stay_cells", "pn", LIST, Weight, track.stays.cells),
     COLUMN("evening_stays", "ttp", LIST, Stay, track.votes.evening),
-    COLUMN("home_votes", "pd", LIST, Ballot, track.votes.home),
-    COLUMN("work_votes", "pd", LIST, Ballot, track.votes.work),
+    COLUMN("home_votes", "pd", LIST, Candidate, track.votes.home),
+    COLUMN("work_votes", "pd", LIST, Candidate, track.votes.work),
     COLUMN("workdays", "d", ONE, Days, track.votes.workdays),
-    COLUMN("shift", "pn", LIST, Share, track.votes.shift),
-    COLUMN("trip", "pttpnnnnnn", ONE, Course, trip.course),
+    COLUMN("shift", "pn", LIST, Weight, track.votes.shift),
+    COLUMN("trip", "pttpnnnnnn", ONE, TripSummary, trip.summary),
     COLUMN("visits", "ntnn", EACH_LEVEL, Visit, trip.visits),
     COLUMN("stops", "lnnnnnt", LIST, Stop, trip.stops),
     COLUMN("moves", "lnnn", LIST, Move, trip.moves),
-    COLUMN("night", "pn", LIST, Share, trip.night),
+    COLUMN("night", "pn", LIST, Weight, trip.night),
 };
 
 enum { STATE_FORMAT = 1 };
+
+typedef ARRAY(char) AnyList; /* every ARRAY is laid out like this one */
 
 char *state_columns(void)
 {
@@ -79,8 +81,11 @@ static void put_item(Buf *out, const char *layout, const char *item, Instant end
 static Str items_of(const Column *column, const Traveller *traveller)
 {
     const char *member = (const char *)traveller + column->offset;
-    if (column->shape == LIST)
-        return buf_str((const Buf *)(const void *)member);
+    if (column->shape == LIST) {
+        AnyList list;
+        memcpy(&list, member, sizeof list);
+        return (Str){list.item, list.n * column->size};
+    }
     bool there = column->shape == ONE ? load_be64(member) != 0 : trip_is_open(&traveller->trip);
     return (Str){member, there ? most_items(column) * column->size : 0};
 }
@@ -141,9 +146,9 @@ static bool parse_number(Str word, char kind, Instant end, int64_t *member)
 static bool parse_item(Str item, const char *layout, Instant end, Buf *saved)
 {
     for (; *layout; layout++)
-        if (*layout == 'p'
-                ? !parse_spot(&item, BUF_PUSH(Spot, saved))
-                : !parse_number(next_word(&item, ','), *layout, end, BUF_PUSH(int64_t, saved)))
+        if (*layout == 'p' ? !parse_spot(&item, buf_push(saved, sizeof(Spot)))
+                           : !parse_number(next_word(&item, ','), *layout, end,
+                                           buf_push(saved, sizeof(int64_t))))
             return false;
     return item.n == 0;
 }
@@ -152,7 +157,7 @@ static bool parse_item(Str item, const char *layout, Instant end, Buf *saved)
 static bool parse_column(Str field, const Column *column, Instant end, Buf *saved)
 {
     size_t start = saved->n + sizeof(size_t), n = 0;
-    BUF_PUSH(size_t, saved);
+    buf_push(saved, sizeof(size_t));
     for (; field.n; n++)
         if (!parse_item(next_word(&field, ' '), column->layout, end, saved))
             return false;
@@ -161,13 +166,13 @@ static bool parse_column(Str field, const Column *column, Instant end, Buf *save
 }
 
 typedef struct {
-    Census *census;
+    Feed *feed;
     size_t user, format, day, columns[COUNT(COLUMNS)];
-} Reading;
+} Columns;
 
 static void gather(Block *block, void *context)
 {
-    const Reading *in = context;
+    const Columns *in = context;
     Buf *saved = &block->scratch;
     for (Row row; next_row(block, &row); saved->n = 0) {
         Instant day;
@@ -178,44 +183,53 @@ static void gather(Block *block, void *context)
         if (!whole_parse(row_field(&row, in->format), &format) || format != STATE_FORMAT)
             die("%s: the state is not in format %d; was it written by a later release?",
                 block->input->path, STATE_FORMAT);
-        if (instant_parse(row_field(&row, in->day), &day, NULL) || day >= in->census->since) {
+        if (instant_parse(row_field(&row, in->day), &day, NULL) || day >= in->feed->since) {
             reject_row(block, &row, in->day, "is not a day before --day");
             continue;
         }
         size_t i = 0;
-        *BUF_PUSH(int64_t, saved) = instant_day(day);
+        *(int64_t *)buf_push(saved, sizeof(int64_t)) = instant_day(day);
         while (i < COUNT(COLUMNS) &&
                parse_column(row_field(&row, in->columns[i]), &COLUMNS[i], day + DAY, saved))
             i++;
         if (i < COUNT(COLUMNS))
             reject_row(block, &row, in->columns[i], "is not as tripfind writes it");
         else
-            census_put_saved(in->census, block, user, buf_str(saved));
+            feed_put_saved(in->feed, block, user, buf_str(saved));
     }
 }
 
-void state_read(Census *census, const Names *files)
+void state_read(Feed *feed, const Names *files)
 {
     if (!files->n)
         return;
-    Reader *reader = census_open_side(census, files);
-    Reading in = {census, .user = reader_column(reader, "mdn")};
+    Reader *reader = feed_open_side(feed, files);
+    Columns in = {feed, .user = reader_column(reader, "mdn")};
     in.format = reader_column(reader, "format");
     in.day = reader_column(reader, "day");
     for (size_t i = 0; i < COUNT(COLUMNS); i++)
         in.columns[i] = reader_column(reader, COLUMNS[i].name);
-    loop_rows(census->command, reader, &(Loop){.work = gather, .context = &in});
+    loop_rows(feed->command, reader, &(Loop){.work = gather, .context = &in});
+}
+
+static void fill_list(void *member, Str items, size_t item_size)
+{
+    AnyList list;
+    memcpy(&list, member, sizeof list);
+    memcpy(ARRAY_ROOM(&list, items.n), items.s, items.n);
+    list.n = items.n / item_size;
+    memcpy(member, &list, sizeof list);
 }
 
 void state_restore(Traveller *traveller)
 {
-    const int64_t *day = BUF_ITEMS(int64_t, &traveller->track.saved);
+    const int64_t *day = (const void *)traveller->track.saved.s;
     const char *at = (const char *)(day + 1);
     for (const Column *column = COLUMNS; column < COLUMNS + COUNT(COLUMNS); column++) {
         Str items = {at + sizeof(size_t), *(const size_t *)(const void *)at};
         void *member = (char *)traveller + column->offset;
         if (column->shape == LIST)
-            buf_put(member, items);
+            fill_list(member, items, column->size);
         else
             memcpy(member, items.s, items.n);
         at = items.s + items.n;

@@ -6,8 +6,8 @@
 
 char *state_columns(void); /* with commas between them; the caller owns it */
 
-/* Adds the state of a day before the census's own. Without files it does nothing. */
-void state_read(Census *census, const Names *files);
+/* Adds the state of a day before the feed's own. Without files it does nothing. */
+void state_read(Feed *feed, const Names *files);
 
 void state_restore(Traveller *traveller); /* of a user whose track was saved */
 void put_state(Rows *out, const Traveller *traveller);

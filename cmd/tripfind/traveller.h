@@ -1,6 +1,7 @@
 /* A user's track, followed into trips. */
 #pragma once
 
+#include "presence.h"
 #include "track/track.h"
 #include "trip.h"
 
@@ -13,13 +14,13 @@ typedef struct {
 
     bool daily;
     Rows *out[TABLES]; /* for a table that is not wanted, rows that the caller throws away */
-    Buf welcomes;      /* of Welcome, from the trips that have been reported */
-    Usual told;        /* the places that the story has last had */
+    VisitorPeriodList visitor_periods; /* from the trips that have been reported */
+    Usual explained;                   /* the places that were last explained */
 } Traveller;
 
 /* Takes the sightings of the track's last round, and writes the trips that end. Those are marked
  * as open if `provisional`. */
-void travel(Traveller *traveller, bool provisional);
+void find_trips(Traveller *traveller, bool provisional);
 
 /* For the trip that is still open: after the day of a daily run, or else at the end of the input.
  */

@@ -3,27 +3,28 @@
 #include <math.h>
 
 #include "night.h"
+#include "track/explain.h"
 #include "track/rules.h"
-#include "track/story.h"
 
-Stop *trip_stop(Trip *trip, Level level, Zone zone)
+/* Added if it is new. */
+static Stop *trip_stop(Trip *trip, Level level, Zone zone)
 {
-    for (size_t i = BUF_COUNT(Stop, &trip->stops); i--;) {
-        Stop *stop = &BUF_ITEMS(Stop, &trip->stops)[i];
+    for (size_t i = trip->stops.n; i--;) {
+        Stop *stop = &trip->stops.item[i];
         if (stop->zone == zone && stop->level == level)
             return stop;
     }
-    Stop *stop = BUF_PUSH(Stop, &trip->stops);
-    *stop = (Stop){level, zone, TRANSIT, .last = trip->course.first};
+    Stop *stop = ARRAY_PUSH(&trip->stops);
+    *stop = (Stop){level, zone, TRANSIT, .last = trip->summary.first};
     return stop;
 }
 
 static void add_move(Trip *trip, Move move)
 {
-    EACH (const Move, known, &trip->moves)
+    ARRAY_EACH (known, &trip->moves)
         if (known->level == move.level && known->from == move.from && known->to == move.to)
             return;
-    *BUF_PUSH(Move, &trip->moves) = move;
+    *ARRAY_PUSH(&trip->moves) = move;
 }
 
 static bool visit_counts(const Visit *visit, Instant last)
@@ -31,16 +32,16 @@ static bool visit_counts(const Visit *visit, Instant last)
     return visit->stayed && last - visit->first >= rules.visit_time;
 }
 
-static void tell_visit(const Trip *trip, Level level)
+static void explain_visit(const Trip *trip, Level level)
 {
     const Visit *visit = &trip->visits[level];
-    const Sighting *last = &trip->course.last;
-    if (story_wanted && visit->zone)
-        tell(last->time, "visit", &last->spot, "%s %jd, %.2f hours: %s", LEVEL_NAMES[level],
-             (intmax_t)visit->zone, (double)(last->time - visit->first) / HOUR,
-             visit_counts(visit, last->time) ? "a destination"
-             : visit->stayed                 ? "transit, too short"
-                                             : "transit, too little of a stay");
+    const Sighting *last = &trip->summary.last;
+    if (explaining && visit->zone)
+        explain(last->time, "visit", &last->spot, "%s %jd, %.2f hours: %s", LEVEL_NAMES[level],
+                (intmax_t)visit->zone, (double)(last->time - visit->first) / HOUR,
+                visit_counts(visit, last->time) ? "a destination"
+                : visit->stayed                 ? "transit, too short"
+                                                : "transit, too little of a stay");
 }
 
 static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Instant stay_first,
@@ -50,13 +51,13 @@ static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Inst
     Instant time = sighting->time;
     Zone zone = county_zone(sighting->spot.county, level);
     if (zone != visit->zone) {
-        tell_visit(trip, level);
+        explain_visit(trip, level);
         *visit = (Visit){zone, time, false, visit->last_destination};
     }
     if (!zone)
         return;
     Stop *stop = trip_stop(trip, level, zone);
-    stop->seconds += time - GREATER(visit->first, trip->course.last.time);
+    stop->seconds += time - GREATER(visit->first, trip->summary.last.time);
     stop->metres = GREATER(stop->metres, metres);
     stop->last = time;
     visit->stayed |= time - GREATER(visit->first, stay_first) >= rules.visit_stay_time;
@@ -64,41 +65,110 @@ static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Inst
         if (visit->last_destination)
             add_move(trip, (Move){level, visit->last_destination, zone, false});
         visit->last_destination = zone;
-        stop->standing = GREATER(stop->standing, ARRIVED);
+        stop->status = GREATER(stop->status, ARRIVED);
     }
+}
+
+static void count_night(Trip *trip, Instant mark)
+{
+    TripSummary *summary = &trip->summary;
+    if (summary->night_counted)
+        return;
+    summary->night_counted = true;
+    summary->nights++;
+    for (Level level = 0; level < LEVELS; level++) {
+        Zone zone = summary->night_stayed ? night_zone(&trip->night, level, rules.night_time) : 0;
+        if (zone)
+            trip_stop(trip, level, zone)->nights++;
+        if (level != LEVEL_COUNTY)
+            continue;
+        summary->transit_nights += !zone;
+        explain(mark, "night", &(Spot){.county = zone}, "%s",
+                zone                    ? "this county has most of it"
+                : summary->night_stayed ? "in transit: no county has enough of it"
+                                        : "in transit: no stay");
+    }
+}
+
+/* The night that ends on the morning after this midnight, of a trip that has lasted until then. */
+static void settle_night(Trip *trip, Instant midnight, Instant until)
+{
+    Instant mark = midnight + rules.night_at;
+    if (trip->summary.first <= mark && mark <= until)
+        count_night(trip, mark);
+    trip->night.n = 0;
+    trip->summary.night_stayed = trip->summary.night_counted = false;
+}
+
+static Instant midnight_before(Instant time)
+{
+    return (Instant)instant_day(time) * DAY;
+}
+
+static void extend_nights(Trip *trip, const Sighting *next, Instant stay_first)
+{
+    const Sighting *last = &trip->summary.last;
+    for (Instant midnight = midnight_before(last->time); midnight <= next->time; midnight += DAY) {
+        Instant from = midnight + rules.night_from, to = midnight + rules.night_to;
+        if (last->time >= to || next->time < from)
+            continue;
+        night_add_step(&trip->night, last, next, midnight);
+        trip->summary.night_stayed |=
+            overlap(GREATER(stay_first, last->time), next->time, from, to) > 0;
+        if (next->time >= to)
+            settle_night(trip, midnight, next->time);
+    }
+}
+
+/* The trip has ended, perhaps before its night did. */
+static void finish_nights(Trip *trip)
+{
+    Instant last = trip->summary.last.time, midnight = midnight_before(last);
+    if (last < midnight + rules.night_to)
+        settle_night(trip, midnight, last);
+}
+
+void trip_count_night_early(Trip *trip)
+{
+    const TripSummary *summary = &trip->summary;
+    Instant mark = midnight_before(summary->last.time) + rules.night_at;
+    Instant majority = (rules.night_to - rules.night_from) / 2 + 1;
+    if (summary->night_stayed && summary->first <= mark && mark <= summary->last.time &&
+        night_zone(&trip->night, LEVEL_COUNTY, GREATER(majority, rules.night_time)))
+        count_night(trip, mark);
 }
 
 void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home)
 {
-    Course *course = &trip->course;
+    TripSummary *summary = &trip->summary;
     if (!trip_is_open(trip))
-        *course = (Course){*home, sighting->time, .last = *sighting};
+        *summary = (TripSummary){*home, sighting->time, .last = *sighting};
     int64_t metres = llround(spot_distance(home, &sighting->spot));
     for (Level level = 0; level < LEVELS; level++)
         extend_visit(trip, level, sighting, stay_first, metres);
-    nights_extend(trip, sighting, stay_first);
-    course->metres = GREATER(course->metres, metres);
-    course->stayed |= sighting->time - GREATER(course->first, stay_first) >= rules.trip_stay_time;
-    course->last = *sighting;
+    extend_nights(trip, sighting, stay_first);
+    summary->metres = GREATER(summary->metres, metres);
+    summary->stayed |= sighting->time - GREATER(summary->first, stay_first) >= rules.trip_stay_time;
+    summary->last = *sighting;
 }
 
 void trip_finish(Trip *trip)
 {
-    nights_finish(trip);
+    finish_nights(trip);
     for (Level level = 0; level < LEVELS; level++)
-        tell_visit(trip, level);
+        explain_visit(trip, level);
 }
 
 bool trip_counts(const Trip *trip)
 {
-    return trip->course.stayed && trip->course.last.time - trip->course.first > rules.trip_time;
+    return trip->summary.stayed && trip->summary.last.time - trip->summary.first > rules.trip_time;
 }
 
 Zone trip_main_destination(const Trip *trip)
 {
     Stop best = {.seconds = -1};
-    EACH (const Stop, stop, &trip->stops)
-        if (stop->level == LEVEL_COUNTY && stop->standing != TRANSIT &&
+    ARRAY_EACH (stop, &trip->stops)
+        if (stop->level == LEVEL_COUNTY && stop->status != TRANSIT &&
             (stop->seconds > best.seconds ||
              (stop->seconds == best.seconds && stop->zone < best.zone)))
             best = *stop;
@@ -113,7 +183,7 @@ void trip_clear(Trip *trip)
 
 void trip_free(Trip *trip)
 {
-    buf_free(&trip->stops);
-    buf_free(&trip->moves);
-    buf_free(&trip->night);
+    ARRAY_FREE(&trip->stops);
+    ARRAY_FREE(&trip->moves);
+    ARRAY_FREE(&trip->night);
 }

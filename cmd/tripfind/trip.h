@@ -14,11 +14,11 @@ typedef struct {
     int64_t last_destination; /* perhaps this zone; 0 before the first */
 } Visit;
 
-enum { TRANSIT, ARRIVED, REPORTED }; /* a zone's standing; the last two are destinations */
+enum { TRANSIT, ARRIVED, REPORTED }; /* a zone's status; the last two are destinations */
 
 /* All that the trip has had of one zone. */
 typedef struct {
-    int64_t level, zone, standing;
+    int64_t level, zone, status;
     int64_t seconds, metres;
     int64_t nights; /* not yet reported */
     Instant last;
@@ -36,32 +36,34 @@ typedef struct {
     int64_t metres, stayed;
     int64_t nights, transit_nights;
     int64_t night_stayed, night_counted; /* 1 if so, of the night in progress */
-} Course;
+} TripSummary;
 
 typedef struct {
-    Course course;
+    TripSummary summary;
     Visit visits[LEVELS];
-    Buf stops; /* of Stop */
-    Buf moves; /* of Move */
-    Buf night; /* of Share: the seconds of the night in progress, by place */
+    ARRAY(Stop) stops;
+    ARRAY(Move) moves;
+    WeightList night; /* the seconds of the night in progress, by place */
 } Trip;
 
 static inline bool trip_is_open(const Trip *trip)
 {
-    return trip->course.home.grid != 0;
+    return trip->summary.home.grid != 0;
 }
 
 /* Adds a sighting, or begins with it. It is in a stay that began at `stay_first`, which is its own
  * time if it is in none. */
 void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home);
 
+/* Counts the night in progress if no later sighting could change it, so that it is reported on its
+ * own morning even if the user is not seen again that day. */
+void trip_count_night_early(Trip *trip);
+
 /* No sighting will follow: settles the last night and visits. */
 void trip_finish(Trip *trip);
 
 bool trip_counts(const Trip *trip);
 Zone trip_main_destination(const Trip *trip); /* or 0 */
-
-Stop *trip_stop(Trip *trip, Level level, Zone zone); /* added if it is new */
 
 void trip_clear(Trip *trip); /* keeps the memory */
 void trip_free(Trip *trip);

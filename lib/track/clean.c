@@ -1,19 +1,19 @@
 #include "track/clean.h"
 
+#include "track/explain.h"
 #include "track/rules.h"
-#include "track/story.h"
 
-const char *const FLAW_NAMES[FLAWS] = {
+const char *const NOISE_NAMES[NOISE_KINDS] = {
     [REPEATS] = "dropped as a repeat",
-    [RIVALS] = "dropped for another place in the same second",
+    [CONFLICTS] = "dropped for another place in the same second",
     [SPIKES] = "dropped as a spike",
     [PINGPONGS] = "moved as ping-pong",
 };
 
-static void note_flaw(Cleaner *cleaner, const Sighting *sighting, Flaw flaw)
+static void count_noise(Cleaner *cleaner, const Sighting *sighting, Noise noise)
 {
-    cleaner->flaws[flaw]++;
-    tell(sighting->time, "sighting", &sighting->spot, "%s", FLAW_NAMES[flaw]);
+    cleaner->noise_counts[noise]++;
+    explain(sighting->time, "sighting", &sighting->spot, "%s", NOISE_NAMES[noise]);
 }
 
 static int by_time_and_place(const void *left, const void *right)
@@ -37,9 +37,9 @@ static void sort_sightings(Sighting *s, size_t n)
 }
 
 /* Of n sightings in one second, sorted. A user who was long away is new again. */
-static const Sighting *choose(Cleaner *cleaner, const Sighting *s, size_t n)
+static const Sighting *choose_in_second(Cleaner *cleaner, const Sighting *s, size_t n)
 {
-    const Sighting *best = s, *last = BUF_LAST(Sighting, &cleaner->unchecked);
+    const Sighting *best = s, *last = ARRAY_LAST(&cleaner->unchecked);
     bool remembered = last && s->time - last->time <= (Instant)rules.vote_days * DAY;
     for (size_t i = 1; remembered && i < n; i++)
         if (s[i].spot.grid != s[i - 1].spot.grid &&
@@ -47,26 +47,26 @@ static const Sighting *choose(Cleaner *cleaner, const Sighting *s, size_t n)
             best = &s[i];
     for (size_t i = 0; i < n; i++)
         if (&s[i] != best)
-            note_flaw(cleaner, &s[i],
-                      i && spot_compare(&s[i].spot, &s[i - 1].spot) == 0 ? REPEATS : RIVALS);
+            count_noise(cleaner, &s[i],
+                        i && spot_compare(&s[i].spot, &s[i - 1].spot) == 0 ? REPEATS : CONFLICTS);
     return best;
 }
 
-static void keep_one_a_second(Cleaner *cleaner, Instant horizon)
+static void keep_one_a_second(Cleaner *cleaner, Instant complete_until)
 {
-    Sighting *s = BUF_ITEMS(Sighting, &cleaner->ahead);
-    size_t n = BUF_COUNT(Sighting, &cleaner->ahead), first = 0;
+    Sighting *s = cleaner->ahead.item;
+    size_t n = cleaner->ahead.n, first = 0;
     sort_sightings(s, n);
-    for (size_t end = 0; first < n && s[first].time < horizon; first = end) {
+    for (size_t end = 0; first < n && s[first].time < complete_until; first = end) {
         while (end < n && s[end].time == s[first].time)
             end++;
         const Sighting *kept =
-            end - first == 1 ? &s[first] : choose(cleaner, &s[first], end - first);
+            end - first == 1 ? &s[first] : choose_in_second(cleaner, &s[first], end - first);
         if (!cleaner->unchecked.n) /* a user's very first has nothing to be held against */
-            *BUF_PUSH(Sighting, &cleaner->unsettled) = *BUF_PUSH(Sighting, &cleaner->clean) = *kept;
-        *BUF_PUSH(Sighting, &cleaner->unchecked) = *kept;
+            *ARRAY_PUSH(&cleaner->unsettled) = *ARRAY_PUSH(&cleaner->clean) = *kept;
+        *ARRAY_PUSH(&cleaner->unchecked) = *kept;
     }
-    buf_drop(&cleaner->ahead, first * sizeof *s);
+    ARRAY_DROP(&cleaner->ahead, first);
 }
 
 static inline bool jumps(const Sighting *from, const Sighting *to)
@@ -75,16 +75,17 @@ static inline bool jumps(const Sighting *from, const Sighting *to)
     return !spots_within(&from->spot, &to->spot, GREATER(rules.spike_metres, reach));
 }
 
-/* Whether a sighting at the horizon or later could make a spike of all after s[0]. */
-static bool may_jump_back(const Sighting *s, size_t n, Instant horizon)
+/* Whether a sighting at `complete_until` or later could make a spike of all after s[0]. */
+static bool may_jump_back(const Sighting *s, size_t n, Instant complete_until)
 {
     double farthest = spot_distance(&s[0].spot, &s[n - 1].spot) + rules.spike_return_metres;
-    return horizon != FOREVER && (horizon - s[1].time <= rules.spike_time ||
-                                  farthest > rules.spike_speed * (double)(horizon - s[n - 1].time));
+    return complete_until != FOREVER &&
+           (complete_until - s[1].time <= rules.spike_time ||
+            farthest > rules.spike_speed * (double)(complete_until - s[n - 1].time));
 }
 
 /* Which is the next to keep after s[0], or 0 if that cannot be told yet. */
-static size_t past_spike(const Sighting *s, size_t n, Instant horizon)
+static size_t index_after_spike(const Sighting *s, size_t n, Instant complete_until)
 {
     if (!jumps(&s[0], &s[1]))
         return 1;
@@ -94,23 +95,27 @@ static size_t past_spike(const Sighting *s, size_t n, Instant horizon)
         if (s[i].time - s[1].time > rules.spike_time)
             return 1;
     }
-    return !may_jump_back(s, n, horizon);
+    return !may_jump_back(s, n, complete_until);
 }
 
-static void drop_spikes(Cleaner *cleaner, Instant horizon)
+static void drop_spikes(Cleaner *cleaner, Instant complete_until)
 {
-    const Sighting *s = BUF_ITEMS(Sighting, &cleaner->unchecked);
-    size_t n = BUF_COUNT(Sighting, &cleaner->unchecked), at = 0;
-    for (size_t step; at + 1 < n && (step = past_spike(s + at, n - at, horizon)); at += step) {
+    const Sighting *s = cleaner->unchecked.item;
+    size_t n = cleaner->unchecked.n, at = 0;
+    while (at + 1 < n) {
+        size_t step = index_after_spike(s + at, n - at, complete_until);
+        if (!step)
+            break;
         for (size_t i = 1; i < step; i++)
-            note_flaw(cleaner, &s[at + i], SPIKES);
-        *BUF_PUSH(Sighting, &cleaner->unsettled) = s[at + step];
+            count_noise(cleaner, &s[at + i], SPIKES);
+        at += step;
+        *ARRAY_PUSH(&cleaner->unsettled) = s[at];
     }
-    buf_drop(&cleaner->unchecked, at * sizeof *s);
+    ARRAY_DROP(&cleaner->unchecked, at);
 }
 
 /* Which is the return to s[0]; 1 if there is none, or 0 if that cannot be told yet. */
-static size_t past_pingpong(const Sighting *s, size_t n, Instant horizon)
+static size_t index_after_pingpong(const Sighting *s, size_t n, Instant complete_until)
 {
     for (size_t i = 1; i < n; i++) {
         if (s[i].time - s[0].time > rules.pingpong_time ||
@@ -119,36 +124,52 @@ static size_t past_pingpong(const Sighting *s, size_t n, Instant horizon)
         if (spot_compare(&s[0].spot, &s[i].spot) == 0)
             return i;
     }
-    return horizon - s[0].time > rules.pingpong_time;
+    return complete_until - s[0].time > rules.pingpong_time;
 }
 
-static void settle_pingpong(Cleaner *cleaner, Instant horizon)
+static void settle_pingpong(Cleaner *cleaner, Instant complete_until)
 {
-    const Sighting *s = BUF_ITEMS(Sighting, &cleaner->unsettled);
-    size_t n = BUF_COUNT(Sighting, &cleaner->unsettled), at = 0;
-    for (size_t step; at + 1 < n && (step = past_pingpong(s + at, n - at, horizon)); at += step) {
+    const Sighting *s = cleaner->unsettled.item;
+    size_t n = cleaner->unsettled.n, at = 0;
+    while (at + 1 < n) {
+        size_t step = index_after_pingpong(s + at, n - at, complete_until);
+        if (!step)
+            break;
         for (size_t i = 1; i < step; i++) {
-            note_flaw(cleaner, &s[at + i], PINGPONGS);
-            *BUF_PUSH(Sighting, &cleaner->clean) = (Sighting){s[at + i].time, s[at].spot};
+            count_noise(cleaner, &s[at + i], PINGPONGS);
+            *ARRAY_PUSH(&cleaner->clean) = (Sighting){s[at + i].time, s[at].spot};
         }
-        *BUF_PUSH(Sighting, &cleaner->clean) = s[at + step];
+        at += step;
+        *ARRAY_PUSH(&cleaner->clean) = s[at];
     }
-    buf_drop(&cleaner->unsettled, at * sizeof *s);
+    ARRAY_DROP(&cleaner->unsettled, at);
 }
 
-static Instant first_held(const Buf *stage, Instant otherwise)
+static Instant first_held(const SightingList *stage, Instant otherwise)
 {
-    return BUF_COUNT(Sighting, stage) > 1 ? BUF_ITEMS(Sighting, stage)[1].time : otherwise;
+    return stage->n > 1 ? stage->item[1].time : otherwise;
 }
 
-Instant clean_until(Cleaner *cleaner, Instant horizon)
+Instant clean_until(Cleaner *cleaner, Instant complete_until)
 {
     cleaner->clean.n = 0;
-    cleaner->previous =
-        cleaner->unsettled.n ? *BUF_ITEMS(Sighting, &cleaner->unsettled) : (Sighting){0};
-    keep_one_a_second(cleaner, horizon);
-    drop_spikes(cleaner, horizon);
-    horizon = first_held(&cleaner->unchecked, horizon);
-    settle_pingpong(cleaner, horizon);
-    return first_held(&cleaner->unsettled, horizon);
+    cleaner->previous = cleaner->unsettled.n ? *cleaner->unsettled.item : (Sighting){0};
+    keep_one_a_second(cleaner, complete_until);
+    drop_spikes(cleaner, complete_until);
+    complete_until = first_held(&cleaner->unchecked, complete_until);
+    settle_pingpong(cleaner, complete_until);
+    return first_held(&cleaner->unsettled, complete_until);
+}
+
+void cleaner_clear(Cleaner *cleaner)
+{
+    cleaner->ahead.n = cleaner->unchecked.n = cleaner->unsettled.n = cleaner->clean.n = 0;
+}
+
+void cleaner_free(Cleaner *cleaner)
+{
+    ARRAY_FREE(&cleaner->ahead);
+    ARRAY_FREE(&cleaner->unchecked);
+    ARRAY_FREE(&cleaner->unsettled);
+    ARRAY_FREE(&cleaner->clean);
 }

@@ -7,21 +7,24 @@
 
 #define FOREVER (INT64_MAX / 2)
 
-typedef enum { REPEATS, RIVALS, SPIKES, PINGPONGS, FLAWS } Flaw;
+typedef enum { REPEATS, CONFLICTS, SPIKES, PINGPONGS, NOISE_KINDS } Noise;
 
-extern const char *const FLAW_NAMES[FLAWS];
+extern const char *const NOISE_NAMES[NOISE_KINDS];
 
-/* Each Buf is of Sighting, and feeds the next. */
+/* Each list feeds the next. */
 typedef struct {
-    Buf ahead;     /* as they came, in any order; the caller adds to it */
-    Buf unchecked; /* the last that was no spike, then those that may be one */
-    Buf unsettled; /* the last clean one, then those that may be ping-pong */
-    Buf clean;     /* of the last round, in time order */
+    SightingList ahead;     /* as they came, in any order; the caller adds to it */
+    SightingList unchecked; /* the last that was no spike, then those that may be one */
+    SightingList unsettled; /* the last clean one, then those that may be ping-pong */
+    SightingList clean;     /* of the last round, in time order */
 
     Sighting previous; /* the last clean one before that round; of no place if there is none */
-    uint64_t flaws[FLAWS];
+    uint64_t noise_counts[NOISE_KINDS];
 } Cleaner;
 
-/* A round: all sightings before the horizon have come. Returns the time before which all are now
- * clean. A horizon of FOREVER holds nothing back. */
-Instant clean_until(Cleaner *cleaner, Instant horizon);
+/* A round: all sightings before `complete_until` have come. Returns the time before which all are
+ * now clean. FOREVER holds nothing back. */
+Instant clean_until(Cleaner *cleaner, Instant complete_until);
+
+void cleaner_clear(Cleaner *cleaner); /* keeps the memory */
+void cleaner_free(Cleaner *cleaner);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "bytes/array.h"
+
 Rules rules;
 
 typedef enum { KM, KMH, PERCENT, MINUTES, HOURS, CLOCK, DAYS, VOTES } Unit;
@@ -21,7 +23,7 @@ static const struct {
 };
 
 typedef struct {
-    const char *name, *standard;
+    const char *name, *default_value;
     Unit unit;
     void *target;
     const char *help;
@@ -99,23 +101,23 @@ const char *rules_parse(Command *command, const Option *own, RulesStage stage, i
                         char **argv)
 {
     static const Threshold *const stages[] = {STAYS, HOMES, TRIPS};
-    static Buf options;
+    static ARRAY(Option) options;
     for (; own->name; own++)
-        *BUF_PUSH(Option, &options) = *own;
+        *ARRAY_PUSH(&options) = *own;
     for (size_t i = 0; i < COUNT(stages); i++) {
         for (const Threshold *t = stages[i]; t->name; t++) {
             Option option = {t->name,     UNITS[t->unit].argument, NULL, take_threshold, t->target,
                              (int)t->unit};
-            take_threshold(&option, t->standard);
+            take_threshold(&option, t->default_value);
             if (i <= stage) {
-                option.help = format("%s (%s)", t->help, t->standard);
-                *BUF_PUSH(Option, &options) = option;
+                option.help = format("%s (%s)", t->help, t->default_value);
+                *ARRAY_PUSH(&options) = option;
             }
         }
     }
-    *BUF_PUSH(Option, &options) = (Option){0};
+    *ARRAY_PUSH(&options) = (Option){0};
     given = NULL;
-    command_parse(command, BUF_ITEMS(Option, &options), argc, argv);
+    command_parse(command, options.item, argc, argv);
     if (rules.night_from > rules.night_at || rules.night_at > rules.night_to ||
         rules.night_at == DAY)
         die_usage("--night-at must lie from --night-from to --night-to, and before 24");

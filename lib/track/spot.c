@@ -1,35 +1,35 @@
 #include "track/spot.h"
 
-Share *share_of(Buf *shares, const Spot *spot)
+Weight *weight_of(WeightList *weights, const Spot *spot)
 {
-    for (size_t i = BUF_COUNT(Share, shares); i--;)
-        if (spot_compare(&BUF_ITEMS(Share, shares)[i].spot, spot) == 0)
-            return &BUF_ITEMS(Share, shares)[i];
-    Share *share = BUF_PUSH(Share, shares);
-    *share = (Share){*spot, 0};
-    return share;
+    for (size_t i = weights->n; i--;)
+        if (spot_compare(&weights->item[i].spot, spot) == 0)
+            return &weights->item[i];
+    Weight *entry = ARRAY_PUSH(weights);
+    *entry = (Weight){*spot, 0};
+    return entry;
 }
 
-static bool outweighs(const Share *a, const Share *b)
+static bool is_heavier(const Weight *a, const Weight *b)
 {
     return a->weight != b->weight ? a->weight > b->weight : spot_compare(&a->spot, &b->spot) < 0;
 }
 
-Pool heaviest_pool(const Buf *shares, double metres)
+Cluster heaviest_cluster(const WeightList *weights, double metres)
 {
-    Share best = {.weight = -1}, member = best;
-    EACH (const Share, middle, shares) {
-        Share pool = {middle->spot, 0};
-        EACH (const Share, share, shares)
-            pool.weight += spots_within(&pool.spot, &share->spot, metres) ? share->weight : 0;
-        if (outweighs(&pool, &best))
-            best = pool;
+    Weight best = {.weight = -1}, member = best;
+    ARRAY_EACH (middle, weights) {
+        Weight cluster = {middle->spot, 0};
+        ARRAY_EACH (entry, weights)
+            cluster.weight += spots_within(&cluster.spot, &entry->spot, metres) ? entry->weight : 0;
+        if (is_heavier(&cluster, &best))
+            best = cluster;
     }
     /* The middle may be a stray cell that happens to reach one more. */
-    EACH (const Share, share, shares)
-        if (outweighs(share, &member) && spots_within(&best.spot, &share->spot, metres))
-            member = *share;
-    return (Pool){best.spot, member.spot, GREATER(best.weight, 0)};
+    ARRAY_EACH (entry, weights)
+        if (is_heavier(entry, &member) && spots_within(&best.spot, &entry->spot, metres))
+            member = *entry;
+    return (Cluster){best.spot, member.spot, GREATER(best.weight, 0)};
 }
 
 void put_zone(Rows *out, Zone zone)

@@ -3,10 +3,17 @@
 
 #include <stdlib.h>
 
+#include "bytes/array.h"
 #include "place/county.h"
 #include "place/grid.h"
 #include "rows/writer.h"
 #include "values/instant.h"
+
+/* As in array.h, but also for an array that is const. */
+#undef ARRAY_EACH
+#define ARRAY_EACH(each, array)                            \
+    for (__typeof__(*(array)->item) *each = (array)->item; \
+         (array)->n && each != (array)->item + (array)->n; each++)
 
 typedef struct {
     Grid grid; /* 0 for no place */
@@ -18,6 +25,8 @@ typedef struct {
     Instant time;
     Spot spot;
 } Sighting;
+
+typedef ARRAY(Sighting) SightingList;
 
 static inline Spot spot_at(Grid grid, Zone county)
 {
@@ -53,19 +62,21 @@ static inline Instant overlap(Instant first, Instant last, Instant from, Instant
 typedef struct {
     Spot spot;
     int64_t weight;
-} Share;
+} Weight;
 
-/* A spot's own among a Buf of Share, added with no weight if it is new. */
-Share *share_of(Buf *shares, const Spot *spot);
+typedef ARRAY(Weight) WeightList;
 
-/* The shares within some distance of one of them. */
+/* The entry of a spot, added with a weight of 0 if it is new. */
+Weight *weight_of(WeightList *weights, const Spot *spot);
+
+/* The weights within some distance of one of them. */
 typedef struct {
     Spot middle, heaviest;
     int64_t weight;
-} Pool;
+} Cluster;
 
-/* All zero if there are no shares. Ties go to the lower id. */
-Pool heaviest_pool(const Buf *shares, double metres);
+/* All zero if there are no weights. Ties go to the lower id. */
+Cluster heaviest_cluster(const WeightList *weights, double metres);
 
 /* These write fields, and NULL for what is unknown. */
 void put_zone(Rows *out, Zone zone);

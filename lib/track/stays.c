@@ -1,76 +1,90 @@
 #include "track/stays.h"
 
+#include "track/explain.h"
 #include "track/rules.h"
-#include "track/story.h"
 
 static void extend(Stays *stays, const Sighting *sighting)
 {
     Sighting *last = &stays->open.last;
-    share_of(&stays->cells, &last->spot)->weight += sighting->time - last->time;
+    weight_of(&stays->cells, &last->spot)->weight += sighting->time - last->time;
     *last = *sighting;
 }
 
 static void list_open_stay(Stays *stays)
 {
-    *BUF_PUSH(Stay, &stays->found) =
-        (Stay){stays->open.first, stays->open.last.time, heaviest_pool(&stays->cells, 0).heaviest};
+    *ARRAY_PUSH(&stays->found) = (Stay){stays->open.first, stays->open.last.time,
+                                        heaviest_cluster(&stays->cells, 0).heaviest};
 }
 
 static void close_stay(Stays *stays, const char *why)
 {
     list_open_stay(stays);
-    const Stay *stay = &BUF_ITEMS(Stay, &stays->found)[stays->closed++];
-    tell(stay->last, "stay", &stay->spot, "ends after %jd minutes: %s",
-         (intmax_t)((stay->last - stay->first) / MINUTE), why);
+    const Stay *stay = &stays->found.item[stays->closed++];
+    explain(stay->last, "stay", &stay->spot, "ends after %jd minutes: %s",
+            (intmax_t)((stay->last - stay->first) / MINUTE), why);
     stays->open = (OpenStay){0};
     stays->cells.n = 0;
 }
 
 /* Nothing more will be seen before this time. */
-static void wait_until(Stays *stays, Instant time)
+static void close_if_gap(Stays *stays, Instant time)
 {
     if (stays->open.anchor.grid && time - stays->open.last.time > rules.stay_gap)
         close_stay(stays, "a gap follows");
-    if (stays->run.n && time - BUF_LAST(Sighting, &stays->run)->time > rules.stay_gap)
+    if (stays->run.n && time - ARRAY_LAST(&stays->run)->time > rules.stay_gap)
         stays->run.n = 0;
 }
 
-/* Only the run's newest sighting can be too far from its first, or make it last long enough. */
-static void try_run(Stays *stays)
+static bool all_near_first(const Sighting *s, size_t n)
 {
-    const Sighting *s = BUF_ITEMS(Sighting, &stays->run);
-    size_t n = BUF_COUNT(Sighting, &stays->run), first = 0;
-    for (size_t i = n - 1; i > first; i = first ? i - 1 : 0) {
-        if (!spots_within(&s[first].spot, &s[i].spot, rules.stay_metres)) {
-            first++;
-            i = n;
-        }
-    }
-    if (s[n - 1].time - s[first].time >= rules.stay_time) {
-        stays->open = (OpenStay){s[first].spot, s[first].time, s[first]};
-        tell(s[first].time, "stay", &s[first].spot, "begins");
-        for (; first < n; first++)
-            extend(stays, &s[first]);
-    }
-    buf_drop(&stays->run, first * sizeof *s);
+    for (size_t i = n - 1; i > 0; i--)
+        if (!spots_within(&s[0].spot, &s[i].spot, rules.stay_metres))
+            return false;
+    return true;
 }
 
-void stays_take(Stays *stays, const Buf *sightings, Instant known)
+/* Drops sightings from the front of the run, until all are near the first that is left. */
+static void trim_run(SightingList *run)
+{
+    /* All but the newest are known to be near the present first. */
+    if (spots_within(&run->item[0].spot, &ARRAY_LAST(run)->spot, rules.stay_metres))
+        return;
+    size_t first = 1;
+    while (!all_near_first(run->item + first, run->n - first))
+        first++;
+    ARRAY_DROP(run, first);
+}
+
+/* A run that has lasted long enough becomes the open stay. */
+static void add_to_run(Stays *stays, const Sighting *newest)
+{
+    *ARRAY_PUSH(&stays->run) = *newest;
+    trim_run(&stays->run);
+    const Sighting *first = stays->run.item;
+    if (newest->time - first->time < rules.stay_time)
+        return;
+    stays->open = (OpenStay){first->spot, first->time, *first};
+    explain(first->time, "stay", &first->spot, "begins");
+    ARRAY_EACH (sighting, &stays->run)
+        extend(stays, sighting);
+    stays->run.n = 0;
+}
+
+void stays_take(Stays *stays, const SightingList *sightings, Instant known)
 {
     const Spot *anchor = &stays->open.anchor;
     stays->found.n = stays->closed = 0;
-    EACH (const Sighting, sighting, sightings) {
-        wait_until(stays, sighting->time);
+    ARRAY_EACH (sighting, sightings) {
+        close_if_gap(stays, sighting->time);
         if (anchor->grid && spots_within(anchor, &sighting->spot, rules.stay_metres)) {
             extend(stays, sighting);
             continue;
         }
         if (anchor->grid)
             close_stay(stays, "the next sighting is elsewhere");
-        *BUF_PUSH(Sighting, &stays->run) = *sighting;
-        try_run(stays);
+        add_to_run(stays, sighting);
     }
-    wait_until(stays, known);
+    close_if_gap(stays, known);
     if (anchor->grid)
         list_open_stay(stays);
 }
@@ -86,4 +100,17 @@ void put_stay(Rows *out, Str user, const Stay *stay)
     end_field(out);
     put_degrees(&out->text, stay->spot.centre.y);
     end_field(out);
+}
+
+void stays_clear(Stays *stays)
+{
+    stays->run.n = stays->cells.n = stays->found.n = 0;
+    stays->open = (OpenStay){0};
+}
+
+void stays_free(Stays *stays)
+{
+    ARRAY_FREE(&stays->run);
+    ARRAY_FREE(&stays->cells);
+    ARRAY_FREE(&stays->found);
 }

@@ -8,6 +8,8 @@ typedef struct {
     Spot spot;
 } Stay;
 
+typedef ARRAY(Stay) StayList;
+
 typedef struct {
     Spot anchor; /* where it began; no place if there is no stay */
     Instant first;
@@ -15,17 +17,20 @@ typedef struct {
 } OpenStay;
 
 typedef struct {
-    Buf run; /* of Sighting: near the first of them, but too short a time for a stay */
+    SightingList run; /* near the first of them, but too short a time for a stay */
     OpenStay open;
-    Buf cells; /* of Share: the open stay's seconds */
+    WeightList cells; /* the open stay's seconds */
 
-    Buf found;     /* of Stay: those that the last round closed, then the open one as it stands */
-    size_t closed; /* how many of those */
+    StayList found; /* those that the last round closed, then the open one as it stands */
+    size_t closed;  /* how many of those */
 } Stays;
 
 /* A round: these sightings follow the earlier ones, and no other will be timed before `known`. */
-void stays_take(Stays *stays, const Buf *sightings, Instant known);
+void stays_take(Stays *stays, const SightingList *sightings, Instant known);
 
 #define STAY_COLUMNS "mdn,first_time,last_time,minutes,grid_id,county_id,longi,lati"
 
 void put_stay(Rows *out, Str user, const Stay *stay); /* leaves the row open */
+
+void stays_clear(Stays *stays); /* keeps the memory */
+void stays_free(Stays *stays);

@@ -2,43 +2,31 @@
 
 #include "track/rules.h"
 
-Track track_open(Census *census, Merge *records)
+Track track_open(Feed *feed, Merge *records)
 {
-    return (Track){.census = census, .records = records, .next = merge_next(records)};
+    return (Track){.feed = feed, .records = records, .next = merge_next(records)};
 }
 
-static void each_buffer(Track *track, void (*treat)(Buf *))
+/* Forgets the user, and keeps the memory. */
+static void track_clear(Track *track)
 {
-    Buf *const buffers[] = {
-        &track->name,
-        &track->saved,
-        &track->cleaner.ahead,
-        &track->cleaner.unchecked,
-        &track->cleaner.unsettled,
-        &track->cleaner.clean,
-        &track->stays.run,
-        &track->stays.cells,
-        &track->stays.found,
-        &track->votes.home,
-        &track->votes.work,
-        &track->votes.evening,
-        &track->votes.shift,
-        &track->votes.shares,
-    };
-    for (size_t i = 0; i < COUNT(buffers); i++)
-        treat(buffers[i]);
-}
-
-static void empty(Buf *buffer)
-{
-    buffer->n = 0;
+    track->name.n = track->saved.n = 0;
+    track->given = track->usual = (Usual){0};
+    track->started = track->has_sightings_today = false;
+    cleaner_clear(&track->cleaner);
+    stays_clear(&track->stays);
+    votes_clear(&track->votes);
 }
 
 void track_close(Track *track)
 {
-    for (Flaw flaw = 0; flaw < FLAWS; flaw++)
-        track->census->flaws[flaw] += track->cleaner.flaws[flaw];
-    each_buffer(track, buf_free);
+    for (Noise noise = 0; noise < NOISE_KINDS; noise++)
+        track->feed->noise_counts[noise] += track->cleaner.noise_counts[noise];
+    buf_free(&track->name);
+    buf_free(&track->saved);
+    cleaner_free(&track->cleaner);
+    stays_free(&track->stays);
+    votes_free(&track->votes);
 }
 
 /* Of the user's next record; past the last, one that is greater than any. */
@@ -58,7 +46,7 @@ static void take_given(UsualPlace *place, Grid grid, Zone county)
         *place = (UsualPlace){spot, .given = true};
 }
 
-static void take_facts(Track *track)
+static void take_side_records(Track *track)
 {
     for (int64_t rank; (rank = next_rank(track)) <= RANK_GIVEN;
          track->next = merge_next(track->records)) {
@@ -77,13 +65,9 @@ static void take_facts(Track *track)
 bool next_user(Track *track)
 {
     while (track->next) {
-        each_buffer(track, empty);
-        track->given = track->usual = (Usual){0};
-        track->stays.open = (OpenStay){0};
-        track->votes.workdays = 0;
-        track->begun = track->lively = false;
+        track_clear(track);
         buf_put(&track->name, record_key(track->next));
-        take_facts(track);
+        take_side_records(track);
         if (track->saved.n || next_rank(track) != FOREVER)
             return true;
     }
@@ -93,7 +77,7 @@ bool next_user(Track *track)
 void track_resume(Track *track, Day day)
 {
     track->day = track->votes.day = day;
-    track->begun = track->lively = true;
+    track->started = track->has_sightings_today = true;
 }
 
 static void gather_until(Track *track, Instant end)
@@ -102,47 +86,47 @@ static void gather_until(Track *track, Instant end)
          track->next = merge_next(track->records)) {
         const SightingRecord *row = RECORD_VALUE(const SightingRecord, track->next);
         Sighting sighting = {rank - RANK_OF_EPOCH, spot_at(row->grid, row->county)};
-        *BUF_PUSH(Sighting, &track->cleaner.ahead) = sighting;
+        *ARRAY_PUSH(&track->cleaner.ahead) = sighting;
         sighting.time += row->seconds;
         if (row->seconds)
-            *BUF_PUSH(Sighting, &track->cleaner.ahead) = sighting;
+            *ARRAY_PUSH(&track->cleaner.ahead) = sighting;
     }
 }
 
-/* The day after a lively one has a night to vote on, and perhaps sightings to settle. */
-static Day coming_day(const Track *track)
+/* The day after one with sightings has a night to vote on, and perhaps sightings to settle. */
+static Day next_active_day(const Track *track)
 {
-    Instant time = LESSER(next_rank(track) - RANK_OF_EPOCH, track->census->horizon - 1);
+    Instant time = LESSER(next_rank(track) - RANK_OF_EPOCH, track->feed->complete_until - 1);
     if (track->cleaner.ahead.n)
-        time = LESSER(time, BUF_ITEMS(Sighting, &track->cleaner.ahead)->time);
-    return track->lively ? track->day + 1 : instant_day(time);
+        time = LESSER(time, track->cleaner.ahead.item->time);
+    return track->has_sightings_today ? track->day + 1 : instant_day(time);
 }
 
 static void vote(Track *track)
 {
     Votes *votes = &track->votes;
     votes_age(votes, track->day - 1);
-    track->usual = elect(votes, &track->given);
+    track->usual = usual_places(votes, &track->given);
     votes_age(votes, track->day);
     vote_for_home(votes, &track->stays);
     vote_for_work(votes, &track->cleaner, &track->usual.home.spot,
-                  census_is_workday(track->census, track->day));
+                  feed_is_workday(track->feed, track->day));
 }
 
 bool next_day(Track *track)
 {
-    Instant horizon = track->census->horizon;
-    if (track->begun && track->day >= instant_day(horizon - 1))
+    Instant complete_until = track->feed->complete_until;
+    if (track->started && track->day >= instant_day(complete_until - 1))
         return false;
-    track->day = coming_day(track);
-    Instant end = LESSER(((Instant)track->day + 1) * DAY, horizon);
-    gather_until(track, end == horizon ? FOREVER : end);
+    track->day = next_active_day(track);
+    Instant end = LESSER(((Instant)track->day + 1) * DAY, complete_until);
+    gather_until(track, end == complete_until ? FOREVER : end);
     size_t waiting = track->cleaner.ahead.n;
     track->known = clean_until(&track->cleaner, end);
-    track->begun = true;
-    track->lively = track->cleaner.clean.n || track->cleaner.ahead.n < waiting;
+    track->started = true;
+    track->has_sightings_today = track->cleaner.clean.n || track->cleaner.ahead.n < waiting;
     stays_take(&track->stays, &track->cleaner.clean, track->known);
-    if (track->census->votes)
+    if (track->feed->votes)
         vote(track);
     else
         track->usual = track->given;
@@ -155,8 +139,8 @@ void track_flush(Track *track)
     stays_take(&track->stays, &track->cleaner.clean, track->known);
 }
 
-bool track_is_recent(const Track *track)
+bool track_seen_recently(const Track *track)
 {
-    const Sighting *last = BUF_LAST(Sighting, &track->cleaner.unchecked);
+    const Sighting *last = ARRAY_LAST(&track->cleaner.unchecked);
     return last && instant_day(last->time) > track->day - (Day)rules.vote_days;
 }

@@ -1,6 +1,6 @@
-/* Following one user after another through a census, a day at a time:
+/* Following one user after another through a feed, a day at a time:
  *
- *     Track track = track_open(census, records);
+ *     Track track = track_open(feed, records);
  *     while (next_user(&track))
  *         while (next_day(&track))
  *             ...
@@ -10,12 +10,12 @@
  * one user is in memory. */
 #pragma once
 
-#include "track/census.h"
+#include "track/feed.h"
 
 typedef struct {
     /* Of the user. */
     Buf name;
-    Buf saved; /* what the command gave census_put_saved; it then calls track_resume */
+    Buf saved; /* what the command gave feed_put_saved; it then calls track_resume */
     Usual given;
 
     /* Of the day, once next_day has taken its round. */
@@ -26,13 +26,13 @@ typedef struct {
     Usual usual;   /* as of the end of the day before */
     Votes votes;
 
-    Census *census;
+    Feed *feed;
     Merge *records;
     const Record *next;
-    bool begun, lively;
+    bool started, has_sightings_today;
 } Track;
 
-Track track_open(Census *census, Merge *records);
+Track track_open(Feed *feed, Merge *records);
 void track_close(Track *track);
 
 bool next_user(Track *track); /* who has a sighting or was saved; once all days are taken */
@@ -40,11 +40,11 @@ bool next_user(Track *track); /* who has a sighting or was saved; once all days 
 /* The cleaner, stays and votes have been put back as they were at the end of this day. */
 void track_resume(Track *track, Day day);
 
-/* Days on which nothing can happen are passed over, but not the census's last. */
+/* Days on which nothing can happen are passed over, but not the feed's last. */
 bool next_day(Track *track);
 
 /* After the last day: a round of the sightings that were held back. What it closes is not sure
  * to have ended. */
 void track_flush(Track *track);
 
-bool track_is_recent(const Track *track); /* seen within the days that vote */
+bool track_seen_recently(const Track *track); /* seen within the days that vote */

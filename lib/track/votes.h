@@ -1,4 +1,4 @@
-/* One user's home and workplace, elected by the nights and workdays of the last weeks.
+/* One user's home and workplace, chosen by the nights and workdays of the last weeks.
  * A zeroed Votes is empty. */
 #pragma once
 
@@ -11,15 +11,17 @@ typedef uint64_t Days;
 typedef struct {
     Spot spot;
     Days days;
-} Ballot;
+} Candidate;
+
+typedef ARRAY(Candidate) CandidateList;
 
 typedef struct {
     Day day;
-    Buf home, work; /* of Ballot */
-    Days workdays;  /* on which the user was seen near home */
-    Buf evening;    /* of Stay: those that have closed, and reach into the coming night */
-    Buf shift;      /* of Share: the seconds of a workday that has had too few to vote */
-    Buf shares;     /* scratch */
+    CandidateList home, work;
+    Days workdays;      /* on which the user was seen near home */
+    StayList evening;   /* those that have closed, and reach into the coming night */
+    WeightList shift;   /* the seconds of a workday that has had too few to vote */
+    WeightList weights; /* scratch */
 } Votes;
 
 typedef struct {
@@ -40,9 +42,12 @@ void vote_for_home(Votes *votes, const Stays *stays);
 void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday);
 
 /* A place that is given stands, whatever the votes. */
-Usual elect(Votes *votes, const Usual *given);
+Usual usual_places(Votes *votes, const Usual *given);
 
 #define USUAL_COLUMNS \
     "mdn,home_grid_id,home_county_id,home_source,home_votes,work_grid_id,work_county_id,work_source,work_votes"
 
 void put_usual(Rows *out, Str user, const Usual *usual); /* a whole row */
+
+void votes_clear(Votes *votes); /* keeps the memory */
+void votes_free(Votes *votes);

@@ -3,8 +3,15 @@
 # state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
 # rows: checked
 set -euo pipefail
-source "$(dirname -- "$0")/thresholds.sh"
 day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6
+
+# A setting that is given becomes an option: STAY_KM=2 is --stay-km=2.
+thresholds=()
+while read -r name _; do
+    [[ $name == [A-Z]* && -n ${!name-} ]] || continue
+    option=${name,,}
+    thresholds+=("--${option//_/-}=${!name}")
+done <"$(dirname -- "$0")/settings"
 
 exec tripfind --day "$day" --state "$state" --profiles "$profiles" --calendar "$dates" "${thresholds[@]}" \
     --write stays="$out/dwm_stay_d.tsv" \

@@ -7,7 +7,7 @@ trips.first := dwm_trip_state_d
 trips.goals = $(call each,$(trips.counts),$(call cumulative,trips,$(trips.first),$(trips.sources) $(tour.first)))
 
 $(tracked:=/%): dwd_res_regn_mergelocation_msk_d/% $$(profiles) dim_date/$$(call year,$$*) \
-		$$(call previous,trips,dwm_trip_state_d) trips/thresholds.sh
+		$$(call previous,trips,dwm_trip_state_d)
 	$(call build,trips/dws_trip_d.sh $*,$(tracked:=/%))
 
 ads_visitor_d/%: dws_visitor_d/%

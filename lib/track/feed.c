@@ -1,4 +1,4 @@
-#include "track/census.h"
+#include "track/feed.h"
 
 #include "place/calendar.h"
 
@@ -11,36 +11,36 @@ void take_day_end(const Option *option, const char *argument)
     *end += DAY;
 }
 
-void census_open(Census *census, size_t memory)
+void feed_open(Feed *feed, size_t memory)
 {
-    command_input(census->command);
-    census->records = shuffle_new(census->command, SHUFFLE_HASHED, memory, NULL, NULL);
+    command_input(feed->command);
+    feed->records = shuffle_new(feed->command, SHUFFLE_HASHED, memory, NULL, NULL);
 }
 
-Reader *census_open_side(Census *census, const Names *files)
+Reader *feed_open_side(Feed *feed, const Names *files)
 {
-    return *BUF_PUSH(Reader *, &census->sides) = reader_open(files, &(Dialect){0});
+    return *ARRAY_PUSH(&feed->side_inputs) = reader_open(files, &(Dialect){0});
 }
 
-static inline bool is_wanted(const Census *census, Str user)
+static inline bool is_wanted(const Feed *feed, Str user)
 {
-    return !census->only.s || str_equal(user, census->only);
+    return !feed->only.s || str_equal(user, feed->only);
 }
 
-void census_put_saved(Census *census, Block *block, Str user, Str saved)
+void feed_put_saved(Feed *feed, Block *block, Str user, Str saved)
 {
-    if (!is_wanted(census, user))
+    if (!is_wanted(feed, user))
         return;
-    Record *record = shuffle_push(census->records, block->worker, hash_str(user), user.n,
+    Record *record = shuffle_push(feed->records, block->worker, hash_str(user), user.n,
                                   sizeof(uint64_t) + saved.n);
     memcpy(mempcpy(store_be64(record->bytes, RANK_SAVED), saved.s, saved.n), user.s, user.n);
 }
 
 /* A table that is being read, and where its columns are. */
 typedef struct {
-    Census *census;
+    Feed *feed;
     size_t user, time, workday, places, grids[2], counties[2];
-} Reading;
+} Columns;
 
 /* A county may be unknown, and its column missing. */
 static inline bool take_county(Block *block, const Row *row, size_t column, Zone *county)
@@ -72,7 +72,7 @@ static inline bool take_span(Block *block, const Row *row, size_t column, Instan
 
 static void gather_given(Block *block, void *context)
 {
-    const Reading *in = context;
+    const Columns *in = context;
     for (Row row; next_row(block, &row);) {
         GivenRecord given = {0};
         Str user;
@@ -82,35 +82,35 @@ static void gather_given(Block *block, void *context)
                    (take_grid(block, &row, in->grids[i], &given.grids[i]) &&
                     take_county(block, &row, in->counties[i], &given.counties[i]));
         store_be64(given.rank, RANK_GIVEN);
-        if (good && is_wanted(in->census, user) && (given.grids[0] || given.grids[1]))
-            shuffle_put(in->census->records, block->worker, hash_str(user), user, BYTES(given));
+        if (good && is_wanted(in->feed, user) && (given.grids[0] || given.grids[1]))
+            shuffle_put(in->feed->records, block->worker, hash_str(user), user, BYTES(given));
     }
 }
 
-static void read_given(Census *census, const Names *files, const char *const names[][2], size_t n)
+static void read_given(Feed *feed, const Names *files, const char *const names[][2], size_t n)
 {
     if (!files->n)
         return;
-    Reader *reader = census_open_side(census, files);
-    Reading in = {census, reader_column(reader, "mdn"), .places = n};
+    Reader *reader = feed_open_side(feed, files);
+    Columns in = {feed, reader_column(reader, "mdn"), .places = n};
     for (size_t i = 0; i < n; i++) {
         in.grids[i] = reader_column(reader, names[i][0]);
         in.counties[i] = names_find(&reader->columns, str(names[i][1]));
     }
-    loop_rows(census->command, reader, &(Loop){.work = gather_given, .context = &in});
+    loop_rows(feed->command, reader, &(Loop){.work = gather_given, .context = &in});
 }
 
-void census_read_profiles(Census *census, const Names *files)
+void feed_read_profiles(Feed *feed, const Names *files)
 {
     static const char *const names[][2] = {{"resi_grid_id", "resi_county_id"}};
-    read_given(census, files, names, COUNT(names));
+    read_given(feed, files, names, COUNT(names));
 }
 
-void census_read_places(Census *census, const Names *files)
+void feed_read_places(Feed *feed, const Names *files)
 {
     static const char *const names[][2] = {{"home_grid_id", "home_county_id"},
                                            {"work_grid_id", "work_county_id"}};
-    read_given(census, files, names, COUNT(names));
+    read_given(feed, files, names, COUNT(names));
 }
 
 typedef struct {
@@ -118,9 +118,14 @@ typedef struct {
     bool worked;
 } CalendarDay;
 
+static void put_calendar_day(Buf *out, Day day, bool worked)
+{
+    *(CalendarDay *)buf_push(out, sizeof(CalendarDay)) = (CalendarDay){day, worked};
+}
+
 static void gather_days(Block *block, void *context)
 {
-    const Reading *in = context;
+    const Columns *in = context;
     for (Row row; next_row(block, &row);) {
         Instant instant;
         Str mark = row_field(&row, in->workday);
@@ -130,63 +135,64 @@ static void gather_days(Block *block, void *context)
         else if (!str_equal(mark, STR("y")) && !str_equal(mark, STR("n")))
             reject_row(block, &row, in->workday, "is neither y nor n");
         else
-            *BUF_PUSH(CalendarDay, &block->aside) =
-                (CalendarDay){instant_day(instant), *mark.s == 'y'};
+            put_calendar_day(&block->aside, instant_day(instant), *mark.s == 'y');
     }
 }
 
 static void commit_days(Block *block, void *context)
 {
-    const Reading *in = context;
-    EACH (const CalendarDay, day, &block->aside)
-        table_add(&in->census->calendar, hash_str(BYTES(day->day)), 0, BYTES(day->day),
+    const Columns *in = context;
+    for (size_t at = 0; at < block->aside.n; at += sizeof(CalendarDay)) {
+        const CalendarDay *day = (const void *)(block->aside.s + at);
+        table_add(&in->feed->calendar, hash_str(BYTES(day->day)), 0, BYTES(day->day),
                   BYTES(day->worked));
+    }
 }
 
-void census_read_calendar(Census *census, const Names *files)
+void feed_read_calendar(Feed *feed, const Names *files)
 {
     if (!files->n)
         return;
-    Reader *reader = census_open_side(census, files);
-    Reading in = {census, .time = reader_column(reader, "date_id")};
+    Reader *reader = feed_open_side(feed, files);
+    Columns in = {feed, .time = reader_column(reader, "date_id")};
     in.workday = reader_column(reader, "is_workday");
-    loop_rows(census->command, reader, &(Loop){gather_days, commit_days, &in});
+    loop_rows(feed->command, reader, &(Loop){gather_days, commit_days, &in});
 }
 
-bool census_is_workday(const Census *census, Day day)
+bool feed_is_workday(const Feed *feed, Day day)
 {
-    const Record *listed = table_find(&census->calendar, hash_str(BYTES(day)), BYTES(day));
+    const Record *listed = table_find(&feed->calendar, hash_str(BYTES(day)), BYTES(day));
     return listed ? *RECORD_VALUE(const bool, listed) : day_is_worked(day, calendar_kind(day));
 }
 
-void census_output(Census *census, const char *path, const char *columns)
+void feed_output(Feed *feed, const char *path, const char *columns)
 {
     Names names = {0};
-    EACH (Reader *const, side, &census->sides)
-        protect_inputs(*side, path);
+    ARRAY_EACH (side_input, &feed->side_inputs)
+        protect_inputs(*side_input, path);
     names_split(&names, columns, ',');
-    command_output(census->command, path, &names);
+    command_output(feed->command, path, &names);
     names_free(&names);
 }
 
 typedef struct {
     Instant latest;
     uint64_t late, early;
-} Times;
+} TimeCounts;
 
-static inline bool in_time(const Census *census, Instant time, Times *times)
+static inline bool in_time(const Feed *feed, Instant time, TimeCounts *times)
 {
-    times->late += time < census->since;
-    times->early += time >= census->until;
+    times->late += time < feed->since;
+    times->early += time >= feed->until;
     times->latest = GREATER(times->latest, time);
-    return time >= census->since && (time < census->until || census->keeps_later);
+    return time >= feed->since && (time < feed->until || feed->keeps_later);
 }
 
-static inline void put_sighting(const Census *census, const Block *block, Str user, Instant time,
+static inline void put_sighting(const Feed *feed, const Block *block, Str user, Instant time,
                                 SightingRecord sighting)
 {
     Record *record =
-        shuffle_push(census->records, block->worker, hash_str(user), user.n, sizeof sighting);
+        shuffle_push(feed->records, block->worker, hash_str(user), user.n, sizeof sighting);
     *RECORD_VALUE(SightingRecord, record) = sighting;
     store_be64(record->bytes, (uint64_t)(RANK_OF_EPOCH + time));
     copy_with_slack(record->bytes + sizeof sighting, user);
@@ -194,9 +200,9 @@ static inline void put_sighting(const Census *census, const Block *block, Str us
 
 static void gather_sightings(Block *block, void *context)
 {
-    const Reading *in = context;
-    const Census *census = in->census;
-    Times times = {.latest = -FOREVER};
+    const Columns *in = context;
+    const Feed *feed = in->feed;
+    TimeCounts times = {.latest = -FOREVER};
     for (Row row; next_row(block, &row);) {
         SightingRecord sighting = {0};
         Instant first, last;
@@ -206,63 +212,63 @@ static void gather_sightings(Block *block, void *context)
             !take_county(block, &row, in->counties[0], &sighting.county) ||
             !take_grid(block, &row, in->grids[0], &sighting.grid))
             continue;
-        bool has_first = in_time(census, first, &times);
-        bool has_last = last != first && in_time(census, last, &times);
-        if (!(has_first || has_last) || !is_wanted(census, user)) {
+        bool has_first = in_time(feed, first, &times);
+        bool has_last = last != first && in_time(feed, last, &times);
+        if (!(has_first || has_last) || !is_wanted(feed, user)) {
             block->filtered++;
             continue;
         }
         if (has_first && has_last && last - first <= DAY)
             sighting.seconds = (uint32_t)(last - first);
         else if (has_last)
-            put_sighting(census, block, user, last, sighting);
+            put_sighting(feed, block, user, last, sighting);
         if (has_first)
-            put_sighting(census, block, user, first, sighting);
+            put_sighting(feed, block, user, first, sighting);
     }
     buf_put(&block->aside, BYTES(times));
 }
 
 static void commit_times(Block *block, void *context)
 {
-    Census *census = ((const Reading *)context)->census;
-    const Times *times = BUF_ITEMS(Times, &block->aside);
-    census->horizon = GREATER(census->horizon, times->latest + 1);
-    census->late += times->late;
-    census->early += times->early;
+    Feed *feed = ((const Columns *)context)->feed;
+    const TimeCounts *times = (const void *)block->aside.s;
+    feed->complete_until = GREATER(feed->complete_until, times->latest + 1);
+    feed->late += times->late;
+    feed->early += times->early;
 }
 
-void census_read_sightings(Census *census)
+void feed_read_sightings(Feed *feed)
 {
-    Reader *reader = census->command->reader;
-    Tally *tally = &census->command->tally;
-    if (census->sides.n)
+    Reader *reader = feed->command->reader;
+    Tally *tally = &feed->command->tally;
+    if (feed->side_inputs.n)
         tally_note(tally, "dimension rows", tally->read - tally->rejected);
     tally->read = tally->rejected;
     tally->filtered = 0;
 
-    Reading in = {census, .user = reader_column(reader, "mdn")};
+    Columns in = {feed, .user = reader_column(reader, "mdn")};
     in.time = reader_column(reader, "start_time");
     in.grids[0] = reader_column(reader, "grid_id");
     in.counties[0] = names_find(&reader->columns, STR("county_id"));
-    census->horizon = -FOREVER;
-    loop_rows(census->command, reader, &(Loop){gather_sightings, commit_times, &in});
-    if (census->until != FOREVER) {
-        census->horizon = census->until;
+    feed->complete_until = -FOREVER;
+    loop_rows(feed->command, reader, &(Loop){gather_sightings, commit_times, &in});
+    if (feed->until != FOREVER) {
+        feed->complete_until = feed->until;
         tally_note(tally,
-                   census->keeps_later ? "sightings kept for a later day"
-                                       : "sightings left out as after the last day",
-                   census->early);
+                   feed->keeps_later ? "sightings kept for a later day"
+                                     : "sightings left out as after the last day",
+                   feed->early);
     }
-    if (census->since != -FOREVER)
-        tally_note(tally, "sightings dropped as late", census->late);
+    if (feed->since != -FOREVER)
+        tally_note(tally, "sightings dropped as late", feed->late);
 }
 
-void census_reduce(Census *census, Reduce *reduce)
+void feed_reduce(Feed *feed, Reduce *reduce)
 {
-    shuffle_reduce(census->records, reduce, census);
-    for (Flaw flaw = 0; flaw < FLAWS; flaw++) {
-        char *what = format("sightings %s", FLAW_NAMES[flaw]);
-        tally_note(&census->command->tally, what, census->flaws[flaw]);
+    shuffle_reduce(feed->records, reduce, feed);
+    for (Noise noise = 0; noise < NOISE_KINDS; noise++) {
+        char *what = format("sightings %s", NOISE_NAMES[noise]);
+        tally_note(&feed->command->tally, what, feed->noise_counts[noise]);
         free(what);
     }
 }

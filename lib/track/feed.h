@@ -14,14 +14,14 @@ typedef struct {
     bool votes;           /* homes and workplaces are to be detected */
 
     Shuffle *records;
-    Table calendar;  /* by Day, of bool */
-    Buf sides;       /* of Reader *: the inputs that are not sightings */
-    Instant horizon; /* all sightings before it are in */
+    Table calendar;              /* by Day, of bool */
+    ARRAY(Reader *) side_inputs; /* the inputs that are not sightings */
+    Instant complete_until;      /* all sightings before it are in */
     uint64_t late, early;
-    atomic_uint_least64_t flaws[FLAWS];
-} Census;
+    atomic_uint_least64_t noise_counts[NOISE_KINDS];
+} Feed;
 
-#define CENSUS(of)                                           \
+#define FEED(of)                                             \
     {                                                        \
         .command = (of), .since = -FOREVER, .until = FOREVER \
     }
@@ -29,22 +29,22 @@ typedef struct {
 /* An option whose target is an Instant: the midnight that ends the day given. */
 void take_day_end(const Option *option, const char *argument);
 
-/* The calls come in this order. `memory` is the census's share of the command's. */
-void census_open(Census *census, size_t memory);
+/* The calls come in this order. `memory` is the feed's share of the command's. */
+void feed_open(Feed *feed, size_t memory);
 
 /* These do nothing if there are no files. */
-void census_read_calendar(Census *census, const Names *files); /* date_id, is_workday */
-void census_read_profiles(Census *census, const Names *files); /* resi_grid_id, resi_county_id */
-void census_read_places(Census *census, const Names *files);   /* as put_usual writes them */
+void feed_read_calendar(Feed *feed, const Names *files); /* date_id, is_workday */
+void feed_read_profiles(Feed *feed, const Names *files); /* resi_grid_id, resi_county_id */
+void feed_read_places(Feed *feed, const Names *files);   /* as put_usual writes them */
 
-/* For a table of the command's own, whose rows it hands to census_put_saved. */
-Reader *census_open_side(Census *census, const Names *files);
+/* For a table of the command's own, whose rows it hands to feed_put_saved. */
+Reader *feed_open_side(Feed *feed, const Names *files);
 
 /* command_output, for columns with commas between them. It will not overwrite any input. */
-void census_output(Census *census, const char *path, const char *columns);
+void feed_output(Feed *feed, const char *path, const char *columns);
 
-void census_read_sightings(Census *census);         /* the operands */
-void census_reduce(Census *census, Reduce *reduce); /* its context is the census */
+void feed_read_sightings(Feed *feed);         /* the operands */
+void feed_reduce(Feed *feed, Reduce *reduce); /* its context is the feed */
 
 /* For work functions. This one rejects a row without a user. */
 static inline bool take_user(Block *block, const Row *row, size_t column, Str *user)
@@ -55,9 +55,9 @@ static inline bool take_user(Block *block, const Row *row, size_t column, Str *u
     return !is_null_or_empty(*user);
 }
 
-void census_put_saved(Census *census, Block *block, Str user, Str saved);
+void feed_put_saved(Feed *feed, Block *block, Str user, Str saved);
 
-bool census_is_workday(const Census *census, Day day);
+bool feed_is_workday(const Feed *feed, Day day);
 
 /* For track.c. A record's value begins with its rank, most significant byte first. That of a
  * sighting is RANK_OF_EPOCH plus its time. */
