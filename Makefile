@@ -81,7 +81,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-peers, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -127,6 +127,12 @@ test-reference:
 	@$(MAKE) -s all
 	@$(call with_peers,reference) -m reference.check
 
+test-peers:
+	@tests/install-packages build test
+	@$(MAKE) -s all
+	@bin=$$(pipelines/engine/conda-env peers 'duckdb-cli>=1.5' 'python>=3.11' shapely) && \
+	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats $(if $(filter tests,$(SUITES)),tests/peers,$(SUITES))
+
 test-hive:
 	@tests/install-packages build test hive
 	@$(MAKE) -s all
@@ -136,7 +142,7 @@ test-hive:
 bench:
 	@tests/install-packages build bench
 	@$(MAKE) -s all
-	@$(call with_peers,bench polars tsv-utils) -m bench $(BUILD)
+	@$(call with_peers,bench polars tsv-utils shapely) -m bench $(BUILD)
 
 fuzz:
 	@tests/install-packages build fuzz
@@ -181,4 +187,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-peers test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)
