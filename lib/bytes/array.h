@@ -35,8 +35,8 @@
 
 #define ARRAY_LAST(array) ((array)->n ? (array)->item + (array)->n - 1 : NULL)
 
-#define ARRAY_EACH(each, array)                          \
-    for (__typeof__((array)->item) each = (array)->item; \
+#define ARRAY_EACH(each, array)                            \
+    for (__typeof__(*(array)->item) *each = (array)->item; \
          (array)->n && each != (array)->item + (array)->n; each++)
 
 /* Removes items from the front. */
