@@ -1,10 +1,12 @@
+#include "bytes/array.h"
+#include "expr/expr.h"
 #include "rows/loop.h"
 #include "values/decimal.h"
 #include "values/pattern.h"
 
 /* An option's tag is a kind of test and the outcomes that pass it. */
 enum { LESS = 1, SAME = 2, MORE = 4, OUTCOMES = 7 };
-enum { NUMBER = 8, TEXT = 16, PREFIX = 24, PATTERN = 32, NULLITY = 40 };
+enum { NUMBER = 8, TEXT = 16, PREFIX = 24, PATTERN = 32, NULLITY = 40, EXPRESSION = 48 };
 
 typedef struct {
     int kind, passes;
@@ -13,10 +15,11 @@ typedef struct {
     Str text;
     Decimal number;
     Pattern *pattern;
+    Expr *expr;
 } Test;
 
 static struct {
-    Buf tests;
+    ARRAY(Test) tests;
     bool any, invert;
 } job;
 
@@ -24,15 +27,17 @@ static void take_test(const Option *option, const char *argument)
 {
     Test test = {.kind = option->tag & ~OUTCOMES, .passes = option->tag & OUTCOMES};
     Str name = test.text = str(argument);
-    if (test.kind != NULLITY)
+    if (test.kind != NULLITY && test.kind != EXPRESSION)
         str_cut(&test.text, ':', &name);
     if (!test.text.s || (test.kind == NUMBER && decimal_parse(test.text, &test.number)))
         die_usage("--%s takes %s, not \"%s\"", option->name, option->argument, argument);
     test.name = str_copy(name);
-    *BUF_PUSH(Test, &job.tests) = test;
+    *ARRAY_PUSH(&job.tests) = test;
 }
 
 static const Option options[] = {
+    {"test", "EXPR", "the SQL condition is true; see pipehouse-expr(7)", take_test, NULL,
+     EXPRESSION},
     {"eq", "COL:NUMBER", "equals the number", take_test, NULL, NUMBER | SAME},
     {"ne", "COL:NUMBER", "differs from it", take_test, NULL, NUMBER | LESS | MORE},
     {"lt", "COL:NUMBER", "is less", take_test, NULL, NUMBER | LESS},
@@ -82,21 +87,30 @@ static const char *compare(Block *block, const Row *row, const Test *test, int *
     return fault;
 }
 
+static ExprVerdict try_test(Block *block, const Row *row, const Test *test)
+{
+    if (test->kind == EXPRESSION)
+        return expr_test(test->expr, block, row);
+    int order = 0;
+    bool null = is_null(row_field(row, test->column));
+    const char *fault = null ? NULL : compare(block, row, test, &order);
+    if (fault) {
+        reject_row(block, row, test->column, fault);
+        return EXPR_REJECTED;
+    }
+    int outcome = LESS << ((order >= 0) + (order > 0));
+    return (!null || test->kind == NULLITY) && test->passes & outcome ? EXPR_HOLDS : EXPR_FAILS;
+}
+
 /* Tests are tried in order until one settles the matter, so that one can guard the next. */
 static void judge(Block *block, const Row *row)
 {
-    const Test *test = BUF_ITEMS(Test, &job.tests);
     bool holds = !job.any;
-    for (size_t n = BUF_COUNT(Test, &job.tests); n-- && holds != job.any; test++) {
-        int order = 0;
-        bool null = is_null(row_field(row, test->column));
-        const char *fault = null ? NULL : compare(block, row, test, &order);
-        if (fault) {
-            reject_row(block, row, test->column, fault);
+    for (size_t i = 0; i < job.tests.n && holds != job.any; i++) {
+        ExprVerdict verdict = try_test(block, row, &job.tests.item[i]);
+        if (verdict == EXPR_REJECTED)
             return;
-        }
-        int outcome = order < 0 ? LESS : order > 0 ? MORE : SAME;
-        holds = (!null || test->kind == NULLITY) && test->passes & outcome;
+        holds = verdict == EXPR_HOLDS;
     }
     if (holds != job.invert)
         put_row(block->out, row);
@@ -120,17 +134,22 @@ int main(int argc, char **argv)
         .shares = SHARES_ALL,
     };
     command_parse(&command, options, argc, argv);
-    Test *tests = BUF_ITEMS(Test, &job.tests);
-    size_t n = BUF_COUNT(Test, &job.tests);
-    if (n == 0)
+    if (job.tests.n == 0)
         die_usage("give at least one test; see --help");
-    for (size_t i = 0; i < n; i++)
-        if (tests[i].kind == PATTERN)
-            tests[i].pattern = pattern_compile(tests[i].text.s, command.threads);
+    ARRAY_EACH (test, &job.tests) {
+        if (test->kind == PATTERN)
+            test->pattern = pattern_compile(test->text.s, command.threads);
+        if (test->kind == EXPRESSION)
+            test->expr = expr_condition(test->text.s, command.threads);
+    }
 
     Reader *reader = command_input(&command);
-    for (size_t i = 0; i < n; i++)
-        tests[i].column = reader_column(reader, tests[i].name);
+    ARRAY_EACH (test, &job.tests) {
+        if (test->kind == EXPRESSION)
+            expr_bind(test->expr, reader);
+        else
+            test->column = reader_column(reader, test->name);
+    }
     command_output(&command, "-", &reader->columns);
     loop_rows(&command, reader, &(Loop){.work = filter_rows});
     command_finish(&command);

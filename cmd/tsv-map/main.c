@@ -16,14 +16,15 @@ typedef struct {
 } Piece;
 
 static struct {
-    Buf requests;
+    ARRAY(Request) requests;
     Names keep;
-    const char *key_file;
+    const char *key_file, *zone;
     bool matched;
 
     Mask mask;
     Shape shape;
-    Buf steps, pieces;
+    ARRAY(Step) steps;
+    ARRAY(Piece) pieces;
     Call *calls; /* for each thread, one for each step */
 } job;
 
@@ -36,10 +37,11 @@ static Command command = {
 
 static void request(const Option *option, const char *argument)
 {
-    *BUF_PUSH(Request, &job.requests) = (Request){*option, argument};
+    *ARRAY_PUSH(&job.requests) = (Request){*option, argument};
 }
 
 static const Option options[] = {
+    {"calc", "NAME=EXPR", "an SQL expression; see pipehouse-expr(7)", request, NULL, CALC},
     {"const", "NAME=TEXT", "the same text in every row", request, NULL, CONST},
     {"default", "[NAME=]COL:TEXT", "the text in place of NULL", request, NULL, DEFAULT},
     {"band", "[NAME=]COL[/DIVISOR]:EDGE,...", "the number's band: <20, [20,25) or >=25", request,
@@ -48,6 +50,9 @@ static const Option options[] = {
     {"matched", NULL, "leave out rows where a --capture finds no match", take_flag, &job.matched,
      0},
     {"percent", "NAME=PART,WHOLE", "a percentage with two decimals", request, NULL, PERCENT},
+    {"time", "[NAME=]COL:FORMAT", "local time from epoch, epoch-ms, iso or a strptime pattern",
+     request, NULL, TIME},
+    {"zone", "ZONE", "where --time is local, such as Asia/Shanghai", take_text, &job.zone, 0},
     {"date", "[NAME=]COL", "a time's date, as YYYY-MM-DD", request, NULL, DATE},
     {"stamp", "[NAME=]COL", "a time as yyyyMMddHHmmss", request, NULL, STAMP},
     {"city", "[NAME=]COL", "a county id's city", request, NULL, CITY},
@@ -70,31 +75,40 @@ static void reject_call(Block *block, const Row *row, const Step *step, Call *ca
 }
 
 /* False if the row goes no further. */
+static bool take_step(Block *block, const Row *row, const Step *step, Call *call)
+{
+    if (step->function == CALC)
+        return expr_compute(step->expr, block, row, call->argument, &call->result);
+    bool null = false;
+    for (size_t i = 0; i < step->arguments.n; i++)
+        null |= is_null(call->argument[i].field);
+    const char *fault = NULL;
+    call->text.n = 0;
+    if (null && step->function != DEFAULT) {
+        call->result = (Operand){NULL_FIELD, true};
+        call->unmatched = step->function == CAPTURE;
+    } else if ((fault = step->apply(step, call))) {
+        reject_call(block, row, step, call, fault);
+        return false;
+    }
+    if (call->unmatched && job.matched) {
+        block->filtered++;
+        return false;
+    }
+    return true;
+}
+
 static bool take_steps(Block *block, const Row *row, Call *calls)
 {
-    const Step *step = BUF_ITEMS(Step, &job.steps);
-    for (Call *call = calls, *end = calls + BUF_COUNT(Step, &job.steps); call < end;
-         call++, step++) {
-        bool null = false;
-        for (size_t i = 0; i < step->arguments.n; i++) {
-            Origin from = step->origin[i];
-            call->argument[i] = from.made ? calls[from.index].result
-                                          : (Cell){row_field(row, from.index), row->plain};
-            null |= is_null(call->argument[i].field);
+    for (size_t i = 0; i < job.steps.n; i++) {
+        const Step *step = &job.steps.item[i];
+        for (size_t k = 0; k < step->origins.n; k++) {
+            Origin from = step->origins.item[k];
+            calls[i].argument[k] = from.made ? calls[from.index].result
+                                             : (Operand){row_field(row, from.index), row->plain};
         }
-        const char *fault = NULL;
-        call->text.n = 0;
-        if (null && step->function != DEFAULT) {
-            call->result = (Cell){NULL_FIELD, true};
-            call->unmatched = step->function == CAPTURE;
-        } else if ((fault = step->apply(step, call))) {
-            reject_call(block, row, step, call, fault);
+        if (!take_step(block, row, step, &calls[i]))
             return false;
-        }
-        if (call->unmatched && job.matched) {
-            block->filtered++;
-            return false;
-        }
     }
     return true;
 }
@@ -102,9 +116,9 @@ static bool take_steps(Block *block, const Row *row, Call *calls)
 static void map_rows(Block *block, void *context)
 {
     (void)context;
-    Call *calls = job.calls + block->worker * BUF_COUNT(Step, &job.steps);
-    const Piece *pieces = BUF_ITEMS(Piece, &job.pieces);
-    size_t n = BUF_COUNT(Piece, &job.pieces);
+    Call *calls = job.calls + block->worker * job.steps.n;
+    const Piece *pieces = job.pieces.item;
+    size_t n = job.pieces.n;
     for (Row row; next_row(block, &row); block_drain(block)) {
         if (!take_steps(block, &row, calls))
             continue;
@@ -120,12 +134,11 @@ static void map_rows(Block *block, void *context)
 static void parse_steps(void)
 {
     bool captures = false, hashes = false;
-    for (size_t i = 0; i < BUF_COUNT(Request, &job.requests); i++) {
-        const Request *asked = &BUF_ITEMS(Request, &job.requests)[i];
+    ARRAY_EACH (asked, &job.requests) {
         const Option *option = &asked->option;
         if (option->tag >= FUNCTIONS)
             continue;
-        Step *step = BUF_PUSH(Step, &job.steps);
+        Step *step = ARRAY_PUSH(&job.steps);
         if (!step_parse(step, (Function)option->tag, asked->argument, command.threads))
             die_usage("--%s takes %s, not \"%s\"", option->name, option->argument, asked->argument);
         step->mask = &job.mask;
@@ -141,18 +154,36 @@ static void parse_steps(void)
     command.tally.conceal = hashes;
 }
 
+static void choose_zone(void)
+{
+    TimeZone *zone = job.zone ? timezone_choose(job.zone, command.threads) : NULL;
+    bool reads_times = false;
+    ARRAY_EACH (step, &job.steps) {
+        if (step->time.needs_zone && !zone)
+            die_usage("column %s holds instants: say where they are to be local time, "
+                      "as with --zone Asia/Shanghai",
+                      step->arguments.name[0]);
+        step->time.zone = zone;
+        reads_times |= step->function == TIME;
+    }
+    if (zone && !reads_times)
+        die_usage("--zone needs a --time");
+}
+
 static void plan_columns(Shape *shape)
 {
-    for (size_t i = 0, made = 0; i < BUF_COUNT(Request, &job.requests); i++) {
-        const Request *asked = &BUF_ITEMS(Request, &job.requests)[i];
+    size_t made = 0;
+    ARRAY_EACH (asked, &job.requests) {
         if (asked->option.tag == RENAME) {
             shape_rename(shape, asked->argument);
         } else if (asked->option.tag == DROP) {
             shape_drop(shape, asked->argument);
         } else {
-            Step *step = &BUF_ITEMS(Step, &job.steps)[made];
+            Step *step = &job.steps.item[made];
+            if (step->function == CALC && !shape->reader->blank)
+                expr_check_columns(step->expr, &shape->names);
             for (size_t k = 0; k < step->arguments.n; k++)
-                step->origin[k] = shape_origin(shape, str(step->arguments.name[k]));
+                *ARRAY_PUSH(&step->origins) = shape_origin(shape, str(step->arguments.name[k]));
             shape_set(shape, str(step->name), (Origin){true, made++});
         }
     }
@@ -166,22 +197,26 @@ static void plan_rows(const Shape *shape)
 {
     Piece *piece = NULL;
     for (size_t i = 0; i < shape->names.n; i++) {
-        Origin origin = BUF_ITEMS(Origin, &shape->origins)[i];
+        Origin origin = shape->origins.item[i];
         if (piece && !piece->first.made && !origin.made && origin.index == piece->last + 1)
             piece->last++;
         else
-            *(piece = BUF_PUSH(Piece, &job.pieces)) = (Piece){origin, origin.index};
+            *(piece = ARRAY_PUSH(&job.pieces)) = (Piece){origin, origin.index};
     }
-    size_t steps = BUF_COUNT(Step, &job.steps);
+    size_t steps = job.steps.n;
     job.calls = allocate_apart(command.threads * steps, sizeof(Call));
-    for (size_t i = 0; i < command.threads * steps; i++)
+    for (size_t i = 0; i < command.threads * steps; i++) {
         job.calls[i].worker = i / steps;
+        job.calls[i].argument =
+            allocate_apart(job.steps.item[i % steps].origins.n, sizeof(Operand));
+    }
 }
 
 int main(int argc, char **argv)
 {
     command_parse(&command, options, argc, argv);
     parse_steps();
+    choose_zone();
     Reader *reader = command_input(&command);
     shape_open(&job.shape, reader);
     plan_columns(&job.shape);

@@ -13,13 +13,13 @@ static void check_name(Str name)
 static void append(Shape *shape, Str name, Origin origin)
 {
     names_add(&shape->names, name);
-    *BUF_PUSH(Origin, &shape->origins) = origin;
+    *ARRAY_PUSH(&shape->origins) = origin;
 }
 
 static void replace(Shape *shape, Shape next)
 {
     names_free(&shape->names);
-    buf_free(&shape->origins);
+    ARRAY_FREE(&shape->origins);
     *shape = next;
 }
 
@@ -44,14 +44,14 @@ void shape_open(Shape *shape, Reader *reader)
 Origin shape_origin(Shape *shape, Str name)
 {
     size_t place = place_of(shape, name);
-    return BUF_ITEMS(Origin, &shape->origins)[place];
+    return shape->origins.item[place];
 }
 
 void shape_set(Shape *shape, Str name, Origin origin)
 {
     size_t place = names_find(&shape->names, name);
     if (place != NOT_FOUND) {
-        BUF_ITEMS(Origin, &shape->origins)[place] = origin;
+        shape->origins.item[place] = origin;
         return;
     }
     check_name(name);
@@ -89,7 +89,7 @@ void shape_drop(Shape *shape, const char *list)
         Shape next = {.reader = shape->reader};
         for (size_t i = 0; i < shape->names.n; i++)
             if (i != place)
-                append(&next, str(shape->names.name[i]), BUF_ITEMS(Origin, &shape->origins)[i]);
+                append(&next, str(shape->names.name[i]), shape->origins.item[i]);
         replace(shape, next);
     }
 }

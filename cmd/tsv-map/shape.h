@@ -8,7 +8,7 @@
 typedef struct {
     Reader *reader;
     Names names;
-    Buf origins; /* of Origin */
+    ARRAY(Origin) origins;
 } Shape;
 
 void shape_open(Shape *shape, Reader *reader);

@@ -2,19 +2,17 @@
 
 #include "place/county.h"
 #include "place/grid.h"
-#include "values/decimal.h"
-#include "values/instant.h"
 
 static Str value_of(Call *call)
 {
-    const Cell *cell = &call->argument[0];
-    return cell->plain ? cell->field : field_value(cell->field, &call->scratch);
+    const Operand *operand = &call->argument[0];
+    return operand->plain ? operand->field : field_value(operand->field, &call->scratch);
 }
 
 /* The result is what has been written to the call's text. */
 static const char *written(Call *call)
 {
-    call->result = (Cell){buf_str(&call->text), true};
+    call->result = (Operand){buf_str(&call->text), true};
     return NULL;
 }
 
@@ -37,7 +35,7 @@ static void parse_text(Step *step, Str text)
 
 static const char *apply_const(const Step *step, Call *call)
 {
-    call->result = (Cell){buf_str(&step->field), false};
+    call->result = (Operand){buf_str(&step->field), false};
     return NULL;
 }
 
@@ -73,7 +71,7 @@ static void parse_bands(Step *step, Decimal divisor, Str list)
             die_usage("--band: %.*s times the divisor has more than 38 digits", SHOW(text));
         if (below.s && decimal_compare(last, edge) >= 0)
             die_usage("--band: edges must rise, but %.*s follows %.*s", SHOW(text), SHOW(below));
-        *BUF_PUSH(Decimal, &step->edges) = edge;
+        *ARRAY_PUSH(&step->edges) = edge;
         if (below.s)
             buf_printf(&label, "[%.*s,%.*s)", SHOW(below), SHOW(text));
         else
@@ -92,22 +90,22 @@ static const char *apply_band(const Step *step, Call *call)
     const char *fault = decimal_parse(call->argument[0].field, &number);
     if (fault)
         return fault;
-    size_t low = 0, high = BUF_COUNT(Decimal, &step->edges);
+    size_t low = 0, high = step->edges.n;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (decimal_compare(number, BUF_ITEMS(Decimal, &step->edges)[middle]) < 0)
+        if (decimal_compare(number, step->edges.item[middle]) < 0)
             high = middle;
         else
             low = middle + 1;
     }
-    call->result = (Cell){str(step->bands.name[low]), true};
+    call->result = (Operand){str(step->bands.name[low]), true};
     return NULL;
 }
 
 static void parse_pattern(Step *step, const char *text, size_t threads)
 {
     step->pattern = pattern_compile(text, threads);
-    if (!pattern_has_group(step->pattern))
+    if (!pattern_groups(step->pattern))
         die_usage("the pattern \"%s\" has no group: put what to capture in parentheses", text);
 }
 
@@ -117,12 +115,12 @@ static const char *apply_capture(const Step *step, Call *call)
     const char *fault = pattern_search(step->pattern, call->worker, value_of(call), &match);
     call->unmatched = !match.found;
     if (!match.group.s) {
-        call->result = (Cell){NULL_FIELD, true};
+        call->result = (Operand){NULL_FIELD, true};
     } else if (call->argument[0].plain) {
-        call->result = (Cell){{match.group.s, match.group.n}, true};
+        call->result = (Operand){{match.group.s, match.group.n}, true};
     } else {
         put_escaped(&call->text, match.group);
-        call->result = (Cell){buf_str(&call->text), false};
+        call->result = (Operand){buf_str(&call->text), false};
     }
     return fault;
 }
@@ -141,6 +139,17 @@ static const char *apply_percent(const Step *step, Call *call)
         decimal_put(&call->text, (Decimal){part->units, 2});
     else
         return "gives a percentage of more than the limit of 38 digits";
+    return written(call);
+}
+
+static const char *apply_time_format(const Step *step, Call *call)
+{
+    Instant local;
+    const char *fault = time_read(&step->time, call->worker, value_of(call), &call->text, &local);
+    if (fault)
+        return fault;
+    call->text.n = 0;
+    put_instant(&call->text, local);
     return written(call);
 }
 
@@ -213,7 +222,25 @@ static const char *apply_hash(const Step *step, Call *call)
     return written(call);
 }
 
-/* An option's argument is [NAME=]COLUMNS[:DETAIL], or NAME=DETAIL where there are no columns. */
+/* NAME=EXPR. The name may have spaces and backticks around it, as it may within an expression. */
+static bool parse_calc(Step *step, const char *argument, size_t threads)
+{
+    Str text = str(argument), name;
+    str_cut(&text, '=', &name);
+    name = str_trim(name);
+    bool is_comparison = name.n && strchr("<>!", name.s[name.n - 1]);
+    if (!text.s || is_comparison)
+        return false;
+    if (name.n > 2 && str_starts(name, STR("`")) && str_ends(name, STR("`")))
+        name = (Str){name.s + 1, name.n - 2};
+    step->name = str_copy(name);
+    step->expr = expr_value(text.s, threads);
+    step->arguments = *expr_columns(step->expr);
+    return true;
+}
+
+/* Any other option's argument is [NAME=]COLUMNS[:DETAIL], or NAME=DETAIL where there are no
+ * columns. */
 static const struct {
     size_t columns;
     enum { NEVER, MAYBE, ALWAYS } detail;
@@ -224,7 +251,7 @@ static const struct {
     [PERCENT] = {2, NEVER, apply_percent}, [DATE] = {1, NEVER, apply_time},
     [STAMP] = {1, NEVER, apply_time},      [CITY] = {1, NEVER, apply_zone},
     [PROVINCE] = {1, NEVER, apply_zone},   [GRID] = {2, MAYBE, apply_grid},
-    [HASH] = {1, NEVER, apply_hash},
+    [HASH] = {1, NEVER, apply_hash},       [TIME] = {1, ALWAYS, apply_time_format},
 };
 
 bool step_parse(Step *step, Function function, const char *argument, size_t threads)
@@ -232,6 +259,8 @@ bool step_parse(Step *step, Function function, const char *argument, size_t thre
     size_t columns = FORMS[function].columns;
     Str detail = str(argument), head = detail, name;
     *step = (Step){.apply = FORMS[function].apply, .function = function};
+    if (function == CALC)
+        return parse_calc(step, argument, threads);
     if (FORMS[function].detail != NEVER)
         str_cut(&detail, columns ? ':' : '=', &head);
     str_cut(&head, '=', &name);
@@ -250,6 +279,8 @@ bool step_parse(Step *step, Function function, const char *argument, size_t thre
         parse_text(step, detail);
     else if (function == CAPTURE)
         parse_pattern(step, detail.s, threads);
+    else if (function == TIME)
+        step->time = time_format(detail.s);
     else if (function == GRID)
         step->z = parse_side(detail.s ? detail : STR("0.005"));
     return true;

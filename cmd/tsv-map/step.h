@@ -1,17 +1,21 @@
-/* The functions of tsv-map. A step makes one field from up to two others. */
+/* The functions of tsv-map. A step makes one field from others. */
 #pragma once
 
-#include "bytes/names.h"
-#include "rows/field.h"
+#include "bytes/array.h"
+#include "expr/expr.h"
+#include "values/decimal.h"
 #include "values/mask.h"
 #include "values/pattern.h"
+#include "values/time_format.h"
 
 typedef enum {
+    CALC,
     CONST,
     DEFAULT,
     BAND,
     CAPTURE,
     PERCENT,
+    TIME,
     DATE,
     STAMP,
     CITY,
@@ -21,18 +25,11 @@ typedef enum {
     FUNCTIONS
 } Function;
 
-enum { MOST_ARGUMENTS = 2 };
-
-typedef struct {
-    Str field;
-    bool plain; /* it is NULL or its own value */
-} Cell;
-
 /* One thread's use of one step. */
 typedef struct {
-    APART Cell argument[MOST_ARGUMENTS];
-    Cell result;    /* lies in an argument, the step or `text` */
-    size_t culprit; /* the argument that a fault is about */
+    APART Operand *argument; /* one for each of the step's */
+    Operand result;          /* lies in an argument, the step or `text` */
+    size_t culprit;          /* the argument that a fault is about */
     bool unmatched;
     size_t worker;
     Buf text, scratch;
@@ -46,19 +43,21 @@ typedef struct {
 
 typedef struct Step Step;
 struct Step {
-    /* Returns what is wrong, or NULL. Only DEFAULT is called on NULL. */
+    /* Returns what is wrong, or NULL. Only DEFAULT is called on NULL. CALC has none. */
     const char *(*apply)(const Step *step, Call *call);
     Function function;
-    char *name;      /* of the result */
-    Names arguments; /* columns */
-    Origin origin[MOST_ARGUMENTS];
+    char *name;            /* of the result */
+    Names arguments;       /* columns */
+    ARRAY(Origin) origins; /* of the arguments */
 
-    Buf field;        /* CONST, DEFAULT */
-    Buf edges;        /* BAND: of Decimal, times the divisor */
-    Names bands;      /* BAND: one more than edges */
-    Pattern *pattern; /* CAPTURE */
-    unsigned z;       /* GRID */
-    const Mask *mask; /* HASH; the caller sets it */
+    Expr *expr;           /* CALC */
+    TimeFormat time;      /* TIME */
+    Buf field;            /* CONST, DEFAULT */
+    ARRAY(Decimal) edges; /* BAND: times the divisor */
+    Names bands;          /* BAND: one more than edges */
+    Pattern *pattern;     /* CAPTURE */
+    unsigned z;           /* GRID */
+    const Mask *mask;     /* HASH; the caller sets it */
 };
 
 /* Reads an option's argument, and leaves the origins to the caller. False if it has not the

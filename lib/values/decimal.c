@@ -6,17 +6,50 @@ __extension__ typedef unsigned __int128 Size;
 
 const char SCIENTIFIC[] = "is in scientific notation, as when a spreadsheet has cut its digits";
 
-static Units power_of_ten(int exponent)
+enum { NARROW_DIGITS = 19 }; /* what 64 bits always hold */
+
+/* Up to 10^38. */
+static Size power_of_ten(int exponent)
 {
-    Units power = 1;
-    while (exponent--)
-        power *= 10;
-    return power;
+    static const uint64_t POWERS[NARROW_DIGITS + 1] = {1,
+                                                       10,
+                                                       100,
+                                                       1000,
+                                                       10000,
+                                                       100000,
+                                                       1000000,
+                                                       10000000,
+                                                       100000000,
+                                                       1000000000,
+                                                       10000000000,
+                                                       100000000000,
+                                                       1000000000000,
+                                                       10000000000000,
+                                                       100000000000000,
+                                                       1000000000000000,
+                                                       10000000000000000,
+                                                       100000000000000000,
+                                                       1000000000000000000,
+                                                       10000000000000000000U};
+    if (exponent <= NARROW_DIGITS)
+        return POWERS[exponent];
+    return (Size)POWERS[NARROW_DIGITS] * POWERS[exponent - NARROW_DIGITS];
 }
 
 static Size size_of(Units units)
 {
     return units < 0 ? -(Size)units : (Size)units;
+}
+
+static Units with_sign(Size size, bool negative)
+{
+    return (Units)(negative ? -size : size);
+}
+
+/* Most numbers fit in 64 bits. Their products fit in 128, and need no check for overflow. */
+static bool is_narrow(Units units)
+{
+    return units == (int64_t)units;
 }
 
 bool is_scientific(Str text)
@@ -75,65 +108,205 @@ inline const char *decimal_parse(Str text, Decimal *number)
 {
     uint64_t units = 0;
     size_t point = 0;
-    if (text.n - 1 >= 19)
+    if (text.n - 1 >= NARROW_DIGITS)
         return parse_any(text, number);
-    for (size_t i = 0; i < text.n; i++) {
+    size_t first = text.n > 1 && text.s[0] == '-';
+    for (size_t i = first; i < text.n; i++) {
         if (is_digit(text.s[i]))
             units = units * 10 + (uint64_t)(text.s[i] - '0');
-        else if (text.s[i] == '.' && i && !point)
+        else if (text.s[i] == '.' && i > first && !point)
             point = i;
         else
             return parse_any(text, number);
     }
-    *number = (Decimal){units, point ? (int)(text.n - 1 - point) : 0};
+    *number = (Decimal){with_sign(units, first), point ? (int)(text.n - 1 - point) : 0};
     return NULL;
+}
+
+bool decimal_fits(Decimal number, int digits)
+{
+    return size_of(number.units) < power_of_ten(digits);
+}
+
+/* The size of the units at a scale that is no smaller. False if 128 bits do not hold it. */
+static bool size_at(Decimal number, int scale, Size *size)
+{
+    return !__builtin_mul_overflow(size_of(number.units), power_of_ten(scale - number.scale), size);
+}
+
+/* False if it has too many digits. */
+static bool set_number(Decimal *number, Size size, bool negative, int scale)
+{
+    *number = (Decimal){with_sign(size, negative), scale};
+    return size < (Size)UNITS_LIMIT;
+}
+
+/* Gives both the larger scale, if that is quick. Their sum then has room too. */
+static inline bool align_narrow(Decimal *a, Decimal *b)
+{
+    Decimal *coarse = a->scale < b->scale ? a : b;
+    int scale = GREATER(a->scale, b->scale), places = scale - coarse->scale;
+    if (!is_narrow(a->units) || !is_narrow(b->units) || places >= NARROW_DIGITS)
+        return false;
+    *coarse = (Decimal){(Units)(int64_t)coarse->units * (int64_t)power_of_ten(places), scale};
+    return true;
 }
 
 bool decimal_rescale(Decimal *number, int scale)
 {
-    if (scale < number->scale)
-        return decimal_divide(number, (Decimal){1, 0}, scale);
-    for (; number->scale < scale; number->scale++) {
-        if (size_of(number->units) >= (Size)UNITS_LIMIT / 10)
+    return scale == number->scale || decimal_round(number, scale, ROUND_NEAREST);
+}
+
+static bool rounds_away(Rounding rounding, bool negative, Size rest, Size unit)
+{
+    if (rounding == ROUND_NEAREST)
+        return rest >= unit - rest;
+    return rest && rounding == (negative ? ROUND_DOWN : ROUND_UP);
+}
+
+bool decimal_round(Decimal *number, int places, Rounding rounding)
+{
+    bool negative = number->units < 0;
+    Size size = size_of(number->units);
+    if (places > DECIMAL_DIGITS)
+        return false;
+    if (places >= number->scale) {
+        if (!size_at(*number, places, &size) || size >= (Size)UNITS_LIMIT)
             return false;
-        number->units *= 10;
+        return set_number(number, size, negative, places);
     }
-    return true;
+    places = GREATER(places, -DECIMAL_DIGITS - 1);
+    int dropped = number->scale - places;
+    /* A unit too large to hold is more than twice any number, and so is the largest Size. */
+    Size unit = dropped > DECIMAL_DIGITS ? ~(Size)0 : power_of_ten(dropped);
+    Size kept = size / unit;
+    kept += rounds_away(rounding, negative, size - kept * unit, unit);
+    if (places >= 0 || kept == 0)
+        return set_number(number, kept, negative, GREATER(places, 0));
+    return -places < DECIMAL_DIGITS &&
+           set_number(number, kept * power_of_ten(-places), negative, 0);
+}
+
+Decimal decimal_trim(Decimal number)
+{
+    for (; number.scale > 0; number.scale--) {
+        Units tens = is_narrow(number.units) ? (int64_t)number.units / 10 : number.units / 10;
+        if (tens * 10 != number.units)
+            break;
+        number.units = tens;
+    }
+    return number;
+}
+
+bool decimal_add(Decimal *number, Decimal other)
+{
+    if (align_narrow(number, &other)) {
+        number->units += other.units;
+        return true;
+    }
+    int scale = GREATER(number->scale, other.scale);
+    bool negative = number->units < 0;
+    Size a, b;
+    if (!size_at(*number, scale, &a) || !size_at(other, scale, &b))
+        return false;
+    if (negative == (other.units < 0))
+        return !__builtin_add_overflow(a, b, &a) && set_number(number, a, negative, scale);
+    return a >= b ? set_number(number, a - b, negative, scale)
+                  : set_number(number, b - a, !negative, scale);
 }
 
 bool decimal_multiply(Decimal *number, Decimal factor)
 {
     number->scale += factor.scale;
-    return !__builtin_mul_overflow(number->units, factor.units, &number->units) &&
-           size_of(number->units) < (Size)UNITS_LIMIT && number->scale <= DECIMAL_DIGITS;
+    if (is_narrow(number->units) && is_narrow(factor.units))
+        number->units = (Units)(int64_t)number->units * (int64_t)factor.units;
+    else if (__builtin_mul_overflow(number->units, factor.units, &number->units))
+        return false;
+    return size_of(number->units) < (Size)UNITS_LIMIT && number->scale <= DECIMAL_DIGITS;
+}
+
+/* A step of long division. Ten times the rest may not fit, so it is added ten times. */
+static unsigned next_digit(Size *rest, Size by)
+{
+    unsigned digit = 0;
+    Size sum = 0;
+    for (int i = 0; i < 10; i++) {
+        sum += *rest;
+        if (sum >= by) {
+            sum -= by;
+            digit++;
+        }
+    }
+    *rest = sum;
+    return digit;
+}
+
+typedef struct {
+    Size quotient; /* UNITS_LIMIT or more if it is too large */
+    Size rest, by;
+} Division;
+
+/* The sizes divided to that scale, without rounding. */
+static Division divide(Decimal number, Decimal divisor, int scale)
+{
+    int places = scale + divisor.scale - number.scale;
+    Size size = size_of(number.units), by = size_of(divisor.units), shifted;
+    if (places < 0 && __builtin_mul_overflow(by, power_of_ten(-places), &by))
+        return (Division){0, size, ~(Size)0};
+    if (places > 0 && places <= DECIMAL_DIGITS &&
+        !__builtin_mul_overflow(size, power_of_ten(places), &shifted)) {
+        size = shifted;
+        places = 0;
+    }
+    Size quotient = size / by, rest = size - quotient * by;
+    for (; places > 0; places--)
+        quotient = LESSER(quotient, (Size)UNITS_LIMIT / 10) * 10 + next_digit(&rest, by);
+    return (Division){quotient, rest, by};
+}
+
+static bool signs_differ(Decimal a, Decimal b)
+{
+    return (a.units < 0) != (b.units < 0);
 }
 
 bool decimal_divide(Decimal *number, Decimal divisor, int scale)
 {
-    Size by = size_of(divisor.units), quotient = size_of(number->units) / by,
-         rest = size_of(number->units) % by;
-    int places = scale + divisor.scale - number->scale;
-    bool up = rest >= by - rest;
-    if (places < 0) { /* what remains is less than the last digit dropped, and cannot tip it */
-        Size power = (Size)power_of_ten(-places);
-        up = quotient % power >= power / 2;
-        quotient /= power;
+    Division division = divide(*number, divisor, scale);
+    bool up = rounds_away(ROUND_NEAREST, false, division.rest, division.by);
+    return set_number(number, division.quotient + up, signs_differ(*number, divisor), scale);
+}
+
+bool decimal_quotient(Decimal *number, Decimal divisor, int most_places)
+{
+    Decimal dividend = *number;
+    if (decimal_divide(number, divisor, most_places)) {
+        *number = decimal_trim(*number);
+        return true;
     }
-    for (; places > 0; places--) { /* long division */
-        if (quotient >= (Size)UNITS_LIMIT / 10 || __builtin_mul_overflow(rest, 10, &rest))
-            return false;
-        quotient = quotient * 10 + rest / by;
-        rest %= by;
-        up = rest >= by - rest;
+    for (int places = 0; places < most_places; places++) {
+        Division division = divide(dividend, divisor, places);
+        if (division.rest == 0)
+            return set_number(number, division.quotient, signs_differ(dividend, divisor), places);
     }
-    quotient += up;
-    *number = (Decimal){
-        (number->units < 0) != (divisor.units < 0) ? -(Units)quotient : (Units)quotient, scale};
-    return quotient < (Size)UNITS_LIMIT;
+    return false;
+}
+
+bool decimal_divide_whole(Decimal *number, Decimal divisor)
+{
+    return set_number(number, divide(*number, divisor, 0).quotient, signs_differ(*number, divisor),
+                      0);
+}
+
+Decimal decimal_remainder(Decimal number, Decimal divisor)
+{
+    return (Decimal){with_sign(divide(number, divisor, 0).rest, number.units < 0),
+                     GREATER(number.scale, divisor.scale)};
 }
 
 int decimal_compare(Decimal a, Decimal b)
 {
+    if (a.scale == b.scale || align_narrow(&a, &b))
+        return ORDER(a.units, b.units);
     /* One that cannot be given the other's places is the larger in size. */
     if (a.scale < b.scale && !decimal_rescale(&a, b.scale))
         return a.units < 0 ? -1 : 1;
@@ -144,18 +317,28 @@ int decimal_compare(Decimal a, Decimal b)
 
 void decimal_put(Buf *out, Decimal number)
 {
-    char text[DECIMAL_DIGITS + 4], *end = text + sizeof text, *first = end;
+    enum { ROOM = 40 }; /* whole words of eight digits */
+    const uint64_t word = 100000000;
+    char digits[2 * ROOM], *end = digits + ROOM, *first = end;
+    memset(digits, '0', sizeof digits);
     Size size = size_of(number.units);
-    for (int place = 0; size || place <= number.scale; place++) {
-        if (place && place == number.scale)
-            *--first = '.';
-        Size tens = size >> 64 ? size / 10 : (uint64_t)size / 10; /* the narrow one is a multiply */
-        *--first = (char)('0' + (size - tens * 10));
-        size = tens;
-    }
-    if (number.units < 0)
-        *--first = '-';
-    buf_put(out, (Str){first, (size_t)(end - first)});
+    for (; size >> 64; size /= word)
+        put_eight_digits(first -= 8, (uint64_t)(size % word));
+    for (uint64_t rest = (uint64_t)size; rest; rest /= word)
+        put_eight_digits(first -= 8, rest % word);
+    if (first < end) /* the zeros that lead the last word */
+        first += __builtin_ctzll(digit_word(first)) / 8;
+    char *point = end - number.scale;
+    first = LESSER(first, point - 1);
+
+    char *to = buf_room(out, 2 * ROOM);
+    *to = '-';
+    to += number.units < 0;
+    memcpy(to, first, ROOM);
+    to += point - first;
+    *to = '.';
+    memcpy(to + 1, point, ROOM);
+    out->n = (size_t)(to - out->s) + (number.scale ? (size_t)number.scale + 1 : 0);
 }
 
 static void put_be128(Buf *out, Size number)
@@ -166,11 +349,12 @@ static void put_be128(Buf *out, Size number)
 
 void decimal_put_sortable(Buf *out, Decimal number)
 {
-    Units one = power_of_ten(number.scale), whole = number.units / one, part = number.units % one;
+    Units one = (Units)power_of_ten(number.scale), whole = number.units / one,
+          part = number.units % one;
     if (part < 0) {
         whole--;
         part += one;
     }
     put_be128(out, (Size)whole ^ (Size)1 << 127);
-    put_be128(out, part ? (Size)(part * power_of_ten(DECIMAL_DIGITS - number.scale)) : 0);
+    put_be128(out, part ? (Size)part * power_of_ten(DECIMAL_DIGITS - number.scale) : 0);
 }

@@ -20,8 +20,24 @@ const char *decimal_parse(Str text, Decimal *number);
 
 /* These round half away from zero, and are false if the result has too many digits. */
 bool decimal_rescale(Decimal *number, int scale);
+bool decimal_add(Decimal *number, Decimal other);
 bool decimal_multiply(Decimal *number, Decimal factor);
 bool decimal_divide(Decimal *number, Decimal divisor, int scale); /* the divisor is not zero */
+
+/* As decimal_divide, but without zeros at the end of the fraction, which thus need no room. */
+bool decimal_quotient(Decimal *number, Decimal divisor, int most_places);
+
+/* The quotient rounded towards zero, and what that leaves, which has the dividend's sign. */
+bool decimal_divide_whole(Decimal *number, Decimal divisor);
+Decimal decimal_remainder(Decimal number, Decimal divisor);
+
+typedef enum { ROUND_NEAREST, ROUND_TO_ZERO, ROUND_DOWN, ROUND_UP } Rounding;
+
+/* To exactly so many places; -2 rounds to hundreds. False if that takes too many digits. */
+bool decimal_round(Decimal *number, int places, Rounding rounding);
+
+Decimal decimal_trim(Decimal number);          /* without zeros at the end of the fraction */
+bool decimal_fits(Decimal number, int digits); /* of which there are at most 38 */
 
 int decimal_compare(Decimal a, Decimal b);
 

@@ -8,7 +8,10 @@ typedef struct Pattern Pattern;
 /* For use by that many threads, until exit. A pattern that does not compile is misuse. */
 Pattern *pattern_compile(const char *text, size_t threads);
 
-bool pattern_has_group(const Pattern *pattern);
+/* The same, but gives NULL and a message, which the caller owns. */
+Pattern *pattern_try(Str text, size_t threads, char **error);
+
+size_t pattern_groups(const Pattern *pattern);
 
 typedef struct {
     bool found;
@@ -18,3 +21,9 @@ typedef struct {
 /* The value must be valid UTF-8, as the reader's are. Returns NULL, or why the search was given
  * up. */
 const char *pattern_search(const Pattern *pattern, size_t worker, Str value, Match *match);
+const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,
+                                Match *match);
+
+/* A group of the match that the worker has just found in the value; 0 is the whole of it. Its s is
+ * NULL if it took no part. */
+Str pattern_group(const Pattern *pattern, size_t worker, Str value, size_t group);

@@ -1,0 +1,37 @@
+/* The functions and operators, as tables. An operator is a function that is named by its sign or
+ * its keyword, and a cast is one named "as TYPE". */
+#pragma once
+
+#include "expr/types.h"
+
+enum { MANY = 1 << 20 };
+
+typedef struct {
+    const char *name; /* NULL ends a table */
+    size_t least, most;
+    Type takes[3]; /* the third is also that of any further argument */
+    Type gives;
+    Evaluate *evaluate;
+    int variant;
+    /* If set, has the last word on a new node: it may check, convert and compile arguments. */
+    void (*prepare)(Program *program, Node *node);
+} Function;
+
+extern const Function LOGIC_FUNCTIONS[], NUMBER_FUNCTIONS[], TEXT_FUNCTIONS[], MATCH_FUNCTIONS[],
+    DATE_FUNCTIONS[];
+
+const Function *find_function(Str name); /* in any letter case; NULL if there is none */
+
+/* Takes over the list. */
+Node *call_function(Program *program, const Function *function, Str source, NodeList args);
+
+/* For a function whose whole work is the conversion of its argument. */
+Evaluate evaluate_first;
+
+/* Makes a call of trunc the one for dates. */
+void prepare_date_trunc(Program *program, Node *node);
+
+/* An argument that must be the same in every row, such as a pattern. */
+Str constant_text(const Program *program, const Node *arg, const char *what);
+
+bool is_word(Str text, const char *word); /* in any letter case */

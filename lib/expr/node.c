@@ -1,0 +1,119 @@
+#include "expr/node.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "values/characters.h"
+
+void refuse(const Program *program, Str place, const char *format, ...)
+{
+    enum { REACH = 50 }; /* characters shown on either side */
+    char message[4096];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+
+    Str text = program->text;
+    size_t before = characters_count((Str){text.s, (size_t)(place.s - text.s)});
+    Str shown = characters_after(text, before - LESSER(before, REACH));
+    shown = characters_first(shown, 2 * (size_t)REACH);
+    char *line = str_copy(shown);
+    for (size_t i = 0; i < shown.n; i++)
+        if ((unsigned char)line[i] < ' ')
+            line[i] = ' ';
+    size_t indent = characters_width((Str){line, (size_t)(place.s - shown.s)});
+    die_usage("%s\n  at character %zu of the expression:\n    %s\n    %*s^", message, before + 1,
+              line, (int)indent, "");
+}
+
+bool fault(Frame *frame, const Node *culprit, const char *reason, Str value)
+{
+    if (!frame->culprit) {
+        frame->culprit = culprit;
+        frame->reason = reason;
+        frame->value = value;
+    }
+    return false;
+}
+
+static bool evaluate_constant(const Node *node, Frame *frame, Value *result)
+{
+    (void)frame;
+    *result = node->constant;
+    return true;
+}
+
+static bool evaluate_null(const Node *node, Frame *frame, Value *result)
+{
+    (void)node, (void)frame, (void)result;
+    return false;
+}
+
+static bool evaluate_column(const Node *node, Frame *frame, Value *result)
+{
+    const Operand *operand = &frame->operands[node->column];
+    Str field = operand->field;
+    result->text = operand->plain ? field : field_value(field, &frame->texts[node->slot]);
+    return !is_null(field);
+}
+
+bool is_constant(const Node *node)
+{
+    return node->evaluate == evaluate_constant;
+}
+
+bool is_column(const Node *node)
+{
+    return node->evaluate == evaluate_column;
+}
+
+Node *node_constant(Str source, Type type, Value value)
+{
+    Node *node = allocate(1, sizeof *node);
+    *node =
+        (Node){.evaluate = evaluate_constant, .type = type, .constant = value, .source = source};
+    return node;
+}
+
+Node *node_null(Str source)
+{
+    Node *node = node_constant(source, ANY, (Value){0});
+    node->evaluate = evaluate_null;
+    return node;
+}
+
+Node *node_new(Program *program, Str source, Type type, Evaluate *evaluate)
+{
+    Node *node = node_constant(source, type, (Value){0});
+    node->evaluate = evaluate;
+    node->slot = program->slots++;
+    return node;
+}
+
+Node *node_column(Program *program, Str source, Str name)
+{
+    Node *node = node_new(program, source, FIELD, evaluate_column);
+    node->column = names_find(&program->columns, name);
+    if (node->column == NOT_FOUND) {
+        node->column = program->columns.n;
+        names_add(&program->columns, name);
+        *ARRAY_PUSH(&program->mentions) = source;
+    }
+    return node;
+}
+
+Node *fold(const Program *program, Node *node)
+{
+    ARRAY_EACH (arg, &node->args)
+        if (!is_constant(*arg) && (*arg)->evaluate != evaluate_null)
+            return node;
+    Frame frame = {.texts = &node->constant_text};
+    node->slot = 0;
+    bool known = node->evaluate(node, &frame, &node->constant);
+    if (frame.culprit && !program->open_tries)
+        refuse(program, frame.culprit->source, "%.*s %s", SHOW(frame.culprit->source),
+               frame.reason);
+    node->evaluate = known ? evaluate_constant : evaluate_null;
+    return node;
+}

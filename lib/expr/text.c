@@ -1,0 +1,220 @@
+/* Functions of text. They count in characters, from 1. */
+#include "expr/functions.h"
+#include "values/characters.h"
+#include "values/url.h"
+
+static bool give_count(Value *result, size_t count)
+{
+    result->number = (Decimal){count, 0};
+    return true;
+}
+
+static bool evaluate_length(const Node *node, Frame *frame, Value *result)
+{
+    return evaluate_arg(node, 0, frame, result) &&
+           give_count(result, characters_count(result->text));
+}
+
+static bool evaluate_concat(const Node *node, Frame *frame, Value *result)
+{
+    Buf *text = empty_text(node, frame);
+    for (size_t i = 0; i < node->args.n && text->n <= MAX_LINE; i++) {
+        if (!evaluate_arg(node, i, frame, result))
+            return false;
+        buf_put(text, result->text);
+    }
+    return give_text(node, frame, result);
+}
+
+static bool evaluate_concat_ws(const Node *node, Frame *frame, Value *result)
+{
+    Value separator;
+    if (!evaluate_arg(node, 0, frame, &separator))
+        return false;
+    Buf *text = empty_text(node, frame);
+    Str before = STR("");
+    for (size_t i = 1; i < node->args.n && text->n <= MAX_LINE; i++) {
+        if (!evaluate_arg(node, i, frame, result))
+            continue;
+        buf_put(text, before);
+        buf_put(text, result->text);
+        before = separator.text;
+    }
+    return give_text(node, frame, result);
+}
+
+static bool evaluate_substr(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {[2].whole = INT32_MAX};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text;
+    int64_t start = arg[1].whole, length = arg[2].whole;
+    int64_t skip = start < 0 ? (int64_t)characters_count(text) + start : GREATER(start - 1, 0);
+    if (skip < 0 || length <= 0)
+        result->text = STR("");
+    else
+        result->text = characters_first(characters_after(text, (size_t)skip), (size_t)length);
+    return true;
+}
+
+/* The variant is true for upper case. */
+static bool evaluate_letter_case(const Node *node, Frame *frame, Value *result)
+{
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    put_in_case(empty_text(node, frame), result->text, node->variant);
+    return give_text(node, frame, result);
+}
+
+enum { LEFT = 1, RIGHT = 2 };
+
+static bool evaluate_trim(const Node *node, Frame *frame, Value *result)
+{
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    Str *text = &result->text;
+    while (node->variant & LEFT && str_starts(*text, STR(" ")))
+        *text = str_after(*text, 1);
+    while (node->variant & RIGHT && str_ends(*text, STR(" ")))
+        text->n--;
+    return true;
+}
+
+static void put_padding(Buf *out, Str pad, size_t characters)
+{
+    size_t each = characters_count(pad);
+    for (; characters >= each; characters -= each)
+        buf_put(out, pad);
+    buf_put(out, characters_first(pad, characters));
+}
+
+static bool evaluate_pad(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {[2].text = STR(" ")};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text, pad = arg[2].text;
+    size_t wanted = (size_t)GREATER(arg[1].whole, 0), length = characters_count(text);
+    if (length >= wanted) {
+        result->text = characters_first(text, wanted);
+        return true;
+    }
+    if (pad.n == 0)
+        return false;
+    if (wanted > MAX_LINE)
+        return fault(frame, node, TOO_MUCH_TEXT, (Str){0});
+    Buf *padded = empty_text(node, frame);
+    if (node->variant == LEFT)
+        put_padding(padded, pad, wanted - length);
+    buf_put(padded, text);
+    if (node->variant == RIGHT)
+        put_padding(padded, pad, wanted - length);
+    return give_text(node, frame, result);
+}
+
+/* As str_cut, at a separator of any length. An empty one is never found. */
+static bool cut_at(Str *rest, Str separator, Str *piece)
+{
+    if (!rest->s)
+        return false;
+    const char *end = separator.n ? memmem(rest->s, rest->n, separator.s, separator.n) : NULL;
+    *piece = end ? (Str){rest->s, (size_t)(end - rest->s)} : *rest;
+    *rest = end ? str_after(*rest, piece->n + separator.n) : (Str){0};
+    return true;
+}
+
+static bool evaluate_replace(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {[2].text = STR("")};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Buf *text = empty_text(node, frame);
+    for (Str rest = arg[0].text, piece;
+         text->n <= MAX_LINE && cut_at(&rest, arg[1].text, &piece);) {
+        buf_put(text, piece);
+        if (rest.s)
+            buf_put(text, arg[2].text);
+    }
+    return give_text(node, frame, result);
+}
+
+static int64_t count_pieces(Str text, Str separator)
+{
+    int64_t count = 0;
+    for (Str piece; cut_at(&text, separator, &piece);)
+        count++;
+    return count;
+}
+
+static bool evaluate_split_part(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str rest = arg[0].text, separator = arg[1].text;
+    int64_t wanted = arg[2].whole;
+    if (wanted < 0)
+        wanted += count_pieces(rest, separator) + 1;
+    for (int64_t i = 1; cut_at(&rest, separator, &result->text); i++)
+        if (i == wanted)
+            return true;
+    result->text = STR("");
+    return true;
+}
+
+static bool evaluate_instr(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[2] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text, sought = arg[1].text;
+    const char *found = memmem(text.s, text.n, sought.s, sought.n);
+    if (!found)
+        return give_count(result, 0);
+    return give_count(result, characters_count((Str){text.s, (size_t)(found - text.s)}) + 1);
+}
+
+/* The variant is true if + stands for a space. */
+static bool evaluate_url_decode(const Node *node, Frame *frame, Value *result)
+{
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    put_url_decoded(empty_text(node, frame), result->text, node->variant);
+    return give_text(node, frame, result);
+}
+
+static void prepare_url_decode(Program *program, Node *node)
+{
+    if (node->args.n == 1)
+        return;
+    const Node *part = node->args.item[1];
+    Str name = constant_text(program, part, "the part of a URL");
+    node->variant = is_word(name, "query");
+    if (!node->variant && !is_word(name, "path"))
+        refuse(program, part->source, "url_decode takes 'path' or 'query'");
+}
+
+/* clang-format off */
+const Function TEXT_FUNCTIONS[] = {
+    {"as string",  1, 1,    {TEXT},               TEXT,   .evaluate = evaluate_first},
+    {"length",     1, 1,    {TEXT},               NUMBER, .evaluate = evaluate_length},
+    {"instr",      2, 2,    {TEXT, TEXT},         NUMBER, .evaluate = evaluate_instr},
+    {"||",         2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
+    {"concat",     1, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
+    {"concat_ws",  2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat_ws},
+    {"substr",     2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
+    {"substring",  2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
+    {"lower",      1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = false},
+    {"upper",      1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = true},
+    {"trim",       1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT | RIGHT},
+    {"ltrim",      1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT},
+    {"rtrim",      1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = RIGHT},
+    {"lpad",       2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = LEFT},
+    {"rpad",       2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = RIGHT},
+    {"replace",    2, 3,    {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_replace},
+    {"split_part", 3, 3,    {TEXT, TEXT, WHOLE},  TEXT,   .evaluate = evaluate_split_part},
+    {"url_decode", 1, 2,    {TEXT, TEXT},         TEXT,   evaluate_url_decode, true, prepare_url_decode},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,21 @@
+/* Times as other systems write them, read as local time. */
+#pragma once
+
+#include "values/timezone.h"
+
+typedef struct {
+    enum { TIME_EPOCH, TIME_EPOCH_MS, TIME_ISO, TIME_PATTERN } kind;
+    bool needs_zone; /* every value is an instant */
+    TimeZone *zone;  /* the caller sets it, or leaves it NULL */
+
+    char *pattern;         /* for strptime, so without %f */
+    char *before_fraction; /* the pattern up to %f, or NULL */
+    bool has_offset;
+} TimeFormat;
+
+/* epoch, epoch-ms, iso or a pattern. One that cannot give the right time is misuse. */
+TimeFormat time_format(const char *name);
+
+/* Returns what is wrong, or NULL. A fraction of a second is dropped. */
+const char *time_read(const TimeFormat *format, size_t worker, Str text, Buf *scratch,
+                      Instant *local);

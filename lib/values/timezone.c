@@ -1,0 +1,106 @@
+#include "values/timezone.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "bytes/file.h"
+
+/* localtime_r takes a lock, so each thread remembers the days that it has asked about. */
+enum { REMEMBERED_DAYS = 1 << 15 };
+
+/* A day of UTC. No zone's offset changes twice in one. */
+typedef struct {
+    Day day;
+    int32_t change; /* the second from which `after` holds; 0 if the day is not known yet */
+    int32_t before, after;
+} Offsets;
+
+struct TimeZone {
+    Offsets *days; /* REMEMBERED_DAYS for each thread */
+};
+
+/* For +HH:MM, a value of TZ, where the sign is the other way round. Otherwise NULL. */
+static char *fixed_rule(const char *name)
+{
+    struct tm clock = {0};
+    if (strcmp(name, "UTC") == 0)
+        return format("UTC0");
+    if ((name[0] != '+' && name[0] != '-') || strlen(name) != strlen("+HH:MM"))
+        return NULL;
+    const char *end = strptime(name + 1, "%H:%M", &clock);
+    if (!end || *end)
+        return NULL;
+    return format("LOCAL%c%d:%02d", name[0] == '+' ? '-' : '+', clock.tm_hour, clock.tm_min);
+}
+
+static bool is_zone_file(const char *path)
+{
+    struct stat status;
+    Buf rules = {0};
+    bool is_zone = stat(path, &status) == 0 && S_ISREG(status.st_mode) && read_file(&rules, path) &&
+                   str_starts(buf_str(&rules), STR("TZif"));
+    buf_free(&rules);
+    return is_zone;
+}
+
+/* The C library takes any unknown name for UTC, so the file is checked here. Zones begin with a
+ * capital; localtime, right/ and the like, which lie beside them, are none. */
+static char *named_rule(const char *name)
+{
+    const char *folder = getenv("TZDIR");
+    if (!folder || !*folder)
+        folder = "/usr/share/zoneinfo";
+    char *rule = format(":%s/%s", folder, name);
+    if (name[0] < 'A' || name[0] > 'Z' || strchr(name, '.') || !is_zone_file(rule + 1))
+        die_usage("no time zone \"%s\" in %s (the package tzdata): give a name such as "
+                  "Asia/Shanghai, or an offset such as +08:00",
+                  name, folder);
+    return rule;
+}
+
+TimeZone *timezone_choose(const char *name, size_t threads)
+{
+    char *rule = fixed_rule(name);
+    if (!rule)
+        rule = named_rule(name);
+    if (setenv("TZ", rule, 1))
+        die_errno("cannot set TZ");
+    tzset();
+    free(rule);
+    TimeZone *zone = allocate(1, sizeof *zone);
+    zone->days = allocate(threads * REMEMBERED_DAYS, sizeof(Offsets));
+    return zone;
+}
+
+static int32_t offset_at(time_t epoch)
+{
+    struct tm local;
+    if (!localtime_r(&epoch, &local))
+        die_errno("cannot find the local time");
+    return (int32_t)local.tm_gmtoff;
+}
+
+static Offsets look_up(Day day)
+{
+    time_t start = (time_t)day * DAY;
+    Offsets offsets = {day, DAY - 1, offset_at(start), offset_at(start + DAY - 1)};
+    int32_t unchanged = 0;
+    while (offsets.before != offsets.after && offsets.change - unchanged > 1) {
+        int32_t middle = (unchanged + offsets.change) / 2;
+        if (offset_at(start + middle) == offsets.before)
+            unchanged = middle;
+        else
+            offsets.change = middle;
+    }
+    return offsets;
+}
+
+Instant timezone_local(TimeZone *zone, size_t worker, int64_t epoch)
+{
+    Day day = instant_day(epoch);
+    Offsets *known = &zone->days[worker * REMEMBERED_DAYS + (uint32_t)day % REMEMBERED_DAYS];
+    if (known->day != day || !known->change)
+        *known = look_up(day);
+    return epoch + (epoch - (int64_t)day * DAY < known->change ? known->before : known->after);
+}
