@@ -69,3 +69,62 @@ load suite
 @test "groupcount agrees with a naive version, whatever the threads and memory" {
     python3 "$ROOT/tests/property/groupcount.py"
 }
+
+@test "quantiles are interpolated, skip NULL and round as means do" {
+    given 'k\tv\na\t10\na\t1\na\t\\N\na\t4.0\na\t2\nb\t-0.01\nb\t-0.02\nc\t\\N\n' \
+        groupcount --by k --median v --quantile v:0.9 --quantile low=v:0 --quantile high=v:1
+    expect 0 'k\tmedian_v\tquantile_v\tlow\thigh\na\t3.00\t8.20\t1.00\t10.00\nb\t-0.02\t-0.01\t-0.02\t-0.01\nc\t\\N\t\\N\t\\N\t\\N\n'
+    given 'v\n' groupcount --median v
+    expect 0 'median_v\n\\N\n'
+}
+
+@test "a quantile needs a P from 0 to 1" {
+    for argument in v v:90 v:-0.1 v:half; do
+        given 'v\n1\n' groupcount --quantile "$argument"
+        expect 2 '' 'where P is from 0 to 1'
+    done
+}
+
+@test "a deviation is that of a sample, and loses nothing to a large mean" {
+    given 'k\tv\na\t1000000000000000001\na\t1000000000000000002\na\t1000000000000000006.0\nb\t7\n' groupcount --by k --stddev v --scale 4
+    expect 0 'k\tstddev_v\na\t2.6458\nb\t\\N\n'
+}
+
+@test "--rank orders medians as numbers" {
+    given 'k\tv\na\t9\nb\t10\n' groupcount --by k --median v --rank
+    expect 0 'k\tmedian_v\trank\nb\t10.00\t1\na\t9.00\t2\n'
+}
+
+@test "the median of one group larger than --memory stays within it" {
+    { echo v && seq 5000000; } >numbers
+    given '' /usr/bin/time -f %M -o peak groupcount --median v --quantile v:0.1 --memory 32M numbers
+    expect 0 'median_v\tquantile_v\n2500000.50\t500000.90\n'
+    within_memory 32 peak
+}
+
+@test "quantiles and deviations are exact, whatever the threads and memory" {
+    python3 "$ROOT/tests/property/statistics_exact.py"
+}
+
+@test "--if limits one aggregate, and keeps groups in which nothing passes" {
+    given 'k\tv\na\t1\na\t5\na\t\\N\na\t7\nb\t2\n' groupcount --by k --count big --if 'v > 3' --count all \
+        --median m=v --if 'v > 3' --median v --distinct v --if 'v < 7' --least v --if 'v > 3'
+    expect 0 'k\tbig\tall\tm\tmedian_v\tdistinct_v\tleast_v\na\t2\t4\t6.00\t5.00\t2\t5\nb\t0\t1\t\\N\t2.00\t1\t\\N\n'
+}
+
+@test "--if can keep out what is no number, and a row that it cannot judge counts nowhere" {
+    given 'v\n1\nnone\n2\n' groupcount --sum v --if "v <> 'none'"
+    expect 0 'sum_v\n3\n'
+    run --separate-stderr groupcount --omit-header --count all --count big --if 'v > 1' --rejects bad .given
+    [ "$output" = $'2\t1' ]
+    grep -q 'is not a number' bad
+}
+
+@test "--if needs an aggregate of its own, and known columns" {
+    given 'v\n' groupcount --if 'v > 1' --count n
+    expect 2 '' '--if follows the aggregate that it limits'
+    given 'v\n' groupcount --count n --if 'v > 1' --if 'v < 9'
+    expect 2 '' 'n has --if twice'
+    given 'v\n' groupcount --count n --if 'w > 1'
+    expect 2 '' 'no column w'
+}

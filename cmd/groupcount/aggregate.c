@@ -1,13 +1,8 @@
 #include "aggregate.h"
 
-/* Gains and losses are summed apart. Each only grows, so whether it overflows does not depend on
- * the order of the rows. */
-typedef struct {
-    Units gains, losses;
-    uint64_t count;
-    uint8_t scale;
-    bool overflow;
-} Sum;
+#include <stdlib.h>
+
+#include "sum.h"
 
 typedef struct {
     uint8_t size; /* 1 + the field's length; 0 if there is none */
@@ -19,88 +14,155 @@ static bool is_sum(Function function)
     return function == SUM || function == MEAN;
 }
 
+static bool takes_numbers(Function function)
+{
+    return function >= SUM && function <= MAX;
+}
+
 static bool is_extreme(Function function)
 {
     return function >= MIN && function <= GREATEST;
 }
 
+/* Takes the :P off a column's name. */
+static Decimal cut_fraction(char *name, const char *argument)
+{
+    enum { MOST_PLACES = 18 }; /* so that it can be multiplied by any count */
+    char *colon = strrchr(name, ':');
+    Decimal fraction;
+    if (!colon || decimal_parse(str(colon + 1), &fraction) || fraction.units < 0 ||
+        decimal_compare(fraction, (Decimal){1, 0}) > 0 || fraction.scale > MOST_PLACES)
+        die_usage(
+            "--quantile takes [NAME=]COL:P, where P is from 0 to 1 with at most %d decimals, not \"%s\"",
+            MOST_PLACES, argument);
+    *colon = '\0';
+    return fraction;
+}
+
 void aggregates_add(Aggregates *all, Function function, const char *argument)
 {
-    static const char *const prefixes[] = {"",     "sum_",   "mean_",     "min_",
-                                           "max_", "least_", "greatest_", "distinct_"};
+    static const char *const prefixes[] = {"",        "sum_",      "mean_",    "stddev_",
+                                           "median_", "quantile_", "min_",     "max_",
+                                           "least_",  "greatest_", "distinct_"};
     const char *equals = function == COUNT_ROWS ? NULL : strchr(argument, '=');
-    all->each = reallocate(all->each, all->n + 1, sizeof *all->each);
-    all->each[all->n++] = (Aggregate){
+    char *column_name = str_copy(str(equals ? equals + 1 : argument));
+    Decimal fraction = function == QUANTILE ? cut_fraction(column_name, argument) : (Decimal){5, 1};
+    *ARRAY_PUSH(&all->each) = (Aggregate){
         .function = function,
         .name = equals ? format("%.*s", (int)(equals - argument), argument)
-                       : format("%s%s", prefixes[function], argument),
-        .column_name = equals ? equals + 1 : argument,
-        .offset = all->state_size,
+                       : format("%s%s", prefixes[function], column_name),
+        .column_name = column_name,
+        .fraction = fraction,
     };
-    all->state_size += is_sum(function) ? sizeof(Sum) : is_extreme(function) ? sizeof(Extreme) : 0;
+}
+
+void aggregates_limit(Aggregates *all, const char *condition)
+{
+    Aggregate *last = ARRAY_LAST(&all->each);
+    if (!last)
+        die_usage("--if follows the aggregate that it limits, as in --count NAME --if EXPR");
+    if (last->condition)
+        die_usage("%s has --if twice; join the conditions with AND or OR", last->name);
+    last->condition = condition;
+}
+
+void aggregates_compile(Aggregates *all, size_t threads)
+{
+    ARRAY_EACH (aggregate, &all->each)
+        if (aggregate->condition)
+            aggregate->test = expr_condition(aggregate->condition, threads);
+}
+
+static size_t part_size(const Aggregate *aggregate)
+{
+    if (is_sum(aggregate->function))
+        return sizeof(Sum);
+    if (aggregate->function == STDDEV)
+        return sizeof(Spread);
+    if (is_extreme(aggregate->function))
+        return sizeof(Extreme);
+    return aggregate->function == COUNT_ROWS && aggregate->condition ? sizeof(uint64_t) : 0;
+}
+
+static bool share_sample(const Aggregate *a, const Aggregate *b)
+{
+    return is_quantile(a->function) && is_quantile(b->function) && a->column == b->column &&
+           !a->condition && !b->condition;
+}
+
+void aggregates_bind(Aggregates *all, Reader *reader)
+{
+    all->state_size = sizeof(uint64_t);
+    for (size_t i = 0; i < all->each.n; i++) {
+        Aggregate *aggregate = &all->each.item[i];
+        if (aggregate->function != COUNT_ROWS)
+            aggregate->column = reader_column(reader, aggregate->column_name);
+        if (aggregate->test)
+            expr_bind(aggregate->test, reader);
+        aggregate->offset = part_size(aggregate) ? all->state_size : 0;
+        all->state_size += part_size(aggregate);
+        while (aggregate->source < i &&
+               !share_sample(aggregate, &all->each.item[aggregate->source]))
+            aggregate->source++;
+        all->samples += is_quantile(aggregate->function) && aggregate->source == i;
+        all->has_extras |= aggregate->function >= MEDIAN;
+    }
 }
 
 bool is_extra(const Aggregate *aggregate, Str field)
 {
-    return !is_null(field) && (aggregate->function == DISTINCT ||
-                               (is_extreme(aggregate->function) && field.n >= sizeof(Extreme)));
+    Function function = aggregate->function;
+    return !is_null(field) && (function == DISTINCT || is_quantile(function) ||
+                               (is_extreme(function) && field.n >= sizeof(Extreme)));
 }
 
-bool state_of_row(const Aggregates *all, Block *block, const Row *row, char *state)
+static void start_part(const Aggregate *aggregate, const Term *term, void *part)
 {
-    for (const Aggregate *aggregate = all->each; aggregate < all->each + all->n; aggregate++) {
-        Function function = aggregate->function;
-        if (function == COUNT_ROWS || function == DISTINCT)
-            continue;
-        Str field = row_field(row, aggregate->column);
-        Decimal number = {0};
-        const char *fault = function > MAX || is_null(field) ? NULL : decimal_parse(field, &number);
-        if (fault) {
-            reject_row(block, row, aggregate->column, fault);
-            return false;
-        }
-        void *part = state + aggregate->offset;
-        if (is_sum(function)) {
-            *(Sum *)part = (Sum){GREATER(number.units, 0), -LESSER(number.units, 0),
-                                 !is_null(field), (uint8_t)number.scale, false};
-            continue;
-        }
+    Function function = aggregate->function;
+    if (is_null(term->field)) {
+        memset(part, 0, part_size(aggregate));
+    } else if (is_sum(function)) {
+        *(Sum *)part = sum_of(term->number);
+    } else if (function == STDDEV) {
+        spread_start(part, term->number);
+    } else if (is_extreme(function)) {
         Extreme *extreme = memset(part, 0, sizeof *extreme);
-        if (!is_null(field) && !is_extra(aggregate, field)) {
-            extreme->size = (uint8_t)(field.n + 1);
-            memcpy(extreme->field, field.s, field.n);
+        if (!is_extra(aggregate, term->field)) {
+            extreme->size = (uint8_t)(term->field.n + 1);
+            memcpy(extreme->field, term->field.s, term->field.n);
         }
+    } else if (function == COUNT_ROWS) {
+        *(uint64_t *)part = 1;
+    }
+}
+
+/* The condition comes first, so that it can keep out what is no number. False if the row is bad. */
+static bool read_term(const Aggregate *aggregate, Block *block, const Row *row, Term *term)
+{
+    Function function = aggregate->function;
+    ExprVerdict verdict = aggregate->test ? expr_test(aggregate->test, block, row) : EXPR_HOLDS;
+    if (verdict != EXPR_HOLDS) {
+        term->field = NULL_FIELD;
+        return verdict == EXPR_FAILS;
+    }
+    term->field = function == COUNT_ROWS ? STR("") : row_field(row, aggregate->column);
+    if (!takes_numbers(function) || is_null(term->field))
+        return true;
+    const char *fault = decimal_parse(term->field, &term->number);
+    if (fault)
+        reject_row(block, row, aggregate->column, fault);
+    return !fault;
+}
+
+bool state_of_row(const Aggregates *all, Block *block, const Row *row, Term *terms, char *state)
+{
+    for (size_t i = 0; i < all->each.n; i++) {
+        const Aggregate *aggregate = &all->each.item[i];
+        if (!read_term(aggregate, block, row, &terms[i]))
+            return false;
+        start_part(aggregate, &terms[i], state + aggregate->offset);
     }
     return true;
-}
-
-__attribute__((noinline)) static void widen_sum(Sum *sum, int scale)
-{
-    Decimal gains = {sum->gains, sum->scale}, losses = {sum->losses, sum->scale};
-    sum->overflow |= !decimal_rescale(&gains, scale) || !decimal_rescale(&losses, scale);
-    sum->gains = gains.units;
-    sum->losses = losses.units;
-    sum->scale = (uint8_t)scale;
-}
-
-static void add_sums(Sum *sum, const Sum *more)
-{
-    Sum widened;
-    if (sum->scale < more->scale) {
-        widen_sum(sum, more->scale);
-    } else if (more->scale < sum->scale) {
-        widened = *more;
-        widen_sum(&widened, sum->scale);
-        more = &widened;
-    }
-    sum->count += more->count;
-    if (more->overflow || more->gains >= UNITS_LIMIT - sum->gains ||
-        more->losses >= UNITS_LIMIT - sum->losses) {
-        sum->overflow = true;
-        return;
-    }
-    sum->gains += more->gains;
-    sum->losses += more->losses;
 }
 
 static int compare_values(Str a, Str b)
@@ -134,14 +196,18 @@ void state_combine(void *into, const void *from, const void *aggregates)
 {
     const Aggregates *all = aggregates;
     *(uint64_t *)into += *(const uint64_t *)from;
-    for (size_t i = 0; all->state_size > sizeof(uint64_t) && i < all->n; i++) {
-        Function function = all->each[i].function;
-        void *part = (char *)into + all->each[i].offset;
-        const void *other = (const char *)from + all->each[i].offset;
+    for (size_t i = 0; all->state_size > sizeof(uint64_t) && i < all->each.n; i++) {
+        Function function = all->each.item[i].function;
+        void *part = (char *)into + all->each.item[i].offset;
+        const void *other = (const char *)from + all->each.item[i].offset;
         Extreme *holder = part;
         const Extreme *challenger = other;
         if (is_sum(function))
-            add_sums(part, other);
+            sum_add(part, other);
+        else if (function == STDDEV)
+            spread_add(part, other);
+        else if (function == COUNT_ROWS && all->each.item[i].condition)
+            *(uint64_t *)part += *(const uint64_t *)other;
         else if (is_extreme(function) && challenger->size &&
                  (!holder->size ||
                   beats(function, extreme_field(challenger), extreme_field(holder))))
@@ -149,44 +215,87 @@ void state_combine(void *into, const void *from, const void *aggregates)
     }
 }
 
+Extras *extras_new(const Aggregates *all, size_t memory)
+{
+    Extras *extras = allocate(all->each.n, sizeof *extras);
+    for (size_t i = 0; i < all->each.n; i++)
+        extras[i].sample = sample_new(memory / GREATER(all->samples, 1));
+    return extras;
+}
+
 void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
 {
-    if (aggregate->function != DISTINCT &&
-        (!extras->count || beats(aggregate->function, field, buf_str(&extras->best)))) {
+    if (is_quantile(aggregate->function)) {
+        sample_add(&extras->sample, field);
+    } else if (aggregate->function != DISTINCT &&
+               (!extras->count || beats(aggregate->function, field, buf_str(&extras->best)))) {
         extras->best.n = 0;
         buf_put(&extras->best, field);
     }
     extras->count++;
 }
 
-static void put_sum(Buf *out, const Aggregates *all, const Aggregate *aggregate, const Sum *sum)
+void extras_free(const Aggregates *all, Extras *extras)
 {
-    Decimal total = {sum->gains - sum->losses, sum->scale};
-    bool is_mean = aggregate->function == MEAN && sum->count;
-    if (sum->overflow ||
-        (is_mean && !decimal_divide(&total, (Decimal){sum->count, 0}, (int)all->scale)))
-        die("column %s: a sum is too large: the limit is 38 digits", aggregate->column_name);
-    if (sum->count)
-        decimal_put(out, total);
-    else
-        buf_put(out, NULL_FIELD);
+    for (size_t i = 0; i < all->each.n; i++) {
+        buf_free(&extras[i].best);
+        sample_free(&extras[i].sample);
+    }
+    free(extras);
 }
 
-void put_result(Rows *out, const Aggregates *all, const Aggregate *aggregate, const char *state,
-                Extras *extras)
+/* Of an aggregate that is worked out from numbers. False if it is NULL. */
+static bool work_out(const Aggregate *aggregate, const void *part, Extras *extras, int scale,
+                     Decimal *result)
 {
-    const void *part = state + aggregate->offset;
-    if (is_sum(aggregate->function)) {
-        put_sum(&out->text, all, aggregate, part);
+    Function function = aggregate->function;
+    uint64_t count =
+        is_quantile(function) ? sample_size(&extras->sample) : ((const Sum *)part)->count;
+    if (count < (function == STDDEV ? 2U : 1U))
+        return false;
+    bool fits;
+    if (function == SUM)
+        fits = sum_total(part, result);
+    else if (function == MEAN)
+        fits = sum_mean(part, scale, result);
+    else if (function == STDDEV)
+        fits = spread_deviation(part, scale, result);
+    else
+        fits = sample_quantile(&extras->sample, aggregate->fraction, scale, result);
+    if (!fits)
+        die("column %s: a %s is too large: the limit is 38 digits", aggregate->column_name,
+            is_quantile(function) ? "quantile" : "sum");
+    return true;
+}
+
+static void put_result(Buf *out, const Aggregate *aggregate, const void *part, Extras *extras,
+                       int scale)
+{
+    Decimal result;
+    if (aggregate->function == COUNT_ROWS) {
+        buf_put_number(out, *(const uint64_t *)part);
+    } else if (aggregate->function == DISTINCT) {
+        buf_put_number(out, extras->count);
     } else if (is_extreme(aggregate->function)) {
         if (((const Extreme *)part)->size)
             extras_add(aggregate, extras, extreme_field(part));
-        buf_put(&out->text, extras->count ? buf_str(&extras->best) : NULL_FIELD);
+        buf_put(out, extras->count ? buf_str(&extras->best) : NULL_FIELD);
+    } else if (work_out(aggregate, part, extras, scale, &result)) {
+        decimal_put(out, result);
     } else {
-        buf_put_number(&out->text, aggregate->function == DISTINCT
-                                       ? extras->count
-                                       : *(const uint64_t *)(const void *)state);
+        buf_put(out, NULL_FIELD);
     }
-    end_field(out);
-    extras->count = 0;
+}
+
+void put_results(Rows *out, const Aggregates *all, const char *state, Extras *extras)
+{
+    ARRAY_EACH (aggregate, &all->each) {
+        put_result(&out->text, aggregate, state + aggregate->offset, &extras[aggregate->source],
+                   (int)all->scale);
+        end_field(out);
+    }
+    for (size_t i = 0; all->has_extras && i < all->each.n; i++) {
+        extras[i].count = 0;
+        sample_clear(&extras[i].sample);
+    }
 }

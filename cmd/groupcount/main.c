@@ -9,10 +9,11 @@ static struct {
     bool keys_only, rank;
 
     size_t *by_columns, *each_columns;
-    bool has_extras;
     Names columns; /* of the output */
     Shuffle *groups, *ranking;
-} job = {.aggregates = {.state_size = sizeof(uint64_t), .scale = 2}};
+    Gatherer *gatherers;  /* one for each thread */
+    size_t sample_memory; /* of each thread */
+} job = {.aggregates = {.scale = 2}};
 
 static Command command = {
     .name = "groupcount",
@@ -26,6 +27,11 @@ static void take_aggregate(const Option *option, const char *argument)
     aggregates_add(option->target, (Function)option->tag, argument);
 }
 
+static void take_condition(const Option *option, const char *argument)
+{
+    aggregates_limit(option->target, argument);
+}
+
 static const Option options[] = {
     {"by", "COLS", "group by these columns", take_list, &job.by, 0},
     {"each", "COLS", "and by each of these in turn, as indicator and value", take_list, &job.each,
@@ -34,13 +40,21 @@ static const Option options[] = {
      COUNT_ROWS},
     {"sum", "[NAME=]COL", "add decimals, exactly", take_aggregate, &job.aggregates, SUM},
     {"mean", "[NAME=]COL", "average decimals", take_aggregate, &job.aggregates, MEAN},
+    {"median", "[NAME=]COL", "the middle decimal", take_aggregate, &job.aggregates, MEDIAN},
+    {"quantile", "[NAME=]COL:P", "the decimal at P, from 0 to 1, interpolated", take_aggregate,
+     &job.aggregates, QUANTILE},
+    {"stddev", "[NAME=]COL", "the standard deviation of a sample", take_aggregate, &job.aggregates,
+     STDDEV},
     {"min", "[NAME=]COL", "the smallest decimal", take_aggregate, &job.aggregates, MIN},
     {"max", "[NAME=]COL", "the largest decimal", take_aggregate, &job.aggregates, MAX},
     {"least", "[NAME=]COL", "the first text, bytewise", take_aggregate, &job.aggregates, LEAST},
     {"greatest", "[NAME=]COL", "the last text, bytewise", take_aggregate, &job.aggregates,
      GREATEST},
     {"distinct", "[NAME=]COL", "count different values", take_aggregate, &job.aggregates, DISTINCT},
-    {"scale", "N", "the decimals of a mean (2)", take_count, &job.aggregates.scale, 0},
+    {"if", "EXPR", "the aggregate before this takes only rows that pass", take_condition,
+     &job.aggregates, 0},
+    {"scale", "N", "the decimals of a mean, quantile or deviation (2)", take_count,
+     &job.aggregates.scale, 0},
     {"keys-only", NULL, "write the groups and no aggregate", take_flag, &job.keys_only, 0},
     {"rank", NULL, "order by the first aggregate, and add its rank", take_flag, &job.rank, 0},
     {0},
@@ -48,20 +62,32 @@ static const Option options[] = {
 
 enum { EXTRA_MARK = 1 + sizeof(uint32_t) }; /* between a group's key and an extra's field */
 
-static void put_extras(Block *block, const Row *row, const Str *pieces, size_t n)
+/* Writes how the keys of an aggregate's extras begin, and returns the end of that. */
+static char *store_front(char *to, const Str *pieces, size_t n, uint32_t aggregate)
 {
-    for (uint32_t i = 0; i < job.aggregates.n; i++) {
-        const Aggregate *aggregate = &job.aggregates.each[i];
-        Str field = row_field(row, aggregate->column);
-        if (!is_extra(aggregate, field))
+    char *mark = key_store(to, pieces, n);
+    *mark = 1;
+    return store_be32(mark + 1, aggregate);
+}
+
+static void put_extras(Block *block, const Row *row, const Term *terms, const Str *pieces, size_t n)
+{
+    for (uint32_t i = 0; i < job.aggregates.each.n; i++) {
+        const Aggregate *aggregate = &job.aggregates.each.item[i];
+        Str field = terms[i].field;
+        if (aggregate->source != i || !is_extra(aggregate, field))
             continue;
+        size_t length = key_length(pieces, n) + EXTRA_MARK;
+        if (is_quantile(aggregate->function)) {
+            char *front = buf_room(&block->aside, length);
+            store_front(front, pieces, n, i);
+            gatherer_add(&job.gatherers[block->worker], (Str){front, length}, terms[i].number);
+            continue;
+        }
         if (aggregate->function == DISTINCT)
             field = row_key(block, row, &aggregate->column, 1);
-        Record *record = shuffle_push(job.groups, block->worker, 0,
-                                      key_length(pieces, n) + EXTRA_MARK + field.n, 0);
-        char *mark = key_store(record->bytes, pieces, n);
-        *mark = 1;
-        copy_with_slack(store_be32(mark + 1, i), field);
+        Record *record = shuffle_push(job.groups, block->worker, 0, length + field.n, 0);
+        copy_with_slack(store_front(record->bytes, pieces, n, i), field);
     }
 }
 
@@ -76,9 +102,12 @@ static void group_rows(Block *block, void *context)
     for (size_t i = 0; i < job.each.n; i++)
         indicators[i] = key_piece_of(block, str(job.each.name[i]));
 
+    Term *terms = arena_take(&block->arena, job.aggregates.each.n * sizeof *terms);
+    bool reads_fields = words > 1 || job.aggregates.has_extras;
+
     state[0] = 1;
     for (Row row; next_row(block, &row);) {
-        if (words > 1 && !state_of_row(&job.aggregates, block, &row, (char *)state))
+        if (reads_fields && !state_of_row(&job.aggregates, block, &row, terms, (char *)state))
             continue;
         for (size_t i = 0; i < by; i++)
             pieces[i] = key_piece(block, &row, job.by_columns[i]);
@@ -92,17 +121,23 @@ static void group_rows(Block *block, void *context)
             for (size_t k = 0; k < words; k++) /* as they were stored; see shuffle_push */
                 memcpy(record->bytes + k * sizeof *state, &state[k], sizeof *state);
             key_store(record->bytes + words * sizeof *state, pieces, n);
-            if (job.has_extras)
-                put_extras(block, &row, pieces, n);
+            if (job.aggregates.has_extras)
+                put_extras(block, &row, terms, pieces, n);
         }
     }
+}
+
+static void finish_gathering(Block *block, void *context)
+{
+    (void)context;
+    gatherer_finish(&job.gatherers[block->index]);
 }
 
 static void write_groups(Block *block, Merge *records, void *context)
 {
     (void)context;
     const Aggregates *all = &job.aggregates;
-    Extras *extras = allocate(all->n, sizeof *extras);
+    Extras *extras = extras_new(all, job.sample_memory);
     char *state = allocate(all->state_size, 1);
     Rows *out = block->out;
     uint64_t sequence = (uint64_t)block->index << 40;
@@ -113,36 +148,33 @@ static void write_groups(Block *block, Merge *records, void *context)
         while ((record = merge_next(records)) && record->value_length == 0) {
             Str extra = str_after(record_key(record), length);
             uint32_t i = load_be32(extra.s + 1);
-            extras_add(&all->each[i], &extras[i], str_after(extra, EXTRA_MARK));
+            extras_add(&all->each.item[i], &extras[i], str_after(extra, EXTRA_MARK));
         }
         size_t first = out->text.n;
-        for (size_t i = 0; i < all->n; i++)
-            put_result(out, all, &all->each[i], state, &extras[i]);
+        put_results(out, all, state, extras);
         if (job.rank) {
             Str results = str_after(buf_str(&out->text), first), field;
             str_cut(&results, '\t', &field);
-            rank_put(job.ranking, block, sequence++, buf_str(&out->text), all->each[0].function,
-                     field);
+            rank_put(job.ranking, block, sequence++, buf_str(&out->text),
+                     all->each.item[0].function, field);
             out->text.n = 0;
         } else {
             end_row(out);
         }
     }
-    for (size_t i = 0; i < all->n; i++)
-        buf_free(&extras[i].best);
-    free(extras);
+    extras_free(all, extras);
     free(state);
 }
 
 static void check_options(void)
 {
-    if (job.keys_only && (job.aggregates.n || job.rank || job.by.n + job.each.n == 0))
+    if (job.keys_only && (job.aggregates.each.n || job.rank || job.by.n + job.each.n == 0))
         die_usage("--keys-only needs --by or --each, and takes no aggregate and no --rank");
     if (job.aggregates.scale > DECIMAL_DIGITS)
         die_usage("--scale takes a number up to %d", DECIMAL_DIGITS);
     if (names_repeat(&job.each))
         die_usage("--each names %s twice", names_repeat(&job.each));
-    if (!job.keys_only && job.aggregates.n == 0)
+    if (!job.keys_only && job.aggregates.each.n == 0)
         aggregates_add(&job.aggregates, COUNT_ROWS, "count");
 }
 
@@ -154,34 +186,45 @@ static void find_columns(Reader *reader)
         names_add(&job.columns, str(job.by.name[i]));
     if (job.each.n)
         names_split(&job.columns, "indicator,value", ',');
-    for (size_t i = 0; i < job.aggregates.n; i++) {
-        Aggregate *aggregate = &job.aggregates.each[i];
-        if (aggregate->function != COUNT_ROWS)
-            aggregate->column = reader_column(reader, aggregate->column_name);
-        job.has_extras |= aggregate->function >= MIN;
-        names_add(&job.columns, str(aggregate->name));
-    }
+    aggregates_bind(&job.aggregates, reader);
+    for (size_t i = 0; i < job.aggregates.each.n; i++)
+        names_add(&job.columns, str(job.aggregates.each.item[i].name));
     if (job.rank)
         names_add(&job.columns, STR("rank"));
+}
+
+static void share_memory(void)
+{
+    size_t for_samples = job.aggregates.samples ? command.memory / 4 : 0;
+    size_t memory = (command.memory - for_samples) / (job.rank ? 2 : 1);
+    job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
+    job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
+    job.sample_memory = for_samples / command.threads;
+    job.gatherers = allocate_apart(command.threads, sizeof(Gatherer));
+    for (size_t i = 0; i < command.threads; i++)
+        job.gatherers[i] =
+            (Gatherer){.shuffle = job.groups, .worker = i, .memory = job.sample_memory};
 }
 
 int main(int argc, char **argv)
 {
     command_parse(&command, options, argc, argv);
     check_options();
+    aggregates_compile(&job.aggregates, command.threads);
     Reader *reader = command_input(&command);
     find_columns(reader);
     command_output(&command, "-", &job.columns);
 
-    size_t memory = command.memory / (job.rank ? 2 : 1), size = job.aggregates.state_size;
-    job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
-    job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
+    share_memory();
     if (job.by.n + job.each.n == 0) { /* the one group is there even without rows */
+        size_t size = job.aggregates.state_size;
         char *nothing = allocate(size, 1);
         shuffle_put(job.groups, 0, 0, STR(""), (Str){nothing, size});
         free(nothing);
     }
     loop_rows(&command, reader, &(Loop){.work = group_rows});
+    if (job.aggregates.samples)
+        loop_pieces(&command, command.threads, &(Loop){.work = finish_gathering});
     shuffle_reduce(job.groups, write_groups, NULL);
     if (job.rank)
         rank_finish(job.ranking);

@@ -9,8 +9,6 @@
 
 enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
 
-typedef ARRAY(Record *) RecordList;
-
 typedef struct {
     APART pthread_mutex_t lock;
     Table table;
@@ -41,6 +39,9 @@ struct Shuffle {
     atomic_size_t footprint;
     size_t pieces;
     RecordList borders; /* the first of each piece but the first */
+    Arena border_bytes;
+    GroupOf *group_of; /* or NULL */
+    const void *group_context;
     Reduce *reduce;
     void *context;
 };
@@ -65,16 +66,22 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     return shuffle;
 }
 
+void shuffle_keep_groups(Shuffle *shuffle, GroupOf *group_of, const void *context)
+{
+    shuffle->group_of = group_of;
+    shuffle->group_context = context;
+}
+
 static void sort_part(const Shuffle *shuffle, Part *part)
 {
     buf_free(&part->table.slots);
-    Record **sorted = ARRAY_ROOM(&part->sorted, part->table.count);
-    EACH_RECORD (record, &part->table.records) {
-        if (shuffle->kind == SHUFFLE_BY_KEY)
-            record->order = word_at(record_key(record), 0);
-        sorted[part->sorted.n++] = record;
-    }
-    sort_records(sorted, part->table.count);
+    (void)ARRAY_ROOM(&part->sorted, part->table.count);
+    if (shuffle->kind == SHUFFLE_BY_KEY)
+        list_by_key(&part->sorted, &part->table.records);
+    else
+        EACH_RECORD (record, &part->table.records)
+            *ARRAY_PUSH(&part->sorted) = record;
+    sort_records(part->sorted.item, part->sorted.n);
 }
 
 static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
@@ -299,6 +306,17 @@ static void prepare_part(Block *block, void *context)
         merge_runs(shuffle, part, runs, 0);
 }
 
+static Record *border_before(Shuffle *shuffle, Record *record)
+{
+    if (!shuffle->group_of)
+        return record;
+    Str group = shuffle->group_of(record, shuffle->group_context);
+    Record *border = arena_take(&shuffle->border_bytes, sizeof *border + group.n);
+    *border = (Record){word_at(group, 0), (uint32_t)group.n, 0};
+    record_fill(border, group, STR(""));
+    return border;
+}
+
 /* Parts are random samples of the whole, so any one tells where to cut. Runs cannot be cut. */
 static void choose_borders(Shuffle *shuffle)
 {
@@ -307,7 +325,7 @@ static void choose_borders(Shuffle *shuffle)
          i++) {
         Record *record = sample->item[i];
         if (i / (RECORDS_PER_PIECE / PARTS) > shuffle->borders.n && record->value_length)
-            *ARRAY_PUSH(&shuffle->borders) = record;
+            *ARRAY_PUSH(&shuffle->borders) = border_before(shuffle, record);
     }
     shuffle->pieces = shuffle->borders.n + 1;
 }
@@ -373,6 +391,7 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
     if (shuffle->store.spool >= 0)
         close(shuffle->store.spool);
     ARRAY_FREE(&shuffle->borders);
+    arena_free(&shuffle->border_bytes);
     free(shuffle->stages);
     free(shuffle);
 }

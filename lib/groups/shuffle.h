@@ -28,6 +28,11 @@ typedef struct Shuffle Shuffle;
 Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
                      const void *context);
 
+/* For SHUFFLE_BY_KEY: records whose keys have the same front come back in one piece. No group's
+ * front may be the front of another's. */
+typedef Str GroupOf(const Record *record, const void *context);
+void shuffle_keep_groups(Shuffle *shuffle, GroupOf *group_of, const void *context);
+
 /* `worker` is that of the block being worked on; in a commit function, or outside a loop, it is 0
  * provided that no work function puts to this shuffle meanwhile. */
 void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value);

@@ -95,6 +95,14 @@ static void sort_entries(Entry *entries, Entry *spare, size_t n, Reach reach, in
             sort_entries(entries + start, spare, next[b] - start, reach, depth + 1);
 }
 
+void list_by_key(RecordList *list, const Buf *records)
+{
+    EACH_RECORD (record, records) {
+        record->order = word_at(record_key(record), 0);
+        *ARRAY_PUSH(list) = record;
+    }
+}
+
 void sort_records(Record **records, size_t n)
 {
     if (n < 2)

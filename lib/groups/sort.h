@@ -1,7 +1,10 @@
 /* The order of records: by `order`, then bytewise by key, then by value. */
 #pragma once
 
+#include "bytes/array.h"
 #include "groups/table.h"
+
+typedef ARRAY(Record *) RecordList;
 
 static inline int record_compare(const Record *a, const Record *b)
 {
@@ -20,5 +23,8 @@ static inline uint64_t word_at(Str bytes, size_t offset)
     uint64_t word = load_be64(bytes.s + offset);
     return bytes.n - offset < 8 ? word & ~(UINT64_MAX >> 8 * (bytes.n - offset)) : word;
 }
+
+/* Lists records that are to be sorted by key alone, and makes their orders agree with that. */
+void list_by_key(RecordList *list, const Buf *records);
 
 void sort_records(Record **records, size_t n);

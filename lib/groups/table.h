@@ -84,6 +84,11 @@ static inline Slot *table_slot(const Table *table, size_t hash)
     return (Slot *)(void *)table->slots.s + (hash & table->mask);
 }
 
+static inline uint32_t table_place(size_t offset)
+{
+    return (uint32_t)(offset / 8 + 1);
+}
+
 static inline Record *table_record(const Table *table, uint32_t place)
 {
     return (Record *)(void *)(table->records.s + (size_t)(place - 1) * 8);
@@ -131,7 +136,7 @@ static inline Record *table_add(Table *table, uint64_t hash, uint64_t order, Str
     Slot *slot = table_probe(table, hash, key);
     if (slot->place)
         return table_record(table, slot->place);
-    *slot = (Slot){(uint32_t)hash, (uint32_t)(table->records.n / 8 + 1)};
+    *slot = (Slot){(uint32_t)hash, table_place(table->records.n)};
     table->count++;
     record_append(&table->records, order, key, value);
     return NULL;

@@ -1,0 +1,16 @@
+/* A decimal as one word, for sorting and selecting. Words are in the order of their numbers, and
+ * equal numbers have equal words. A number of more than 17 significant digits shares the word of
+ * the nearest shorter number below it. No number has the word 0. */
+#pragma once
+
+#include "values/decimal.h"
+
+typedef struct {
+    uint64_t word;
+    bool exact; /* the word tells the whole number */
+} Sortable;
+
+Sortable sortable_of(Decimal number);
+
+/* The number that had this word exactly, without zeros at the end of its fraction. */
+Decimal sortable_number(uint64_t word);
