@@ -143,7 +143,7 @@ static bool evaluate_clock_part(const Node *node, Frame *frame, Value *result)
     if (!evaluate_arg(node, 0, frame, result))
         return false;
     Str given = result->text, text = given;
-    if (memchr(given.s, ':', LESSER(given.n, 3))) {
+    if (given.n > 2 && (given.s[1] == ':' || given.s[2] == ':')) {
         Buf *dated = empty_text(node, frame);
         buf_put(dated, STR("1970-01-01 "));
         buf_put(dated, given);

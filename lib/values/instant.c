@@ -2,7 +2,8 @@
 
 #include "values/digits.h"
 
-enum { STAMP = 14, DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */
+enum { STAMP = 14, DATE_LENGTH = 10, TIME_LENGTH = 19 };
+enum { DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */
 
 bool date_exists(Date date)
 {
@@ -149,13 +150,9 @@ static int take_time(Str *text)
     return valid ? hours * HOUR + minutes * MINUTE + seconds : -1;
 }
 
-const char *instant_parse(Str text, Instant *instant, bool *has_time)
+__attribute__((noinline)) static const char *parse_any(Str text, Instant *instant, bool *has_time)
 {
     Date date;
-    if (has_time)
-        *has_time = true;
-    if (stamp_parse(text, instant))
-        return NULL;
     Str start = text;
     if (take_digits(&start, 1, 2) >= 0 && start.n > 5 && strchr("/.-", start.s[0]))
         return "has its day and month in an order that cannot be told: write the year first";
@@ -170,6 +167,39 @@ const char *instant_parse(Str text, Instant *instant, bool *has_time)
     *instant = (Instant)date_day(date) * DAY + second;
     if (has_time)
         *has_time = timed;
+    return NULL;
+}
+
+/* Above any part of a date or time if they are not digits. */
+static inline int two_digits(const char *text)
+{
+    return is_digit(text[0]) && is_digit(text[1]) ? (text[0] - '0') * 10 + text[1] - '0' : 10000;
+}
+
+/* YYYY-MM-DD, with or without HH:MM:SS, which is how nearly all times come. */
+static inline bool parse_usual(Str text, Instant *instant)
+{
+    const char *s = text.s;
+    if ((text.n != DATE_LENGTH && text.n != TIME_LENGTH) || s[4] != '-' || s[7] != '-')
+        return false;
+    Date date = {two_digits(s) * 100 + two_digits(s + 2), two_digits(s + 5), two_digits(s + 8)};
+    if (!date_exists(date))
+        return false;
+    *instant = (Instant)date_day(date) * DAY;
+    if (text.n == DATE_LENGTH)
+        return true;
+    int hours = two_digits(s + 11), minutes = two_digits(s + 14), seconds = two_digits(s + 17);
+    *instant += hours * HOUR + minutes * MINUTE + seconds;
+    return s[10] == ' ' && s[13] == ':' && s[16] == ':' && hours < 24 && minutes < 60 &&
+           seconds < 60;
+}
+
+const char *instant_parse(Str text, Instant *instant, bool *has_time)
+{
+    if (!parse_usual(text, instant) && !stamp_parse(text, instant))
+        return parse_any(text, instant, has_time);
+    if (has_time)
+        *has_time = text.n != DATE_LENGTH;
     return NULL;
 }
 
@@ -201,5 +231,5 @@ void put_instant(Buf *out, Instant instant)
 void put_date(Buf *out, Day day)
 {
     put_instant(out, (Instant)day * DAY);
-    out->n -= strlen(" HH:MM:SS");
+    out->n -= TIME_LENGTH - DATE_LENGTH;
 }
