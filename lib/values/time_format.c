@@ -142,6 +142,17 @@ static bool remove_fraction(char *text, const char *before_fraction)
     return digits > 0;
 }
 
+/* strptime would take 15553, which has lost a zero, for 15:55:03. */
+static bool has_all_digits(const TimeFormat *format, const char *text)
+{
+    ARRAY_EACH (packed, &format->packed) {
+        const char *start = strptime(text, packed->before, &(struct tm){0});
+        if (!start || strspn(start + strspn(start, " "), "0123456789") < packed->digits)
+            return false;
+    }
+    return true;
+}
+
 static const char *read_pattern(const TimeFormat *format, size_t worker, Str text, Buf *scratch,
                                 Instant *local)
 {
@@ -154,6 +165,8 @@ static const char *read_pattern(const TimeFormat *format, size_t worker, Str tex
         end = strptime(scratch->s, format->pattern, &tm);
     if (!end || *end || str_has(text, '\0'))
         return "does not fit the time's pattern";
+    if (!has_all_digits(format, scratch->s))
+        return "has too few digits for the time's pattern; lpad in --calc puts lost zeros back";
     if (tm.tm_year > 9999 - 1900)
         return OUTSIDE_CALENDAR;
     Date date = {tm.tm_year + 1900, tm.tm_mon + 1, tm.tm_mday};
@@ -187,6 +200,27 @@ static void scan_pattern(TimeFormat *format, const char *name, Buf *letters)
     buf_putc(letters, '\0');
 }
 
+/* Of the conversion that the text begins with; 0 if it is none, or no number of a fixed width. */
+static size_t conversion_digits(const char *text)
+{
+    static const unsigned char DIGITS[256] = {['Y'] = 4, ['j'] = 3, ['y'] = 2, ['m'] = 2, ['d'] = 2,
+                                              ['H'] = 2, ['I'] = 2, ['M'] = 2, ['S'] = 2};
+    return text[0] == '%' ? DIGITS[(unsigned char)text[1]] : 0;
+}
+
+static void find_packed_numbers(TimeFormat *format)
+{
+    const char *next = format->pattern;
+    while ((next = strchr(next, '%'))) {
+        Str before = {format->pattern, (size_t)(next - format->pattern)};
+        size_t first = conversion_digits(next), digits = first;
+        for (next += 2; first && conversion_digits(next); next += 2)
+            digits += conversion_digits(next);
+        if (digits > first)
+            *ARRAY_PUSH(&format->packed) = (PackedNumbers){str_copy(before), digits};
+    }
+}
+
 static TimeFormat pattern_format(const char *name)
 {
     if (!strchr(name, '%'))
@@ -196,6 +230,7 @@ static TimeFormat pattern_format(const char *name)
     TimeFormat format = {.kind = TIME_PATTERN, .pattern = str_copy(str(name))};
     Buf letters = {0};
     scan_pattern(&format, name, &letters);
+    find_packed_numbers(&format);
     if (!strpbrk(letters.s, "cDFsxyY"))
         die_usage("the time's pattern \"%s\" has no year", name);
     if (strpbrk(letters.s, "de") && !strpbrk(letters.s, "bBhm"))

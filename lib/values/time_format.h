@@ -1,7 +1,14 @@
 /* Times as other systems write them, read as local time. */
 #pragma once
 
+#include "bytes/array.h"
 #include "values/timezone.h"
+
+/* Numbers of a pattern that have nothing between them, such as %H%M%S. */
+typedef struct {
+    char *before; /* the pattern up to them */
+    size_t digits;
+} PackedNumbers;
 
 typedef struct {
     enum { TIME_EPOCH, TIME_EPOCH_MS, TIME_ISO, TIME_PATTERN } kind;
@@ -10,6 +17,7 @@ typedef struct {
 
     char *pattern;         /* for strptime, so without %f */
     char *before_fraction; /* the pattern up to %f, or NULL */
+    ARRAY(PackedNumbers) packed;
     bool has_offset;
 } TimeFormat;
 
