@@ -1,5 +1,6 @@
 #include "region.h"
 
+#include "bytes/array.h"
 #include "groups/table.h"
 #include "rows/loop.h"
 #include "values/decimal.h"
@@ -33,7 +34,7 @@ typedef struct {
 
 static struct {
     size_t id, areaname, parentid, shortname, rank; /* columns */
-    Buf areas;
+    ARRAY(Area) areas;
     Arena text;
     Table claims;
 } tree;
@@ -46,7 +47,7 @@ static Str keep(Str text)
 static Area *add_line(const Block *block, const BadLine *bad)
 {
     Reject line = block_reject(block, bad);
-    Area *area = BUF_PUSH(Area, &tree.areas);
+    Area *area = ARRAY_PUSH(&tree.areas);
     *area =
         (Area){.line = {line.file, line.line, keep(line.reason), keep(line.value), keep(line.text)},
                .rank = RANKS};
@@ -124,9 +125,9 @@ static void place(Area *area)
 static void rank_by_rank(void (*visit)(Area *area))
 {
     for (Rank rank = NATION; rank < RANKS; rank++)
-        for (size_t i = 0; i < BUF_COUNT(Area, &tree.areas); i++)
-            if (BUF_ITEMS(Area, &tree.areas)[i].rank == rank)
-                visit(&BUF_ITEMS(Area, &tree.areas)[i]);
+        ARRAY_EACH (area, &tree.areas)
+            if (area->rank == rank)
+                visit(area);
 }
 
 static Reject explain(const Area *area)
@@ -184,8 +185,7 @@ void write_regions(Command *command, Rank level)
     rank_by_rank(place);
 
     Rows rows = {0};
-    for (size_t i = 0; i < BUF_COUNT(Area, &tree.areas); i++) {
-        const Area *area = &BUF_ITEMS(Area, &tree.areas)[i];
+    ARRAY_EACH (area, &tree.areas) {
         if (area->line.reason.n) {
             tally_reject(&command->tally, &area->line);
         } else if (area->rank != level) {

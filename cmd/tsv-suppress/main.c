@@ -1,3 +1,4 @@
+#include "bytes/array.h"
 #include "groups/shuffle.h"
 #include "parts.h"
 #include "values/decimal.h"
@@ -138,22 +139,23 @@ static Str line_of(const Record *record, int number)
     return line;
 }
 
-static void settle_group(Block *block, Buf *rows)
+typedef ARRAY(Cell) CellList;
+
+/* Leaves the rows and the cells empty. */
+static void settle_group(Block *block, Buf *rows, CellList *cells)
 {
-    Buf *cells = &block->aside;
     EACH_RECORD (row, rows) {
         const Waiting *waiting = RECORD_VALUE(const Waiting, row);
         Str indicator = line_of(row, 0);
-        *BUF_PUSH(Cell, cells) = (Cell){.indicator = indicator,
-                                        .value = line_of(row, 1),
-                                        .count = waiting->count,
-                                        .is_total = str_equal(indicator, str(job.total)),
-                                        .hidden = waiting->small,
-                                        .row = row};
+        *ARRAY_PUSH(cells) = (Cell){.indicator = indicator,
+                                    .value = line_of(row, 1),
+                                    .count = waiting->count,
+                                    .is_total = str_equal(indicator, str(job.total)),
+                                    .hidden = waiting->small,
+                                    .row = row};
     }
-    protect_parts(BUF_ITEMS(Cell, cells), BUF_COUNT(Cell, cells), job.most);
-    for (size_t i = 0; i < BUF_COUNT(Cell, cells); i++) {
-        const Cell *cell = &BUF_ITEMS(Cell, cells)[i];
+    protect_parts(cells->item, cells->n, job.most);
+    ARRAY_EACH (cell, cells) {
         const Record *row = cell->row;
         shuffle_put(job.lines, block->worker, RECORD_VALUE(const Waiting, row)->sequence, STR(""),
                     line_of(row, cell->hidden ? 3 : 2));
@@ -165,11 +167,13 @@ static void settle_groups(Block *block, Merge *rows, void *context)
 {
     (void)context;
     Buf *group = &block->scratch;
+    CellList cells = {0};
     for (const Record *row; (row = merge_next(rows)); buf_put(group, record_bytes(row)))
-        if (group->n && !has_key(BUF_ITEMS(Record, group), record_key(row)))
-            settle_group(block, group);
+        if (group->n && !has_key((const Record *)(void *)group->s, record_key(row)))
+            settle_group(block, group, &cells);
     if (group->n)
-        settle_group(block, group);
+        settle_group(block, group, &cells);
+    ARRAY_FREE(&cells);
 }
 
 static void write_lines(Block *block, Merge *lines, void *context)
