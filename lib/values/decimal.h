@@ -24,7 +24,8 @@ bool decimal_add(Decimal *number, Decimal other);
 bool decimal_multiply(Decimal *number, Decimal factor);
 bool decimal_divide(Decimal *number, Decimal divisor, int scale); /* the divisor is not zero */
 
-/* As decimal_divide, but without zeros at the end of the fraction, which thus need no room. */
+/* As decimal_divide, but without zeros at the end of the fraction. If the quotient is exact, they
+ * need no room. */
 bool decimal_quotient(Decimal *number, Decimal divisor, int most_places);
 
 /* The quotient rounded towards zero, and what that leaves, which has the dividend's sign. */
