@@ -57,3 +57,37 @@ setup() {
 @test "join-dim agrees with a naive version, whatever the threads and memory" {
     python3 "$ROOT/tests/property/join.py"
 }
+
+@test "--keep chooses and renames the input's columns, also for --unmatched and past --memory" {
+    given 'k\tv\tw\nb\t1\\t\tx\nz\t2\ty\n' join-dim --dim dim --key k --keep w,value=v --unmatched rest
+    expect 0 'w\tvalue\tname\nx\t1\\t\tBeijing\n'
+    given '' cat rest
+    expect 0 'w\tvalue\ny\t2\n'
+    { echo k && seq 100000; } >keys
+    given 'k\tv\n7\ta\n0\tb\n5\tc\n' join-dim --dim keys --key k --keep v --take k --memory 1M
+    expect 0 'v\tk\na\t7\nc\t5\n'
+}
+
+@test "with --reject, a row without a match is a bad row" {
+    given "$FACTS" join-dim --dim dim --key k --reject 'no such province'
+    expect 1 'k\tv\tname\nb\t1\tBeijing\n' ':3: no such province: "z"'
+    given "$FACTS" join-dim --dim dim --key k --reject 'no such province' --rejects bad
+    [[ $status == 0 && $output == $'k\tv\tname\nb\t1\tBeijing\na\t5\tAnhui\n' ]]
+    given '' cut -f 2,3 bad
+    expect 0 'line\treason\n3\tno such province\n4\tno such province\n5\tno such province\n'
+    given "$FACTS" join-dim --dim dim --key k --reject why --left
+    expect 2 '' '--reject cannot go with --left'
+}
+
+@test "--schema checks, respells and masks a raw file as tsv-union does" {
+    printf 'who id required masked\nat time\nk text\ncard id private\n' >raw.schema
+    printf 'u\t20180503080500\ta\t1\nv\tsoon\ta\t2\nback\\slash\t2018/5/3 9:00:00\tb\t\\N\n\\N\t\\N\tb\t3\nshort\n' >raw
+    echo 'a key of more than sixteen bytes' >key
+    given '' join-dim --schema raw.schema --dim dim --key k --omit-header --rejects bad raw
+    [[ $output == $'u\t2018-05-03 08:05:00\ta\t1\tAnhui\nback\\\\slash\t2018-05-03 09:00:00\tb\t\\N\tBeijing\n' ]]
+    tsv-union --from hive --schema raw.schema --mask-key key --rejects wanted raw | join-dim --dim dim --key k >masked
+    join-dim --schema raw.schema --mask-key key --dim dim --key k --rejects bad raw | cmp - masked
+    cmp bad wanted
+    given '' join-dim --mask-key key --dim dim --key k
+    expect 2 '' '--mask-key needs --schema'
+}

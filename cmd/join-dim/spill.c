@@ -42,12 +42,12 @@ void spill_dimension_row(Spill *spill, uint64_t hash, Str key, Str taken, Origin
     shuffle_put(spill->by_key, 0, hash, key, buf_str(&spill->record));
 }
 
-void spill_row(Spill *spill, Block *block, uint64_t hash, Str key, const Row *row)
+void spill_row(Spill *spill, Block *block, uint32_t line, uint64_t hash, Str key, Str row)
 {
-    uint64_t sequence = line_sequence(block, row->line);
+    uint64_t sequence = line_sequence(block, line);
     block->aside.n = 0;
     buf_put_be64(&block->aside, INPUT_SIDE | sequence);
-    buf_put(&block->aside, row_text(row));
+    buf_put(&block->aside, row);
     /* No row of the dimension has a NULL key, and these need not stay together. */
     shuffle_put(spill->by_key, block->worker, key.s ? hash : hash_str(BYTES(sequence)),
                 key.s ? key : NULL_FIELD, buf_str(&block->aside));

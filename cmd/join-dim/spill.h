@@ -14,6 +14,6 @@ Spill *spill_start(Command *command, const Join *join, Table *dimension);
 void spill_dimension_row(Spill *spill, uint64_t hash, Str key, Str taken, Origin origin);
 
 /* key.s is NULL for a key that matches nothing. */
-void spill_row(Spill *spill, Block *block, uint64_t hash, Str key, const Row *row);
+void spill_row(Spill *spill, Block *block, uint32_t line, uint64_t hash, Str key, Str row);
 
 void spill_finish(Spill *spill);
