@@ -192,8 +192,7 @@ static void place_rows(Block *block, void *context)
     }
 }
 
-/* That no point is in a zone may be right. It is not if all lie far off and a swap brings one in.
- */
+/* It may be right that all points miss, but not if all lie far off and a swap brings one in. */
 static void explain_misses(void)
 {
     Worker all = {0};
@@ -211,6 +210,8 @@ static void explain_misses(void)
     warning("warning: no point is in a zone. Those of %s lie between [%.6g, %.6g] and [%.6g, %.6g]",
             job.zones_file, job.atlas.least.lon, job.atlas.least.lat, job.atlas.most.lon,
             job.atlas.most.lat);
+    tally_note(&command.tally, "warning: rows whose points all miss the zones",
+               command.tally.read - command.tally.rejected);
 }
 
 static void take_property(Str name, const char *property)

@@ -150,8 +150,10 @@ setup() {
     feature '{"id":"Paris"}' Polygon "[$(ring 2 48 3 49)]" >zones
     find_in '48.5\t2.5\n'
     expect 1 '' 'swapped: try --point y,x'
-    find_in '13\t52\n'
+    mkdir tally
+    PIPEHOUSE_TALLY=tally find_in '13\t52\n'
     expect 0 '' 'warning: no point is in a zone. Those of zones lie between [2, 48] and [3, 49]'
+    grep -hx $'note\tzonefind\twarning: rows whose points all miss the zones\t1' tally/*
     find_in ''
     expect 0 ''
 }
