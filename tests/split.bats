@@ -107,6 +107,25 @@ payment() {
     holds ads_pay_user_count '1\n0\n1\n1\n'
 }
 
+@test "an instant goes to its day in TIME_ZONE, and other forms are read by their format" {
+    printf 'ts,iso,local\n1622563199999,2021-06-01T15:59:59Z,01/06/2021 23:59\n' >first
+    printf '1622563200000,2021-06-01T16:00:00Z,02/06/2021 00:00\n' | cat first - >a.csv
+    for column in ts:epoch-ms iso:iso 'local:%d/%m/%Y %H:%M'; do
+        rm -rf w
+        TZ=America/New_York split ods_oidd a.csv "$column" TIME_ZONE=Asia/Shanghai
+        cmp first w/ods/ods_oidd/day_id=20210601/a.csv
+        sed 2d a.csv | cmp - w/ods/ods_oidd/day_id=20210602/a.csv
+    done
+    split ods_oidd a.csv ts
+    expect 1 '' 'SPLIT=COLUMN:FORMAT reads other forms'
+    split ods_oidd a.csv ts:epoch-ms
+    expect 2 '' 'set TIME_ZONE'
+    split ods_oidd a.csv iso:iso
+    expect 1 '' 'TIME_ZONE'
+    split ods_oidd a.csv ts:epoch-ms TIME_ZONE=Asia/Shangai
+    expect 2 '' 'Asia/Shangai'
+}
+
 @test "a row without a readable time stops the load, and nothing changes" {
     payment 1 2021-06-01 >pay
     split ods_payment_info pay payment_time

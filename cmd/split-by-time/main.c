@@ -12,14 +12,15 @@
 #include "rows/header.h"
 #include "rows/loop.h"
 #include "schema/schema.h"
-#include "values/instant.h"
+#include "values/time_format.h"
 
 enum { BY_YEAR, BY_MONTH, BY_DAY, BY_HOUR };
 
 static struct {
-    const char *column_name, *schema_file, *folder;
+    const char *column_name, *format_name, *zone_name, *schema_file, *folder;
     int by;
 
+    TimeFormat format; /* if one is named */
     Schema schema;
     Dialect table; /* the schema's columns, and the time's if it is not among them */
     size_t column;
@@ -34,6 +35,8 @@ static Command command = {
 
 static const Option options[] = {
     {"column", "COL", "the column that has the time", take_text, &job.column_name, 0},
+    {"format", "FORMAT", "of that time, as for tsv-map --time", take_text, &job.format_name, 0},
+    {"zone", "ZONE", "where an instant is local time", take_text, &job.zone_name, 0},
     {"schema", "FILE", "the columns of a file without a header", take_text, &job.schema_file, 0},
     {"by", "year|month|day|hour", "the period of a piece", take_choice, &job.by, 0},
     {"into", "FOLDER", "where the pieces go", take_text, &job.folder, 0},
@@ -57,11 +60,9 @@ typedef struct {
 } Dated;
 
 /* A span counts from its earlier end. */
-static const char *read_time(Str text, Instant *instant)
+static const char *read_span(Block *block, Str text, Instant *instant)
 {
     *instant = INT64_MAX;
-    if (is_null_or_empty(str_trim(text)))
-        return "has no time";
     Str first;
     str_cut(&text, ',', &first);
     const Str ends[] = {first, text};
@@ -69,13 +70,25 @@ static const char *read_time(Str text, Instant *instant)
         Instant end;
         bool has_time;
         const char *fault = instant_parse(str_trim(ends[i]), &end, &has_time);
-        if (fault)
-            return fault;
+        if (fault) {
+            block->scratch.n = 0;
+            buf_printf(&block->scratch, "%s (SPLIT=COLUMN:FORMAT reads other forms)", fault);
+            return block->scratch.s;
+        }
         if (job.by == BY_HOUR && !has_time)
             return "has no time of day, and the table is kept by the hour";
         *instant = LESSER(*instant, end);
     }
     return NULL;
+}
+
+static const char *read_time(Block *block, Str text, Instant *instant)
+{
+    if (is_null_or_empty(text))
+        return "has no time";
+    if (job.format_name)
+        return time_read(&job.format, block->worker, text, &block->scratch, instant);
+    return read_span(block, text, instant);
 }
 
 /* The time that an access log writes as [10/Oct/2000:13:55:36 -0700], on the server's clock. */
@@ -108,7 +121,7 @@ static void date_rows(Block *block, void *context)
     (void)context;
     for (Row row; next_row(block, &row);) {
         Instant instant;
-        const char *fault = read_time(row_field(&row, job.column), &instant);
+        const char *fault = read_time(block, str_trim(row_field(&row, job.column)), &instant);
         if (fault)
             reject_row(block, &row, job.column, fault);
         else
@@ -118,7 +131,7 @@ static void date_rows(Block *block, void *context)
 
 static bool may_be_access_log(void)
 {
-    return strcmp(job.column_name, "time") == 0;
+    return strcmp(job.column_name, "time") == 0 && !job.format_name;
 }
 
 /* For a file that has no such column. */
@@ -233,6 +246,17 @@ static void describe_table(void)
     job.table.optional = optional;
 }
 
+static void choose_format(void)
+{
+    job.format = time_format(job.format_name);
+    if (job.zone_name)
+        job.format.zone = timezone_choose(job.zone_name, command.threads);
+    else if (job.format.needs_zone)
+        die_usage("a time in the format %s has no day until a zone is named: "
+                  "set TIME_ZONE, such as TIME_ZONE=Asia/Shanghai",
+                  job.format_name);
+}
+
 int main(int argc, char **argv)
 {
     static Names files;
@@ -240,6 +264,8 @@ int main(int argc, char **argv)
     if (!job.column_name || !job.schema_file || !job.folder || command.operands.n)
         die_usage("split-by-time is called by pipehouse(1), not by hand");
     program_name = "pipehouse";
+    if (job.format_name)
+        choose_format();
     describe_table();
     list_data_files(&files, ".");
     for (size_t i = 0; i < files.n; i++)

@@ -18,7 +18,8 @@ static const char *make_local(const TimeFormat *format, size_t worker, int64_t e
                               Instant *local)
 {
     if (!format->zone)
-        return "has an offset from UTC: say with --zone where it is to be local time";
+        return "has an offset from UTC: say with --zone where it is to be local time, "
+               "or for a load with TIME_ZONE";
     *local = timezone_local(format->zone, worker, epoch);
     return check_range(*local);
 }

@@ -19,8 +19,9 @@ period_of() {
 
 # Leaves $staged/pieces/KEY/NAME, packed as the name says. The key "none" has the headers alone.
 cut_pieces() {
-    local schemas=("$PWD"/*/"$TABLE".schema)
-    (cd -- "$staged/new" && exec split-by-time --column "$SPLIT" --schema "${schemas[0]}" --by "$1" --into ../pieces \
+    local schemas=("$PWD"/*/"$TABLE".schema) column=(--column "${SPLIT%%:*}")
+    [[ $SPLIT != *:* ]] || column+=(--format "${SPLIT#*:}" ${TIME_ZONE:+--zone "$TIME_ZONE"})
+    (cd -- "$staged/new" && exec split-by-time "${column[@]}" --schema "${schemas[0]}" --by "$1" --into ../pieces \
         ${ENCODING:+--encoding "$ENCODING"} ${MASK_KEY_FILE:+--conceal}) || {
         local status=$?
         say "nothing was loaded from $SOURCE"
