@@ -56,7 +56,7 @@ load suite
     printf 'k\n3\n' | gzip >in/c.gz
     printf 'k\n2\n' | lzop >in/b/x.lzo
     printf 'k\n1\n' >'in/a $1 "中".tsv'
-    for name in .hidden _SUCCESS x.index x.crc x.tmp; do echo junk >"in/$name"; done
+    for name in _SUCCESS x.index x.crc Thumbs.db; do echo junk >"in/$name"; done
     given '' tsv-union in
     expect 0 'k\n1\n2\n3\n'
 }
@@ -141,10 +141,10 @@ load suite
 
 @test "a format that cannot be read is named" {
     printf 'PK\3\4....' >book
-    printf '\x28\xb5\x2f\xfd....' >part
+    printf 'BZh11AY&SY....' >part
     echo data >part.snappy
     echo data >part.lzo_deflate
-    for case in book:xlsx part:zstd part.snappy:snappy part.lzo_deflate:lzo_deflate; do
+    for case in book:xlsx part:bzip2 part.snappy:snappy part.lzo_deflate:lzo_deflate; do
         given '' tsv-union "${case%:*}"
         expect 1 '' "${case%:*}: ${case#*:}"
     done

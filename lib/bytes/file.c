@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bytes/guard.h"
+
 bool list_folder(Names *names, const char *folder)
 {
     DIR *dir = opendir(folder);
@@ -27,26 +29,10 @@ bool list_folder(Names *names, const char *folder)
     return true;
 }
 
-bool is_data_name(Str name)
+bool is_folder(const char *path)
 {
-    return name.s[0] != '.' && name.s[0] != '_' && !str_ends(name, STR(".index")) &&
-           !str_ends(name, STR(".crc")) && !str_ends(name, STR(".tmp"));
-}
-
-void list_data_files(Names *files, const char *path)
-{
-    Names names = {0};
-    if (strcmp(path, "-") == 0 || !list_folder(&names, path))
-        names_add(files, str(path));
-    for (size_t i = 0; i < names.n; i++) {
-        if (!is_data_name(str(names.name[i])))
-            continue;
-        char *below =
-            format("%s%s%s", path, str_ends(str(path), STR("/")) ? "" : "/", names.name[i]);
-        list_data_files(files, below);
-        free(below);
-    }
-    names_free(&names);
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool read_file(Buf *text, const char *path)
@@ -55,8 +41,10 @@ bool read_file(Buf *text, const char *path)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 && errno == ENOENT)
         return false;
-    if (fd < 0)
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status))
         die_errno("%s", path);
+    guard_file(&status);
     for (ssize_t got; (got = read(fd, buf_room(text, STEP), STEP)); text->n += (size_t)got)
         if (got < 0)
             die_errno("%s", path);

@@ -4,15 +4,11 @@
 #include <sys/types.h>
 
 #include "bytes/buf.h"
-#include "bytes/names.h"
+#include "bytes/listing.h"
 
 /* Adds the names in a folder, sorted. False if there is no such folder. */
 bool list_folder(Names *names, const char *folder);
-
-/* Adds the files that a path stands for: itself, or for a folder the files below it in name
- * order, less .*, _*, *.index, *.crc and *.tmp. */
-void list_data_files(Names *files, const char *path);
-bool is_data_name(Str name);
+bool is_folder(const char *path);
 
 /* Appends a whole file. False if there is no such file. */
 bool read_file(Buf *text, const char *path);

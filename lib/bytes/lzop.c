@@ -110,13 +110,24 @@ static const char *read_block(const Lzop *lzop, Stream *stream, LzopBlock *block
                                                                                   : NULL;
 }
 
+/* Passes over the zeros that tapes and block copies pad a file with. */
+static size_t read_magic(Stream *stream, char *magic)
+{
+    size_t got = stream_read(stream, magic, LZOP_MAGIC.n);
+    for (size_t zeros; (zeros = str_span((Str){magic, got}, 0));) {
+        memmove(magic, magic + zeros, got -= zeros);
+        got += stream_read(stream, magic + got, zeros);
+    }
+    return got;
+}
+
 const char *lzop_next(Lzop *lzop, Stream *stream, LzopBlock *block)
 {
     const char *fault = NULL;
     for (block->length = 0; !fault && block->length == 0; lzop->inside = block->length != 0) {
         if (!lzop->inside) {
             char magic[16];
-            size_t got = stream_read(stream, magic, LZOP_MAGIC.n);
+            size_t got = read_magic(stream, magic);
             if (got == 0)
                 return NULL;
             if (!str_equal((Str){magic, got}, LZOP_MAGIC))

@@ -7,8 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
-typedef enum { PLAIN, LZOP, GZIP, COLUMNAR, FOREIGN } Packing;
+typedef enum { PLAIN, LZOP, GZIP, ZSTD, COLUMNAR, FOREIGN } Packing;
 
 struct Source {
     Stream stream;
@@ -17,10 +19,27 @@ struct Source {
     const char *refusal; /* of a FOREIGN format */
     Lzop lzop;
     z_stream gzip;
-    bool inside_gzip; /* a member has begun and not ended */
-    Buf gzip_input;
+    ZSTD_DStream *zstd;
+    bool inside; /* a member of gzip or a frame of zstd has begun and not ended */
+    Buf input;
+    Str packed; /* what is left of that input */
     pid_t bridge;
 };
+
+/* A digit for the level stands between the two marks. */
+static bool is_bzip2(Str head)
+{
+    return head.n > 4 && str_starts(head, STR("BZh")) &&
+           str_starts(str_after(head, 4), STR("1AY&SY"));
+}
+
+/* pzstd begins with a frame that is to be skipped. */
+static bool is_zstd(Str head)
+{
+    uint32_t magic = head.n < 4 ? 0 : __builtin_bswap32(load_be32(head.s));
+    return magic == ZSTD_MAGICNUMBER ||
+           (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+}
 
 static const char *foreign_format(Str head, Str path)
 {
@@ -29,20 +48,26 @@ static const char *foreign_format(Str head, Str path)
         const char *refusal;
     } formats[] = {
         {STR("PK\3\4"), STR(".xlsx"),
-         "xlsx and zip files are not read: save it as CSV, or unzip it"},
-        {STR("\xd0\xcf\x11\xe0"), {0}, "xls files are not read: save it as CSV"},
-        {STR("\x28\xb5\x2f\xfd"), STR(".zst"), "zstd files are not read: unpack it with zstd -d"},
-        {STR("\xff\6\0\0sNaPpY"), STR(".snappy"),
-         "snappy files are not read: unpack it with hadoop fs -text"},
+         "xlsx and zip files are not read: unpack a zip file with unzip, and turn a workbook into "
+         "text with soffice --convert-to csv"},
+        {STR("\xd0\xcf\x11\xe0"),
+         {0},
+         "xls files are not read: turn it into text with soffice --convert-to csv"},
+        {STR("\xff\6\0\0sNaPpY"), STR(".sz"), "snappy files are not read: unpack it with snzip -d"},
+        {STR("\x82SNAPPY"), {0}, "snappy files are not read: unpack it with snzip -d"},
+        {{0}, STR(".snappy"), "snappy files are not read: unpack it with hadoop fs -text"},
         {{0},
          STR(".lzo_deflate"),
-         "lzo_deflate files are not read: write lzop files, with LzopCodec"},
+         "lzo_deflate files are not read: unpack it with hadoop fs -text, or write lzop files, "
+         "with LzopCodec"},
         {{0}, STR(".deflate"), "deflate files are not read: unpack it with hadoop fs -text"},
-        {STR("BZh91AY&SY"), STR(".bz2"), "bzip2 files are not read: unpack it with bzip2 -d"},
+        {is_bzip2(head) ? STR("BZh") : STR(""), STR(".bz2"),
+         "bzip2 files are not read: unpack it with bzip2 -d"},
         {STR("\xfd\x37zXZ"), STR(".xz"), "xz files are not read: unpack it with xz -d"},
         {STR("\x04\x22\x4d\x18"), STR(".lz4"), "lz4 files are not read: unpack it with lz4 -d"},
-        {STR("7z\xbc\xaf"), STR(".7z"), "7z files are not read: unpack it"},
-        {STR("Rar!\x1a"), STR(".rar"), "rar files are not read: unpack it"},
+        {STR("\x1f\x9d"), {0}, "compress files are not read: unpack it with gzip -d"},
+        {STR("7z\xbc\xaf"), STR(".7z"), "7z files are not read: unpack it with 7z x"},
+        {STR("Rar!\x1a"), STR(".rar"), "rar files are not read: unpack it with unrar x"},
         {STR("SEQ\6"), {0}, "SequenceFiles are not read: unpack it with hadoop fs -text"},
         {STR("Obj\1"), STR(".avro"), "Avro files are not read: write Parquet, ORC or text"},
         {STR("PAR1\x15"), STR(".parquet"),
@@ -111,6 +136,10 @@ Source *source_open(const char *path)
         source->packing = GZIP;
         if (inflateInit2(&source->gzip, MAX_WBITS + 16) != Z_OK)
             die("out of memory");
+    } else if (is_zstd(head)) {
+        source->packing = ZSTD;
+        if (!(source->zstd = ZSTD_createDStream()))
+            die("out of memory");
     } else if (is_columnar(&source->stream, head)) {
         source->packing = COLUMNAR;
         start_bridge(source);
@@ -120,28 +149,58 @@ Source *source_open(const char *path)
     return source;
 }
 
-static void inflate_chunk(Source *source, Chunk *chunk, size_t size)
+/* Each of these two unpacks what it can into the room, and returns what is wrong or NULL. */
+static const char *step_gzip(Source *source, Buf *text, size_t room)
+{
+    z_stream *gzip = &source->gzip;
+    gzip->next_in = (Bytef *)source->packed.s;
+    gzip->avail_in = (uInt)source->packed.n;
+    gzip->next_out = (Bytef *)buf_room(text, room);
+    gzip->avail_out = (uInt)room;
+    int result = inflate(gzip, Z_NO_FLUSH);
+    source->packed = (Str){(const char *)gzip->next_in, gzip->avail_in};
+    text->n += room - gzip->avail_out;
+    source->inside = result != Z_STREAM_END;
+    if (result == Z_STREAM_END)
+        inflateReset(gzip); /* another member may follow */
+    else if (result != Z_OK)
+        return result == Z_BUF_ERROR ? "gzip data is cut short" : "gzip data is damaged";
+    return NULL;
+}
+
+static const char *step_zstd(Source *source, Buf *text, size_t room)
+{
+    ZSTD_inBuffer in = {source->packed.s, source->packed.n, 0};
+    ZSTD_outBuffer out = {buf_room(text, room), room, 0};
+    size_t result = ZSTD_decompressStream(source->zstd, &out, &in);
+    source->packed = str_after(source->packed, in.pos);
+    text->n += out.pos;
+    source->inside = result != 0;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+        return "zstd data has a window over the limit of 128 MiB: unpack it with zstd -d --long=31";
+    if (ZSTD_isError(result))
+        return "zstd data is damaged";
+    return source->inside && in.size == 0 && out.pos == 0 ? "zstd data is cut short" : NULL;
+}
+
+static void unpack_chunk(Source *source, Chunk *chunk, size_t size)
 {
     enum { STEP = 64 << 10 };
-    z_stream *gzip = &source->gzip;
-    gzip->next_out = (Bytef *)buf_room(&chunk->text, size);
-    gzip->avail_out = (uInt)size;
-    while (gzip->avail_out && !chunk->fault && !chunk->last) {
-        if (gzip->avail_in == 0) {
-            gzip->next_in = (Bytef *)buf_room(&source->gzip_input, STEP);
-            gzip->avail_in = (uInt)stream_read(&source->stream, gzip->next_in, STEP);
+    Str *packed = &source->packed;
+    for (size_t end = chunk->text.n + size; chunk->text.n < end && !chunk->fault;) {
+        if (packed->n == 0) {
+            char *input = buf_room(&source->input, STEP);
+            *packed = (Str){input, stream_read(&source->stream, input, STEP)};
         }
-        if ((chunk->last = gzip->avail_in == 0 && !source->inside_gzip))
+        if ((chunk->last = packed->n == 0 && !source->inside))
             break;
-        int result = inflate(gzip, Z_NO_FLUSH);
-        source->inside_gzip = result != Z_STREAM_END;
-        if (result == Z_STREAM_END)
-            inflateReset(gzip); /* another member may follow */
-        else if (result != Z_OK)
-            chunk->fault =
-                result == Z_BUF_ERROR ? "gzip data is cut short" : "gzip data is damaged";
+        if (!source->inside && packed->s[0] == 0) /* tapes and block copies pad with zeros */
+            *packed = str_after(*packed, str_span(*packed, 0));
+        else if (source->packing == GZIP)
+            chunk->fault = step_gzip(source, &chunk->text, end - chunk->text.n);
+        else
+            chunk->fault = step_zstd(source, &chunk->text, end - chunk->text.n);
     }
-    chunk->text.n += size - gzip->avail_out;
 }
 
 void source_claim(Source *source, Chunk *chunk, size_t size)
@@ -154,8 +213,8 @@ void source_claim(Source *source, Chunk *chunk, size_t size)
     if (source->packing == LZOP) {
         chunk->fault = lzop_next(&source->lzop, stream, &chunk->packed);
         chunk->last = chunk->packed.length == 0;
-    } else if (source->packing == GZIP) {
-        inflate_chunk(source, chunk, size);
+    } else if (source->packing == GZIP || source->packing == ZSTD) {
+        unpack_chunk(source, chunk, size);
     } else if (source->packing == PLAIN && source->is_file) {
         chunk->unread = LESSER(size, stream->size - stream->offset);
         stream->offset += chunk->unread;
@@ -190,7 +249,8 @@ void source_close(Source *source)
     end_bridge(source);
     if (source->packing == GZIP)
         inflateEnd(&source->gzip);
-    buf_free(&source->gzip_input);
+    ZSTD_freeDStream(source->zstd);
+    buf_free(&source->input);
     free(source);
 }
 

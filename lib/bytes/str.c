@@ -12,6 +12,14 @@ bool str_cut(Str *rest, char separator, Str *piece)
     return true;
 }
 
+size_t str_span(Str text, char c)
+{
+    size_t n = 0;
+    while (n < text.n && text.s[n] == c)
+        n++;
+    return n;
+}
+
 Str str_trim(Str text)
 {
     const Str spaces[] = {STR(" "), STR("\t"), STR("\r"), STR("\u00a0"), STR("\u3000")};

@@ -65,6 +65,9 @@ static inline bool is_digit(char c)
  * pieces; after the last, rest->s is NULL and the answer is false. */
 bool str_cut(Str *rest, char separator, Str *piece);
 
+/* How many times the text begins with c. */
+size_t str_span(Str text, char c);
+
 /* Without spaces, tabs, carriage returns and no-break or ideographic spaces at either end. */
 Str str_trim(Str text);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "bytes/guard.h"
 
 static size_t read_once(const Stream *stream, char *bytes, size_t size)
 {
@@ -20,6 +21,7 @@ void stream_adopt(Stream *stream, int fd, const char *name)
     struct stat status;
     if (fd < 0 || fstat(fd, &status))
         die_errno("%s", name);
+    guard_file(&status);
     *stream = (Stream){.name = name, .fd = fd};
     if (S_ISFIFO(status.st_mode))
         widen_pipe(fd);

@@ -2,8 +2,9 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "bytes/array.h"
+#include "bytes/guard.h"
 #include "bytes/machine.h"
 
 enum { MOST_THREADS = 256, BYTES_PER_THREAD = 6 << 20 }; /* its blocks, as a rule */
@@ -78,24 +79,24 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
         {"help", NULL, "print this", take_flag, &help, 0},
         {"version", NULL, "print the version", take_flag, &version, 0},
     };
-    Buf all = {0};
+    ARRAY(Option) all = {0};
     for (; options && options->name; options++)
-        *BUF_PUSH(Option, &all) = *options;
+        *ARRAY_PUSH(&all) = *options;
     for (size_t i = 0; i < COUNT(shared); i++)
         if (!((unsigned)shared[i].tag & ~command->shares))
-            *BUF_PUSH(Option, &all) = shared[i];
-    *BUF_PUSH(Option, &all) = (Option){0};
+            *ARRAY_PUSH(&all) = shared[i];
+    *ARRAY_PUSH(&all) = (Option){0};
 
     program_name = command->name;
     signal(SIGXFSZ, SIG_IGN); /* a write that fails says why */
-    options_parse(BUF_ITEMS(Option, &all), argc, argv, &command->operands);
+    options_parse(all.item, argc, argv, &command->operands);
     if (help)
-        print_help(command, BUF_ITEMS(Option, &all));
+        print_help(command, all.item);
     else if (version)
         printf("%s (pipehouse) %s\n", command->name, PIPEHOUSE_VERSION);
     if ((help || version) && fclose(stdout))
         die_errno("cannot write standard output");
-    buf_free(&all);
+    ARRAY_FREE(&all);
     if (help || version)
         exit(0);
     if (names_repeat(&command->dialect.columns))
@@ -104,6 +105,8 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
         settle_resources(command);
     else
         command->threads = 1;
+    for (size_t i = 0; rejects && i < command->operands.n; i++)
+        guard_operand(command->operands.name[i]); /* another table may be read before them */
     if (command->shares & ~(unsigned)SHARES_THREADS)
         tally_open(&command->tally, rejects);
 }
@@ -115,24 +118,13 @@ Reader *command_input(Command *command)
     return command->reader;
 }
 
-void protect_inputs(const Reader *reader, const char *path)
-{
-    struct stat output, input;
-    if (!reader || stat(path, &output) || !S_ISREG(output.st_mode))
-        return;
-    for (size_t i = 0; i < reader->paths.n; i++)
-        if (stat(reader->paths.name[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            die_usage("%s is an input, and would be overwritten", path);
-}
-
 Writer *command_output(Command *command, const char *path, const Names *columns)
 {
     if (columns && names_repeat(columns))
         die_usage("the output would have two columns named %s", names_repeat(columns));
     if (columns && columns->n > MAX_COLUMNS)
         die("the output would have more than the limit of %d columns", MAX_COLUMNS);
-    protect_inputs(command->reader, path);
+    refuse_overwrite(path);
     Writer *writer = writer_open(path);
     writer->raw = command->dialect.transform;
     if (command->tally.path)

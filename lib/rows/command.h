@@ -40,10 +40,8 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
 Reader *command_input(Command *command); /* the operands */
 
 /* Opens the next of the command's writers ("-" is standard output) and writes the header, if there
- * are columns. The rows in a block's out[i] go to the writer that was opened i-th. */
+ * are columns. The rows in a block's out[i] go to the writer that was opened i-th. A file that
+ * the command reads is refused, so inputs are opened first. */
 Writer *command_output(Command *command, const char *path, const Names *columns);
-
-/* Refuses a path that is one of a reader's files, as command_output does for the operands. */
-void protect_inputs(const Reader *reader, const char *path);
 
 _Noreturn void command_finish(Command *command);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "bytes/listing.h"
 #include "rows/field.h"
 #include "rows/header.h"
 
@@ -36,13 +37,8 @@ void input_claim(Input *input, Page *page, size_t size)
 
 static bool named_csv(const char *path)
 {
-    const char *suffixes[] = {".csv", ".csv.gz", ".csv.lzo"};
-    size_t length = strlen(path);
-    for (size_t i = 0; i < COUNT(suffixes); i++)
-        if (length >= strlen(suffixes[i]) &&
-            strcasecmp(path + length - strlen(suffixes[i]), suffixes[i]) == 0)
-            return true;
-    return false;
+    Str name = unpacked_name(str(path));
+    return name.n >= 4 && strncasecmp(name.s + name.n - 4, ".csv", 4) == 0;
 }
 
 static void translate_cr(Str text)

@@ -225,6 +225,8 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
 
 void loop_rows(Command *command, Reader *reader, const Loop *loop)
 {
+    tally_begin(&command->tally);
+    tally_skipped(&command->tally, &reader->skipped);
     run_loop(command, reader, 0, loop);
 }
 

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "bytes/fail.h"
+#include "bytes/guard.h"
 
 _Noreturn static void refuse(const Option *option, const char *wanted, const char *argument)
 {
@@ -32,6 +33,7 @@ void take_list(const Option *option, const char *argument)
 
 void take_path(const Option *option, const char *argument)
 {
+    guard_operand(argument);
     names_add(option->target, str(argument));
 }
 
@@ -99,6 +101,15 @@ void take_tag(const Option *option, const char *argument)
     *tag = option->tag;
 }
 
+static bool names_option(const Option *options, const char *word)
+{
+    Str given = {word, strcspn(word, "=")};
+    for (; str_starts(given, STR("--")) && options->name; options++)
+        if (str_equal(str_after(given, 2), str(options->name)))
+            return true;
+    return strcmp(word, "-h") == 0;
+}
+
 void options_parse(const Option *options, int argc, char **argv, Names *operands)
 {
     size_t n = 0;
@@ -122,6 +133,9 @@ void options_parse(const Option *options, int argc, char **argv, Names *operands
             die_usage("%s needs a value; see --help", word);
         else if (kind == '?' || strlen(options[which].name) + 2 != (size_t)length)
             die_usage("unknown option %s; see --help", word);
+        else if (options[which].argument && !word[length] && names_option(options, optarg))
+            die_usage("%s needs a value before %s; if that is its value, write %s=%s", word, optarg,
+                      word, optarg);
         else
             options[which].take(&options[which], optarg);
     }

@@ -19,7 +19,7 @@ struct Option {
 void take_flag(const Option *option, const char *argument);  /* bool */
 void take_text(const Option *option, const char *argument);  /* const char * */
 void take_list(const Option *option, const char *argument);  /* Names; A,B,... and repeats add up */
-void take_path(const Option *option, const char *argument);  /* Names; repeats add up */
+void take_path(const Option *option, const char *argument);  /* Names of inputs; repeats add up */
 void take_count(const Option *option, const char *argument); /* size_t, from 0 */
 void take_number(const Option *option, const char *argument);    /* double, from 0 */
 void take_size(const Option *option, const char *argument);      /* size_t: 4096, 512M, 2G */
@@ -29,7 +29,8 @@ void take_choice(const Option *option,
 void take_tag(const Option *option, const char *argument); /* int, from 0: rivals share it */
 
 /* Takes the options and adds the operands. A name must be given in full, so that a new option
- * cannot change what an old script means. */
+ * cannot change what an old script means. An option is no other option's value, unless = joins
+ * them. */
 void options_parse(const Option *options, int argc, char **argv, Names *operands);
 
 void options_describe(const Option *options, FILE *out);

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "bytes/file.h"
+#include "bytes/guard.h"
+#include "bytes/listing.h"
 #include "rows/field.h"
 
 /* Small enough to stay in a core's own cache from reading to writing. Tests set others. */
@@ -14,12 +16,15 @@ static size_t page_size(void)
     return size ? LESSER(size, MAX_LINE) : 256 << 10;
 }
 
+/* Guards it as well. */
 static bool is_file(const char *path)
 {
-    struct stat status = {0};
-    if (strcmp(path, "-") != 0 && stat(path, &status))
+    struct stat status;
+    bool standard = strcmp(path, "-") == 0;
+    if (standard ? fstat(STDIN_FILENO, &status) : stat(path, &status))
         die_errno("%s", path);
-    return S_ISREG(status.st_mode);
+    guard_file(&status);
+    return !standard && S_ISREG(status.st_mode);
 }
 
 void report_fault(const Input *input, const Page *page, uint64_t lines_before)
@@ -56,8 +61,13 @@ Reader *reader_open(const Names *operands, const Dialect *dialect)
 {
     Reader *reader = allocate(1, sizeof *reader);
     *reader = (Reader){.dialect = *dialect, .page_size = page_size()};
+    Listing listing = {0};
     for (size_t i = 0; i < GREATER(operands->n, 1); i++)
-        list_data_files(&reader->paths, operands->n ? operands->name[i] : "-");
+        listing_add(&listing, operands->n ? operands->name[i] : "-");
+    if (listing.fault)
+        die("%s", listing.fault);
+    reader->paths = listing.files;
+    reader->skipped = listing.skipped;
     reader->inputs = allocate(reader->paths.n, sizeof *reader->inputs);
     for (size_t i = 0; i < reader->paths.n; i++) {
         reader->inputs[i] = (Input){.path = reader->paths.name[i], .dialect = &reader->dialect};
@@ -136,5 +146,6 @@ void reader_close(Reader *reader)
     free(reader->inputs);
     names_free(&reader->columns);
     names_free(&reader->paths);
+    names_free(&reader->skipped);
     free(reader);
 }

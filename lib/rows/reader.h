@@ -6,6 +6,7 @@
 typedef struct {
     Dialect dialect;
     Names paths;
+    Names skipped; /* as a Listing has them */
     Input *inputs;
     size_t current; /* the input that pages are claimed from */
     size_t page_size;

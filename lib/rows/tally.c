@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "bytes/guard.h"
 
 static Writer *open_rejects(const char *path)
 {
@@ -27,8 +28,15 @@ void tally_open(Tally *tally, const char *rejects_path)
             die_errno("PIPEHOUSE_TALLY: %s", folder);
         close(fd);
     }
-    if (rejects_path)
-        tally->asked = open_rejects(rejects_path);
+    tally->asked_path = rejects_path;
+}
+
+void tally_begin(Tally *tally)
+{
+    if (!tally->asked_path || tally->asked)
+        return;
+    refuse_overwrite(tally->asked_path);
+    tally->asked = open_rejects(tally->asked_path);
 }
 
 _Noreturn static void stop_at(const Reject *reject, bool conceal)
@@ -68,6 +76,7 @@ void tally_reject(Tally *tally, const Reject *reject)
 {
     if (!tally_tolerates(tally))
         stop_at(reject, tally->conceal);
+    tally_begin(tally);
     if (tally->path && !tally->left) {
         char *path = format("%s.rejects", tally->path);
         tally->left = open_rejects(path);
@@ -83,6 +92,34 @@ void tally_reject(Tally *tally, const Reject *reject)
 void tally_note(Tally *tally, const char *what, uint64_t count)
 {
     buf_printf(&tally->notes, "note\t%s\t%s\t%ju\n", program_name, what, (uintmax_t)count);
+}
+
+void tally_warn(Tally *tally, const char *what, uint64_t count)
+{
+    if (count == 0)
+        return;
+    Buf text = {0};
+    buf_put(&text, STR("warning: "));
+    put_visible(&text, str(what));
+    buf_putc(&text, '\0');
+    if (tally->path)
+        tally_note(tally, text.s, count);
+    else
+        warning("%s: %ju", text.s, (uintmax_t)count);
+    buf_free(&text);
+}
+
+void tally_skipped(Tally *tally, const Names *skipped)
+{
+    enum { MOST_NAMED = 10 };
+    if (skipped->n == 0)
+        return;
+    char *named = names_join(&(Names){skipped->name, LESSER(skipped->n, MOST_NAMED)}, ", ");
+    char *what =
+        format("files skipped, %s %s", skipped->n > MOST_NAMED ? "such as" : "namely", named);
+    tally_warn(tally, what, skipped->n);
+    free(what);
+    free(named);
 }
 
 void tally_close_writer(Tally *tally, Writer *writer)
@@ -101,6 +138,7 @@ void tally_close_writer(Tally *tally, Writer *writer)
 
 void tally_close(Tally *tally)
 {
+    tally_begin(tally);
     if (tally->asked)
         writer_close(tally->asked);
     if (tally->left)

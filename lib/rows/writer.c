@@ -62,9 +62,9 @@ static Str without_escapes(Writer *writer, Str text)
             size_t start = raw->n;
             put_unescaped(raw, field);
             Str value = str_after(buf_str(raw), start);
-            if (value.n < field.n &&
-                (str_has(value, '\t') || str_has(value, '\n') || is_null(value)))
-                die("--transform has no way to write a tab, a newline or the text \\N: \"%.*s\"",
+            if (value.n < field.n && (str_has(value, '\t') || str_has(value, '\n') ||
+                                      str_has(value, '\r') || is_null(value)))
+                die("--transform has no way to write a tab, a newline, a carriage return or the text \\N: \"%.*s\"",
                     SHOW(field));
             buf_putc(raw, line.s ? '\t' : '\n');
         }
@@ -119,7 +119,7 @@ char *path_for(const char *pattern, Str field)
     buf_printf(&path, "%.*s", (int)(mark - pattern), pattern);
     for (size_t i = 0; i < value.n; i++) {
         unsigned char c = (unsigned char)value.s[i];
-        bool hides = hidden && (c == '.' || (c == '_' && i == 0));
+        bool hides = hidden && (c == '.' || c == '~' || c == '$' || (c == '_' && i == 0));
         if (c < ' ' || hides || strchr("\"#%'*/:=?\\\x7f{[]^", c))
             buf_printf(&path, "%%%02X", c);
         else

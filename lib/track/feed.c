@@ -168,8 +168,6 @@ bool feed_is_workday(const Feed *feed, Day day)
 void feed_output(Feed *feed, const char *path, const char *columns)
 {
     Names names = {0};
-    ARRAY_EACH (side_input, &feed->side_inputs)
-        protect_inputs(*side_input, path);
     names_split(&names, columns, ',');
     command_output(feed->command, path, &names);
     names_free(&names);

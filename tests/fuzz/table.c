@@ -55,7 +55,7 @@ static Dialect choose_dialect(unsigned choice)
 static bool read_in_blocks(Reading *reading, Dialect dialect, char *path, size_t block_size)
 {
     static Tally tally;
-    if (!tally.asked)
+    if (!tally.asked_path)
         tally_open(&tally, "/dev/null");
     char setting[24];
     snprintf(setting, sizeof setting, "%zu", block_size);

@@ -1,0 +1,22 @@
+/* Which files below a folder are data. pipehouse-table(5) has the rules. */
+#pragma once
+
+#include "bytes/names.h"
+
+typedef struct {
+    Names files;   /* in name order */
+    Names skipped; /* what may hold rows and is not read, as "NAME (REASON)" */
+    char *fault;   /* why reading the files would give wrong rows, or NULL */
+} Listing;
+
+/* Adds what a path stands for: itself, or for a folder the data files below it. It says nothing. */
+void listing_add(Listing *listing, const char *path);
+void listing_free(Listing *listing);
+
+/* The same files, for a caller that will not read their rows. */
+void list_data_files(Names *files, const char *path);
+
+bool is_data_name(Str name);
+
+/* A name without the ending that gzip, lzop or zstd gives it. */
+Str unpacked_name(Str name);
