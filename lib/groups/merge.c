@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
-#include "groups/sort.h"
 
 typedef struct Cursor {
     Record *const *next, *const *end; /* in memory */
     SpilledRun spilled;
     uint64_t loaded; /* bytes of it */
+    bool is_whole;
     Buf buffer;
     size_t at;
 } Cursor;
@@ -28,13 +28,21 @@ static void load(const Store *store, Cursor *cursor, size_t wanted)
     cursor->loaded += size;
 }
 
+/* The size of a record that is not in the cache is guessed from one that is. A call that only
+ * prefetches would be optimised away. */
+__attribute__((always_inline)) static inline void prefetch_like(const Record *record, const Record *known)
+{
+    enum { LINE = 64, MOST = 6 * LINE };
+    size_t size = LESSER(record_size(known) + LINE, MOST);
+    for (size_t at = 0; at < size; at += LINE)
+        __builtin_prefetch((const char *)record + at);
+}
+
 static const Record *advance(const Store *store, Cursor *cursor)
 {
     if (cursor->next != cursor->end) {
-        if (cursor->end - cursor->next > 4) {
-            __builtin_prefetch(cursor->next[4]);
-            __builtin_prefetch((char *)cursor->next[4] + 64);
-        }
+        if (cursor->end - cursor->next > PREFETCH_AHEAD)
+            prefetch_like(cursor->next[PREFETCH_AHEAD], *cursor->next);
         return *cursor->next++;
     }
     if (cursor->loaded == cursor->spilled.size && cursor->at == cursor->buffer.n)
@@ -48,7 +56,7 @@ static const Record *advance(const Store *store, Cursor *cursor)
 
 static void free_cursor(const Store *store, Cursor *cursor)
 {
-    if (cursor->spilled.size)
+    if (cursor->is_whole)
         fallocate(store->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                   (off_t)cursor->spilled.offset, (off_t)cursor->spilled.size);
     buf_free(&cursor->buffer);
@@ -86,7 +94,14 @@ void merge_add_sorted(Merge *merge, Record *const *records, size_t n)
 
 void merge_add_spilled(Merge *merge, SpilledRun run)
 {
-    add_cursor(merge, (Cursor){.spilled = run});
+    free(run.cuts);
+    add_cursor(merge, (Cursor){.spilled = run, .is_whole = true});
+    merge->folds = merge->store->combine != NULL;
+}
+
+void merge_add_piece(Merge *merge, const SpilledRun *run, size_t piece)
+{
+    add_cursor(merge, (Cursor){.spilled = run_piece(run, piece)});
     merge->folds = merge->store->combine != NULL;
 }
 
@@ -131,21 +146,32 @@ const Record *merge_next(Merge *merge)
     return sum;
 }
 
+static void extend_run(const Store *store, SpilledRun *run, Buf *records)
+{
+    spool_write(store->spool, buf_str(records), run->offset + run->size);
+    run->size += records->n;
+    records->n = 0;
+}
+
 SpilledRun merge_spill(Merge *merge, uint64_t size)
 {
     enum { PAGE = 4096 }; /* runs share none, so that each can be given back whole */
     Store *store = merge->store;
     SpilledRun run = {.offset = atomic_fetch_add(&store->spool_size, (size / PAGE + 1) * PAGE)};
+    const RecordList *borders = &store->borders;
+    run.cuts = allocate(borders->n + 2, sizeof *run.cuts);
     Buf out = {0};
-    for (const Record *record = NULL; (record = merge_next(merge)) || out.n;) {
-        if (record)
-            buf_put(&out, record_bytes(record));
-        if (!record || out.n >= 4 * store->buffer_size) {
-            spool_write(store->spool, buf_str(&out), run.offset + run.size);
-            run.size += out.n;
-            out.n = 0;
-        }
+    size_t piece = 0;
+    for (const Record *record; (record = merge_next(merge));) {
+        while (piece < borders->n && record_compare(record, borders->item[piece]) >= 0)
+            run.cuts[++piece] = run.size + out.n;
+        buf_put(&out, record_bytes(record));
+        if (out.n >= 4 * store->buffer_size)
+            extend_run(store, &run, &out);
     }
+    extend_run(store, &run, &out);
+    while (piece <= borders->n)
+        run.cuts[++piece] = run.size;
     buf_free(&out);
     merge_free(merge);
     return run;

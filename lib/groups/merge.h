@@ -3,8 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "bytes/array.h"
-#include "groups/table.h"
+#include "groups/sort.h"
 
 /* Folds a value into another of the same key and length. The result must not depend on the order
  * in which values meet, since that depends on threads and memory. */
@@ -16,6 +15,7 @@ typedef struct {
     int spool;
     atomic_uint_least64_t spool_size;
     size_t buffer_size; /* for each run that is being read or written */
+    RecordList borders; /* where each piece but the first begins; fixed before the first spill */
 } Store;
 
 static inline void store_combine(const Store *store, Record *into, const void *from)
@@ -26,8 +26,14 @@ static inline void store_combine(const Store *store, Record *into, const void *f
 
 typedef struct {
     uint64_t offset, size; /* in the spool */
+    uint64_t *cuts; /* where each piece begins within it, and the last one ends */
     unsigned merges;       /* how many its records have been through */
 } SpilledRun;
+
+static inline SpilledRun run_piece(const SpilledRun *run, size_t piece)
+{
+    return (SpilledRun){.offset = run->offset + run->cuts[piece], .size = run->cuts[piece + 1] - run->cuts[piece]};
+}
 
 typedef struct {
     uint64_t order;
@@ -43,7 +49,8 @@ typedef struct {
 } Merge; /* starts as {store} */
 
 void merge_add_sorted(Merge *merge, Record *const *records, size_t n);
-void merge_add_spilled(Merge *merge, SpilledRun run); /* its space is given back once read */
+void merge_add_spilled(Merge *merge, SpilledRun run); /* takes it over, and gives its space back */
+void merge_add_piece(Merge *merge, const SpilledRun *run, size_t piece);
 
 /* NULL at the end. A record lasts until the next call. */
 const Record *merge_next(Merge *merge);

@@ -8,6 +8,7 @@
 #include "groups/sort.h"
 
 enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
+enum { MOST_RUNS = 4 * PARTS }; /* that a piece reads at once */
 
 typedef struct {
     APART pthread_mutex_t lock;
@@ -26,6 +27,7 @@ typedef struct {
     Buf pending[PARTS];
     size_t due;  /* the size at which they are delivered */
     size_t turn; /* the part for records that may go to any */
+    Buf loaded;  /* the spilled records of the piece that it reduces */
 } Stage;
 
 struct Shuffle {
@@ -35,10 +37,10 @@ struct Shuffle {
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
-    size_t memory, frequent_size, batch_size;
+    size_t memory, frequent_size, batch_size, load_size;
     atomic_size_t footprint;
-    size_t pieces;
-    RecordList borders; /* the first of each piece but the first */
+    size_t own_parts; /* how many, if each thread fills one of its own; else 0 */
+    size_t most_runs; /* of a part, at the end */
     Arena border_bytes;
     GroupOf *group_of; /* or NULL */
     const void *group_context;
@@ -58,8 +60,13 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
     shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
     shuffle->batch_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
+    shuffle->load_size = LESSER(memory / 16 / command->threads, 64 << 20);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
+    /* Where nothing has to meet, threads keep apart: their runs are then few and long. */
+    if (kind == SHUFFLE_BY_KEY && !combine)
+        shuffle->own_parts = LESSER(command->threads, PARTS);
+    shuffle->most_runs = MOST_RUNS / (shuffle->own_parts ? shuffle->own_parts : PARTS);
     pthread_mutex_init(&shuffle->spool_lock, NULL);
     for (size_t i = 0; i < PARTS; i++)
         pthread_mutex_init(&shuffle->parts[i].lock, NULL);
@@ -116,26 +123,60 @@ static void empty_part(Part *part)
     ARRAY_FREE(&part->sorted);
 }
 
+/* A border has no value, so it comes before all records of its key or group. */
+static Record *border_before(Shuffle *shuffle, const Record *record)
+{
+    Str key = shuffle->group_of ? shuffle->group_of(record, shuffle->group_context) : record_key(record);
+    Record *border = arena_take(&shuffle->border_bytes, sizeof *border + key.n);
+    *border = (Record){shuffle->group_of ? word_at(key, 0) : record->order, (uint32_t)key.n, 0};
+    record_fill(border, key, STR(""));
+    return border;
+}
+
+/* Cuts a sorted sample into about so many pieces. */
+static void set_borders(Shuffle *shuffle, const RecordList *sample, size_t pieces)
+{
+    RecordList *borders = &shuffle->store.borders;
+    if (shuffle->kind == SHUFFLE_HASHED || shuffle->kind == SHUFFLE_SERIAL)
+        return;
+    for (size_t i = 0; i < sample->n; i++)
+        if (i * pieces >= (borders->n + 1) * sample->n && sample->item[i]->value_length)
+            *ARRAY_PUSH(borders) = border_before(shuffle, sample->item[i]);
+}
+
+/* Runs are cut into pieces as they are written, so the first has to stand for all. If it is unlike
+ * the others, pieces are uneven, and fewer threads share them. */
+static void start_spilling(Shuffle *shuffle, const Part *first)
+{
+    enum { WORTH_A_READ = 32 << 10, MOST_PIECES = 1024 };
+    shuffle->store.spool = spool_open();
+    set_borders(shuffle, &first->sorted, LESSER(first->table.records.n / WORTH_A_READ + 1, MOST_PIECES));
+}
+
 static void spill(Shuffle *shuffle, Part *part)
 {
+    sort_part(shuffle, part);
     pthread_mutex_lock(&shuffle->spool_lock);
     if (shuffle->store.spool < 0)
-        shuffle->store.spool = spool_open();
+        start_spilling(shuffle, part);
     pthread_mutex_unlock(&shuffle->spool_lock);
 
     Merge merge = {.store = &shuffle->store};
-    sort_part(shuffle, part);
     add_sorted(&merge, part, 0, part->sorted.n);
     SpilledRun run = merge_spill(&merge, part->table.records.n);
     *ARRAY_PUSH(&part->runs) = run;
-    empty_part(part);
+    if (shuffle->own_parts) /* it will be as large again, and new pages are dear */
+        part->table.records.n = part->table.count = part->sorted.n = 0;
+    else
+        empty_part(part);
 
     /* Like carrying in addition: enough runs of one size become one of the next. */
-    for (size_t n; (n = part->runs.n) >= MERGE_WIDTH;) {
+    size_t width = GREATER(shuffle->most_runs / 2, MERGE_WIDTH);
+    for (size_t n; (n = part->runs.n) >= width;) {
         const SpilledRun *runs = part->runs.item;
-        if (runs[n - MERGE_WIDTH].merges != runs[n - 1].merges)
+        if (runs[n - width].merges != runs[n - 1].merges)
             break;
-        merge_runs(shuffle, part, MERGE_WIDTH, runs[n - 1].merges + 1);
+        merge_runs(shuffle, part, width, runs[n - 1].merges + 1);
     }
 }
 
@@ -174,6 +215,13 @@ static void append(Table *table, const Buf *pending)
         table->count++;
 }
 
+static void spill_if_full(Shuffle *shuffle, Part *part)
+{
+    size_t footprint = part->table.records.n + part->table.count * SORT_BYTES_PER_RECORD;
+    if (footprint > LESSER(shuffle->memory / shuffle->own_parts, TABLE_MOST_BYTES))
+        spill(shuffle, part);
+}
+
 static void spill_if_large(Shuffle *shuffle, Part *part)
 {
     size_t footprint = buf_footprint(&part->table.records) +
@@ -200,7 +248,10 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
         fold(&shuffle->store, &part->table, pending);
     else
         append(&part->table, pending);
-    spill_if_large(shuffle, part);
+    if (shuffle->own_parts)
+        spill_if_full(shuffle, part);
+    else
+        spill_if_large(shuffle, part);
     pthread_mutex_unlock(&part->lock);
     pending->n = 0;
 }
@@ -255,6 +306,8 @@ Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key
     bool combines = shuffle->store.combine != NULL;
     if (shuffle->kind == SHUFFLE_HASHED && (!combines || stage->bypass))
         records = pending_for(shuffle, stage, order >> (64 - PART_BITS));
+    else if (shuffle->own_parts)
+        records = pending_for(shuffle, stage, worker % PARTS);
     else if (!combines)
         records = pending_for(shuffle, stage, stage->turn++ % PARTS);
     else if (records->n >= shuffle->batch_size)
@@ -302,40 +355,30 @@ static void prepare_part(Block *block, void *context)
     Part *part = &shuffle->parts[block->index];
     size_t runs = part->runs.n;
     sort_part(shuffle, part);
-    if (runs > 4) /* all parts are about to be read at once */
+    if (runs > shuffle->most_runs) /* all parts are about to be read at once */
         merge_runs(shuffle, part, runs, 0);
 }
 
-static Record *border_before(Shuffle *shuffle, Record *record)
-{
-    if (!shuffle->group_of)
-        return record;
-    Str group = shuffle->group_of(record, shuffle->group_context);
-    Record *border = arena_take(&shuffle->border_bytes, sizeof *border + group.n);
-    *border = (Record){word_at(group, 0), (uint32_t)group.n, 0};
-    record_fill(border, group, STR(""));
-    return border;
-}
-
-/* Parts are random samples of the whole, so any one tells where to cut. Runs cannot be cut. */
 static void choose_borders(Shuffle *shuffle)
 {
-    const RecordList *sample = &shuffle->parts[0].sorted;
-    for (size_t i = 0; shuffle->kind != SHUFFLE_SERIAL && shuffle->store.spool < 0 && i < sample->n;
-         i++) {
-        Record *record = sample->item[i];
-        if (i / (RECORDS_PER_PIECE / PARTS) > shuffle->borders.n && record->value_length)
-            *ARRAY_PUSH(&shuffle->borders) = border_before(shuffle, record);
+    enum { SAMPLES_PER_PIECE = 16, STRIDE = RECORDS_PER_PIECE / SAMPLES_PER_PIECE };
+    RecordList sample = {0};
+    for (size_t i = 0; i < PARTS; i++) {
+        const RecordList *sorted = &shuffle->parts[i].sorted;
+        for (size_t at = i * STRIDE / PARTS; at < sorted->n; at += STRIDE)
+            *ARRAY_PUSH(&sample) = sorted->item[at];
     }
-    shuffle->pieces = shuffle->borders.n + 1;
+    sort_records(sample.item, sample.n);
+    set_borders(shuffle, &sample, sample.n / SAMPLES_PER_PIECE + 1);
+    ARRAY_FREE(&sample);
 }
 
 static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece)
 {
     size_t low = 0, high = part->sorted.n;
-    if (piece == 0 || piece == shuffle->pieces)
+    if (piece == 0 || piece > shuffle->store.borders.n)
         return piece ? high : low;
-    const Record *border = shuffle->borders.item[piece - 1];
+    const Record *border = shuffle->store.borders.item[piece - 1];
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (record_compare(part->sorted.item[middle], border) < 0)
@@ -346,6 +389,15 @@ static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece
     return low;
 }
 
+/* Reads a piece of a run into a thread's buffer, unless it is better merged as it is read. */
+static bool load_piece(const Shuffle *shuffle, SpilledRun piece, Buf *loaded)
+{
+    if (!shuffle->own_parts || loaded->n + piece.size > shuffle->load_size)
+        return false;
+    spool_read(shuffle->store.spool, buf_push(loaded, piece.size), piece.size, piece.offset);
+    return true;
+}
+
 /* Short stretches are sorted again as one, which is quicker than merging them. */
 static void reduce_piece(Block *block, void *context)
 {
@@ -353,6 +405,8 @@ static void reduce_piece(Block *block, void *context)
     Shuffle *shuffle = context;
     Merge merge = {.store = &shuffle->store};
     RecordList pooled = {0};
+    Buf *loaded = &shuffle->stages[block->worker].loaded;
+    loaded->n = 0;
     for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
         size_t from = piece_start(shuffle, part, block->index),
                to = piece_start(shuffle, part, block->index + 1);
@@ -361,8 +415,12 @@ static void reduce_piece(Block *block, void *context)
         else
             while (from < to)
                 *ARRAY_PUSH(&pooled) = part->sorted.item[from++];
-        add_runs(&merge, part, part->runs.n);
+        ARRAY_EACH (run, &part->runs)
+            if (!load_piece(shuffle, run_piece(run, block->index), loaded))
+                merge_add_piece(&merge, run, block->index);
     }
+    EACH_RECORD (record, loaded)
+        *ARRAY_PUSH(&pooled) = record;
     sort_records(pooled.item, pooled.n);
     if (pooled.n)
         merge_add_sorted(&merge, pooled.item, pooled.n);
@@ -381,17 +439,22 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
         loop_pieces(command, PARTS, &(Loop){.work = reduce_part, .context = shuffle});
     } else {
         loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
-        choose_borders(shuffle);
-        loop_pieces(command, shuffle->pieces, &(Loop){.work = reduce_piece, .context = shuffle});
+        if (shuffle->store.spool < 0)
+            choose_borders(shuffle);
+        loop_pieces(command, shuffle->store.borders.n + 1, &(Loop){.work = reduce_piece, .context = shuffle});
     }
     for (size_t i = 0; i < PARTS; i++) {
         empty_part(&shuffle->parts[i]);
+        ARRAY_EACH (run, &shuffle->parts[i].runs)
+            free(run->cuts);
         ARRAY_FREE(&shuffle->parts[i].runs);
     }
     if (shuffle->store.spool >= 0)
         close(shuffle->store.spool);
-    ARRAY_FREE(&shuffle->borders);
+    ARRAY_FREE(&shuffle->store.borders);
     arena_free(&shuffle->border_bytes);
+    for (size_t i = 0; i < command->threads; i++)
+        buf_free(&shuffle->stages[i].loaded);
     free(shuffle->stages);
     free(shuffle);
 }

@@ -27,4 +27,5 @@ static inline uint64_t word_at(Str bytes, size_t offset)
 /* Lists records that are to be sorted by key alone, and makes their orders agree with that. */
 void list_by_key(RecordList *list, const Buf *records);
 
+enum { SORT_BYTES_PER_RECORD = 40 }; /* that sorting takes, with the list */
 void sort_records(Record **records, size_t n);
