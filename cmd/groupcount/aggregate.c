@@ -93,6 +93,7 @@ static bool share_sample(const Aggregate *a, const Aggregate *b)
 void aggregates_bind(Aggregates *all, Reader *reader)
 {
     all->state_size = sizeof(uint64_t);
+    all->only_quantiles = all->each.n > 0;
     for (size_t i = 0; i < all->each.n; i++) {
         Aggregate *aggregate = &all->each.item[i];
         if (aggregate->function != COUNT_ROWS)
@@ -105,6 +106,7 @@ void aggregates_bind(Aggregates *all, Reader *reader)
                !share_sample(aggregate, &all->each.item[aggregate->source]))
             aggregate->source++;
         all->samples += is_quantile(aggregate->function) && aggregate->source == i;
+        all->only_quantiles &= is_quantile(aggregate->function);
         all->has_extras |= aggregate->function >= MEDIAN;
     }
 }

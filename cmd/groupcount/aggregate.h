@@ -38,7 +38,7 @@ typedef struct {
     size_t state_size;
     size_t scale;   /* of results that are rounded */
     size_t samples; /* in a group */
-    bool has_extras;
+    bool has_extras, only_quantiles;
 } Aggregates;
 
 static inline bool is_quantile(Function function)

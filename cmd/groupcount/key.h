@@ -4,6 +4,8 @@
 
 #include "rows/block.h"
 
+enum { EXTRA_MARK = 1 + sizeof(uint32_t) }; /* between a group's key and an extra's field */
+
 /* What a field adds to a key, less the 2 and the last NUL; s is NULL for NULL. It lies in the row
  * or in the block's arena. */
 Str key_piece_of(Block *block, Str field);

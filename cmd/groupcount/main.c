@@ -60,8 +60,6 @@ static const Option options[] = {
     {0},
 };
 
-enum { EXTRA_MARK = 1 + sizeof(uint32_t) }; /* between a group's key and an extra's field */
-
 /* Writes how the keys of an aggregate's extras begin, and returns the end of that. */
 static char *store_front(char *to, const Str *pieces, size_t n, uint32_t aggregate)
 {
@@ -79,9 +77,8 @@ static void put_extras(Block *block, const Row *row, const Term *terms, const St
             continue;
         size_t length = key_length(pieces, n) + EXTRA_MARK;
         if (is_quantile(aggregate->function)) {
-            char *front = buf_room(&block->aside, length);
+            char *front = gatherer_push(&job.gatherers[block->worker], length, &terms[i].number);
             store_front(front, pieces, n, i);
-            gatherer_add(&job.gatherers[block->worker], (Str){front, length}, terms[i].number);
             continue;
         }
         if (aggregate->function == DISTINCT)
@@ -89,6 +86,16 @@ static void put_extras(Block *block, const Row *row, const Term *terms, const St
         Record *record = shuffle_push(job.groups, block->worker, 0, length + field.n, 0);
         copy_with_slack(store_front(record->bytes, pieces, n, i), field);
     }
+}
+
+static void put_state(Block *block, const uint64_t *state, size_t words, const Str *pieces,
+                      size_t n)
+{
+    Record *record =
+        shuffle_push(job.groups, block->worker, 0, key_length(pieces, n), words * sizeof *state);
+    for (size_t k = 0; k < words; k++) /* as they were stored; see shuffle_push */
+        memcpy(record->bytes + k * sizeof *state, &state[k], sizeof *state);
+    key_store(record->bytes + words * sizeof *state, pieces, n);
 }
 
 static void group_rows(Block *block, void *context)
@@ -116,11 +123,9 @@ static void group_rows(Block *block, void *context)
                 pieces[by] = indicators[i];
                 pieces[by + 1] = key_piece(block, &row, job.each_columns[i]);
             }
-            Record *record = shuffle_push(job.groups, block->worker, 0, key_length(pieces, n),
-                                          words * sizeof *state);
-            for (size_t k = 0; k < words; k++) /* as they were stored; see shuffle_push */
-                memcpy(record->bytes + k * sizeof *state, &state[k], sizeof *state);
-            key_store(record->bytes + words * sizeof *state, pieces, n);
+            /* A gatherer sends the group of each number that it is given. */
+            if (!job.aggregates.only_quantiles || is_null(terms[0].field))
+                put_state(block, state, words, pieces, n);
             if (job.aggregates.has_extras)
                 put_extras(block, &row, terms, pieces, n);
         }
@@ -195,15 +200,17 @@ static void find_columns(Reader *reader)
 
 static void share_memory(void)
 {
-    size_t for_samples = job.aggregates.samples ? command.memory / 4 : 0;
+    size_t for_samples = job.aggregates.samples ? command.memory / 2 : 0;
     size_t memory = (command.memory - for_samples) / (job.rank ? 2 : 1);
     job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
     job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
     job.sample_memory = for_samples / command.threads;
     job.gatherers = allocate_apart(command.threads, sizeof(Gatherer));
     for (size_t i = 0; i < command.threads; i++)
-        job.gatherers[i] =
-            (Gatherer){.shuffle = job.groups, .worker = i, .memory = job.sample_memory};
+        job.gatherers[i] = (Gatherer){.shuffle = job.groups,
+                                      .worker = i,
+                                      .memory = job.sample_memory,
+                                      .state_size = job.aggregates.state_size};
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "sample.h"
 
+#include "key.h"
 #include "values/sortable.h"
 #include "values/wide.h"
 
@@ -28,6 +29,15 @@ static void send_long_number(Gatherer *gatherer, Str front, Decimal number)
     buf_free(&contents);
 }
 
+/* A state of no rows, which makes sure that the group is there. */
+static void send_group(Gatherer *gatherer, Str front)
+{
+    size_t length = front.n - EXTRA_MARK, size = gatherer->state_size;
+    Record *record = shuffle_push(gatherer->shuffle, gatherer->worker, 0, length, size);
+    memset(record->bytes, 0, size);
+    memcpy(record->bytes + size, front.s, length);
+}
+
 /* A counting sort brings each sample's words together. */
 static void send_words(Gatherer *gatherer)
 {
@@ -41,6 +51,7 @@ static void send_words(Gatherer *gatherer)
         grouped[table_record(samples, gatherer->owners.item[i])->order++] = gatherer->words.item[i];
     start = 0;
     EACH_RECORD (sample, &samples->records) {
+        send_group(gatherer, record_key(sample));
         for (uint64_t at = start; at < sample->order; at += MOST_WORDS) {
             size_t size = LESSER(sample->order - at, MOST_WORDS) * sizeof *grouped;
             send(gatherer, record_key(sample), WORDS, (Str){(const char *)(grouped + at), size});
@@ -65,27 +76,54 @@ static bool is_due(const Gatherer *gatherer)
            samples->records.n + samples->count * BYTES_PER_SLOT > half;
 }
 
-void gatherer_add(Gatherer *gatherer, Str front, Decimal number)
+static void gather(Gatherer *gatherer, Str front, uint64_t hash, Decimal number)
 {
     Sortable sortable = sortable_of(number);
     if (!sortable.exact)
         send_long_number(gatherer, front, number);
     Table *samples = &gatherer->samples;
     size_t offset = samples->records.n;
-    Record *known = table_add(samples, hash_str(front), 1, front, STR(""));
+    Record *known = table_add(samples, hash, 1, front, STR(""));
     if (known) {
         known->order++;
         offset = (size_t)((char *)known - samples->records.s);
     }
     *ARRAY_PUSH(&gatherer->owners) = table_place(offset);
     *ARRAY_PUSH(&gatherer->words) = sortable.word;
+}
+
+/* The lookups of a batch wait for memory together. */
+static void gather_batch(Gatherer *gatherer)
+{
+    EACH_RECORD (record, &gatherer->batch) {
+        record->order = hash_str(record_key(record));
+        table_prefetch_slot(&gatherer->samples, record->order);
+    }
+    EACH_RECORD (record, &gatherer->batch)
+        table_prefetch_record(&gatherer->samples, record->order);
+    EACH_RECORD (record, &gatherer->batch)
+        gather(gatherer, record_key(record), record->order, *RECORD_VALUE(Decimal, record));
+    gatherer->batch.n = 0;
     if (is_due(gatherer))
         send_words(gatherer);
 }
 
+char *gatherer_push(Gatherer *gatherer, size_t front_length, const Decimal *number)
+{
+    enum { BATCH_SIZE = 4 << 10 };
+    if (gatherer->batch.n >= BATCH_SIZE)
+        gather_batch(gatherer);
+    Record *record = record_push(&gatherer->batch, 0, front_length, sizeof *number);
+    RECORD_VALUE(Decimal, record)->units = number->units;
+    RECORD_VALUE(Decimal, record)->scale = number->scale;
+    return record->bytes + sizeof *number;
+}
+
 void gatherer_finish(Gatherer *gatherer)
 {
+    gather_batch(gatherer);
     send_words(gatherer);
+    buf_free(&gatherer->batch);
     table_free(&gatherer->samples);
     ARRAY_FREE(&gatherer->words);
     ARRAY_FREE(&gatherer->grouped);

@@ -9,18 +9,19 @@
 #include "groups/tape.h"
 #include "values/decimal.h"
 
-/* A thread's own. It starts as {shuffle, worker, memory}. */
+/* A thread's own. It starts as {shuffle, worker, memory, state_size}. */
 typedef struct {
     APART Shuffle *shuffle;
-    size_t worker, memory;
+    size_t worker, memory, state_size;
+    Buf batch;     /* records of a Decimal, not yet looked up */
     Table samples; /* by the front of their extras' keys; `order` counts their words */
     ARRAY(uint64_t) words, grouped;
     ARRAY(uint32_t) owners; /* for each word, its sample's place in the table */
     uint64_t sent;          /* extras */
 } Gatherer;
 
-/* `front` is how the keys of the sample's extras begin. */
-void gatherer_add(Gatherer *gatherer, Str front, Decimal number);
+/* Returns where the caller puts the sample's front, which is how the keys of its extras begin. */
+char *gatherer_push(Gatherer *gatherer, size_t front_length, const Decimal *number);
 void gatherer_finish(Gatherer *gatherer); /* sends the rest, and frees it */
 
 typedef struct {

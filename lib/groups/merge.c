@@ -30,7 +30,8 @@ static void load(const Store *store, Cursor *cursor, size_t wanted)
 
 /* The size of a record that is not in the cache is guessed from one that is. A call that only
  * prefetches would be optimised away. */
-__attribute__((always_inline)) static inline void prefetch_like(const Record *record, const Record *known)
+__attribute__((always_inline)) static inline void prefetch_like(const Record *record,
+                                                                const Record *known)
 {
     enum { LINE = 64, MOST = 6 * LINE };
     size_t size = LESSER(record_size(known) + LINE, MOST);

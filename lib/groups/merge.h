@@ -26,13 +26,14 @@ static inline void store_combine(const Store *store, Record *into, const void *f
 
 typedef struct {
     uint64_t offset, size; /* in the spool */
-    uint64_t *cuts; /* where each piece begins within it, and the last one ends */
+    uint64_t *cuts;        /* where each piece begins within it, and the last one ends */
     unsigned merges;       /* how many its records have been through */
 } SpilledRun;
 
 static inline SpilledRun run_piece(const SpilledRun *run, size_t piece)
 {
-    return (SpilledRun){.offset = run->offset + run->cuts[piece], .size = run->cuts[piece + 1] - run->cuts[piece]};
+    return (SpilledRun){.offset = run->offset + run->cuts[piece],
+                        .size = run->cuts[piece + 1] - run->cuts[piece]};
 }
 
 typedef struct {

@@ -126,7 +126,8 @@ static void empty_part(Part *part)
 /* A border has no value, so it comes before all records of its key or group. */
 static Record *border_before(Shuffle *shuffle, const Record *record)
 {
-    Str key = shuffle->group_of ? shuffle->group_of(record, shuffle->group_context) : record_key(record);
+    Str key =
+        shuffle->group_of ? shuffle->group_of(record, shuffle->group_context) : record_key(record);
     Record *border = arena_take(&shuffle->border_bytes, sizeof *border + key.n);
     *border = (Record){shuffle->group_of ? word_at(key, 0) : record->order, (uint32_t)key.n, 0};
     record_fill(border, key, STR(""));
@@ -150,7 +151,8 @@ static void start_spilling(Shuffle *shuffle, const Part *first)
 {
     enum { WORTH_A_READ = 32 << 10, MOST_PIECES = 1024 };
     shuffle->store.spool = spool_open();
-    set_borders(shuffle, &first->sorted, LESSER(first->table.records.n / WORTH_A_READ + 1, MOST_PIECES));
+    set_borders(shuffle, &first->sorted,
+                LESSER(first->table.records.n / WORTH_A_READ + 1, MOST_PIECES));
 }
 
 static void spill(Shuffle *shuffle, Part *part)
@@ -441,7 +443,8 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
         loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
         if (shuffle->store.spool < 0)
             choose_borders(shuffle);
-        loop_pieces(command, shuffle->store.borders.n + 1, &(Loop){.work = reduce_piece, .context = shuffle});
+        loop_pieces(command, shuffle->store.borders.n + 1,
+                    &(Loop){.work = reduce_piece, .context = shuffle});
     }
     for (size_t i = 0; i < PARTS; i++) {
         empty_part(&shuffle->parts[i]);

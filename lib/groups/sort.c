@@ -98,6 +98,8 @@ static void sort_entries(Entry *entries, Entry *spare, size_t n, Reach reach, in
 void list_by_key(RecordList *list, const Buf *records)
 {
     EACH_RECORD (record, records) {
+        __builtin_prefetch((char *)record + 2048, 1);
+        __builtin_prefetch((char *)record + 2048 + 64, 1);
         record->order = word_at(record_key(record), 0);
         *ARRAY_PUSH(list) = record;
     }
