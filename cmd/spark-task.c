@@ -20,6 +20,7 @@
 #include "bytes/process.h"
 #include "rows/field.h"
 #include "values/decimal.h"
+#include "warehouse/script.h"
 
 static uint64_t piece;
 
@@ -135,8 +136,11 @@ static char *use_shipment(void)
     *strrchr(home, '/') = '\0';
     char *path = format("%s/bin:%s", home, getenv("PATH") ? getenv("PATH") : "/bin"),
          *libraries = format("%s/lib", home), *pipelines = format("%s/pipelines", home);
+    char *prelude = format("%s/" SCRIPT_PRELUDE, pipelines);
     setenv("PATH", path, 1);
+    setenv("BASH_ENV", prelude, 1);
     setenv("LD_LIBRARY_PATH", libraries, 1);
+    free(prelude);
     free(libraries);
     free(path);
     free(home);

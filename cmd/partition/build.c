@@ -2,173 +2,178 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "account.h"
-#include "bytes/file.h"
-#include "bytes/machine.h"
-#include "bytes/process.h"
-#include "draft.h"
-#include "publish.h"
-#include "run.h"
+#include "graph.h"
+#include "judge.h"
+#include "loss.h"
+#include "runner.h"
+#include "warehouse/settings.h"
 
-typedef struct {
-    char *folder;
-    uint64_t rows;
-} Staged;
+enum { MOST_NAMED = 10 };
 
-static void require_feeds(const Job *job)
+static bool is_day(const char *key)
 {
-    bool allowed = strcmp(setting("ALLOW_MISSING"), "1") == 0 || job->purged, lacking = false;
-    for (size_t i = 0; i < job->need_count; i++) {
-        if (need_is_missing(&job->needs[i])) {
-            warning("%sthere is no data in %s", allowed ? "warning: " : "",
-                    job->needs[i].partition->folder);
-            lacking = true;
+    return strlen(key) == DAY_KEY;
+}
+
+static void announce_days(Names *days, const char *what)
+{
+    keys_sort(days);
+    if (days->n == 1)
+        warning("%s: %s", what, days->name[0]);
+    else if (days->n)
+        warning("%s: %zu days, %s to %s", what, days->n, days->name[0], days->name[days->n - 1]);
+    names_free(days);
+}
+
+static void warn_of_old_month(const Job *job)
+{
+    static Names said;
+    EACH_INPUT (each, job) {
+        const Partition *input = *each;
+        if (!is_day(job->key) || input->table->key_length != MONTH_KEY ||
+            str_starts(str(job->key), str(input->key)))
+            continue;
+        char *text = format("warning: %s has no month %.7s, so %s uses %s", input->table->name,
+                            job->key, job->key, input->name);
+        if (names_find(&said, str(text)) == NOT_FOUND) {
+            names_add(&said, str(text));
+            warning("%s", text);
+        }
+        free(text);
+    }
+}
+
+static void announce(const Jobs *jobs)
+{
+    Names earlier = {0}, later = {0}, rewritten = {0};
+    ARRAY_EACH (each, jobs) {
+        const Job *job = *each;
+        if (!job->wanted)
+            continue;
+        int side = key_against_range(job->key);
+        if (side && is_day(job->key))
+            names_add(side < 0 ? &earlier : &later, str(job->key));
+        if (job->change && str_starts(str(job->change), STR("pipeline ")) && is_day(job->key))
+            names_add(&rewritten, str(job->key));
+        warn_of_old_month(job);
+    }
+    announce_days(&rewritten, "tables are made again, since an edit or an upgrade changed their "
+                              "scripts or schemas");
+    announce_days(&earlier, "earlier days come first");
+    announce_days(&later, "later days that were built follow");
+}
+
+static void list_wanted(const Jobs *jobs)
+{
+    ARRAY_EACH (job, jobs) {
+        if (!(*job)->wanted)
+            continue;
+        ARRAY_EACH (output, &(*job)->outputs)
+            printf("%-52s %s%s%s\n", (*output)->name,
+                   (*job)->change ? (*job)->change : "it was deleted",
+                   (*job)->loss ? "; gives up: " : "", (*job)->loss ? (*job)->loss : "");
+    }
+}
+
+/* Each of these says why a job is not as it should be, and is then true. */
+
+static bool explain_block(const Job *job)
+{
+    EACH_INPUT (input, job)
+        if ((*input)->job && (*input)->job->state == BLOCKED)
+            return true; /* that one has said why */
+    warning("%s cannot be built rightly, since %s. Restore that from a backup, or start history "
+            "after it with SINCE, or give it up with FORCE=1 DAY=%.10s",
+            job_partition(job)->name, job->loss, job->key);
+    return true;
+}
+
+static bool explain_lost_output(const Job *job)
+{
+    ARRAY_EACH (each, &job->outputs) {
+        const Partition *output = *each;
+        if (output->damage) {
+            warning("%s: %s, and it cannot be made again, since %s. Restore either from a backup, "
+                    "or delete the partition",
+                    output->name, output->damage, job->loss);
+            return true;
+        }
+        if (!output->stored && output->table->figures && is_asked_for(job->key)) {
+            warning("%s is gone, and cannot be made again, since %s. Restore either from a backup, "
+                    "or build other days",
+                    output->name, job->loss);
+            return true;
         }
     }
-    if (lacking && !allowed)
-        die("not built, since a feed is missing. Deliver it and run again, or build without it with ALLOW_MISSING=1%s",
-            key_against_range(job->key) < 0 ? ", or start history after this day with SINCE" : "");
+    return false;
 }
 
-static void limit_rejects(const Job *job, const Account *account, const char *rejects)
+static bool explain_late_correction(const Job *job)
 {
-    if (account->worst_share <= strtod(setting("MAX_REJECTS"), NULL))
-        return;
-    char *kept = partition_state_path(job->outputs[0], "rejects.tsv");
-    move_file(rejects, kept);
-    die("not published, since %.4g%% of the rows were rejected and MAX_REJECTS is %s:\n%s"
-        "They are listed in %s. Correct the input or raise MAX_REJECTS, and run again",
-        account->worst_share, setting("MAX_REJECTS"), account->examples.s, kept);
+    const Partition *changed = job->forced ? NULL : find_late_correction(job);
+    if (!changed || !(changed->job->ran || is_asked_for(job->key)))
+        return false;
+    warning("%s is kept, but it lacks the change to %s. It cannot be made again, since %s. "
+            "Restore that from a backup, or take the change back, or build from what is left with "
+            "FORCE=1 DAY=%.10s",
+            job_partition(job)->name, changed->name, job->loss, job->key);
+    return true;
 }
 
-static void check_header(const Definition *table, const char *path)
+/* Raw data that is gone, or came too late, is worth a line. Deleted detail is not. */
+static void mention_retirement(const Job *job)
 {
-    char *wanted = names_join(&table->schema.names, "\t"), *line = NULL;
-    size_t size = 0;
-    FILE *file = fopen(path, "re");
-    if (!file)
-        die_errno("%s", path);
-    ssize_t length = getline(&line, &size, file);
-    if (length < 1 || !str_equal((Str){line, (size_t)length - 1}, str(wanted)))
-        die("not published: the script's columns are not those of %s.schema. Make them agree:\n  script: %.*s\n  schema: %s",
-            table->name, length < 1 ? 0 : (int)length - 1, length < 1 ? "" : line, wanted);
-    fclose(file);
-    free(line);
-    free(wanted);
-}
-
-static void compress(const Names *parts)
-{
-    Names words = {0};
-    names_split(&words, "lzopack --remove --", ' ');
-    for (size_t i = 0; i < parts->n; i++)
-        names_add(&words, str(parts->name[i]));
-    if (!run_program(&words, NULL))
-        die("not published: it could not be compressed. Remove the cause above and run again");
-    names_free(&words);
-}
-
-/* A script leaves TABLE.tsv, or its parts in a folder TABLE. */
-static void stage_parts(Staged *staged, const Definition *table, const Account *account)
-{
-    char *single = format("%s.tsv", staged->folder),
-         *part = format("%s/part-00000.tsv", staged->folder);
-    if (access(single, F_OK) == 0 || access(staged->folder, F_OK) != 0)
-        move_file(single, part);
-    Names parts = {0};
-    list_data_files(&parts, staged->folder);
-    for (size_t i = 0; i < parts.n; i++) {
-        check_header(table, parts.name[i]);
-        staged->rows += account_contents(account, parts.name[i]).lines - 1;
-    }
-    if (strcmp(setting("COMPRESS"), "lzo") == 0)
-        compress(&parts);
-    names_free(&parts);
-    free(part);
-    free(single);
-}
-
-static void write_manifest(const Staged *staged, const Job *job, const Account *account,
-                           bool has_rejects)
-{
-    Buf *text = &(Buf){0};
-    buf_put(text, buf_str(&job->recipe));
-    buf_printf(text, "rows_in\t%ju\nrows_out\t%ju\nrows_rejected\t%ju\n",
-               (uintmax_t)account->rows_in, (uintmax_t)staged->rows,
-               (uintmax_t)(has_rejects ? account->rejected : 0));
-    buf_put(text, buf_str(&account->lines));
-    if (has_rejects)
-        buf_put(text, buf_str(&account->reasons));
-    Names files = {0};
-    list_folder(&files, staged->folder);
-    for (size_t i = 0; i < files.n; i++) {
-        char *path = format("%s/%s", staged->folder, files.name[i]);
-        Contents contents = account_contents(account, path);
-        buf_printf(text, "file\t%s\t%ju\t%016jx\n", files.name[i], (uintmax_t)contents.bytes,
-                   (uintmax_t)contents.hash);
-        free(path);
-    }
-    manifest_seal(text);
-    char *path = format("%s/_manifest", staged->folder);
-    write_file(path, buf_str(text));
-    buf_free(text);
-    free(path);
-    names_free(&files);
-}
-
-static void make_outputs(const Job *job, const char *stage)
-{
-    static Account account;
-    double start = machine_seconds();
-    bool succeeded = run_script(job, stage);
-    char *tally = format("%s/tally", stage), *rejects = format("%s/_rejects.tsv", stage);
-    if (succeeded)
-        account_read(&account, tally, rejects);
-    if (!succeeded || account.unfinished)
-        die("not built, since %s failed. Remove the cause above and run again",
-            job->command.name[0]);
-    limit_rejects(job, &account, rejects);
-
-    /* All of a family is checked before any of it is published. The first table has the rejects. */
-    Staged *staged = allocate(job->output_count, sizeof *staged);
-    for (size_t i = 0; i < job->output_count; i++) {
-        staged[i].folder = format("%s/out/%s", stage, job->outputs[i]->table->name);
-        stage_parts(&staged[i], job->outputs[i]->table, &account);
-        char *listed = format("%s/_rejects.tsv", staged[i].folder);
-        if (i == 0 && account.rejected)
-            move_file(rejects, listed);
-        write_manifest(&staged[i], job, &account, i == 0);
-        free(listed);
-    }
-    for (size_t i = 0; i < job->output_count; i++) {
-        draft_submit(job, job->outputs[i], staged[i].folder, machine_seconds() - start);
-        free(staged[i].folder);
-    }
-    free(staged);
-    free(rejects);
-    free(tally);
-}
-
-void build(Job *job)
-{
+    const Partition *late = find_late_delivery(job);
     const char *name = job_partition(job)->name;
-    program_name = format("pipehouse: %s", name);
-    job_assess(job);
-    if (!job_is_due(job))
-        return;
-    char *stage = format("%s/.tmp/job.XXXXXX", setting("WAREHOUSE"));
-    if (!mkdtemp(stage))
-        die_errno("cannot create %s", stage);
+    if (late)
+        warning("warning: %s is retired, and does not take the new files of %s: %s", name,
+                late->name, job->loss);
+    else if ((job->forced || (has_raw_input(job) && strlen(job->key) >= DAY_KEY)) &&
+             is_asked_for(job->key) && job_partition(job)->stored)
+        warning("%s is retired, and kept as it is: %s", name, job->loss);
+}
 
-    /* A job that fails leaves its stage, and so its name, for the build's last words. */
-    char *label = format("%s/name", stage);
-    write_file(label, str(name));
-    require_feeds(job);
-    if (job->output_count)
-        make_outputs(job, stage);
-    remove_tree(stage);
-    free(label);
-    free(stage);
+static bool is_failure(const Job *job)
+{
+    if (job->state == SKIPPED && is_asked_for(job->key))
+        warning("warning: %s is not built, since %s", job_partition(job)->name, job->loss);
+    if (job->state == BLOCKED)
+        return explain_block(job);
+    if (job->state != RETIRED)
+        return job->failed;
+    if (explain_lost_output(job) || explain_late_correction(job))
+        return true;
+    mention_retirement(job);
+    return false;
+}
+
+/* A failure may be followed by hundreds of tables that do not need it, so the first few are named
+ * again. */
+static bool conclude(const Jobs *jobs)
+{
+    Buf names = {0};
+    size_t failures = 0;
+    ARRAY_EACH (job, jobs)
+        if (is_failure(*job) && ++failures <= MOST_NAMED)
+            buf_printf(&names, "\n  %s", job_partition(*job)->name);
+    if (failures)
+        warning("the build is not complete, for the causes given above. These failed:%s%s", names.s,
+                failures > MOST_NAMED ? "\n  and more" : "");
+    buf_free(&names);
+    return failures == 0;
+}
+
+bool build(const Request *request)
+{
+    const Jobs *jobs = graph_load(request);
+    judge_jobs(jobs);
+    if (setting_is("DRY_RUN", "1")) {
+        list_wanted(jobs);
+        return conclude(jobs);
+    }
+    announce(jobs);
+    while (run_jobs(jobs))
+        judge_jobs(jobs);
+    return conclude(jobs);
 }

@@ -1,6 +1,7 @@
-/* Does a job, if it is still due: runs it in a staging folder, checks the result, submits it. */
+/* A build, and what it tells the user before and after its jobs. With DRY_RUN=1 it only lists the
+ * partitions that it would make, and why. False if it is not complete. */
 #pragma once
 
-#include "job.h"
+#include "goals.h"
 
-void build(Job *job);
+bool build(const Request *request);

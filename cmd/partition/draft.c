@@ -1,92 +1,118 @@
 #include "draft.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "publish.h"
+#include "recipe.h"
+#include "warehouse/publish.h"
+#include "warehouse/settings.h"
 
-static int queue;
-
-void drafts_open(void)
+char *drafts_folder(void)
 {
-    if ((queue = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) < 0 ||
-        dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        die_errno("standard output");
-    if (poll(&(struct pollfd){.fd = queue}, 1, 0) > 0)
-        exit(1); /* the releaser has failed, and said why */
-    drafts_are_read = true;
+    return format("%s/.tmp/drafts", setting("WAREHOUSE"));
 }
 
-void draft_submit(const Job *job, const Partition *partition, const char *staged, double seconds)
+static char *draft_path(const Partition *partition)
 {
-    char *draft = partition_draft_path(partition);
+    char *drafts = drafts_folder(),
+         *path = format("%s/%.3s/%s", drafts, partition->name, partition->name);
+    free(drafts);
+    return path;
+}
+
+void draft_submit(const Partition *partition, const char *staged)
+{
+    char *draft = draft_path(partition);
+    if (access(draft, F_OK) == 0)
+        remove_tree(draft);
     move_file(staged, draft);
-    if (dprintf(queue, "%s/%s\t%jx\t%.2f\n", partition->table->name, partition->key,
-                (uintmax_t)job->fingerprint, seconds) < 0)
-        die_errno("not published");
     free(draft);
+}
+
+void draft_adopt(Partition *partition)
+{
+    partition_replace(partition, draft_path(partition));
+}
+
+static void link_file(const char *from, const char *to, Str name)
+{
+    char *old = format("%s/%.*s", from, SHOW(name)), *new = format("%s/%.*s", to, SHOW(name));
+    make_parents(new);
+    if (link(old, new))
+        die_errno("cannot create %s", new);
+    free(old);
+    free(new);
+}
+
+static void link_listed_files(const Partition *partition, const char *from, const char *to)
+{
+    link_file(from, to, STR("_manifest"));
+    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
+        Str name = next_word(&words);
+        if (!partition->blemish || is_data_name(name))
+            link_file(from, to, name);
+    }
+}
+
+static void print_progress(const Job *job, const Partition *partition)
+{
+    const Manifest *manifest = &partition->manifest;
+    uintmax_t rejected = manifest_count(manifest, "rows_rejected");
+    bool over_bar = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+    printf("%s%-52s %11ju rows %7.2f s", over_bar ? "\033[K" : "", partition->name,
+           (uintmax_t)manifest_count(manifest, "rows_out"), job->seconds);
+    if (rejected)
+        printf("  %ju rejected", rejected);
+    if (job->change)
+        printf("  (%s)", job->change);
+    printf("\n");
+    fflush(stdout);
+
+    Str text = manifest->text, what;
+    for (uint64_t count; partition == job_partition(job) && next_warning(&text, &what, &count);)
+        warning("%.*s: %ju", SHOW(what), (uintmax_t)count);
 }
 
 /* Jobs may be reading the draft, so what is moved away is a second folder of the same files. */
-static void link_files(const char *from, const char *to)
+static void publish_draft(const Job *job, const Partition *partition)
 {
-    Names files = {0};
-    list_folder(&files, from);
-    for (size_t i = 0; i < files.n; i++) {
-        char *old = format("%s/%s", from, files.name[i]), *new = format("%s/%s", to, files.name[i]);
-        make_parents(new);
-        if (link(old, new))
-            die_errno("cannot create %s", new);
-        free(old);
-        free(new);
-    }
-    names_free(&files);
-}
-
-static void print_progress(const Partition *partition, const Manifest *manifest, Str seconds)
-{
-    uintmax_t rejected = manifest_count(manifest, "rows_rejected");
-    printf("%s%-52s %11ju rows %7.*s s",
-           isatty(STDOUT_FILENO) && isatty(STDERR_FILENO) ? "\033[K" : "", partition->name,
-           (uintmax_t)manifest_count(manifest, "rows_out"), SHOW(seconds));
-    if (rejected)
-        printf("  %ju rejected", rejected);
-    printf("\n");
-    fflush(stdout);
-}
-
-static void release(Str words)
-{
-    const Partition *partition = partition_named(next_word(&words));
-    char *draft = partition_draft_path(partition), *swap = format("%s.swap", draft),
+    char *swap = format("%s.swap", partition->readable),
          *name = format("pipehouse: %s", partition->name);
-    Manifest manifest = {0};
     program_name = name;
-    manifest_read(&manifest, draft);
-    link_files(draft, swap);
+    link_listed_files(partition, partition->readable, swap);
     publish(swap, partition->folder);
-    mark_built(partition, strtoull(next_word(&words).s, NULL, 16), buf_str(&manifest.text));
-    print_progress(partition, &manifest, words);
+    note_published(job, partition);
+    print_progress(job, partition);
     if (access(swap, F_OK) == 0)
         remove_tree(swap);
     program_name = "pipehouse";
-    buf_free(&manifest.text);
     free(name);
     free(swap);
-    free(draft);
 }
 
-void release_drafts(void)
+void publish_drafts(const Job *job)
 {
-    char *line = NULL;
-    size_t size = 0;
-    signal(SIGPIPE, SIG_IGN); /* a build goes on though nobody reads its progress */
-    for (ssize_t length; (length = getline(&line, &size, stdin)) > 0;)
-        release((Str){line, (size_t)length - 1});
-    free(line);
+    ARRAY_EACH (output, &job->outputs)
+        publish_draft(job, *output);
+}
+
+bool open_input(Partition *partition)
+{
+    if (partition->table->raw || partition->readable)
+        return true;
+    partition_check_hashes(partition);
+    if (!partition_is_whole(partition))
+        return false;
+    char *stray = partition_find_stray(partition);
+    if (stray) {
+        warning("warning: %s/%s is not in the manifest, and is not read", partition->folder, stray);
+        partition->readable = draft_path(partition);
+        link_listed_files(partition, partition->folder, partition->readable);
+    } else {
+        partition->readable = str_copy(str(partition->folder));
+    }
+    free(stray);
+    return true;
 }

@@ -1,18 +1,20 @@
 /* A draft is a partition that is finished and checked, but perhaps not yet on the disk, let alone
- * in its place. Later jobs read it where it is, so that the cores need not wait for the disk:
- *
- *   make (partition build, for each job) | partition release
- *
- * Drafts are published in the order in which they were finished, so never before their inputs. */
+ * in its place. Later jobs read it where it is, so that the cores need not wait for the disk. */
 #pragma once
 
 #include "job.h"
 
-/* In a job, before anything else: from now on standard output is for drafts alone. */
-void drafts_open(void);
+char *drafts_folder(void); /* the caller owns it */
 
-/* Makes a staged folder the partition's draft. */
-void draft_submit(const Job *job, const Partition *partition, const char *staged, double seconds);
+/* In the job's process: makes a staged folder the partition's draft. */
+void draft_submit(const Partition *partition, const char *staged);
 
-/* Publishes the drafts that standard input names, with a line of progress for each. */
-void release_drafts(void);
+/* In the build's process: from now on the draft is the partition. */
+void draft_adopt(Partition *partition);
+
+/* Puts a job's drafts in their places, with a line of progress for each. */
+void publish_drafts(const Job *job);
+
+/* Checks the hashes of a stored partition, and finds a folder of just the files that its manifest
+ * lists. False if it is damaged. */
+bool open_input(Partition *partition);

@@ -1,69 +1,80 @@
-/* One run of one script, as a rule describes it, and whether it is due. A job is kept until the
- * program ends. */
+/* One run of one script, as a rule describes it. A job is kept until the program ends. */
 #pragma once
 
-#include "partition.h"
+#include "warehouse/partition.h"
 
 typedef enum {
-    NEED_TABLE,
-    NEED_RAW,     /* ods/TABLE/KEY */
-    NEED_HISTORY, /* history/TABLE/KEY: that partition, and the history that it was built on */
-    NEED_EMPTY,   /* empty/TABLE: a header, where there is no earlier day */
+    NEED_ONE,      /* TABLE/KEY, or ods/TABLE/KEY */
+    NEED_PARTS,    /* likewise with a shorter key: the hours of a day, or the days of a month */
+    NEED_PREVIOUS, /* previous/TABLE/KEY: the last partition before the key */
+    NEED_HISTORY,  /* before/TABLE/KEY: all before the key; history/TABLE/KEY: and that one */
+    NEED_LAST,     /* last/N/TABLE/KEY: those of the N days that end with the key */
+    NEED_EMPTY,    /* empty/TABLE: none */
 } NeedKind;
 
+/* A prerequisite. Where it stands for no partition, the script is given a header alone. */
 typedef struct {
     NeedKind kind;
-    Partition *partition;
-    Names files; /* of a raw partition */
+    const Definition *table;
+    char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
+    Partitions inputs;  /* of a range, set by the judge */
 } Need;
 
 typedef enum {
-    BUILT,
-    STALE,
-    MISSING,
-    RETIRED, /* it is kept, since what it was built from is no longer there */
-    GONE,    /* neither it nor its raw data is there, and it was not asked for */
+    UNJUDGED,
+    BEING_JUDGED,
+    UP_TO_DATE, /* what is stored is what the job would make */
+    DUE,        /* it was never built, something has changed, or an input is due */
+    DELETED,    /* it is up to date, but not all stored; it can be made again if it is needed */
+    RETIRED,    /* it cannot be made again, so whatever is stored of it is kept */
+    SKIPPED,    /* it was never built, and an input of its own day was deleted */
+    BLOCKED,    /* it was never built, and cannot be built rightly */
 } State;
 
-typedef struct Job {
-    const char *words[3]; /* outputs, needs and command, as given */
-    Partition **outputs;  /* none in a job that only asks for raw data to be there */
-    size_t output_count;
-    Need *needs;
-    size_t need_count;
-    Names command; /* the script and its first arguments */
-    Names files;   /* others in the pipelines folder that it depends on */
-    const char *key;
+typedef ARRAY(struct Job *) Jobs;
 
-    /* Set by job_assess. */
+typedef struct Job {
+    Partitions outputs; /* none in a job that only asks for raw data to be there */
+    ARRAY(Need) needs;
+    char *command; /* the script and its first arguments */
+    Names scripts; /* that script, then the files that the rule names */
+    const char *key;
+    size_t number; /* in the order in which make printed the jobs: inputs first */
+
+    /* Set by the judge. */
     State state;
-    char *why;            /* or NULL */
-    bool purged;          /* a raw partition that it was built from is now empty */
-    Buf recipe;           /* the manifest's lines on what it is made from */
-    uint64_t fingerprint; /* of the raw files, with their times */
-    size_t depth;         /* in a plan: the longest chain of due jobs before it */
+    bool forced;
+    bool wanted;               /* the build is to run it, if it is still due when its turn comes */
+    char *change;              /* why it is due, or NULL */
+    char *loss;                /* what it was made from and is gone, or NULL */
+    const Partition *left_out; /* the latest of a range that it has to do without, or NULL */
+    const Partition *given_up; /* the latest of those that had been built, or NULL */
+
+    /* Set while the build runs. */
+    bool ran, failed;
+    double seconds;
+    size_t waits_for; /* so many jobs must end first */
+    Jobs readers;     /* the jobs that wait for this one */
 } Job;
 
-Job *job_parse(const char *outputs, const char *needs, const char *command);
-
-/* Compares what is stored with what is there now. In a plan, the jobs that it needs have been
- * assessed before. */
-void job_assess(Job *job);
+/* Reads OUTPUTS, NEEDS and COMMAND, with tabs between them. NULL if an output is no partition:
+ * make also tries its rules on the shorter and longer keys that prerequisites may have. */
+Job *job_parse(Str line);
 
 /* The one that it goes by. */
-static inline const Partition *job_partition(const Job *job)
+const Partition *job_partition(const Job *job);
+
+static inline bool need_is_range(const Need *need)
 {
-    return job->output_count ? job->outputs[0] : job->needs[0].partition;
+    return need->kind != NEED_ONE && need->kind != NEED_EMPTY;
 }
 
-static inline bool job_is_due(const Job *job)
+static inline bool need_is_cumulative(const Need *need)
 {
-    return job->state == STALE || job->state == MISSING;
+    return need->kind == NEED_PREVIOUS || need->kind == NEED_HISTORY;
 }
 
-/* A raw partition without data, of a table that ODS does have. */
-bool need_is_missing(const Need *need);
-
-/* These write to .state. */
-void job_mark_retired(const Job *job);
-void mark_built(const Partition *output, uint64_t fingerprint, Str manifest);
+/* `input` is a Partition **. A break leaves only one need. */
+#define EACH_INPUT(input, job)            \
+    ARRAY_EACH (each_need, &(job)->needs) \
+        ARRAY_EACH (input, &each_need->inputs)

@@ -1,53 +1,42 @@
-/* The warehouse's bookkeeper, which only rules.mk and the scripts beside it call:
+/* The engine of the warehouse, which only the scripts of the pipelines folder call:
  *
+ *   partition build [SUBJECT]          see build.h
+ *   partition status | lineage         see status.h
+ *   partition prune                    see prune.h
+ *   partition verify                   see verify.h
  *   partition keys TABLE[/DAY]...      the keys that any of these has data for
- *   partition sources                  the tables that ODS has
  *   partition days                     the days FROM to TO
  *   partition history TABLE...         the days that a cumulative build of those must look at
+ *   partition people TABLE             the tables of single people that it is made from
  *   partition path TABLE/KEY           a partition's folder
+ *   partition intact TABLE/KEY         the same, if it holds just what its manifest lists
  *   partition files PATH...            the data files that those stand for, each ended by NUL
- *   partition plan | status            see plan.h
- *   partition build OUTPUTS NEEDS COMMAND
- *   partition release                  see draft.h
  *   partition publish STAGED FOLDER
- *   partition verify
- */
+ *
+ * A build goes through the modules in this order: goals (which partitions), rules (make prints
+ * their jobs), graph, judge (which are due; with recipe and loss), runner, stage and draft. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "build.h"
 #include "bytes/file.h"
-#include "draft.h"
-#include "plan.h"
-#include "publish.h"
-#include "values/instant.h"
+#include "prune.h"
+#include "rules.h"
+#include "status.h"
 #include "verify.h"
+#include "warehouse/publish.h"
+#include "warehouse/settings.h"
 
 static Names keys;
-
-static void add_days_asked_for(void)
-{
-    Instant from, to;
-    Buf text = {0};
-    if (instant_parse(str(setting("FROM")), &from, NULL) ||
-        instant_parse(str(setting("TO")), &to, NULL))
-        die_usage("FROM and TO are not set");
-    for (Day day = instant_day(from); day <= instant_day(to); day++, text.n = 0) {
-        put_date(&text, day);
-        names_add(&keys, buf_str(&text));
-    }
-    buf_free(&text);
-}
 
 /* Prints each key once, in order, if it lies within the bounds. */
 static void print_keys(const char *least, const char *most)
 {
-    names_sort(&keys);
+    keys_sort(&keys);
     for (size_t i = 0; i < keys.n; i++)
-        if ((i == 0 || strcmp(keys.name[i], keys.name[i - 1]) != 0) &&
-            strcmp(keys.name[i], least) >= 0 && strcmp(keys.name[i], most) <= 0)
-            puts(keys.name[i]);
+        if (strcmp(keys.name[i], least) >= 0 && strcmp(keys.name[i], most) <= 0)
+            puts(*keys.name[i] ? keys.name[i] : "all");
 }
 
 /* From SINCE to the last day that was asked for or has been built. The words are the cumulative
@@ -58,25 +47,42 @@ static void print_history(char **words)
     bool cumulative = true;
     if (*last && strcmp(setting("FROM"), setting("SINCE")) < 0)
         die_usage("%s is before SINCE, where history starts", setting("FROM"));
-    if (*last)
-        add_days_asked_for();
+    keys_add_days(&keys, setting("FROM"), setting("TO"));
     for (; *words; words++) {
         if (strcmp(*words, "--") == 0)
             cumulative = false;
         else
-            list_keys(&keys, str(*words));
+            list_keys(&keys, partition_named(str(*words)));
         for (size_t i = 0; cumulative && *last && i < keys.n; i++)
             last = strcmp(keys.name[i], last) > 0 ? keys.name[i] : last;
     }
-    print_keys(setting("SINCE"), *last ? last : "~");
+    char *most = format("%s", *last ? last : "~");
+    print_keys(setting("SINCE"), most);
+    free(most);
 }
 
-static void print_sources(void)
+static void print_people(const char *name)
 {
-    list_folder(&keys, setting("ODS"));
-    for (size_t i = 0; i < keys.n; i++)
-        if (!keys.name[i][strspn(keys.name[i], "abcdefghijklmnopqrstuvwxyz0123456789_")])
-            puts(keys.name[i]);
+    Definitions ancestry = {0};
+    add_ancestry(&ancestry, table_named(str(name)));
+    ARRAY_EACH (table, &ancestry)
+        if ((*table)->schema.people)
+            puts((*table)->name);
+    ARRAY_FREE(&ancestry);
+}
+
+static void print_intact(const char *target)
+{
+    Partition *partition = partition_load(partition_named(str(target)));
+    if (!partition->stored)
+        die("%s is not built", target);
+    partition_check_hashes(partition);
+    if (partition->damage)
+        die("%s: %s. Build that day again, or restore it", partition->name, partition->damage);
+    const char *stray = partition_find_stray(partition);
+    if (stray)
+        die("%s/%s is not in the manifest. Move it away", partition->folder, stray);
+    puts(partition->folder);
 }
 
 static void print_files(char **paths)
@@ -101,34 +107,35 @@ int main(int argc, char **argv)
 {
     bool sound = true;
     signal(SIGXFSZ, SIG_IGN);
-    if (is_call(argv, "keys", -1)) {
+    if (is_call(argv, "build", -1)) {
+        sound = build(&(Request){.subject = argv[2]});
+    } else if (is_call(argv, "status", 0)) {
+        print_status();
+    } else if (is_call(argv, "lineage", 0)) {
+        print_lineage();
+    } else if (is_call(argv, "prune", 0)) {
+        prune();
+    } else if (is_call(argv, "verify", 0)) {
+        sound = verify();
+    } else if (is_call(argv, "keys", -1)) {
         for (int i = 2; i < argc; i++)
-            list_keys(&keys, str(argv[i]));
+            list_keys(&keys, partition_named(str(argv[i])));
         print_keys("", "~");
-    } else if (is_call(argv, "sources", 0)) {
-        print_sources();
     } else if (is_call(argv, "days", 0)) {
-        add_days_asked_for();
+        keys_add_days(&keys, setting("FROM"), setting("TO"));
         print_keys("", "~");
     } else if (is_call(argv, "history", -1)) {
         print_history(argv + 2);
+    } else if (is_call(argv, "people", 1)) {
+        print_people(argv[2]);
     } else if (is_call(argv, "path", 1)) {
         puts(partition_named(str(argv[2]))->folder);
+    } else if (is_call(argv, "intact", 1)) {
+        print_intact(argv[2]);
     } else if (is_call(argv, "files", -1)) {
         print_files(argv + 2);
-    } else if (is_call(argv, "plan", 0)) {
-        print_plan();
-    } else if (is_call(argv, "status", 0)) {
-        print_status();
-    } else if (is_call(argv, "build", 3)) {
-        drafts_open();
-        build(job_parse(argv[2], argv[3], argv[4]));
-    } else if (is_call(argv, "release", 0)) {
-        release_drafts();
     } else if (is_call(argv, "publish", 2)) {
         publish(argv[2], argv[3]);
-    } else if (is_call(argv, "verify", 0)) {
-        sound = verify();
     } else {
         die_usage("partition is called by pipehouse(1), not by hand");
     }

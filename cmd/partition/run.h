@@ -5,5 +5,11 @@
 
 #include "job.h"
 
-/* Leaves the tables in STAGE/out and the tallies in STAGE/tally. False if anything failed. */
-bool run_script(const Job *job, const char *stage);
+/* A job's part of the machine. */
+typedef struct {
+    size_t threads, memory;
+} Share;
+
+/* Leaves the tables in STAGE/out and the tallies in STAGE/tally, and adds to `adapted` the folders
+ * that adapters filled. False if anything failed. */
+bool run_script(const Job *job, const char *stage, Share share, Names *adapted);

@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 #include "bytes/file.h"
-#include "partition.h"
+#include "graph.h"
+#include "warehouse/settings.h"
 
 typedef struct {
     size_t partitions, faults;
@@ -22,20 +23,48 @@ static bool is_intact(const char *folder, Str name, Str words)
     char *path = format("%s/%.*s", folder, SHOW(name));
     Contents contents = read_contents(path);
     free(path);
-    return contents.bytes == next_count(&words) && contents.hash == strtoull(words.s, NULL, 16);
+    return contents.bytes == next_count(&words) && contents.hash == next_hash(&words);
+}
+
+/* True if the manifest lists something that is no longer there. */
+static bool has_lost_input(const Manifest *manifest)
+{
+    Partition *input;
+    uint64_t hash;
+    for (Str text = manifest->text; next_listed_input(&text, &input, &hash);)
+        if (!partition_load(input)->stored)
+            return true;
+    return false;
+}
+
+/* No build can mend a partition that has lost an input, so for that one it is only a warning. */
+static void verify_inputs(Findings *findings, const char *folder, const Manifest *manifest)
+{
+    Partition *input;
+    uint64_t hash;
+    for (Str text = manifest->text; next_listed_input(&text, &input, &hash);) {
+        const Manifest *now = &partition_load(input)->manifest;
+        if (!hash || !input->stored || !now->intact || now->parts_hash == hash)
+            continue;
+        bool retired = has_lost_input(manifest);
+        warning("%s%s: was made from other rows than %s has now",
+                retired ? "warning: retired: " : "", folder, input->name);
+        findings->faults += !retired;
+    }
 }
 
 static void verify_partition(Findings *findings, const char *folder, const Names *files)
 {
     Manifest manifest = {0};
     Names listed = {0};
-    manifest_read(&manifest, folder);
+    char *path = format("%s/_manifest", folder);
+    manifest_read(&manifest, path);
+    free(path);
     findings->partitions++;
     if (!manifest.intact)
         report(findings, folder, STR("_manifest"),
                manifest.text.n ? "is damaged or was edited" : "is missing");
-    for (Str text = buf_str(&manifest.text), words;
-         manifest.intact && next_line_of(&text, "file", &words);) {
+    for (Str text = manifest.text, words; manifest.intact && next_line_of(&text, "file", &words);) {
         Str name = next_word(&words);
         names_add(&listed, name);
         if (names_find(files, name) == NOT_FOUND)
@@ -47,9 +76,11 @@ static void verify_partition(Findings *findings, const char *folder, const Names
         if (is_data_name(str(files->name[i])) &&
             names_find(&listed, str(files->name[i])) == NOT_FOUND)
             report(findings, folder, str(files->name[i]),
-                   "is not in the manifest, yet would be read");
+                   "is not in the manifest, yet a filter would read it");
+    if (manifest.intact)
+        verify_inputs(findings, folder, &manifest);
     names_free(&listed);
-    buf_free(&manifest.text);
+    manifest_free(&manifest);
 }
 
 /* Below a layer, a folder that holds a manifest or data is a partition. */
@@ -75,15 +106,21 @@ static void verify_below(Findings *findings, const char *folder, bool is_layer)
 
 bool verify(void)
 {
-    static const char *const layers[] = {"ads", "dim", "dwd", "dwm", "dws"};
     Findings findings = {0};
-    for (size_t i = 0; i < COUNT(layers); i++) {
-        char *layer = format("%s/%s", setting("WAREHOUSE"), layers[i]);
+    Names layers = {0};
+    ARRAY_EACH (table, all_tables())
+        if (!(*table)->raw)
+            names_add(&layers, (Str){(*table)->name, 3});
+    keys_sort(&layers);
+    for (size_t i = 0; i < layers.n; i++) {
+        char *layer = format("%s/%s", setting("WAREHOUSE"), layers.name[i]);
         verify_below(&findings, layer, true);
         free(layer);
     }
+    names_free(&layers);
     printf("%zu partitions checked, %zu faults\n", findings.partitions, findings.faults);
     if (findings.faults)
-        warning("restore those files from a backup, or rebuild their days with FORCE=1");
+        warning("build those days again, with FORCE=1 if a build finds nothing to do, "
+                "or restore the files from a backup");
     return findings.faults == 0;
 }

@@ -1,4 +1,5 @@
-/* Holds every stored file against its manifest. Says what is wrong, and is then false. */
+/* Holds every stored file against its manifest, and every manifest against those of its inputs.
+ * Says what is wrong, and is then false. */
 #pragma once
 
 #include <stdbool.h>

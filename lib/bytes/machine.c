@@ -8,7 +8,7 @@
 
 #include "bytes/file.h"
 
-/* A cgroup file holds "max", a number, or a quota and its period. */
+/* A cgroup file holds "max", -1, a number, or a quota and its period. */
 static size_t read_limit(const char *path)
 {
     char line[64], *end;
@@ -26,23 +26,42 @@ static size_t read_limit(const char *path)
     return limit;
 }
 
-/* The tightest limit from the process's cgroup up to the root. Version 2 has the controller "". */
-static size_t cgroup_limit(const char *controller, const char *file)
+static size_t read_setting(const char *controller, Str group, const char *file)
+{
+    char *path = format("/sys/fs/cgroup/%s%.*s/%s", controller, SHOW(group), file);
+    size_t limit = read_limit(path);
+    free(path);
+    return limit;
+}
+
+/* Version 1 may have several in one line, as cpu,cpuacct. */
+static bool has_controller(Str controllers, const char *wanted)
+{
+    for (Str name; str_cut(&controllers, ',', &name);)
+        if (str_equal(name, str(wanted)))
+            return true;
+    return false;
+}
+
+/* The tightest limit from the process's cgroup up to the root. Version 2 has the controller "".
+ * Version 1 keeps the period of a quota in a file of its own. */
+static size_t cgroup_limit(const char *controller, const char *file, const char *period_file)
 {
     Buf groups = {0};
     size_t limit = SIZE_MAX;
     read_file(&groups, "/proc/self/cgroup");
     for (Str rest = buf_str(&groups), line, word; str_cut(&rest, '\n', &line);) {
         str_cut(&line, ':', &word);
-        if (!str_cut(&line, ':', &word) || !line.s || !str_equal(word, str(controller)))
+        if (!str_cut(&line, ':', &word) || !line.s || !has_controller(word, controller))
             continue;
         for (size_t n = 0; n <= line.n; n++) {
             if (n < line.n && line.s[n] != '/')
                 continue;
-            char *path = format("/sys/fs/cgroup/%s%.*s/%s", controller, (int)n, line.s, file);
-            size_t here = read_limit(path);
-            limit = LESSER(limit, here);
-            free(path);
+            Str group = {line.s, n};
+            size_t here = read_setting(controller, group, file);
+            size_t period = period_file ? read_setting(controller, group, period_file) : 1;
+            if (here && period && here != SIZE_MAX && period != SIZE_MAX)
+                limit = LESSER(limit, (here - 1) / period + 1);
         }
     }
     buf_free(&groups);
@@ -54,15 +73,16 @@ size_t machine_cores(void)
     cpu_set_t set;
     long cores =
         sched_getaffinity(0, sizeof set, &set) ? sysconf(_SC_NPROCESSORS_ONLN) : CPU_COUNT(&set);
-    size_t quota = cgroup_limit("", "cpu.max");
-    return LESSER((size_t)cores, quota);
+    size_t v2 = cgroup_limit("", "cpu.max", NULL),
+           v1 = cgroup_limit("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us");
+    return LESSER((size_t)cores, LESSER(v1, v2));
 }
 
 size_t machine_memory(void)
 {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t v2 = cgroup_limit("", "memory.max"),
-           v1 = cgroup_limit("memory", "memory.limit_in_bytes");
+    size_t v2 = cgroup_limit("", "memory.max", NULL),
+           v1 = cgroup_limit("memory", "memory.limit_in_bytes", NULL);
     return LESSER(memory, LESSER(v1, v2));
 }
 

@@ -39,6 +39,12 @@ void tally_begin(Tally *tally)
     tally->asked = open_rejects(tally->asked_path);
 }
 
+/* An adapter reads rows that are not masked yet, with commands that have no mask key. */
+static bool conceals(const Tally *tally)
+{
+    return tally->conceal || getenv("PIPEHOUSE_CONCEAL");
+}
+
 _Noreturn static void stop_at(const Reject *reject, bool conceal)
 {
     enum { MOST_SHOWN = 120 };
@@ -63,7 +69,7 @@ static void write_reject(Tally *tally, Writer *writer, const Reject *reject)
     put_count(line, reject->line);
     put_visible(&line->text, reject->reason);
     end_field(line);
-    if (tally->conceal)
+    if (conceals(tally))
         buf_put(&line->text, NULL_FIELD);
     else
         put_visible(&line->text, reject->text);
@@ -75,7 +81,7 @@ static void write_reject(Tally *tally, Writer *writer, const Reject *reject)
 void tally_reject(Tally *tally, const Reject *reject)
 {
     if (!tally_tolerates(tally))
-        stop_at(reject, tally->conceal);
+        stop_at(reject, conceals(tally));
     tally_begin(tally);
     if (tally->path && !tally->left) {
         char *path = format("%s.rejects", tally->path);

@@ -1,11 +1,4 @@
 # Build the region tables, if their source is there, and the dates of the year of DAY.
-regions := dim_location_province dim_location_city dim_location_county dim_location_areas
-
-dims.sources := ods_ciss_base_areas
-dims.first := dim_date
-dims.goals = $(if $(call keys,ods_ciss_base_areas $(regions)),$(regions)) \
-	$(call each,dim_date,$(sort $(foreach day,$(call days,dim_date),$(call year,$(day)))))
-
 dim_location_%: ods/ods_ciss_base_areas
 	$(call build,dims/dim_location_LEVEL.sh $(*:areas=town))
 

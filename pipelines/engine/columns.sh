@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # A table's schema, for the targets that hand tables to other programs.
 
-# read_schema TABLE: sets schema, its file; about; keys; and for the columns names, types and abouts.
+# read_schema TABLE: sets schema, its file; about, people, suppress and latest, from the lines of those
+# names; keys; and for the columns names, types and abouts.
 # shellcheck disable=SC2034
 read_schema() {
     local files=(*/"$1".schema) entries kind name type text
-    schema=${files[0]-} keys=() names=() types=() abouts=()
+    schema=${files[0]-} people='' suppress='' latest='' keys=() names=() types=() abouts=()
     [[ $1 =~ ^[A-Za-z0-9_]+$ && -f $schema ]] || misuse "there is no table $1"
     [[ $1 != ods_* ]] || misuse "$1 is raw data, which is kept as it came: name a table that is built"
     entries=$(tsv-union --describe --omit-header --schema "$schema")
@@ -13,6 +14,9 @@ read_schema() {
         printf -v text %b "$text"
         case $kind in
         table) about=$text ;;
+        people) people=1 ;;
+        suppress) suppress=$text ;;
+        latest) latest=1 ;;
         column) names+=("$name") types+=("$type") abouts+=("$text") ;;
         partition) keys+=("$name") ;;
         esac

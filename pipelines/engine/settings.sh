@@ -2,34 +2,49 @@
 # Settings come from the command line, else from pipehouse.conf, else from the `settings` files here
 # and in the subjects' folders; never from the environment. A value is only ever text.
 
-declare -A kind_of default_of given
+declare -A kind_of=([WAREHOUSE]=path [PIPELINES]=paths) default_of given
+
+# Four words for each setting as it was written: the arguments of take_setting.
+written=()
 
 # A line of a `settings` file is NAME KIND DEFAULT, with - for no default.
 read_setting_files() {
     local file name kind default
     for file in */settings; do
-        while read -r name kind default; do
+        while IFS=$' \t\r' read -r name kind default || [ "$name" ]; do
             [[ $name == [A-Z]* ]] || continue
+            [[ $name =~ ^[A-Z][A-Z0-9_]*$ && $kind ]] || misuse "$file: not NAME KIND DEFAULT: \"$name\""
             kind_of[$name]=$kind
             default_of[$name]=${default#-}
             PIPEHOUSE_SETTINGS+=" $name"
+            [ "$kind" != path ] || PIPEHOUSE_PATHS+=" $name"
         done <"$file"
     done
+}
+
+# make_absolute FOLDER: of the caller's `value`.
+make_absolute() {
+    [[ $value == \~/* ]] && value=$HOME/${value#*/}
+    [[ $value == /* || $value == - ]] || value=$1/$value
+    while [[ $value == ?*/ ]]; do value=${value%/}; done
 }
 
 # take_setting WHERE FOLDER NAME VALUE: checks a value and keeps its normal form, unless an earlier
 # one stands. A relative path starts at FOLDER.
 take_setting() {
-    local where=$1 folder=$2 name=$3 value=$4 wanted=
-    [[ $name =~ ^[A-Z_]+$ && -v kind_of[$name] ]] ||
+    local where=$1 folder=$2 name=$3 value=$4 wanted='' list='' parts
+    [[ $name =~ ^[A-Z0-9_]+$ && -v kind_of[$name] ]] ||
         misuse "${where}there is no setting \"$name\"; see pipehouse.conf(5)"
     local kind=${kind_of[$name]}
     case ${value:+$kind} in
     '' | text) ;;
-    path)
-        [[ $value == \~/* ]] && value=$HOME/${value#*/}
-        [[ $value == /* || $value == - ]] || value=$folder/$value
-        while [[ $value == ?*/ ]]; do value=${value%/}; done
+    path) make_absolute "$folder" ;;
+    paths)
+        IFS=: read -ra parts <<<"$value"
+        for value in "${parts[@]}"; do
+            [ -z "$value" ] || { make_absolute "$folder" && list+=${list:+:}$value; }
+        done
+        value=$list
         ;;
     day)
         [[ $value =~ ^([0-9]{4})([0-9]{2})([0-9]{2})$ || $value =~ ^([0-9]{4})-([0-9]{2})-([0-9]{2})$ ]] &&
@@ -71,22 +86,38 @@ read_conf() {
         [ "$name" != WAREHOUSE ] || misuse "$file:$number: WAREHOUSE can only be given on the command line"
         [[ ! -v seen[$name] ]] || misuse "$file:$number: $name is set twice"
         seen[$name]=1
-        take_setting "$file:$number: " "$1" "$name" "$value"
+        written+=("$file:$number: " "$1" "$name" "$value")
     done
 }
 
-# settle_settings [NAME=VALUE...]: exports every setting. DAY, FROM and TO are always set;
-# DAYS_GIVEN is 1 if one of them was given.
-settle_settings() {
-    local i name
-    export PIPEHOUSE_SETTINGS=
-    read_setting_files
+# take_early NAME: takes one setting before the others are known.
+take_early() {
+    local i
+    for ((i = 0; i < ${#written[@]}; i += 4)); do
+        [ "${written[i + 2]}" != "$1" ] || take_setting "${written[@]:i:4}"
+    done
+}
+
+# gather_settings [NAME=VALUE...]: notes those, and the lines of the warehouse's pipehouse.conf.
+gather_settings() {
+    local i
     for ((i = $#; i > 0; i--)); do # the last of a name counts
         [[ ${!i} == *=* ]] || misuse "not SETTING=VALUE: \"${!i}\""
-        take_setting '' "$CALLED_FROM" "${!i%%=*}" "${!i#*=}"
+        written+=('' "$CALLED_FROM" "${!i%%=*}" "${!i#*=}")
     done
+    take_early WAREHOUSE
     given[WAREHOUSE]=${given[WAREHOUSE]:-$CALLED_FROM/warehouse}
     read_conf "${given[WAREHOUSE]}"
+}
+
+# Exports every setting. DAY, FROM and TO are always set; DAYS_GIVEN is 1 if one of them was given.
+settle_settings() {
+    local i name
+    export PIPEHOUSE_SETTINGS='' PIPEHOUSE_PATHS=''
+    read_setting_files
+    for ((i = 0; i < ${#written[@]}; i += 4)); do
+        take_setting "${written[@]:i:4}"
+    done
     for name in "${!kind_of[@]}"; do
         export "$name=${given[$name]:-${default_of[$name]}}"
     done

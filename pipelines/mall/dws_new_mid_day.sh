@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# STARTS EARLIER...: the devices that started the app and are in no earlier partition.
+# STARTS EARLIER...: the devices that started the app and are not among the earlier ones.
+# rows: checked
 set -euo pipefail
 starts=$1 earlier=("${@:2}")
 

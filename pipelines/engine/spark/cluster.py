@@ -35,13 +35,13 @@ LOCAL = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.
 
 
 def pack(archive: Path) -> None:
-    """The commands with the libraries that they load, the pipelines, and the program of task.c."""
+    """The commands with the libraries that they load, the pipelines, and the program spark-task."""
     home = Path(os.environ["PIPEHOUSE_HOME"])
     loaded = subprocess.run(["ldd", *home.glob("bin/*")], capture_output=True, text=True, check=False).stdout
     with tarfile.open(archive, "w:gz", compresslevel=1, dereference=True) as tar:
         tar.add(home / "libexec" / "spark-task", "task")
         tar.add(home / "bin", "bin")
-        tar.add(home / "pipelines", "pipelines")
+        tar.add(Path.cwd(), "pipelines")  # with the user's folders laid over ours
         for name, path in dict(re.findall(r"(\S+) => (/.*) \(0x", loaded)).items():
             if not GLIBC.match(name):
                 tar.add(path, f"lib/{name}")
@@ -60,14 +60,14 @@ class Cluster:
         self.environment = {name: os.environ[name] for name in os.environ["PIPEHOUSE_SETTINGS"].split()}
         self.environment |= {"PIPEHOUSE_THREADS": "1", "PIPEHOUSE_MEMORY": "256M"}
 
-    def pipe(self, lines: DataFrame, arguments: list[str]) -> DataFrame:
-        """Each partition of one column goes through a process of task.c, whose output is the column `value`.
+    def pipe(self, lines: DataFrame, arguments: list[str], settings: dict[str, str]) -> DataFrame:
+        """Each partition of one column goes through a spark-task, whose output is the column `value`.
 
         This calls Java's pipe, since that of pyspark would pass every line through Python.
         """
         text = self.session._jvm.org.apache.spark.sql.Encoders.STRING()
         rdd = getattr(lines._jdf, "as")(text).javaRDD()
-        piped = rdd.pipe([self.task, *arguments], self.environment, False, 1 << 16, BYTES)
+        piped = rdd.pipe([self.task, *arguments], self.environment | settings, False, 1 << 16, BYTES)
         return DataFrame(self.session._jsparkSession.createDataset(piped.rdd(), text).toDF(), self.session)
 
     def stop(self) -> None:

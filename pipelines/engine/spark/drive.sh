@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# drive.sh COMMAND...: runs a build's make beside a Spark driver. The pyspark that python3 has is
+# drive.sh COMMAND...: runs a build beside a Spark driver. The pyspark that python3 has is
 # used, since it may have been chosen to match a cluster; failing that, conda-forge's.
 set -euo pipefail
 source engine/messages.sh

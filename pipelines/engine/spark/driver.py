@@ -44,10 +44,10 @@ class Driver:
             return self.cluster
 
     def do(self, request: bytes, client: socket.socket) -> None:
-        stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
+        day, hour, stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
         answer = b"done"
         try:
-            Job(self.start(), Path(stage), table, command.split()).run(split, inputs)
+            Job(self.start(), Path(stage), table, command.split(), {"DAY": day, "HOUR": hour}).run(split, inputs)
         except ScriptError as error:
             answer = error.messages
         except Exception as error:

@@ -1,7 +1,7 @@
 """One run of a pipeline script, in pieces. It leaves in the staging folder what a local run would.
 
 Rows, rejects and counts are all a task's output, which Spark commits once however often the task
-was tried. task.c says what a task takes and gives.
+was tried. cmd/spark-task.c says what a task takes and gives.
 """
 
 from __future__ import annotations
@@ -77,10 +77,11 @@ class Job:
     stage: Path
     table: str  # that the script prints; empty if it makes several
     command: list[str]
+    key: dict[str, str]  # DAY and HOUR
 
     def run(self, split: str, inputs: list[str]) -> None:
         if split == "files":
-            lines = self.cluster.pipe(self.read(inputs, "in"), [self.table, "--", *self.command])
+            lines = self.cluster.pipe(self.read(inputs, "in"), [self.table, "--", *self.command], self.key)
         else:
             lines = self.run_by(split.removeprefix("by "), inputs)
         labelled = lines.selectExpr(
@@ -116,7 +117,7 @@ class Job:
         sides = []
         for number, folder in enumerate(inputs):
             column = headers[number].split("\t").index(key)
-            lines = self.cluster.pipe(self.read([folder], f"in{number}"), ["rows", "--", "engine/spark/rows.sh"])
+            lines = self.cluster.pipe(self.read([folder], f"in{number}"), ["rows", "--", "engine/spark/rows.sh"], {})
             label = r"substring_index(value, '\t', 1)"
             rows = lines.where(f"if({label} LIKE '%.failure.%', raise_error(value), {label} LIKE '%.table.%')")
             sides.append(
@@ -127,7 +128,7 @@ class Job:
             )
         tasks = max(sum(file.stat().st_size for file in data_files(inputs)) // BYTES_PER_TASK + 1, LEAST_TASKS)
         met = reduce(DataFrame.union, sides).repartition(tasks, "key").select("row").sortWithinPartitions("row")
-        return self.cluster.pipe(met, [self.table, *headers, "--", *self.command])
+        return self.cluster.pipe(met, [self.table, *headers, "--", *self.command], self.key)
 
     def gather(self, labelled: Path) -> None:
         """Parts and rejects come in the order of the input files, or else of Spark's partitions."""

@@ -7,7 +7,8 @@ import sys
 driver = socket.socket(fileno=int(os.environ["PIPEHOUSE_DRIVER"]))
 ours, theirs = socket.socketpair()
 with theirs:
-    socket.send_fds(driver, [b"\0".join(map(os.fsencode, sys.argv[1:]))], [theirs.fileno()])
+    words = [os.environ["DAY"], os.environ["HOUR"], *sys.argv[1:]]
+    socket.send_fds(driver, [b"\0".join(map(os.fsencode, words))], [theirs.fileno()])
 answer = ours.makefile("rb").read()
 if answer != b"done":
     sys.stderr.buffer.write(answer or b"pipehouse: the Spark driver has ended\n")

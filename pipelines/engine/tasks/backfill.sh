@@ -3,4 +3,4 @@
 source engine/messages.sh
 
 [ "$RANGE_GIVEN" ] || misuse 'backfill needs FROM and TO'
-exec bash engine/build.sh daily
+source engine/build.sh

@@ -37,7 +37,7 @@ fi
     fail "$WAREHOUSE holds data that is not the demo's. Give a new folder, such as WAREHOUSE=demo"
 
 echo "Building $FROM to $TO from made-up data in $WAREHOUSE"
-bash engine/build.sh daily >/dev/null
+bash engine/build.sh >/dev/null
 
 printf '\nTop destinations on %s\n' "$holiday"
 tsv-where --is indicator:total "$(partition path "ads_county_tourist_d/$holiday")" |

@@ -5,7 +5,7 @@ source engine/messages.sh
 
 [ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
 [ "$DAYS_GIVEN" ] || export FROM='' TO=''
-export FORCE=0
+awk -f engine/clashes.awk ./*/rules.mk >&2
+[ -z "$PIPEHOUSE_OVERRIDES" ] || say "each of these files of yours overrides ours:$PIPEHOUSE_OVERRIDES"
 
-make -rRs -f engine/rules.mk status | partition status |
-    if [ -t 1 ]; then tsv-export --to table; else cat; fi || exit 1
+FORCE=0 partition status | if [ -t 1 ]; then tsv-export --to table; else cat; fi || exit 1

@@ -1,4 +1,4 @@
-#include "publish.h"
+#include "warehouse/publish.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,9 @@
  * them started first. */
 #pragma once
 
+#include "bytes/names.h"
 #include "groups/table.h"
-#include "manifest.h"
+#include "warehouse/manifest.h"
 
 typedef struct {
     uint64_t rows_in, rejected;
@@ -15,8 +16,10 @@ typedef struct {
     Buf kept;           /* the tallies' lines on the files that they wrote */
 } Account;
 
-/* Writes the rejects, if there are any, to one file, with paths from the warehouse or ODS on. */
-void account_read(Account *account, const char *tally_folder, const char *rejects_path);
+/* Writes the rejects, if there are any, to one file, with each path from the first of the roots
+ * that it lies in. */
+void account_read(Account *account, const char *tally_folder, const char *rejects_path,
+                  const Names *roots);
 
 /* What the command that wrote a file noted of it, or else what reading it shows. `lines` counts
  * the header too. */

@@ -1,11 +1,10 @@
-#include "account.h"
+#include "warehouse/account.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "bytes/file.h"
-#include "partition.h"
 #include "rows/tally.h"
 
 enum { MOST_REASONS = 10 };
@@ -45,7 +44,7 @@ static void read_tally(Account *account, Names *steps, const char *path)
 
 typedef struct {
     Writer *writer;
-    Buf roots[3];  /* as rejects spell them */
+    Names roots;   /* as rejects spell them */
     Table reasons; /* its order counts a reason's rows; its value is the first of them */
 } Rejects;
 
@@ -61,8 +60,9 @@ static void copy_rejects(Rejects *all, const char *from, const char *to)
             continue;
         if (n == 0)
             all->writer = writer_open(to);
-        for (size_t i = 0; i < COUNT(all->roots) && text.s == line; i++)
-            text = str_after(text, str_starts(text, buf_str(&all->roots[i])) ? all->roots[i].n : 0);
+        for (size_t i = 0; i < all->roots.n && text.s == line; i++)
+            if (str_starts(text, str(all->roots.name[i])))
+                text = str_after(text, strlen(all->roots.name[i]));
         buf_put(&rows.text, text);
         writer_put(all->writer, &rows);
 
@@ -97,19 +97,26 @@ static void list_reasons(Account *account, const Table *reasons)
     }
 }
 
-void account_read(Account *account, const char *tally_folder, const char *rejects_path)
+void account_read(Account *account, const char *tally_folder, const char *rejects_path,
+                  const Names *roots)
 {
     Names files = {0}, steps = {0};
-    list_data_files(&files, tally_folder);
-    for (size_t i = 0; i < files.n; i++)
-        if (!str_ends(str(files.name[i]), STR(".rejects")))
-            read_tally(account, &steps, files.name[i]);
+    list_folder(&files, tally_folder);
+    for (size_t i = 0; i < files.n; i++) {
+        char *path = format("%s/%s", tally_folder, files.name[i]);
+        if (!str_ends(str(path), STR(".rejects")))
+            read_tally(account, &steps, path);
+        free(path);
+    }
     names_sort(&steps);
 
     Rejects rejects = {0};
-    for (size_t i = 0; i < COUNT(rejects.roots); i++) {
-        put_visible(&rejects.roots[i], str(setting(i ? "WAREHOUSE" : "ODS")));
-        buf_put(&rejects.roots[i], i == 1 ? STR("/" DRAFTS "/") : STR("/"));
+    for (size_t i = 0; i < roots->n; i++) {
+        Buf root = {0};
+        put_visible(&root, str(roots->name[i]));
+        buf_putc(&root, '/');
+        names_add(&rejects.roots, buf_str(&root));
+        buf_free(&root);
     }
     for (size_t i = 0; i < steps.n; i++) {
         Str path = str(steps.name[i]), lines;
@@ -121,8 +128,7 @@ void account_read(Account *account, const char *tally_folder, const char *reject
         writer_close(rejects.writer);
     list_reasons(account, &rejects.reasons);
     table_free(&rejects.reasons);
-    for (size_t i = 0; i < COUNT(rejects.roots); i++)
-        buf_free(&rejects.roots[i]);
+    names_free(&rejects.roots);
     names_free(&steps);
     names_free(&files);
 }

@@ -1,0 +1,51 @@
+#include "adapt.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "bytes/process.h"
+#include "warehouse/script.h"
+#include "warehouse/settings.h"
+
+/* The raw table's columns by name alone. The script that reads them checks their values. */
+static void write_loose_schema(const char *path, const Schema *schema)
+{
+    Buf text = {0};
+    for (const Column *c = schema->columns; c < schema->columns + schema->names.n; c++)
+        buf_printf(&text, "%s text%s\n", c->name, c->rules & RULE_REQUIRED ? "" : " optional");
+    write_file(path, buf_str(&text));
+    buf_free(&text);
+}
+
+char *adapt(const Partition *raw, const char *stage)
+{
+    const Script *adapter = adapter_of(raw->table->name);
+    char *folder = format("%s/adapted/%s", stage, raw->name), *link = format("%s/" ADAPTED, folder),
+         *schema = format("%s/_columns.schema", folder),
+         *spool = format("/proc/%d/fd/%d", getpid(), spool_open());
+    make_parents(link);
+    write_loose_schema(schema, &raw->table->schema);
+    if (symlink(spool, link))
+        die_errno("cannot create %s", link);
+
+    Names words = {0};
+    names_split(&words, "bash -o pipefail -c", ' ');
+    names_add(&words, STR("bash \"$@\" | tsv-union --schema \"$0\""));
+    names_add(&words, str(schema));
+    names_add(&words, str(adapter->path));
+    for (size_t i = 0; i < raw->files.n; i++)
+        names_add(&words, str(raw->files.name[i]));
+    if (*setting("MASK_KEY_FILE"))
+        setenv("PIPEHOUSE_CONCEAL", "1", 1);
+    if (!run_program(&words, spool))
+        die("not built, since the adapter %s failed or lacks a required column of %s. "
+            "Remove the cause above and run again",
+            adapter->path, raw->table->name);
+    unsetenv("PIPEHOUSE_CONCEAL");
+    names_free(&words);
+    free(spool);
+    free(schema);
+    free(link);
+    return folder;
+}

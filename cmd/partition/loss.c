@@ -1,0 +1,159 @@
+#include "loss.h"
+
+#include "graph.h"
+#include "recipe.h"
+#include "warehouse/settings.h"
+
+bool can_be_read(const Partition *partition)
+{
+    const Job *job = partition->job;
+    return partition_is_whole(partition) || (job && (job->state == DUE || job->state == DELETED));
+}
+
+char *describe_lost(const Partition *partition)
+{
+    if (partition->damage)
+        return format("%s cannot be read: %s", partition->name, partition->damage);
+    if (partition->job && partition->job->state == BLOCKED)
+        return format("%s", partition->job->loss);
+    return format("%s is gone", partition->name);
+}
+
+const Manifest *last_manifest(const Job *job)
+{
+    ARRAY_EACH (output, &job->outputs)
+        if ((*output)->manifest.text.n)
+            return &(*output)->manifest;
+    return NULL;
+}
+
+bool has_raw_input(const Job *job)
+{
+    ARRAY_EACH (need, &job->needs)
+        if (need->table->raw)
+            return true;
+    return false;
+}
+
+bool has_raw_data(const Job *job)
+{
+    EACH_INPUT (input, job)
+        if ((*input)->table->raw && (*input)->stored)
+            return true;
+    return false;
+}
+
+/* A raw file that was packed or unpacked in its place is still there. */
+static Str unpacked_name(Str name)
+{
+    static const char *const endings[] = {".gz", ".lzo", ".zst"};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (str_ends(name, str(endings[i])))
+            return (Str){name.s, name.n - strlen(endings[i])};
+    return name;
+}
+
+static bool has_raw_file(const Partition *source, Str name)
+{
+    for (Str text = str(source->listing), words; next_line_of(&text, "raw", &words);)
+        if (str_equal(unpacked_name(next_word(&words)), unpacked_name(name)))
+            return true;
+    return false;
+}
+
+/* To delete some of a day's files corrects the day. To delete all of them only makes room, and a
+ * straggler must not then replace the whole day. `files` begins at the source's lines. */
+static char *find_raw_loss(const Partition *source, Str files, uint64_t count)
+{
+    if (count && !source->stored)
+        return format("%s has no raw data left", source->name);
+    uint64_t bytes = 0;
+    for (Str words; count && next_line_of(&files, "raw", &words); count--) {
+        if (has_raw_file(source, next_word(&words)))
+            return NULL;
+        bytes += next_count(&words);
+    }
+    if (bytes == 0)
+        return NULL;
+    return format("other raw files came after its own were deleted from %s; "
+                  "FORCE=1 builds it from those alone",
+                  source->name);
+}
+
+static char *find_listed_loss(const Manifest *manifest)
+{
+    for (Str text = manifest->text, words; next_line_of(&text, "source", &words);) {
+        Partition *source = partition_if_known(next_word(&words));
+        char *loss =
+            source ? find_raw_loss(partition_load(source), text, next_count(&words)) : NULL;
+        if (loss)
+            return loss;
+    }
+    Partition *input;
+    uint64_t hash;
+    for (Str text = manifest->text; next_listed_input(&text, &input, &hash);)
+        if (!can_be_read(partition_load(input)))
+            return describe_lost(input);
+    return NULL;
+}
+
+/* Nothing says which feeds it was made from, so it must have them all. */
+static char *find_unlisted_loss(const Job *job)
+{
+    bool has_data = has_raw_data(job);
+    EACH_INPUT (input, job)
+        if (feed_is_missing(*input) || ((*input)->table->raw && !has_data))
+            return format("%s has no raw data left", (*input)->name);
+    return NULL;
+}
+
+static bool is_relied_on(const Job *job)
+{
+    ARRAY_EACH (output, &job->outputs)
+        if ((*output)->stored || (*output)->relied_on)
+            return true;
+    return false;
+}
+
+char *find_loss(const Job *job)
+{
+    const Manifest *manifest = last_manifest(job);
+    if (is_relied_on(job))
+        return manifest ? find_listed_loss(manifest) : find_unlisted_loss(job);
+    /* Nothing is left that was made from it, so the day may be delivered anew. Until then it is
+     * gone, and later days may not pass over it unawares. */
+    if (manifest && !is_asked_for(job->key) && !has_raw_data(job))
+        return find_listed_loss(manifest);
+    return NULL;
+}
+
+const Partition *find_late_delivery(const Job *job)
+{
+    const Manifest *manifest = last_manifest(job);
+    EACH_INPUT (input, job) {
+        if (!manifest || !(*input)->table->raw)
+            continue;
+        for (Str text = str((*input)->listing), words, size; next_line_of(&text, "raw", &words);)
+            if (!has_line(manifest->text, "raw", next_word(&words), &size) ||
+                !str_equal(size, words))
+                return *input;
+    }
+    return NULL;
+}
+
+/* With another script or setting, inputs are bound to differ. Nor is a new calendar or profile a
+ * correction of the day. */
+const Partition *find_late_correction(const Job *job)
+{
+    const Manifest *manifest = last_manifest(job);
+    EACH_INPUT (each, job) {
+        const Partition *input = *each;
+        Str words;
+        if (!manifest || !input->manifest.intact || input->table->key_length < DAY_KEY)
+            continue;
+        bool is_listed = has_line(manifest->text, "input", str(input->name), &words);
+        if (!is_listed || next_hash(&words) != input->manifest.parts_hash)
+            return has_same_method(job, manifest) ? input : NULL;
+    }
+    return NULL;
+}

@@ -1,0 +1,149 @@
+#include "recipe.h"
+
+#include <stdlib.h>
+
+#include "bytes/file.h"
+#include "bytes/hash.h"
+#include "warehouse/script.h"
+#include "warehouse/settings.h"
+
+static uint64_t add_hash(uint64_t hash, uint64_t more)
+{
+    return XXH3_64bits_withSeed(&more, sizeof more, hash);
+}
+
+static void put_hash(Buf *text, const char *kind, const char *name, uint64_t hash)
+{
+    buf_printf(text, "%s\t%s\t%016jx\n", kind, name, (uintmax_t)hash);
+}
+
+static void put_method(Buf *text, const Job *job)
+{
+    uint64_t hash = 0;
+    buf_printf(text, "format\t%d\nsetting\tCOMPRESS\t%s\n", MANIFEST_FORMAT, setting("COMPRESS"));
+    ARRAY_EACH (output, &job->outputs)
+        hash = add_hash(hash, (*output)->table->hash);
+    ARRAY_EACH (need, &job->needs)
+        hash = add_hash(hash, need->table->hash);
+    for (size_t i = 0; i < job->scripts.n; i++) {
+        const Script *script = script_named(job->scripts.name[i]);
+        hash = add_hash(hash, script->hash);
+        buf_put(text, buf_str(&script->settings));
+    }
+    put_hash(text, "pipeline", job->command, hash);
+    ARRAY_EACH (need, &job->needs) {
+        const Script *adapter = need->table->raw ? adapter_of(need->table->name) : NULL;
+        if (adapter) {
+            buf_put(text, buf_str(&adapter->settings));
+            put_hash(text, "adapter", adapter->path, adapter->hash);
+        }
+    }
+}
+
+Str recipe_of(const Job *job)
+{
+    static Buf text;
+    text.n = 0;
+    put_method(&text, job);
+    EACH_INPUT (input, job) {
+        if ((*input)->table->raw)
+            buf_put(&text, str((*input)->listing));
+        else
+            put_hash(&text, "input", (*input)->name, (*input)->manifest.parts_hash);
+    }
+    buf_putc(&text, '\n');
+    return buf_str(&text);
+}
+
+bool has_same_method(const Job *job, const Manifest *manifest)
+{
+    Buf method = {0};
+    put_method(&method, job);
+    bool same = str_starts(manifest->text, buf_str(&method));
+    buf_free(&method);
+    return same;
+}
+
+/* The times of raw files differ between copies of a warehouse, so they stay out of the manifest.
+ * A stamp names its manifest, so one that a crash left behind is never believed. NULL if the job
+ * reads no raw file. */
+static char *stamp_of(const Job *job, const Partition *output)
+{
+    uint64_t times = 0;
+    EACH_INPUT (input, job)
+        if ((*input)->times)
+            times = add_hash(times, (*input)->times);
+    if (!times)
+        return NULL;
+    return format("%016jx %016jx\n", (uintmax_t)times, (uintmax_t)hash_str(output->manifest.text));
+}
+
+static bool stamp_holds(const Job *job, const Partition *output)
+{
+    static Buf stored;
+    char *wanted = stamp_of(job, output);
+    if (!wanted)
+        return true;
+    char *path = partition_state_path(output, "stamp");
+    stored.n = 0;
+    bool holds = read_file(&stored, path) && str_equal(buf_str(&stored), str(wanted));
+    free(path);
+    free(wanted);
+    return holds;
+}
+
+static char *describe_change(Str line)
+{
+    Str kind = next_word(&line), name = next_word(&line);
+    if (str_equal(kind, STR("source")) || str_equal(kind, STR("raw")))
+        return format("its raw files changed");
+    return format("%.*s %.*s changed", SHOW(kind), SHOW(name));
+}
+
+static char *compare_recipe(Str wanted, Str stored)
+{
+    if (str_starts(stored, wanted))
+        return NULL;
+    Str line, old;
+    do {
+        line = old = STR("");
+        str_cut(&wanted, '\n', &line);
+        str_cut(&stored, '\n', &old);
+    } while (line.n && str_equal(line, old));
+    return describe_change(line.n && !str_starts(old, STR("adapter")) ? line : old);
+}
+
+static char *find_change_of(const Job *job, const Partition *output, Str recipe)
+{
+    if (output->damage || output->blemish)
+        return format("%s", output->damage ? output->damage : output->blemish);
+    if (!output->manifest.text.n)
+        return format("it is not built");
+    char *change = compare_recipe(recipe, output->manifest.text);
+    if (!change && !stamp_holds(job, output))
+        return format("its raw files changed");
+    return change;
+}
+
+char *find_change(const Job *job)
+{
+    if (!job->outputs.n)
+        return format("its raw data is looked for");
+    Str recipe = recipe_of(job);
+    ARRAY_EACH (output, &job->outputs) {
+        char *change = find_change_of(job, *output, recipe);
+        if (change)
+            return change;
+    }
+    return NULL;
+}
+
+void note_published(const Job *job, const Partition *output)
+{
+    char *stamp = stamp_of(job, output);
+    partition_remove_state(output, "rejects.tsv");
+    partition_write_state(output, "record", output->manifest.text);
+    if (stamp)
+        partition_write_state(output, "stamp", str(stamp));
+    free(stamp);
+}

@@ -1,0 +1,30 @@
+/* What the make rules say. make runs no script: given targets, engine/rules.mk prints the job that
+ * makes each of them and all that it rests on. */
+#pragma once
+
+#include "job.h"
+
+typedef struct {
+    char *name;
+    Names sources;      /* SUBJECT.sources, if its rules set that */
+    bool default_goals; /* its rules do not replace SUBJECT.goals */
+} Subject;
+
+typedef ARRAY(Subject) Subjects;
+
+/* What the rule of a table reads, whatever the day. */
+typedef struct {
+    bool has_rule;
+    Definitions inputs;
+    bool cumulative; /* it reads the day before, or all earlier days */
+    bool windowed;   /* it reads the last so many days */
+} Lineage;
+
+const Subjects *all_subjects(void);
+const Lineage *lineage_of(const Definition *table);
+
+/* Adds a table, and all that it rests on, unless they are there. */
+void add_ancestry(Definitions *tables, const Definition *table);
+
+/* Adds the jobs that the targets rest on. A target may be a make expression. */
+void ask_rules(Jobs *jobs, const Names *targets);

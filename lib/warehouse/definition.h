@@ -1,0 +1,27 @@
+/* The tables that the subjects' folders have a schema for. The program runs in the pipelines
+ * folder. A definition is read when it is first asked for, and kept until the program ends. */
+#pragma once
+
+#include "bytes/array.h"
+#include "schema/schema.h"
+
+typedef struct {
+    char *name;
+    char *subject; /* the folder of its schema */
+    char *schema_path;
+    char *folder;
+    bool raw;     /* it lies in ODS */
+    bool figures; /* it lies in ADS, where nothing is ever deleted on purpose */
+    Schema schema;
+    size_t key_length;
+    uint64_t hash; /* of what the schema says, descriptions apart */
+    size_t index;  /* in all_tables() */
+} Definition;
+
+typedef ARRAY(const Definition *) Definitions;
+
+const Definitions *all_tables(void);        /* in the order of their schemas' paths */
+const Definition *table_if_known(Str name); /* or NULL */
+const Definition *table_named(Str name);    /* or the program ends */
+
+uint64_t schema_hash(const Schema *schema);

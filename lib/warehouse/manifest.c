@@ -1,0 +1,139 @@
+#include "warehouse/manifest.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bytes/digest.h"
+#include "bytes/file.h"
+#include "bytes/hash.h"
+#include "bytes/stream.h"
+#include "values/decimal.h"
+
+#define SEAL "checksum\t%016jx\n"
+
+void manifest_seal(Buf *text)
+{
+    buf_printf(text, SEAL, (uintmax_t)hash_str(buf_str(text)));
+}
+
+static bool is_sealed(Str text)
+{
+    const size_t seal = strlen("checksum\t0123456789abcdef\n");
+    if (text.n <= seal)
+        return false;
+    char wanted[32];
+    snprintf(wanted, sizeof wanted, SEAL, (uintmax_t)hash_str((Str){text.s, text.n - seal}));
+    return str_ends(text, str(wanted));
+}
+
+static uint64_t hash_parts(Str text)
+{
+    uint64_t hash = 0;
+    for (Str words; next_line_of(&text, "file", &words);)
+        if (str_starts(words, STR("part")))
+            hash = XXH3_64bits_withSeed(words.s, words.n, hash);
+    return hash;
+}
+
+bool manifest_read(Manifest *manifest, const char *path)
+{
+    static Buf file;
+    file.n = 0;
+    if (!read_file(&file, path))
+        return false;
+    manifest_free(manifest);
+    manifest->text = (Str){str_copy(buf_str(&file)), file.n};
+    manifest->intact = is_sealed(manifest->text);
+    manifest->parts_hash = hash_parts(manifest->text);
+    if (manifest_count(manifest, "format") > MANIFEST_FORMAT)
+        die("%s was written by a later release of pipehouse", path);
+    return true;
+}
+
+void manifest_free(Manifest *manifest)
+{
+    free((char *)manifest->text.s);
+    *manifest = (Manifest){0};
+}
+
+Str next_word(Str *words)
+{
+    Str word;
+    return str_cut(words, '\t', &word) ? word : STR("");
+}
+
+uint64_t next_count(Str *words)
+{
+    uint64_t count;
+    return whole_parse(next_word(words), &count) ? count : 0;
+}
+
+uint64_t next_hash(Str *words)
+{
+    Str word = next_word(words);
+    return word.n ? strtoull(word.s, NULL, 16) : 0;
+}
+
+bool next_line_of(Str *text, const char *kind, Str *words)
+{
+    Str name = str(kind), line;
+    while (str_cut(text, '\n', &line)) {
+        if (line.n > name.n && line.s[name.n] == '\t' && str_starts(line, name)) {
+            *words = str_after(line, name.n + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool has_line(Str text, const char *kind, Str first_word, Str *rest)
+{
+    while (next_line_of(&text, kind, rest))
+        if (str_equal(next_word(rest), first_word))
+            return true;
+    return false;
+}
+
+bool next_warning(Str *text, Str *what, uint64_t *count)
+{
+    for (Str words; next_line_of(text, "note", &words);) {
+        next_word(&words);
+        *what = next_word(&words);
+        *count = next_count(&words);
+        if (*count && str_starts(*what, STR("warning: ")))
+            return true;
+    }
+    return false;
+}
+
+uint64_t manifest_count(const Manifest *manifest, const char *kind)
+{
+    Str text = manifest->text, words;
+    return next_line_of(&text, kind, &words) ? next_count(&words) : 0;
+}
+
+bool manifest_has_data(const Manifest *manifest)
+{
+    Str all = manifest->text, text = all, words;
+    return all.n && (next_line_of(&text, "raw", &words) || !next_line_of(&all, "source", &words));
+}
+
+Contents read_contents(const char *path)
+{
+    static char block[256 << 10];
+    Contents contents = {0};
+    Digest *digest = digest_new();
+    Stream stream;
+    stream_open(&stream, path);
+    bool line_is_open = false;
+    for (size_t n; (n = stream_read(&stream, block, sizeof block)); contents.bytes += n) {
+        line_is_open = block[n - 1] != '\n';
+        digest_add(digest, (Str){block, n});
+        for (const char *p = block; (p = memchr(p, '\n', (size_t)(block + n - p))); p++)
+            contents.lines++;
+    }
+    stream_close(&stream);
+    contents.lines += line_is_open;
+    contents.hash = digest_end(digest);
+    return contents;
+}

@@ -1,0 +1,41 @@
+/* A partition's _manifest: lines of tab-separated words, the first of which says what the line is.
+ * pipehouse-warehouse(5) has the format. */
+#pragma once
+
+#include "bytes/buf.h"
+
+enum { MANIFEST_FORMAT = 1 };
+
+typedef struct {
+    Str text;            /* owned; empty if there is none */
+    bool intact;         /* its checksum holds */
+    uint64_t parts_hash; /* changes when the rows do */
+} Manifest;
+
+/* False, and nothing changes, if there is no such file. Refuses one of a later format. */
+bool manifest_read(Manifest *manifest, const char *path);
+void manifest_free(Manifest *manifest);
+void manifest_seal(Buf *text); /* appends the checksum */
+
+/* Moves to the next line of a kind, and gives what follows the kind. */
+bool next_line_of(Str *text, const char *kind, Str *words);
+Str next_word(Str *words); /* empty past the last */
+uint64_t next_count(Str *words);
+uint64_t next_hash(Str *words);
+
+/* Looks for the line of a kind that goes on with that word, and gives the rest of it. */
+bool has_line(Str text, const char *kind, Str first_word, Str *rest);
+
+/* Moves to the next note that a user should see. */
+bool next_warning(Str *text, Str *what, uint64_t *count);
+
+uint64_t manifest_count(const Manifest *manifest, const char *kind);
+
+/* False if there is none, or if it was built from raw sources that were all missing. */
+bool manifest_has_data(const Manifest *manifest);
+
+typedef struct {
+    uint64_t bytes, hash, lines;
+} Contents;
+
+Contents read_contents(const char *path);

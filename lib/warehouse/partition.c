@@ -1,0 +1,325 @@
+#include "warehouse/partition.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "groups/table.h"
+#include "rows/field.h"
+#include "rows/tally.h"
+#include "warehouse/publish.h"
+#include "warehouse/settings.h"
+
+static Table known; /* each partition under both of its names */
+
+static Partition *find(Str name)
+{
+    const Record *record = table_find(&known, hash_str(name), name);
+    return record ? *RECORD_VALUE(Partition *const, record) : NULL;
+}
+
+static char *below(const char *folder, const char *name)
+{
+    return format("%s%s%s", folder, *name ? "/" : "", name);
+}
+
+Partition *partition_of(const Definition *table, Str key)
+{
+    static Buf target;
+    target.n = 0;
+    buf_put(&target, str(table->name));
+    buf_putc(&target, '/');
+    buf_put(&target, key);
+    Partition *partition = find(buf_str(&target));
+    if (partition)
+        return partition;
+
+    partition = allocate(1, sizeof *partition);
+    partition->table = table;
+    partition->key = str_copy(key);
+    partition->place = key_to_place(&table->schema.partition, key);
+    partition->name = below(table->name, partition->place);
+    partition->folder = below(table->folder, partition->place);
+    table_add(&known, hash_str(buf_str(&target)), 0, buf_str(&target), BYTES(partition));
+    table_add(&known, hash_str(str(partition->name)), 0, str(partition->name), BYTES(partition));
+    return partition;
+}
+
+Partition *partition_named(Str target)
+{
+    Str name;
+    str_cut(&target, '/', &name);
+    const Definition *table = table_named(name);
+    if (!target.s)
+        target = STR("");
+    if (table->key_length < HOUR_KEY)
+        target.n = LESSER(target.n, table->key_length);
+    return partition_of(table, target);
+}
+
+Partition *partition_if_known(Str name)
+{
+    Partition *partition = find(name);
+    if (partition)
+        return partition;
+    Str table_name;
+    Buf key = {0};
+    str_cut(&name, '/', &table_name);
+    const Definition *table = table_if_known(table_name);
+    if (table && key_from_place(&key, &table->schema.partition, name))
+        partition = partition_of(table, buf_str(&key));
+    buf_free(&key);
+    return partition;
+}
+
+static bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static void load_raw(Partition *partition)
+{
+    Buf listing = {0};
+    if (exists(partition->folder))
+        list_data_files(&partition->files, partition->folder);
+    buf_printf(&listing, "source\t%s\t%zu\n", partition->name, partition->files.n);
+    for (size_t i = 0; i < partition->files.n; i++) {
+        const char *path = partition->files.name[i];
+        struct stat status;
+        if (stat(path, &status))
+            die_errno("%s", path);
+        buf_put(&listing, STR("raw\t"));
+        put_visible(&listing, str(path + strlen(setting("ODS")) + 1));
+        buf_printf(&listing, "\t%jd\n", (intmax_t)status.st_size);
+        partition->bytes += (uint64_t)status.st_size;
+        /* ctime gives away a file that was delivered under an old mtime. */
+        const int64_t times[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                                 status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+        partition->times = XXH3_64bits_withSeed(times, sizeof times, partition->times);
+    }
+    partition->stored = partition->files.n != 0;
+    partition->listing = str_copy(buf_str(&listing));
+    buf_free(&listing);
+}
+
+static void note_bad_file(Partition *partition, Str name)
+{
+    char **fault = is_data_name(name) ? &partition->damage : &partition->blemish;
+    if (!*fault)
+        *fault = format("its file %.*s is damaged", SHOW(name));
+}
+
+static void check_sizes(Partition *partition, const char *manifest_path)
+{
+    struct stat status;
+    bool asked = is_asked_for(partition->key);
+    uint64_t written =
+        asked && stat(manifest_path, &status) == 0 ? modified_at(&status) : UINT64_MAX;
+    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
+        Str name = next_word(&words);
+        uint64_t size = next_count(&words);
+        char *path = format("%s/%.*s", partition->folder, SHOW(name));
+        if (stat(path, &status) || (uint64_t)status.st_size != size)
+            note_bad_file(partition, name);
+        else if (modified_at(&status) > written)
+            partition->touched = true;
+        partition->bytes += size;
+        free(path);
+    }
+}
+
+static void read_record(Partition *partition)
+{
+    Manifest record = {0};
+    char *path = partition_state_path(partition, "record");
+    if (manifest_read(&record, path) && record.intact) {
+        manifest_free(&partition->manifest);
+        partition->manifest = record;
+    } else {
+        manifest_free(&record);
+    }
+    free(path);
+}
+
+static void load_built(Partition *partition)
+{
+    char *path = below(partition->folder, "_manifest");
+    partition->stored = manifest_read(&partition->manifest, path);
+    if (partition->manifest.intact) {
+        check_sizes(partition, path);
+    } else {
+        read_record(partition);
+        Names files = {0};
+        if (partition->manifest.text.n && list_folder(&files, partition->folder) && files.n)
+            partition->stored = true;
+        if (partition->stored)
+            partition->damage = format("its manifest is damaged");
+        names_free(&files);
+    }
+    free(path);
+}
+
+Partition *partition_load(Partition *partition)
+{
+    if (partition->loaded)
+        return partition;
+    partition->loaded = true;
+    if (partition->table->raw)
+        load_raw(partition);
+    else
+        load_built(partition);
+    return partition;
+}
+
+void partition_check_hashes(Partition *partition)
+{
+    if (partition->hashed || !partition_is_whole(partition))
+        return;
+    partition->hashed = true;
+    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
+        Str name = next_word(&words);
+        next_count(&words);
+        char *path = format("%s/%.*s", partition->folder, SHOW(name));
+        if (!exists(path) || read_contents(path).hash != next_hash(&words))
+            note_bad_file(partition, name);
+        free(path);
+    }
+}
+
+char *partition_find_stray(const Partition *partition)
+{
+    Names names = {0};
+    char *stray = NULL;
+    list_folder(&names, partition->folder);
+    for (size_t i = 0; i < names.n && !stray; i++) {
+        Str name = str(names.name[i]), words;
+        if (is_data_name(name) && !has_line(partition->manifest.text, "file", name, &words))
+            stray = str_copy(name);
+    }
+    names_free(&names);
+    return stray;
+}
+
+void partition_replace(Partition *partition, char *folder)
+{
+    char *path = below(folder, "_manifest");
+    if (!manifest_read(&partition->manifest, path))
+        die_errno("%s", path);
+    free(path);
+    free(partition->damage);
+    free(partition->blemish);
+    free(partition->readable);
+    partition->damage = partition->blemish = NULL;
+    partition->readable = folder;
+    partition->stored = partition->hashed = true;
+    partition->bytes = 0;
+    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);)
+        if (is_data_name(next_word(&words)))
+            partition->bytes += next_count(&words);
+}
+
+bool partition_is_leaf(const Partition *partition)
+{
+    size_t wanted = partition->table->key_length;
+    if (wanted == HOUR_KEY)
+        return strchr(partition->key, '/') != NULL;
+    return strlen(partition->key) == wanted;
+}
+
+bool feed_is_missing(const Partition *partition)
+{
+    return partition->table->raw && !partition->stored && exists(partition->table->folder);
+}
+
+char *partition_state_path(const Partition *partition, const char *suffix)
+{
+    return format("%s/.state/%s.%s", setting("WAREHOUSE"), partition->name, suffix);
+}
+
+void partition_write_state(const Partition *partition, const char *suffix, Str text)
+{
+    char *path = partition_state_path(partition, suffix), *unfinished = format("%s.tmp", path);
+    make_parents(path);
+    write_file(unfinished, text);
+    move_file(unfinished, path);
+    free(unfinished);
+    free(path);
+}
+
+void partition_remove_state(const Partition *partition, const char *suffix)
+{
+    char *path = partition_state_path(partition, suffix);
+    if (unlink(path) && errno != ENOENT)
+        die_errno("cannot remove %s", path);
+    free(path);
+}
+
+static void warn_of_stray(const Partition *parent, const char *name)
+{
+    static Names warned;
+    char *path = below(parent->folder, name),
+         *example = key_to_place(&parent->table->schema.partition,
+                                 *parent->key ? STR("2018-05-03/09") : STR("2018-05-03"));
+    const char *last = strrchr(example, '/');
+    if (names_find(&warned, str(path)) == NOT_FOUND) {
+        names_add(&warned, str(path));
+        warning("%s is not read: it is no partition of the form %s", path,
+                last ? last + 1 : example);
+    }
+    free(example);
+    free(path);
+}
+
+/* The partition that an entry of a table's or a day's folder stands for, or NULL. */
+static Partition *child_of(const Partition *parent, Str entry)
+{
+    char *name = format("%s/%.*s", parent->name, SHOW(entry));
+    Partition *child = partition_if_known(str(name));
+    free(name);
+    return child;
+}
+
+void list_keys(Names *keys, Partition *partition)
+{
+    bool raw = partition->table->raw;
+    if (partition_is_leaf(partition)) {
+        if (partition_load(partition)->stored && (raw || manifest_has_data(&partition->manifest)))
+            names_add(keys, str(partition->key));
+        return;
+    }
+    Names entries = {0};
+    list_folder(&entries, partition->folder);
+    for (size_t i = 0; i < entries.n; i++) {
+        Partition *child = child_of(partition, str(entries.name[i]));
+        if (child)
+            list_keys(keys, child);
+        else if (raw && is_data_name(str(entries.name[i])))
+            warn_of_stray(partition, entries.name[i]);
+    }
+    names_free(&entries);
+}
+
+static void list_records_below(Names *keys, const Partition *parent)
+{
+    Names entries = {0};
+    char *folder = format("%s/.state/%s", setting("WAREHOUSE"), parent->name);
+    list_folder(&entries, folder);
+    for (size_t i = 0; i < entries.n; i++) {
+        Str suffix = str(entries.name[i]), entry;
+        str_cut(&suffix, '.', &entry);
+        const Partition *child = child_of(parent, entry);
+        if (child && !partition_is_leaf(child))
+            list_records_below(keys, child);
+        else if (child && suffix.s && str_equal(suffix, STR("record")))
+            names_add(keys, str(child->key));
+    }
+    free(folder);
+    names_free(&entries);
+}
+
+void list_recorded_keys(Names *keys, const Definition *table)
+{
+    list_records_below(keys, partition_of(table, STR("")));
+}

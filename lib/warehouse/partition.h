@@ -1,0 +1,75 @@
+/* One partition of a table, raw or built, and what the disk holds of it. Rules call it TABLE/KEY.
+ * A partition is looked at once, and kept until the program ends.
+ *
+ * A built partition has a copy of its manifest in .state, its record. So one that was deleted can
+ * still tell what it was made from. */
+#pragma once
+
+#include "warehouse/definition.h"
+#include "warehouse/key.h"
+#include "warehouse/manifest.h"
+
+typedef struct {
+    const Definition *table;
+    char *key;   /* 2018-05-03 */
+    char *place; /* day_id=20180503 */
+    char *name;  /* TABLE/day_id=20180503 */
+    char *folder;
+
+    /* Set by partition_load. */
+    bool loaded;
+    bool stored;       /* it is there; a raw one has a data file */
+    uint64_t bytes;    /* of its data files */
+    Manifest manifest; /* of a built one: its own, or else its record */
+    char *damage;      /* why its rows cannot be read, or NULL */
+    char *blemish;     /* what is wrong with its other files, or NULL */
+    bool touched;      /* its day is asked for, and a file is younger than its manifest */
+    Names files;       /* of a raw one */
+    char *listing;     /* a manifest's lines on those files */
+    uint64_t times;    /* a hash of when they were changed */
+
+    bool hashed;    /* partition_check_hashes has been there */
+    char *readable; /* the folder that scripts are given, once it is known */
+
+    /* Set by whoever holds a graph of jobs. */
+    struct Job *job;             /* that makes it */
+    bool relied_on;              /* a stored partition was made from it, directly or not */
+    bool is_read;                /* by any job */
+    const struct Job *needed_by; /* a job that has yet to run */
+} Partition;
+
+typedef ARRAY(Partition *) Partitions;
+
+Partition *partition_of(const Definition *table, Str key);
+Partition *partition_named(Str target);  /* TABLE/KEY */
+Partition *partition_if_known(Str name); /* TABLE/PLACE, as in manifests; NULL without the table */
+
+Partition *partition_load(Partition *partition); /* checks sizes; returns its argument */
+void partition_check_hashes(Partition *partition);
+
+/* A name in its folder that a filter would read, but the manifest does not list; or NULL. The
+ * caller owns it. */
+char *partition_find_stray(const Partition *partition);
+
+/* Takes what was just made in that folder, which it then owns, for the partition. */
+void partition_replace(Partition *partition, char *folder);
+
+static inline bool partition_is_whole(const Partition *partition)
+{
+    return partition->stored && !partition->damage;
+}
+
+/* False of a whole table, a day of hours or a month of days, which only stand for partitions. */
+bool partition_is_leaf(const Partition *partition);
+
+/* A raw partition without data, of a table that ODS does have. */
+bool feed_is_missing(const Partition *partition);
+
+/* Where .state keeps something about a partition. The caller owns it. */
+char *partition_state_path(const Partition *partition, const char *suffix);
+void partition_write_state(const Partition *partition, const char *suffix, Str text);
+void partition_remove_state(const Partition *partition, const char *suffix);
+
+/* Adds the keys of a partition, or of those below a table or a day, that hold or came from data. */
+void list_keys(Names *keys, Partition *partition);
+void list_recorded_keys(Names *keys, const Definition *table);

@@ -1,0 +1,220 @@
+#include "warehouse/script.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "bytes/hash.h"
+#include "rows/field.h"
+#include "values/mask.h"
+#include "warehouse/definition.h"
+#include "warehouse/manifest.h"
+#include "warehouse/settings.h"
+#include "warehouse/shell.h"
+
+typedef struct {
+    Script *script;
+    Names settings; /* that it uses */
+} Reading;
+
+static void add_file(Reading *reading, const char *path);
+
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static void add_hash(Script *script, uint64_t hash)
+{
+    script->hash = XXH3_64bits_withSeed(&hash, sizeof hash, script->hash);
+}
+
+static void add_below(Reading *reading, const char *path)
+{
+    Names files = {0};
+    list_data_files(&files, path);
+    for (size_t i = 0; i < files.n; i++)
+        if (is_regular_file(files.name[i]))
+            add_file(reading, files.name[i]);
+    names_free(&files);
+}
+
+/* True if the code takes its own folder, and does not go on with a plain name. */
+static bool makes_up_names(const char *code)
+{
+    const char *folder = "${0%/*}";
+    for (const char *p = code; (p = strstr(p, folder)); p++) {
+        const char *rest = p + strlen(folder);
+        if (rest[strspn(rest, "\"")] != '/' || strcspn(rest, "$*?") < strcspn(rest, " \n"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_definition(Str name)
+{
+    return str_ends(name, STR(".sh")) || str_ends(name, STR(".schema")) ||
+           str_ends(name, STR(".columns")) || str_ends(name, STR(".mk")) ||
+           str_equal(name, STR("settings")) || str_equal(name, STR("tasks"));
+}
+
+/* The files in a script's folder that it names, also as "${0%.sh}.awk". */
+static void add_neighbours(Reading *reading, const char *folder, const char *own, const char *code)
+{
+    Names names = {0};
+    Str stem = {own, strlen(own) - strlen("sh")};
+    bool is_adapter = strcmp(folder, "feeds") == 0, any = makes_up_names(code);
+    list_folder(&names, folder);
+    for (size_t i = 0; i < names.n; i++) {
+        Str name = str(names.name[i]);
+        bool is_other_adapter = str_starts(name, STR("ods_")) && str_ends(name, STR(".sh"));
+        bool is_helper = shell_mentions(code, name.s) || (is_adapter && !is_other_adapter) ||
+                         (!is_definition(name) && (any || str_starts(name, stem)));
+        char *path = format("%s/%s", folder, name.s);
+        if (is_helper && name.s[0] != '.')
+            add_below(reading, path);
+        free(path);
+    }
+    names_free(&names);
+}
+
+/* The files of other folders that it names, as in common/names.sh or ../common/names.sh. */
+static void add_paths(Reading *reading, const char *code)
+{
+    for (const char *slash = code; (slash = strchr(slash, '/')); slash++) {
+        const char *start = slash, *end = slash;
+        while (start > code && is_name_character(start[-1]))
+            start--;
+        while (is_name_character(*end) || *end == '/')
+            end++;
+        char *path = str_copy((Str){start, (size_t)(end - start)});
+        if (start < slash && *start != '.' && is_regular_file(path))
+            add_file(reading, path);
+        free(path);
+    }
+}
+
+static void add_settings(Reading *reading, const char *code, bool declares)
+{
+    for (Str rest = str(setting("PIPEHOUSE_SETTINGS")), word; str_cut(&rest, ' ', &word);) {
+        char *name = str_copy(word);
+        bool is_key = strcmp(name, "DAY") == 0 || strcmp(name, "HOUR") == 0;
+        if (*name && !is_key && names_find(&reading->settings, word) == NOT_FOUND &&
+            (declares ? shell_mentions(code, name) : shell_expands(code, name)))
+            names_add(&reading->settings, word);
+        free(name);
+    }
+}
+
+static void read_directives(Script *script, const char *text)
+{
+    const char *split = strstr(text, "\n# split: ");
+    if (split) {
+        split += strlen("\n# split: ");
+        script->split = str_copy((Str){split, strcspn(split, "\n")});
+    }
+    script->checks_rows = strstr(text, "\n# rows: checked\n") != NULL;
+}
+
+static void add_code(Reading *reading, const char *path, const char *folder, const char *name)
+{
+    Script *script = reading->script;
+    Buf text = {0}, code = {0};
+    read_file(&text, path);
+    buf_putc(&text, '\0');
+    if (strstr(text.s, "\r\n"))
+        die("%s has Windows line ends, which bash cannot read. Save it with Unix line ends", path);
+    if (script->files.n == 1)
+        read_directives(script, text.s);
+    shell_put_code(&code, text.s);
+    buf_putc(&code, '\0');
+
+    /* A script that names its subject's list of settings uses all of them. */
+    bool declares = strcmp(name, "settings") == 0;
+    add_settings(reading, code.s, declares);
+    if (!declares) {
+        add_hash(script, hash_str(buf_str(&code)));
+        script->commands = GREATER(script->commands, shell_count_commands(code.s));
+        add_neighbours(reading, folder, name, code.s);
+        add_paths(reading, code.s);
+    }
+    buf_free(&code);
+    buf_free(&text);
+}
+
+static void add_file(Reading *reading, const char *path)
+{
+    Script *script = reading->script;
+    if (names_find(&script->files, str(path)) != NOT_FOUND)
+        return;
+    names_add(&script->files, str(path));
+
+    const char *slash = strrchr(path, '/');
+    char *folder = slash ? str_copy((Str){path, (size_t)(slash - path)}) : format(".");
+    Str name = str(slash ? slash + 1 : path);
+    const Definition *table = NULL;
+    if (str_ends(name, STR(".schema")))
+        table = table_if_known((Str){name.s, name.n - strlen(".schema")});
+
+    if (table && strcmp(table->schema_path, path) == 0)
+        add_hash(script, table->hash);
+    else if (str_ends(name, STR(".sh")) || str_equal(name, STR("settings")))
+        add_code(reading, path, folder, name.s);
+    else
+        add_hash(script, read_contents(path).hash);
+    free(folder);
+}
+
+/* A file is recorded by its hash, not its path; a key, by what it makes of a word. */
+static void put_setting(Buf *lines, const char *name)
+{
+    const char *value = setting(name);
+    bool is_file = str_ends(str(name), STR("_FILE")) ||
+                   (setting_lists("PIPEHOUSE_PATHS", name) && is_regular_file(value));
+    buf_printf(lines, "setting\t%s\t", name);
+    if (*value && str_ends(str(name), STR("_KEY_FILE"))) {
+        Mask mask;
+        mask_open(&mask, value);
+        put_masked(lines, &mask, STR("pipehouse"));
+    } else if (*value && is_file) {
+        buf_printf(lines, "%016jx", (uintmax_t)read_contents(value).hash);
+    } else {
+        put_visible(lines, str(value));
+    }
+    buf_putc(lines, '\n');
+}
+
+const Script *script_named(const char *path)
+{
+    static ARRAY(Script *) known;
+    ARRAY_EACH (script, &known)
+        if (strcmp((*script)->path, path) == 0)
+            return *script;
+    if (!is_regular_file(path))
+        die("there is no script %s; pipehouse check names the rule that asks for it", path);
+
+    Script *script = *ARRAY_PUSH(&known) = allocate(1, sizeof *script);
+    *script = (Script){.path = str_copy(str(path)), .commands = 1};
+    Reading reading = {.script = script};
+    add_file(&reading, path);
+    for (size_t i = 0; i < reading.settings.n; i++)
+        put_setting(&script->settings, reading.settings.name[i]);
+    names_free(&reading.settings);
+    return script;
+}
+
+const Script *adapter_of(const char *table)
+{
+    static Names adapters;
+    static bool listed;
+    if (!listed)
+        list_folder(&adapters, "feeds");
+    listed = true;
+    char *path = format("feeds/%s.sh", table);
+    bool found = names_find(&adapters, str(path + strlen("feeds/"))) != NOT_FOUND;
+    const Script *adapter = found ? script_named(path) : NULL;
+    free(path);
+    return adapter;
+}

@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# bash reads this before each script of a build.
+
+# head reads the rest of its pipe too. The commands before it then end well, and count every row.
+head() {
+    local word
+    command head "$@" || return
+    for word; do
+        [ ! -e "$word" ] || return 0
+    done
+    [ ! -p /dev/stdin ] || cat >/dev/null
+}
