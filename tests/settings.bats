@@ -72,13 +72,17 @@ with_make() {
     built {dwd,dws,ads}_web_log/day="$day"/hour=00
 }
 
-@test "on 64 cores the jobs of a build share its threads and its memory" {
-    mkdir copy && cp -RL "$BUILD"/{bin,libexec,pipelines} copy
-    sed -i "2a echo \$PIPEHOUSE_THREADS \$PIPEHOUSE_MEMORY >>'$PWD/shares'" copy/pipelines/web/ads_web_log.sh
+@test "cores and memory are shared as jobs start and end" {
+    mkdir -p w/pipelines/web
+    sed "2a echo \$HOUR \$PIPEHOUSE_THREADS \$PIPEHOUSE_MEMORY >>'$PWD/shares'" "$ROOT/pipelines/web/dwd_web_log.sh" \
+        >w/pipelines/web/dwd_web_log.sh
     for hour in {00..23}; do raw "ods_web_log/day=2018-05-03/hour=$hour/a" '/shop/a\n'; done
-    sed -i "2a grep -o -- '-j[0-9]*' <<<\"\$MAKEFLAGS\" >>'$PWD/jobs'" copy/pipelines/web/ads_web_log.sh
-    PATH=$PWD/copy/bin:$PATH build web DAY=20180503 THREADS=64 MEMORY=8G
-    jobs=$(sort -u jobs | tr -d -- -j)
-    read -r threads memory < <(sort -u shares)
-    ((jobs > 1 && jobs * threads <= 64 && jobs * threads > 32 && jobs * memory <= 8 << 30))
+    build web DAY=20180503 THREADS=16 MEMORY=8G TABLE=dwd_web_log
+    # Sixteen start at once. The other eight share the cores that those leave.
+    awk '{ threads[$2 > 1]++ } $3 > $2 * 2 ^ 29 { exit 1 } END { exit threads[0] != 16 || threads[1] != 8 }' shares
+
+    rm shares
+    yes /shop/a | head -n 20000000 >w/ods/ods_web_log/day=2018-05-03/hour=12/a
+    build web DAY=20180503 THREADS=16 MEMORY=8G TABLE=dwd_web_log FORCE=1
+    awk '$1 == 12 && $2 >= 8 { found = 1 } END { exit !found }' shares
 }
