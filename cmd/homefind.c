@@ -10,7 +10,7 @@ static Command command = {
 
 static Feed feed = FEED(&command);
 static Names profiles, calendar;
-static atomic_uint_least64_t without_home;
+static atomic_uint_least64_t without_home, moved;
 
 static const Option options[] = {
     {"profiles", "FILE", "known homes: mdn, resi_grid_id, resi_county_id", take_path, &profiles, 0},
@@ -27,10 +27,12 @@ static void process_users(Block *block, Merge *records, void *context)
             ;
         if (!track_seen_recently(&track))
             continue;
-        Usual usual = usual_places(&track.votes, &track.given);
+        Usual usual = track_usual_places(&track);
         put_usual(block->out, buf_str(&track.name), &usual);
         if (!usual.home.spot.grid)
             without_home++;
+        else if (track.given.home.given && !usual.home.given)
+            moved++;
     }
     track_close(&track);
 }
@@ -46,5 +48,6 @@ int main(int argc, char **argv)
     feed_read_sightings(&feed);
     feed_reduce(&feed, process_users);
     tally_note(&command.tally, "users without a home", without_home);
+    tally_note(&command.tally, "users whose profile's home is overruled", moved);
     command_finish(&command);
 }

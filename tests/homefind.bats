@@ -43,11 +43,14 @@ workdays() {
     shows home_source,home_votes 'profile 2\n' homefind --profiles homes seen
 }
 
-@test "a profile's home stands against the votes, and two of them are refused" {
-    nights A {1..20}
+@test "a profile's home stands until weeks of nights overrule it, and two of them are refused" {
+    nights A {1..13}
     shows home_grid_id,home_source,home_votes "$H profile 0\n" homefind --profiles homes seen
+    nights A 14
+    shows home_grid_id,home_source,home_votes "$A detected 14\n" homefind --profiles homes seen
+    shows home_source 'profile\n' homefind --profiles homes --move-percent 0 seen
     printf 'u\t\\N\t\\N\nunseen\t%s\n' "${PLACES[A]}" >>homes
-    shows mdn,home_grid_id "u $H\n" homefind --profiles homes --profiles homes seen
+    shows mdn,home_grid_id "u $H\n" homefind --profiles homes --profiles homes --move-percent 0 seen
     printf 'u\t%s\n' "${PLACES[A]}" >>homes
     given '' homefind --profiles homes --omit-header seen
     expect 1 '' 'two different homes'

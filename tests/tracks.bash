@@ -27,6 +27,12 @@ seen() {
     printf 'mdn\tresi_county_id\tresi_grid_id\nu\t%s\n' "${PLACES[H]}" >homes
 }
 
+# delivered FIRST LAST: someone else is seen on each of these days, so none of them is a lost day.
+delivered() {
+    local day
+    for day in $(seq "$1" "$2"); do USER_NAME=other seen H "$day" 12:00; done
+}
+
 # shows COLUMNS FORMAT COMMAND...: these columns of its rows, with spaces between them.
 shows() {
     given '' bash -o pipefail -c '"${@:2}" | tsv-map --keep "$1" --omit-header | tr "\t" " "' - "$1" "${@:3}"
@@ -41,7 +47,7 @@ customary() {
     expect 0 "$2\n$3\n"
 }
 
-# day_upon_day FIRST LAST: runs tripfind on each day of `seen`, leaving TABLE/day=DD/part.
+# day_upon_day FIRST LAST [OPTION...]: runs tripfind on each day of `seen`, leaving TABLE/day=DD/part.
 day_upon_day() {
     local day table state=() writes
     for day in $(seq -f %02g "$1" "$2"); do
@@ -49,7 +55,7 @@ day_upon_day() {
         for table in stays places visitors flows presence state; do writes+=(--write "$table=$table/day=$day/part"); done
         mkdir -p {trips,stays,places,visitors,flows,presence,state}/day="$day"
         tsv-where --starts "start_time:201803$day" seen |
-            tripfind --day "201803$day" --profiles homes "${state[@]}" "${writes[@]}" >"trips/day=$day/part"
+            tripfind --day "201803$day" --profiles homes "${state[@]}" "${writes[@]}" "${@:3}" >"trips/day=$day/part"
         state=(--state "state/day=$day")
     done
 }

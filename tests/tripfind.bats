@@ -9,25 +9,26 @@ load tracks
     given '' tripfind --profiles homes seen
     expect 0 'mdn\tfirst_time\tlast_time\thours\tmax_distance\tnights\ttransit_nights\thome_county_id\tmain_county_id\topen\nu\t20180305090000\t20180305150100\t6.02\t50094\t0\t0\t340104\t340121\t1\n'
     seen H 5 17:00
-    shows hours,open '6.02 0\n' tripfind --profiles homes seen
+    shows hours,open '6.02 0\n' tripfind --profiles homes --end-hours 0 seen
     shows hours '' tripfind seen
     shows hours '' tripfind --profiles homes --trip-km 51 seen
 }
 
 @test "a ride without a stay is no trip, and a night on the way is in transit" {
-    seen A 5 21:00
-    seen C 6 01:00
+    seen C 5 23:40
+    seen A 6 00:10
+    seen $'340203\t118360031795040' 6 02:00
     seen F 6 07:00
     shows hours '' tripfind --profiles homes seen
     seen F 6 07:30
-    shows hours,nights,transit_nights,main_county_id '10.50 1 1 \\N\n' tripfind --profiles homes seen
+    shows hours,nights,transit_nights,main_county_id '7.83 1 1 \\N\n' tripfind --profiles homes seen
 }
 
 @test "a zone is arrived in once, and flows lead from home and onward" {
     seen A 10 06:00-09:00 15:00-18:00
     seen C 10 10:00-14:00 19:00-22:00
     seen H 10 23:30
-    day_upon_day 10 10
+    day_upon_day 10 10 --end-hours 0
     shows level,kind,from_zone_id,to_zone_id \
         'county home 340104 340121\ncity home 3401 3401\nprovince home 34 34\ncounty home 340104 340122\ncounty onward 340121 340122\ncounty onward 340122 340121\n' \
         tsv-union flows
@@ -38,6 +39,7 @@ load tracks
 @test "a night is counted on its morning even if the user is not seen again" {
     seen A 5 20:00-23:00
     seen A 6 00:00-05:00
+    delivered 5 7
     day_upon_day 5 7
     shows day,nights,overnight_trips '06 1 0\n07 0 1\n' county_visitors
     shows nights '1\n' tsv-union trips
@@ -81,7 +83,7 @@ load tracks
     seen C 13 00:30-09:00
     seen H 13 12:00
     shows first_time,hours,nights,main_county_id '20180310080000 73.00 3 340121\n' \
-        tripfind --day 20180313 --state "$state" --profiles homes --write places=places seen
+        tripfind --day 20180313 --state "$state" --profiles homes --end-hours 0 --write places=places seen
     shows home_votes,work_votes '6 5\n' tsv-where --is mdn:u places
 
     given '' tripfind --day 20180312 --state "$state" seen
@@ -89,7 +91,7 @@ load tracks
     sed '2s/,340122/,x/' "$state" >damaged
     given '' tripfind --day 20180313 --state damaged seen
     expect 1 '' 'damaged:2: column unchecked: is not as tripfind writes it'
-    sed '2s/\t1\t/\t2\t/' "$state" >later
+    sed '2s/\t1\t/\t3\t/' "$state" >later
     given '' tripfind --day 20180313 --state later seen
     expect 1 '' 'later release'
     given '' tripfind --day 20180313 --state "$state" --state "$state" --omit-header seen

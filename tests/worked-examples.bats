@@ -30,6 +30,7 @@ no_trip() {
         [ "$time" = 12:00 ] && cell=$((cell + 5)) || cell=$((cell + 15))
     done
     customary 05 0 0
+    delivered 5 6
     day_upon_day 5 6
     shows hours,nights,main_county_id '7.00 0 340121\n' tsv-union trips
     shows day,arrivals,same_day_trips,hours '05 1 0 \\N\n06 0 1 7.00\n' county_visitors
@@ -40,6 +41,7 @@ no_trip() {
     seen A 6 00:00-06:00
     customary 05 60 0
     customary 06 360 1
+    delivered 5 7
     day_upon_day 5 7
     shows day,minutes '06 480\n' tsv-union --partitions stays
     shows day,arrivals,visitor,nights '06 1 u 1\n07 0 \\N 0\n' county_visitors
@@ -55,7 +57,7 @@ no_trip() {
     customary 11 600 1
     day_upon_day 9 11
     shows day,arrivals,visitor,nights,overnight_trips '09 1 u 0 0\n10 0 u 1 0\n11 0 u 1 1\n' county_visitors
-    shows day,hours,nights '11 50.00 2\n' tsv-union --partitions trips
+    shows day,hours,nights '11 51.25 2\n' tsv-union --partitions trips
 }
 
 @test "a new commuter makes four day trips, and then none" {
@@ -65,7 +67,7 @@ no_trip() {
     done
     customary 13 540 1
     day_upon_day 5 13
-    shows day,hours,nights '05 9.00 0\n06 9.00 0\n07 9.00 0\n08 9.00 0\n' tsv-union --partitions trips
+    shows day,hours,nights '05 11.50 0\n06 11.50 0\n07 11.50 0\n08 11.50 0\n' tsv-union --partitions trips
     shows work_grid_id,work_source,work_votes "$A detected 7\n" tsv-union places/day=13
 }
 

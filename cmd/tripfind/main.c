@@ -17,14 +17,14 @@ static Command command = {
 static Feed feed = FEED(&command);
 
 static struct {
-    Names profiles, places, calendar, state;
+    Names profiles, cities, places, calendar, state;
     const char *explained, *paths[TABLES];
     Instant day_end;
 
     bool daily;
     size_t outputs[TABLES]; /* where the paths are among the command's writers */
     Shuffle *presence;
-    atomic_uint_least64_t without_home;
+    atomic_uint_least64_t without_home, users_by_rule[RULE_COUNT];
     _Atomic Instant since; /* the earliest of any user's */
 } job = {.day_end = FOREVER};
 
@@ -45,6 +45,8 @@ static void take_table(const Option *option, const char *argument)
 static const Option options[] = {
     {"profiles", "FILE", "known homes: mdn, resi_grid_id, resi_county_id", take_path, &job.profiles,
      0},
+    {"cities", "FILE", "the cities that number_attr names: city_id, city", take_path, &job.cities,
+     0},
     {"places", "FILE", "fixed homes and workplaces, as homefind writes them", take_path,
      &job.places, 0},
     {"calendar", "FILE", "workdays: date_id, is_workday (China's)", take_path, &job.calendar, 0},
@@ -64,7 +66,8 @@ static bool needs_state(const Traveller *traveller)
 {
     const Track *track = &traveller->track;
     return track_seen_recently(track) || track->cleaner.ahead.n || track->votes.home.n ||
-           track->stays.found.n > track->stays.closed || trip_is_open(&traveller->trip);
+           track->habits.days.seen || track->stays.found.n > track->stays.closed ||
+           trip_is_open(&traveller->trip);
 }
 
 static void write_closed_stays(Traveller *traveller)
@@ -80,10 +83,10 @@ static void end_day(Traveller *traveller, size_t worker)
 {
     Track *track = &traveller->track;
     report_open_trip(traveller);
-    if (job.presence)
+    if (job.presence && !track->environment.is_device)
         presence_add(job.presence, worker, track, &traveller->visitor_periods);
     if (track_seen_recently(track)) {
-        Usual usual = usual_places(&track->votes, &track->given);
+        Usual usual = track_usual_places(track);
         put_usual(traveller->out[PLACES], buf_str(&track->name), &usual);
     }
     if (needs_state(traveller))
@@ -95,6 +98,7 @@ static void process_user(Traveller *traveller, Block *block)
     Track *track = &traveller->track;
     trip_clear(&traveller->trip);
     traveller->visitor_periods.n = 0;
+    traveller->rules_applied = 0;
     traveller->since = track->saved.n ? 0 : feed.since;
     if (track->saved.n)
         state_restore(traveller);
@@ -103,7 +107,7 @@ static void process_user(Traveller *traveller, Block *block)
         if (job.daily)
             write_closed_stays(traveller);
     }
-    if (!track->usual.home.spot.grid && (!job.daily || track->cleaner.clean.n))
+    if (!track->environment.usual.home.spot.grid && (!job.daily || track->cleaner.clean.n))
         job.without_home++;
     if (job.daily) {
         end_day(traveller, block->worker);
@@ -117,21 +121,35 @@ static void process_user(Traveller *traveller, Block *block)
 static void process_users(Block *block, Merge *records, void *context)
 {
     Rows discarded = {0};
+    uint64_t users_by_rule[RULE_COUNT] = {0};
     Traveller traveller = {.track = track_open(context, records), .daily = job.daily};
     for (TableKind table = 0; table < TABLES; table++)
         traveller.out[table] = job.paths[table] ? &block->out[job.outputs[table]] : &discarded;
     for (; next_user(&traveller.track); block_drain(block)) {
         process_user(&traveller, block);
+        for (Rule rule = 0; rule < RULE_COUNT; rule++)
+            users_by_rule[rule] += traveller.rules_applied >> rule & 1;
         discarded.text.n = 0;
         if (explaining)
             put_explanation(block->out);
         for (Instant since = job.since; traveller.since < since;)
             atomic_compare_exchange_weak(&job.since, &since, traveller.since);
     }
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        job.users_by_rule[rule] += users_by_rule[rule];
     track_close(&traveller.track);
     trip_free(&traveller.trip);
     ARRAY_FREE(&traveller.visitor_periods);
     buf_free(&discarded.text);
+}
+
+static void note_rules(void)
+{
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        char *what = format("users touched by the rule: %s", RULE_NAMES[rule]);
+        tally_note(&command.tally, what, job.users_by_rule[rule]);
+        free(what);
+    }
 }
 
 static void note_warm_up(void)
@@ -142,6 +160,10 @@ static void note_warm_up(void)
         workdays += feed_is_workday(&feed, day);
     if (today - first < WARM_UP_DAYS || workdays < rules.work_votes)
         tally_note(&command.tally, "warm-up: commuters may count as visitors; days of history",
+                   (uint64_t)(today - first));
+    if ((size_t)(today - first) < rules.home_span_days)
+        tally_note(&command.tally,
+                   "learning: moved homes and regular places may be unknown; days so far",
                    (uint64_t)(today - first));
 }
 
@@ -200,6 +222,7 @@ int main(int argc, char **argv)
     feed_open(&feed, command.memory - command.memory / 8);
     reader_column(command.reader, "county_id"); /* without it no trip has a destination */
     feed_read_calendar(&feed, &job.calendar);
+    feed_read_cities(&feed, &job.cities);
     feed_read_profiles(&feed, &job.profiles);
     feed_read_places(&feed, &job.places);
     state_read(&feed, &job.state);
@@ -212,6 +235,7 @@ int main(int argc, char **argv)
     if (job.presence)
         presence_write(job.presence, job.outputs[PRESENCE]);
     tally_note(&command.tally, "users without a home", job.without_home);
+    note_rules();
     if (job.daily && feed.votes)
         note_warm_up();
     command_finish(&command);

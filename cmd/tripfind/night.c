@@ -5,7 +5,7 @@
 static void add_seconds(WeightList *night, Zone county, Instant seconds)
 {
     if (seconds)
-        weight_of(night, &(Spot){.county = county})->weight += seconds;
+        add_weight(night, &(Spot){.county = county}, seconds);
 }
 
 void night_add_step(WeightList *night, const Sighting *last, const Sighting *next, Instant midnight)
@@ -16,16 +16,16 @@ void night_add_step(WeightList *night, const Sighting *last, const Sighting *nex
     add_seconds(night, next->spot.county, overlap(middle, next->time, from, to));
 }
 
-Zone night_zone(const WeightList *night, Level level, Instant enough)
+Zone night_zone(WeightList *night, Level level, Instant enough)
 {
-    Zone best = 0;
-    int64_t most = 0;
-    ARRAY_EACH (candidate, night) {
-        Zone zone = county_zone(candidate->spot.county, level);
-        int64_t seconds = 0;
-        ARRAY_EACH (entry, night)
-            seconds += county_zone(entry->spot.county, level) == zone ? entry->weight : 0;
-        if (zone && (seconds > most || (seconds == most && zone < best))) {
+    Zone best = 0, zone = 0;
+    int64_t most = 0, seconds = 0;
+    merge_weights(night); /* so the counties of a zone are together, and the lower zone is first */
+    ARRAY_EACH (entry, night) {
+        Zone next = county_zone(entry->spot.county, level);
+        seconds = next == zone ? seconds + entry->weight : entry->weight;
+        zone = next;
+        if (zone && seconds > most) {
             best = zone;
             most = seconds;
         }

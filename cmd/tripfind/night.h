@@ -7,5 +7,5 @@
 void night_add_step(WeightList *night, const Sighting *last, const Sighting *next,
                     Instant midnight);
 
-/* The zone with most of the night, if that is enough; else 0. */
-Zone night_zone(const WeightList *night, Level level, Instant enough);
+/* The zone with most of the night, if that is enough; else 0. It sorts the night. */
+Zone night_zone(WeightList *night, Level level, Instant enough);

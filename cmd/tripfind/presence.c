@@ -48,7 +48,7 @@ static Role role_of(const Sighting *seen, const Track *track,
         if (period->county == seen->spot.county && period->first <= seen->time &&
             seen->time <= period->last)
             return VISITOR;
-    return seen->spot.county == track->usual.home.spot.county ? RESIDENT : OTHER;
+    return seen->spot.county == track->environment.usual.home.spot.county ? RESIDENT : OTHER;
 }
 
 void presence_add(Shuffle *presence, size_t worker, const Track *track,

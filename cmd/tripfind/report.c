@@ -8,6 +8,14 @@ static void put_hours(Rows *out, Instant seconds)
     end_field(out);
 }
 
+static void put_distance(Rows *out, const TripSummary *summary, int64_t metres)
+{
+    if (summary->home.grid)
+        put_count(out, (uint64_t)metres);
+    else
+        put_field(out, NULL_FIELD);
+}
+
 void put_trip(Rows *out, Str user, const Trip *trip)
 {
     const TripSummary *summary = &trip->summary;
@@ -15,7 +23,7 @@ void put_trip(Rows *out, Str user, const Trip *trip)
     put_time(out, summary->first);
     put_time(out, summary->last.time);
     put_hours(out, summary->last.time - summary->first);
-    put_count(out, (uint64_t)summary->metres);
+    put_distance(out, summary, summary->metres);
     put_count(out, (uint64_t)summary->nights);
     put_count(out, (uint64_t)summary->transit_nights);
     put_zone(out, summary->home.county);
@@ -36,6 +44,8 @@ void report_flows(Rows *out, Str user, Trip *trip)
 {
     ARRAY_EACH (stop, &trip->stops) {
         Zone home = county_zone(trip->summary.home.county, (Level)stop->level);
+        if (stop->level == LEVEL_COUNTY && !trip->summary.home.grid)
+            home = 0; /* only the number's city is known */
         if (stop->status == ARRIVED)
             put_flow(out, user, STR("home"), (Move){stop->level, home, stop->zone, false});
     }
@@ -60,7 +70,7 @@ void report_visitors(Rows *out, Str user, Trip *trip, Instant midnight, bool clo
         put_zone(out, summary->home.county);
         put_field(out, str(LEVEL_NAMES[stop->level]));
         put_zone(out, (Zone)stop->zone);
-        put_count(out, (uint64_t)stop->metres);
+        put_distance(out, summary, stop->metres);
         put_count(out, arrived);
         put_field(out, present ? user : NULL_FIELD);
         put_count(out, (uint64_t)stop->nights);
@@ -71,7 +81,8 @@ void report_visitors(Rows *out, Str user, Trip *trip, Instant midnight, bool clo
         else
             put_field(out, NULL_FIELD);
         end_row(out);
-        stop->status += arrived;
+        if (arrived)
+            stop->status = REPORTED;
         stop->nights = 0;
     }
 }

@@ -2,7 +2,6 @@
 
 #include <stddef.h>
 
-#include "track/rules.h"
 #include "values/decimal.h"
 
 typedef enum { ONE, LIST, EACH_LEVEL } Shape;
@@ -38,9 +37,14 @@ static const Column COLUMNS[] = {
     COLUMN("stops", "lnnnnnt", LIST, Stop, trip.stops),
     COLUMN("moves", "lnnn", LIST, Move, trip.moves),
     COLUMN("night", "pn", LIST, Weight, trip.night),
+    /* Since format 2. */
+    COLUMN("detected_home", "p", ONE, Spot, track.votes.detected_home),
+    COLUMN("user_days", "dddd", ONE, UserDays, track.habits.days),
+    COLUMN("visited_places", "pdn", LIST, VisitedPlace, track.habits.places),
+    COLUMN("only_place", "p", ONE, Spot, track.habits.only_place),
 };
 
-enum { STATE_FORMAT = 1 };
+enum { STATE_FORMAT = 2, FORMAT_1_COLUMNS = 17 };
 
 typedef ARRAY(char) AnyList; /* every ARRAY is laid out like this one */
 
@@ -50,6 +54,7 @@ char *state_columns(void)
     buf_printf(&names, "mdn,format,day");
     for (size_t i = 0; i < COUNT(COLUMNS); i++)
         buf_printf(&names, ",%s", COLUMNS[i].name);
+    buf_printf(&names, ",feed_days");
     return names.s;
 }
 
@@ -58,23 +63,50 @@ static size_t most_items(const Column *column)
     return column->shape == ONE ? 1 : LEVELS;
 }
 
+static void put_signed(Buf *out, int64_t number)
+{
+    if (number < 0)
+        buf_putc(out, '-');
+    buf_put_number(out, (uint64_t)llabs(number));
+}
+
+static size_t member_size(char kind)
+{
+    return kind == 'p' ? sizeof(Spot) : sizeof(int64_t);
+}
+
+static void put_member(Buf *out, char kind, const void *member, Instant end)
+{
+    const Spot *spot = member;
+    const int64_t *number = member;
+    if (kind == 'p') {
+        buf_put_number(out, spot->grid);
+        buf_putc(out, ',');
+        buf_put_number(out, spot->county);
+    } else {
+        put_signed(out, kind == 't' ? end - *number : *number);
+    }
+}
+
+/* With a space after it. */
 static void put_item(Buf *out, const char *layout, const char *item, Instant end)
 {
-    for (; *layout; buf_putc(out, *++layout ? ',' : ' ')) {
-        const Spot *spot = (const void *)item;
-        int64_t number = *(const int64_t *)(const void *)item;
-        item += *layout == 'p' ? sizeof *spot : sizeof number;
-        if (*layout == 'p') {
-            buf_put_number(out, spot->grid);
-            buf_putc(out, ',');
-            number = spot->county;
-        } else if (*layout == 't') {
-            number = end - number;
-        }
-        if (number < 0)
-            buf_putc(out, '-');
-        buf_put_number(out, (uint64_t)llabs(number));
+    for (const char *kind = layout; *kind; kind++) {
+        put_member(out, *kind, item, end);
+        buf_putc(out, kind[1] ? ',' : ' ');
+        item += member_size(*kind);
     }
+}
+
+/* A spot counts as zero if it has no cell. */
+static bool is_zero(const char *item, const char *layout)
+{
+    for (; *layout; layout++) {
+        if (load_be64(item))
+            return false;
+        item += member_size(*layout);
+    }
+    return true;
 }
 
 /* What is not a list is left out if it is all zeros. */
@@ -86,8 +118,9 @@ static Str items_of(const Column *column, const Traveller *traveller)
         memcpy(&list, member, sizeof list);
         return (Str){list.item, list.n * column->size};
     }
-    bool there = column->shape == ONE ? load_be64(member) != 0 : trip_is_open(&traveller->trip);
-    return (Str){member, there ? most_items(column) * column->size : 0};
+    bool is_set =
+        column->shape == ONE ? !is_zero(member, column->layout) : trip_is_open(&traveller->trip);
+    return (Str){member, is_set ? most_items(column) * column->size : 0};
 }
 
 void put_state(Rows *out, const Traveller *traveller)
@@ -104,6 +137,7 @@ void put_state(Rows *out, const Traveller *traveller)
         out->text.n -= items.n != 0;
         end_field(out);
     }
+    put_count(out, traveller->track.history.delivered & last_days(MOST_VOTE_DAYS));
     end_row(out);
 }
 
@@ -130,26 +164,33 @@ static bool parse_spot(Str *item, Spot *spot)
     return true;
 }
 
+static uint64_t number_limit(char kind)
+{
+    if (kind == 'l')
+        return LEVELS;
+    return (uint64_t)1 << (kind == 'd' ? MOST_VOTE_DAYS : 39);
+}
+
 static bool parse_number(Str word, char kind, Instant end, int64_t *member)
 {
     bool negative = kind == 't' && str_starts(word, STR("-"));
-    uint64_t number,
-        limit = kind == 'l' ? LEVELS : (uint64_t)1 << (kind == 'd' ? MOST_VOTE_DAYS : 39);
-    if (!whole_parse(str_after(word, negative), &number) || number >= limit)
+    uint64_t digits;
+    if (!whole_parse(str_after(word, negative), &digits) || digits >= number_limit(kind))
         return false;
-    *member = kind != 't' ? (int64_t)number
-              : negative  ? end + (int64_t)number
-                          : end - (int64_t)number;
+    int64_t number = negative ? -(int64_t)digits : (int64_t)digits;
+    *member = kind == 't' ? end - number : number;
     return true;
 }
 
 static bool parse_item(Str item, const char *layout, Instant end, Buf *saved)
 {
-    for (; *layout; layout++)
-        if (*layout == 'p' ? !parse_spot(&item, buf_push(saved, sizeof(Spot)))
-                           : !parse_number(next_word(&item, ','), *layout, end,
-                                           buf_push(saved, sizeof(int64_t))))
+    for (const char *kind = layout; *kind; kind++) {
+        void *member = buf_push(saved, member_size(*kind));
+        bool valid = *kind == 'p' ? parse_spot(&item, member)
+                                  : parse_number(next_word(&item, ','), *kind, end, member);
+        if (!valid)
             return false;
+    }
     return item.n == 0;
 }
 
@@ -165,38 +206,92 @@ static bool parse_column(Str field, const Column *column, Instant end, Buf *save
     return n == 0 || column->shape == LIST || n == most_items(column);
 }
 
+/* What a saved row begins with; the columns follow. */
+typedef struct {
+    int64_t day, format;
+} SavedHead;
+
 typedef struct {
     Feed *feed;
-    size_t user, format, day, columns[COUNT(COLUMNS)];
-} Columns;
+    size_t user, format, day, feed_days, columns[COUNT(COLUMNS)];
+    _Atomic Days delivered; /* counted from the day before the feed's */
+} StateReader;
+
+static const char DAMAGED[] = "is not as tripfind writes it";
+
+static int64_t take_format(const Block *block, const Row *row, const StateReader *in)
+{
+    uint64_t format;
+    if (!whole_parse(row_field(row, in->format), &format) || format < 1 || format > STATE_FORMAT)
+        die("%s: the state is not in format 1 to %d; was it written by a later release?",
+            block->input->path, STATE_FORMAT);
+    if (format > 1 && in->feed_days == NOT_FOUND)
+        die("%s: the state lacks the columns of format %d", block->input->path, STATE_FORMAT);
+    return (int64_t)format;
+}
+
+static bool take_columns(Block *block, const Row *row, const StateReader *in, SavedHead head,
+                         Buf *saved)
+{
+    size_t present = head.format == 1 ? FORMAT_1_COLUMNS : COUNT(COLUMNS);
+    buf_put(saved, BYTES(head));
+    for (size_t i = 0; i < COUNT(COLUMNS); i++) {
+        Str field = i < present ? row_field(row, in->columns[i]) : STR("");
+        if (!parse_column(field, &COLUMNS[i], (head.day + 1) * DAY, saved)) {
+            reject_row(block, row, in->columns[i], DAMAGED);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The days that begin in some seconds before the end of a day. */
+static Days days_within(Instant seconds)
+{
+    return last_days((size_t)LESSER(GREATER(seconds, 0) / DAY, MOST_VOTE_DAYS));
+}
+
+/* Format 1 does not say which days the feed had, so it had all since the user's first. */
+static bool take_feed_days(Block *block, const Row *row, const StateReader *in, int64_t format,
+                           Days *days)
+{
+    size_t column = format == 1 ? in->columns[0] : in->feed_days;
+    uint64_t number = 0;
+    if (format > 1 && !whole_parse(row_field(row, column), &number)) {
+        reject_row(block, row, column, DAMAGED);
+        return false;
+    }
+    if (format == 1 && whole_parse(row_field(row, column), &number))
+        number = days_within((Instant)number);
+    *days = number;
+    return true;
+}
 
 static void gather(Block *block, void *context)
 {
-    const Columns *in = context;
+    StateReader *in = context;
     Buf *saved = &block->scratch;
+    Days delivered = 0;
     for (Row row; next_row(block, &row); saved->n = 0) {
         Instant day;
+        Days days;
         Str user;
         if (!take_user(block, &row, in->user, &user))
             continue;
-        uint64_t format;
-        if (!whole_parse(row_field(&row, in->format), &format) || format != STATE_FORMAT)
-            die("%s: the state is not in format %d; was it written by a later release?",
-                block->input->path, STATE_FORMAT);
+        int64_t format = take_format(block, &row, in);
         if (instant_parse(row_field(&row, in->day), &day, NULL) || day >= in->feed->since) {
             reject_row(block, &row, in->day, "is not a day before --day");
             continue;
         }
-        size_t i = 0;
-        *(int64_t *)buf_push(saved, sizeof(int64_t)) = instant_day(day);
-        while (i < COUNT(COLUMNS) &&
-               parse_column(row_field(&row, in->columns[i]), &COLUMNS[i], day + DAY, saved))
-            i++;
-        if (i < COUNT(COLUMNS))
-            reject_row(block, &row, in->columns[i], "is not as tripfind writes it");
-        else
-            feed_put_saved(in->feed, block, user, buf_str(saved));
+        SavedHead head = {instant_day(day), format};
+        if (!take_columns(block, &row, in, head, saved) ||
+            !take_feed_days(block, &row, in, format, &days))
+            continue;
+        feed_put_saved(in->feed, block, user, buf_str(saved));
+        int64_t skipped = instant_day(in->feed->since) - 1 - head.day;
+        delivered |= skipped < MOST_VOTE_DAYS ? days << skipped : 0;
     }
+    in->delivered |= delivered;
 }
 
 void state_read(Feed *feed, const Names *files)
@@ -204,12 +299,28 @@ void state_read(Feed *feed, const Names *files)
     if (!files->n)
         return;
     Reader *reader = feed_open_side(feed, files);
-    Columns in = {feed, .user = reader_column(reader, "mdn")};
+    StateReader in = {feed, .user = reader_column(reader, "mdn")};
     in.format = reader_column(reader, "format");
     in.day = reader_column(reader, "day");
-    for (size_t i = 0; i < COUNT(COLUMNS); i++)
+    in.feed_days = names_find(&reader->columns, STR("feed_days"));
+    size_t present = in.feed_days == NOT_FOUND ? FORMAT_1_COLUMNS : COUNT(COLUMNS);
+    for (size_t i = 0; i < present; i++)
         in.columns[i] = reader_column(reader, COLUMNS[i].name);
     loop_rows(feed->command, reader, &(Loop){.work = gather, .context = &in});
+    for (int age = 0; age < MOST_VOTE_DAYS; age++)
+        if (in.delivered >> age & 1)
+            feed_note_delivered(feed, instant_day(feed->since) - 1 - age);
+}
+
+/* Format 1 does not say on which days a user was seen, so it was all from the first to the last. */
+static void upgrade_format_1(Traveller *traveller)
+{
+    Track *track = &traveller->track;
+    const Sighting *last = ARRAY_LAST(&track->cleaner.unchecked);
+    Instant end = ((Instant)track->day + 1) * DAY;
+    if (last)
+        track->habits.days.seen =
+            days_within(end - traveller->since) & ~days_within(end - 1 - last->time);
 }
 
 static void fill_list(void *member, Str items, size_t item_size)
@@ -223,8 +334,8 @@ static void fill_list(void *member, Str items, size_t item_size)
 
 void state_restore(Traveller *traveller)
 {
-    const int64_t *day = (const void *)traveller->track.saved.s;
-    const char *at = (const char *)(day + 1);
+    const SavedHead *head = (const void *)traveller->track.saved.s;
+    const char *at = (const char *)(head + 1);
     for (const Column *column = COLUMNS; column < COLUMNS + COUNT(COLUMNS); column++) {
         Str items = {at + sizeof(size_t), *(const size_t *)(const void *)at};
         void *member = (char *)traveller + column->offset;
@@ -234,5 +345,7 @@ void state_restore(Traveller *traveller)
             memcpy(member, items.s, items.n);
         at = items.s + items.n;
     }
-    track_resume(&traveller->track, (Day)*day);
+    track_resume(&traveller->track, (Day)head->day);
+    if (head->format == 1)
+        upgrade_format_1(traveller);
 }

@@ -1,31 +1,49 @@
 #include "traveller.h"
 
+#include "gap.h"
 #include "report.h"
 #include "track/explain.h"
-#include "track/rules.h"
 
-typedef enum { AWAY, NEAR_HOME, AT_WORK, NO_HOME } Position;
+const char *const RULE_NAMES[RULE_COUNT] = {
+    [RULE_MOVE] = "moved home (MOVE_PERCENT)",
+    [RULE_REGULAR] = "regular place (REGULAR_HOURS)",
+    [RULE_TOWERS] = "tower spacing (TOWER_SPACINGS)",
+    [RULE_ROAD] = "work on the road (ROAD_PERCENT)",
+    [RULE_NEWCOMER] = "newcomer (NEWCOMER_PERCENT)",
+    [RULE_DEVICE] = "device (DEVICE_DAYS)",
+    [RULE_ENDS] = "estimated end (END_HOURS)",
+    [RULE_GAP_STAY] = "stay in a gap (TRAVEL_KMH)",
+    [RULE_LOST_DAY] = "lost day (LOST_DAYS)",
+};
 
-static const char *const POSITION_NAMES[] = {"away", "near home", "at work", "without a home"};
+static const char *const POSITION_NAMES[] = {
+    [AWAY] = "away",
+    [NEAR_HOME] = "near home",
+    [AT_WORK] = "at work",
+    [AT_REGULAR_PLACE] = "at a regular place",
+    [WITHIN_TOWER_SPACING] = "on a tower of a usual place",
+    [ON_THE_ROAD] = "at work on the road",
+    [DEVICE] = "a device",
+    [NO_HOME] = "without a home",
+};
 
-static Position classify(const Usual *usual, const Spot *spot)
+/* It is explained once a day. */
+static void note_rule(Traveller *traveller, Rule rule, const Sighting *sighting)
 {
-    if (!usual->home.spot.grid)
-        return NO_HOME;
-    if (spots_within(&usual->home.spot, spot, rules.trip_metres))
-        return NEAR_HOME;
-    if (usual->work.spot.grid && spots_within(&usual->work.spot, spot, rules.trip_work_metres))
-        return AT_WORK;
-    return AWAY;
+    unsigned bit = 1U << rule;
+    if (!(traveller->rules_explained & bit))
+        explain(sighting->time, "rule", &sighting->spot, "%s", RULE_NAMES[rule]);
+    traveller->rules_applied |= bit;
+    traveller->rules_explained |= bit;
 }
 
-static void explain_sighting(const Sighting *sighting, const Spot *home, Position where)
+static void explain_sighting(const Sighting *sighting, const Spot *home, Position position)
 {
-    if (where == NO_HOME)
-        explain(sighting->time, "sighting", &sighting->spot, "%s", POSITION_NAMES[where]);
-    else
+    if (home->grid)
         explain(sighting->time, "sighting", &sighting->spot, "%.1f km: %s",
-                spot_distance(home, &sighting->spot) / 1000, POSITION_NAMES[where]);
+                spot_distance(home, &sighting->spot) / 1000, POSITION_NAMES[position]);
+    else
+        explain(sighting->time, "sighting", &sighting->spot, "%s", POSITION_NAMES[position]);
 }
 
 static void explain_place(Instant time, const char *what, const UsualPlace *place,
@@ -53,6 +71,27 @@ static void report_day(Traveller *traveller, bool closed)
                 (VisitorPeriod){trip->summary.first, trip->summary.last.time, (Zone)stop->zone};
 }
 
+/* A newcomer that has not moved yet may be a device that was just switched on. */
+static bool may_be_device(const Traveller *traveller)
+{
+    return rules.device_days && !traveller->trip.summary.home.grid &&
+           traveller->track.habits.only_place.grid;
+}
+
+static bool is_counted(const Traveller *traveller)
+{
+    return trip_counts(&traveller->trip) && !may_be_device(traveller);
+}
+
+static const char *verdict(const Traveller *traveller)
+{
+    if (is_counted(traveller))
+        return "a trip";
+    if (trip_counts(&traveller->trip))
+        return "no trip, never moved";
+    return traveller->trip.summary.stayed ? "no trip, too short" : "no trip, too little of a stay";
+}
+
 static void end_trip(Traveller *traveller, const char *why, bool provisional)
 {
     Trip *trip = &traveller->trip;
@@ -60,27 +99,145 @@ static void end_trip(Traveller *traveller, const char *why, bool provisional)
     Rows *out = traveller->out[TRIPS];
     trip_finish(trip);
     explain(summary->last.time, "trip", &summary->last.spot, "%.2f hours, then %s: %s",
-            (double)(summary->last.time - summary->first) / HOUR, why,
-            trip_counts(trip) ? "a trip"
-            : summary->stayed ? "no trip, too short"
-                              : "no trip, too little of a stay");
-    if (trip_counts(trip)) {
+            (double)(summary->last.time - summary->first) / HOUR, why, verdict(traveller));
+    if (is_counted(traveller)) {
         put_trip(out, buf_str(&traveller->track.name), trip);
         if (traveller->daily)
             report_day(traveller, true);
         else
             put_count(out, provisional);
         end_row(out);
+    } else if (trip_counts(trip)) {
+        note_rule(traveller, RULE_DEVICE, &summary->last);
     }
     trip_clear(trip);
+}
+
+/* Whether the user was unseen for longer than a trip allows, not counting lost days. */
+static bool is_long_gap(const Track *track, const Sighting *last, Instant time)
+{
+    if (!last->spot.grid)
+        return true;
+    Instant gap = time - last->time;
+    return gap > rules.trip_gap &&
+           gap - lost_time(&track->history, last->time, time) > rules.trip_gap;
 }
 
 /* Nothing more will be seen before this time. */
 static void close_if_gap(Traveller *traveller, Instant time, bool provisional)
 {
-    const Trip *trip = &traveller->trip;
-    if (trip_is_open(trip) && time - trip->summary.last.time > rules.trip_gap)
+    const Sighting *last = &traveller->trip.summary.last;
+    if (!trip_is_open(&traveller->trip))
+        return;
+    if (is_long_gap(&traveller->track, last, time))
         end_trip(traveller, "a gap", provisional);
+    else if (time - last->time > rules.trip_gap)
+        note_rule(traveller, RULE_LOST_DAY, last);
+}
+
+/* Without the carrier's leading 8. */
+static Zone plain_city(Zone county)
+{
+    return county_city(county) % 10000;
+}
+
+/* A newcomer's trip begins when they appear, and lasts while they have no home. */
+static bool is_visiting(const Traveller *traveller, const Sighting *last, const Sighting *next)
+{
+    const Track *track = &traveller->track;
+    if (track->number_city && track->number_city == plain_city(next->spot.county))
+        return false;
+    if (trip_is_open(&traveller->trip))
+        return !traveller->trip.summary.home.grid;
+    return track->environment.is_newcomer && is_long_gap(track, last, next->time);
+}
+
+/* Time away is work or a trip as a whole, by the day on which it began. */
+static bool is_at_work_on_road(const Traveller *traveller, const Sighting *last,
+                               const Sighting *next)
+{
+    const Environment *environment = &traveller->track.environment;
+    if (!environment->works_on_road || trip_is_open(&traveller->trip))
+        return false;
+    return environment->is_road_day || (!is_long_gap(&traveller->track, last, next->time) &&
+                                        position_of(environment, &last->spot) == AWAY);
+}
+
+static Position classify(Traveller *traveller, const Sighting *last, const Sighting *next)
+{
+    const Environment *environment = &traveller->track.environment;
+    if (environment->is_device) {
+        note_rule(traveller, RULE_DEVICE, next);
+        return DEVICE;
+    }
+    Position position = position_of(environment, &next->spot);
+    if (position == AT_REGULAR_PLACE)
+        note_rule(traveller, RULE_REGULAR, next);
+    if (position == WITHIN_TOWER_SPACING)
+        note_rule(traveller, RULE_TOWERS, next);
+    if (position == AWAY && is_at_work_on_road(traveller, last, next)) {
+        note_rule(traveller, RULE_ROAD, next);
+        return ON_THE_ROAD;
+    }
+    if (position == NO_HOME && is_visiting(traveller, last, next)) {
+        note_rule(traveller, RULE_NEWCOMER, next);
+        return AWAY;
+    }
+    return position;
+}
+
+static TripEnd find_end(Traveller *traveller, const Sighting *outside, const Sighting *inside)
+{
+    const Track *track = &traveller->track;
+    TripEnd end =
+        estimate_end(outside, inside, &track->environment.usual.home.spot, &track->history);
+    if (end.time != outside->time)
+        note_rule(traveller, RULE_ENDS, outside);
+    if (end.in_lost_day)
+        note_rule(traveller, RULE_LOST_DAY, outside);
+    return end;
+}
+
+/* The home, or else the code of the number's city, such as 340100, in the feed's own form. */
+static Spot origin(const Track *track, const Sighting *first)
+{
+    enum { CARRIER_PREFIX = 8000000 };
+    const Spot *home = &track->environment.usual.home.spot;
+    if (home->grid || !track->number_city)
+        return *home;
+    Zone prefix = first->spot.county >= CARRIER_PREFIX ? CARRIER_PREFIX : 0;
+    return (Spot){.county = prefix + track->number_city * 100};
+}
+
+static void begin_trip(Traveller *traveller, const Sighting *last, const Sighting *first)
+{
+    TripEnd start = {first->time, false};
+    if (!is_long_gap(&traveller->track, last, first->time))
+        start = find_end(traveller, first, last);
+    Spot home = origin(&traveller->track, first);
+    trip_begin(&traveller->trip, &(Sighting){start.time, first->spot}, &home);
+    trip_prolong(&traveller->trip, first->time, start.in_lost_day);
+}
+
+/* The sighting is in a stay that began at `stay_first`, which is its own time if it is in none. */
+static void continue_trip(Traveller *traveller, const Sighting *next, Instant stay_first)
+{
+    Trip *trip = &traveller->trip;
+    const Sighting *last = &trip->summary.last;
+    Instant spare = stay_first > last->time ? spare_time(last, next) : 0;
+    if (spare) {
+        note_rule(traveller, RULE_GAP_STAY, next);
+        stay_first = next->time - spare;
+    }
+    trip_extend(trip, next, stay_first, &traveller->track.environment.usual.home.spot);
+}
+
+static void return_from_trip(Traveller *traveller, const Sighting *next, Position position,
+                             bool provisional)
+{
+    TripEnd end = find_end(traveller, &traveller->trip.summary.last, next);
+    trip_prolong(&traveller->trip, end.time, end.in_lost_day);
+    end_trip(traveller, POSITION_NAMES[position], provisional);
 }
 
 /* Times come in order, and `passed` counts the stays that are behind them. */
@@ -92,28 +249,40 @@ static Instant stay_first(const StayList *stays, Instant time, size_t *passed)
     return *passed < stays->n ? LESSER(stay[*passed].first, time) : time;
 }
 
+static void note_usual_places(Traveller *traveller)
+{
+    const Track *track = &traveller->track;
+    const Usual *usual = &track->environment.usual;
+    Instant midnight = (Instant)track->day * DAY;
+    if (explaining) {
+        explain_place(midnight, "home", &usual->home, &traveller->explained.home);
+        explain_place(midnight, "workplace", &usual->work, &traveller->explained.work);
+    }
+    if (track->given.home.given && !usual->home.given && track->cleaner.clean.n)
+        note_rule(traveller, RULE_MOVE, &(Sighting){midnight, usual->home.spot});
+}
+
 void find_trips(Traveller *traveller, bool provisional)
 {
     const Track *track = &traveller->track;
-    const Spot *home = &track->usual.home.spot;
     Trip *trip = &traveller->trip;
+    const Sighting *last = &track->cleaner.previous;
     size_t passed = 0;
-    if (explaining) {
-        explain_place((Instant)track->day * DAY, "home", &track->usual.home,
-                      &traveller->explained.home);
-        explain_place((Instant)track->day * DAY, "workplace", &track->usual.work,
-                      &traveller->explained.work);
-    }
-    ARRAY_EACH (sighting, &track->cleaner.clean) {
-        Position where = classify(&track->usual, &sighting->spot);
+    traveller->rules_explained = 0;
+    note_usual_places(traveller);
+    ARRAY_EACH (next, &track->cleaner.clean) {
+        close_if_gap(traveller, next->time, provisional);
+        Position position = classify(traveller, last, next);
         if (explaining)
-            explain_sighting(sighting, home, where);
-        close_if_gap(traveller, sighting->time, provisional);
-        if (where == AWAY)
-            trip_extend(trip, sighting, stay_first(&track->stays.found, sighting->time, &passed),
-                        home);
-        else if (trip_is_open(trip))
-            end_trip(traveller, POSITION_NAMES[where], provisional);
+            explain_sighting(next, &track->environment.usual.home.spot, position);
+        if (position == AWAY) {
+            if (!trip_is_open(trip))
+                begin_trip(traveller, last, next);
+            continue_trip(traveller, next, stay_first(&track->stays.found, next->time, &passed));
+        } else if (trip_is_open(trip)) {
+            return_from_trip(traveller, next, position, provisional);
+        }
+        last = next;
     }
     close_if_gap(traveller, track->known, provisional);
     trip_count_night_early(trip);
@@ -121,7 +290,7 @@ void find_trips(Traveller *traveller, bool provisional)
 
 void report_open_trip(Traveller *traveller)
 {
-    if (traveller->daily && trip_counts(&traveller->trip))
+    if (traveller->daily && is_counted(traveller))
         report_day(traveller, false);
     else if (!traveller->daily && trip_is_open(&traveller->trip))
         end_trip(traveller, "the input ends", true);

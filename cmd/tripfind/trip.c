@@ -1,30 +1,49 @@
 #include "trip.h"
 
 #include <math.h>
+#include <stddef.h>
 
 #include "night.h"
 #include "track/explain.h"
 #include "track/rules.h"
 
+/* Which of n items begins with the key; n if none does. A long list gets an index, which has its
+ * first index->count items. */
+static inline size_t index_of(Table *index, const void *items, size_t n, size_t size, Str key)
+{
+    enum { FEW = 32 };
+    const char *bytes = items;
+    if (n <= FEW) {
+        for (size_t i = 0; i < n; i++)
+            if (memcmp(bytes + i * size, key.s, key.n) == 0)
+                return i;
+        return n;
+    }
+    for (size_t i = index->count; i < n; i++) {
+        Str own = {bytes + i * size, key.n};
+        table_add(index, hash_str(own), i, own, STR(""));
+    }
+    const Record *found = table_find(index, hash_str(key), key);
+    return found ? found->order : n;
+}
+
 /* Added if it is new. */
 static Stop *trip_stop(Trip *trip, Level level, Zone zone)
 {
-    for (size_t i = trip->stops.n; i--;) {
-        Stop *stop = &trip->stops.item[i];
-        if (stop->zone == zone && stop->level == level)
-            return stop;
-    }
-    Stop *stop = ARRAY_PUSH(&trip->stops);
-    *stop = (Stop){level, zone, TRANSIT, .last = trip->summary.first};
-    return stop;
+    Stop stop = {level, zone, TRANSIT, .last = trip->summary.first};
+    Str key = {(const char *)&stop, offsetof(Stop, status)};
+    size_t i = index_of(&trip->stop_index, trip->stops.item, trip->stops.n, sizeof stop, key);
+    if (i == trip->stops.n)
+        *ARRAY_PUSH(&trip->stops) = stop;
+    return &trip->stops.item[i];
 }
 
 static void add_move(Trip *trip, Move move)
 {
-    ARRAY_EACH (known, &trip->moves)
-        if (known->level == move.level && known->from == move.from && known->to == move.to)
-            return;
-    *ARRAY_PUSH(&trip->moves) = move;
+    Str key = {(const char *)&move, offsetof(Move, reported)};
+    if (index_of(&trip->move_index, trip->moves.item, trip->moves.n, sizeof move, key) ==
+        trip->moves.n)
+        *ARRAY_PUSH(&trip->moves) = move;
 }
 
 static bool visit_counts(const Visit *visit, Instant last)
@@ -45,7 +64,7 @@ static void explain_visit(const Trip *trip, Level level)
 }
 
 static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Instant stay_first,
-                         int64_t metres)
+                         int64_t metres, bool is_seen)
 {
     Visit *visit = &trip->visits[level];
     Instant time = sighting->time;
@@ -59,7 +78,8 @@ static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Inst
     Stop *stop = trip_stop(trip, level, zone);
     stop->seconds += time - GREATER(visit->first, trip->summary.last.time);
     stop->metres = GREATER(stop->metres, metres);
-    stop->last = time;
+    if (is_seen)
+        stop->last = time;
     visit->stayed |= time - GREATER(visit->first, stay_first) >= rules.visit_stay_time;
     if (visit_counts(visit, time) && visit->last_destination != zone) {
         if (visit->last_destination)
@@ -138,18 +158,34 @@ void trip_count_night_early(Trip *trip)
         count_night(trip, mark);
 }
 
-void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home)
+static void extend(Trip *trip, const Sighting *sighting, Instant stay_first, int64_t metres,
+                   bool is_seen)
 {
     TripSummary *summary = &trip->summary;
-    if (!trip_is_open(trip))
-        *summary = (TripSummary){*home, sighting->time, .last = *sighting};
-    int64_t metres = llround(spot_distance(home, &sighting->spot));
     for (Level level = 0; level < LEVELS; level++)
-        extend_visit(trip, level, sighting, stay_first, metres);
+        extend_visit(trip, level, sighting, stay_first, metres, is_seen);
     extend_nights(trip, sighting, stay_first);
     summary->metres = GREATER(summary->metres, metres);
     summary->stayed |= sighting->time - GREATER(summary->first, stay_first) >= rules.trip_stay_time;
     summary->last = *sighting;
+}
+
+void trip_begin(Trip *trip, const Sighting *start, const Spot *home)
+{
+    trip->summary = (TripSummary){*home, start->time, .last = *start};
+    extend(trip, start, start->time, 0, false);
+}
+
+void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home)
+{
+    int64_t metres = home->grid ? llround(spot_distance(home, &sighting->spot)) : 0;
+    extend(trip, sighting, stay_first, metres, true);
+}
+
+void trip_prolong(Trip *trip, Instant time, bool stayed)
+{
+    Sighting last = trip->summary.last;
+    extend(trip, &(Sighting){time, last.spot}, stayed ? last.time : time, 0, false);
 }
 
 void trip_finish(Trip *trip)
@@ -177,12 +213,15 @@ Zone trip_main_destination(const Trip *trip)
 
 void trip_clear(Trip *trip)
 {
+    table_free(&trip->stop_index);
+    table_free(&trip->move_index);
     *trip = (Trip){.stops = trip->stops, .moves = trip->moves, .night = trip->night};
     trip->stops.n = trip->moves.n = trip->night.n = 0;
 }
 
 void trip_free(Trip *trip)
 {
+    trip_clear(trip);
     ARRAY_FREE(&trip->stops);
     ARRAY_FREE(&trip->moves);
     ARRAY_FREE(&trip->night);

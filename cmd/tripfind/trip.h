@@ -4,6 +4,7 @@
  * What is saved from day to day is made of Spots and 64-bit numbers alone; see state.c. */
 #pragma once
 
+#include "groups/table.h"
 #include "track/spot.h"
 
 /* The consecutive sightings in the zone that the user is in, at one level. */
@@ -30,9 +31,9 @@ typedef struct {
 } Move;
 
 typedef struct {
-    Spot home; /* when it began; no place if there is no trip */
+    Spot home; /* when it began; a newcomer's has no cell, and perhaps no county */
     Instant first;
-    Sighting last;
+    Sighting last; /* of no place if there is no trip */
     int64_t metres, stayed;
     int64_t nights, transit_nights;
     int64_t night_stayed, night_counted; /* 1 if so, of the night in progress */
@@ -43,17 +44,23 @@ typedef struct {
     Visit visits[LEVELS];
     ARRAY(Stop) stops;
     ARRAY(Move) moves;
-    WeightList night; /* the seconds of the night in progress, by place */
+    WeightList night;             /* the seconds of the night in progress, by place */
+    Table stop_index, move_index; /* of long lists only; see index_of */
 } Trip;
 
 static inline bool trip_is_open(const Trip *trip)
 {
-    return trip->summary.home.grid != 0;
+    return trip->summary.last.spot.grid != 0;
 }
 
-/* Adds a sighting, or begins with it. It is in a stay that began at `stay_first`, which is its own
+void trip_begin(Trip *trip, const Sighting *start, const Spot *home);
+
+/* Adds a sighting. It is in a stay that began at `stay_first`, which is its own
  * time if it is in none. */
 void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home);
+
+/* The trip went on at its last place until this time, unseen. `stayed` makes that a stay. */
+void trip_prolong(Trip *trip, Instant time, bool stayed);
 
 /* Counts the night in progress if no later sighting could change it, so that it is reported on its
  * own morning even if the user is not seen again that day. */

@@ -3,6 +3,7 @@
  * are cut. A zeroed Cleaner is empty. */
 #pragma once
 
+#include "track/rules.h"
 #include "track/spot.h"
 
 #define FOREVER (INT64_MAX / 2)
@@ -25,6 +26,13 @@ typedef struct {
 /* A round: all sightings before `complete_until` have come. Returns the time before which all are
  * now clean. FOREVER holds nothing back. */
 Instant clean_until(Cleaner *cleaner, Instant complete_until);
+
+/* Whether the time from one clean sighting to the next was spent at the first one's place. */
+static inline bool is_short_step(const Sighting *last, const Sighting *next)
+{
+    return next->time - last->time <= rules.stay_gap &&
+           is_near(&last->spot, &next->spot, rules.work_step_metres);
+}
 
 void cleaner_clear(Cleaner *cleaner); /* keeps the memory */
 void cleaner_free(Cleaner *cleaner);

@@ -1,6 +1,7 @@
 #include "track/feed.h"
 
 #include "place/calendar.h"
+#include "values/decimal.h"
 
 void take_day_end(const Option *option, const char *argument)
 {
@@ -39,7 +40,7 @@ void feed_put_saved(Feed *feed, Block *block, Str user, Str saved)
 /* A table that is being read, and where its columns are. */
 typedef struct {
     Feed *feed;
-    size_t user, time, workday, places, grids[2], counties[2];
+    size_t user, time, workday, city, places, grids[2], counties[2];
 } Columns;
 
 /* A county may be unknown, and its column missing. */
@@ -70,6 +71,78 @@ static inline bool take_span(Block *block, const Row *row, size_t column, Instan
     return valid;
 }
 
+/* The four digits of a city's code, from a code of four or more digits, with or without the
+ * carrier's leading 8. 0 if the text is no such code. */
+static Zone parse_city(Str text)
+{
+    uint64_t code;
+    if (text.n % 2 && str_starts(text, STR("8")))
+        text = str_after(text, 1);
+    if (text.n < 4 || text.n % 2 || text.s[0] == '0' || !whole_parse(text, &code))
+        return 0;
+    while (code > 9999)
+        code /= 10;
+    return county_city((Zone)code * 100);
+}
+
+static Zone city_of_number(const Feed *feed, Str number_attr)
+{
+    const Record *named = table_find(&feed->cities, hash_str(number_attr), number_attr);
+    return named ? *RECORD_VALUE(const Zone, named) : parse_city(number_attr);
+}
+
+typedef struct {
+    Feed *feed;
+    size_t id, names[2], province_names[2];
+} CityColumns;
+
+static void put_city_names(Block *block, const Row *row, const size_t columns[2], Zone city)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (columns[i] != NOT_FOUND && !is_null_or_empty(row_field(row, columns[i])))
+            record_append(&block->aside, 0, row_field(row, columns[i]), BYTES(city));
+}
+
+static void gather_cities(Block *block, void *context)
+{
+    const CityColumns *in = context;
+    for (Row row; next_row(block, &row);) {
+        Zone city = parse_city(row_field(&row, in->id));
+        if (!city)
+            continue;
+        /* A municipality, such as Beijing, is known by its province's name. */
+        bool is_municipality = county_city((city + 1) * 100) == city;
+        put_city_names(block, &row, in->names, city);
+        if (is_municipality)
+            put_city_names(block, &row, in->province_names, city);
+    }
+}
+
+/* A name that two cities have stands for neither. */
+static void commit_cities(Block *block, void *context)
+{
+    Table *cities = &((const CityColumns *)context)->feed->cities;
+    EACH_RECORD (city, &block->aside) {
+        Str name = record_key(city);
+        Record *known = table_add(cities, hash_str(name), 0, name, record_value(city));
+        if (known && !str_equal(record_value(known), record_value(city)))
+            *RECORD_VALUE(Zone, known) = 0;
+    }
+}
+
+void feed_read_cities(Feed *feed, const Names *files)
+{
+    if (!files->n)
+        return;
+    Reader *reader = feed_open_side(feed, files);
+    CityColumns in = {feed, .id = reader_column(reader, "city_id")};
+    in.names[0] = reader_column(reader, "city");
+    in.names[1] = names_find(&reader->columns, STR("city_short_name"));
+    in.province_names[0] = names_find(&reader->columns, STR("province"));
+    in.province_names[1] = names_find(&reader->columns, STR("province_short_name"));
+    loop_rows(feed->command, reader, &(Loop){gather_cities, commit_cities, &in});
+}
+
 static void gather_given(Block *block, void *context)
 {
     const Columns *in = context;
@@ -82,7 +155,10 @@ static void gather_given(Block *block, void *context)
                    (take_grid(block, &row, in->grids[i], &given.grids[i]) &&
                     take_county(block, &row, in->counties[i], &given.counties[i]));
         store_be64(given.rank, RANK_GIVEN);
-        if (good && is_wanted(in->feed, user) && (given.grids[0] || given.grids[1]))
+        if (good && !given.grids[0] && in->city != NOT_FOUND)
+            given.number_city = city_of_number(in->feed, row_field(&row, in->city));
+        if (good && is_wanted(in->feed, user) &&
+            (given.grids[0] || given.grids[1] || given.number_city))
             shuffle_put(in->feed->records, block->worker, hash_str(user), user, BYTES(given));
     }
 }
@@ -93,6 +169,7 @@ static void read_given(Feed *feed, const Names *files, const char *const names[]
         return;
     Reader *reader = feed_open_side(feed, files);
     Columns in = {feed, reader_column(reader, "mdn"), .places = n};
+    in.city = names_find(&reader->columns, STR("number_attr"));
     for (size_t i = 0; i < n; i++) {
         in.grids[i] = reader_column(reader, names[i][0]);
         in.counties[i] = names_find(&reader->columns, str(names[i][1]));
@@ -165,6 +242,24 @@ bool feed_is_workday(const Feed *feed, Day day)
     return listed ? *RECORD_VALUE(const bool, listed) : day_is_worked(day, calendar_kind(day));
 }
 
+void feed_note_delivered(Feed *feed, Day day)
+{
+    table_add(&feed->delivered, hash_str(BYTES(day)), 0, BYTES(day), STR(""));
+}
+
+void feed_history(const Feed *feed, Day day, History *history)
+{
+    Day before_all = day - MOST_VOTE_DAYS - 1;
+    if (history->day > day || history->day < before_all)
+        *history = (History){.day = before_all};
+    for (Day next = history->day + 1; next <= day; next++) {
+        bool delivered = table_find(&feed->delivered, hash_str(BYTES(next)), BYTES(next));
+        history->delivered = history->delivered << 1 | delivered;
+        history->workdays = history->workdays << 1 | feed_is_workday(feed, next);
+    }
+    history->day = day;
+}
+
 void feed_output(Feed *feed, const char *path, const char *columns)
 {
     Names names = {0};
@@ -201,6 +296,8 @@ static void gather_sightings(Block *block, void *context)
     const Columns *in = context;
     const Feed *feed = in->feed;
     TimeCounts times = {.latest = -FOREVER};
+    Instant midnight = -FOREVER;           /* of the last day that was noted */
+    buf_push(&block->aside, sizeof times); /* the days follow */
     for (Row row; next_row(block, &row);) {
         SightingRecord sighting = {0};
         Instant first, last;
@@ -212,6 +309,11 @@ static void gather_sightings(Block *block, void *context)
             continue;
         bool has_first = in_time(feed, first, &times);
         bool has_last = last != first && in_time(feed, last, &times);
+        if (has_first && (first < midnight || first >= midnight + DAY)) {
+            Day day = instant_day(first);
+            buf_put(&block->aside, BYTES(day));
+            midnight = (Instant)day * DAY;
+        }
         if (!(has_first || has_last) || !is_wanted(feed, user)) {
             block->filtered++;
             continue;
@@ -223,7 +325,7 @@ static void gather_sightings(Block *block, void *context)
         if (has_first)
             put_sighting(feed, block, user, first, sighting);
     }
-    buf_put(&block->aside, BYTES(times));
+    memcpy(block->aside.s, &times, sizeof times);
 }
 
 static void commit_times(Block *block, void *context)
@@ -233,6 +335,8 @@ static void commit_times(Block *block, void *context)
     feed->complete_until = GREATER(feed->complete_until, times->latest + 1);
     feed->late += times->late;
     feed->early += times->early;
+    for (size_t at = sizeof *times; at < block->aside.n; at += sizeof(Day))
+        feed_note_delivered(feed, *(const Day *)(const void *)(block->aside.s + at));
 }
 
 void feed_read_sightings(Feed *feed)

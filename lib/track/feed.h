@@ -14,6 +14,8 @@ typedef struct {
     bool votes;           /* homes and workplaces are to be detected */
 
     Shuffle *records;
+    Table delivered;             /* the Days of which there is a row, as keys */
+    Table cities;                /* by name, of Zone */
     Table calendar;              /* by Day, of bool */
     ARRAY(Reader *) side_inputs; /* the inputs that are not sightings */
     Instant complete_until;      /* all sightings before it are in */
@@ -34,8 +36,10 @@ void feed_open(Feed *feed, size_t memory);
 
 /* These do nothing if there are no files. */
 void feed_read_calendar(Feed *feed, const Names *files); /* date_id, is_workday */
-void feed_read_profiles(Feed *feed, const Names *files); /* resi_grid_id, resi_county_id */
-void feed_read_places(Feed *feed, const Names *files);   /* as put_usual writes them */
+void feed_read_cities(Feed *feed, const Names *files);   /* city_id, city; before the profiles */
+void feed_read_profiles(Feed *feed,
+                        const Names *files); /* resi_grid_id, resi_county_id, number_attr */
+void feed_read_places(Feed *feed, const Names *files); /* as put_usual writes them */
 
 /* For a table of the command's own, whose rows it hands to feed_put_saved. */
 Reader *feed_open_side(Feed *feed, const Names *files);
@@ -59,6 +63,12 @@ void feed_put_saved(Feed *feed, Block *block, Str user, Str saved);
 
 bool feed_is_workday(const Feed *feed, Day day);
 
+/* For days before the input that the feed had. Not while threads run. */
+void feed_note_delivered(Feed *feed, Day day);
+
+/* Moves a history, or NO_HISTORY, to a day. That is quickest from the day before. */
+void feed_history(const Feed *feed, Day day, History *history);
+
 /* For track.c. A record's value begins with its rank, most significant byte first. That of a
  * sighting is RANK_OF_EPOCH plus its time. */
 enum { RANK_SAVED, RANK_GIVEN };
@@ -75,4 +85,5 @@ typedef struct {
     char rank[8];
     Grid grids[2]; /* of home and workplace */
     Zone counties[2];
+    Zone number_city;
 } GivenRecord;

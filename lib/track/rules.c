@@ -6,7 +6,19 @@
 
 Rules rules;
 
-typedef enum { KM, KMH, PERCENT, MINUTES, HOURS, CLOCK, DAYS, VOTES } Unit;
+typedef enum {
+    KM,
+    KMH,
+    PERCENT,
+    FACTOR,
+    MINUTES,
+    HOURS,
+    CLOCK,
+    DAYS_OR_OFF,
+    DAYS,
+    VOTES,
+    WEEKS
+} Unit;
 
 static const struct {
     const char *argument;
@@ -15,11 +27,14 @@ static const struct {
     [KM] = {"KM", 1000, 40000},
     [KMH] = {"KMH", 1000.0 / HOUR, 1e9},
     [PERCENT] = {"P", 1, 100},
+    [FACTOR] = {"X", 1, 100},
     [MINUTES] = {"M", MINUTE, 366 * 24 * 60},
     [HOURS] = {"H", HOUR, 366 * 24},
     [CLOCK] = {"HOUR", HOUR, 24},
+    [DAYS_OR_OFF] = {"DAYS", 1, MOST_VOTE_DAYS},
     [DAYS] = {"DAYS", 1, MOST_VOTE_DAYS},
     [VOTES] = {"N", 1, MOST_VOTE_DAYS},
+    [WEEKS] = {"N", 1, MOST_VOTE_DAYS / 7},
 };
 
 typedef struct {
@@ -51,6 +66,8 @@ static const Threshold HOMES[] = {
     {"home-votes", "4", VOTES, &rules.home_votes, "a home needs this many votes"},
     {"home-span-days", "14", DAYS, &rules.home_span_days, "that span this long"},
     {"home-percent", "50", PERCENT, &rules.home_percent, "and more than this share of all"},
+    {"move-percent", "20", PERCENT, &rules.move_percent, "a home used on fewer days is overruled"},
+    {"move-km", "3", KM, &rules.move_metres, "a day this near a home uses it"},
     {"work-seen-km", "10", KM, &rules.work_seen_metres, "a workday counts if once this near home"},
     {"work-min-km", "2", KM, &rules.work_least_metres, "it votes for a place farther from home"},
     {"work-hours", "3", HOURS, &rules.work_time, "with this much time"},
@@ -73,6 +90,18 @@ static const Threshold TRIPS[] = {
     {"night-from", "0", CLOCK, &rules.night_from, "in the zone with most time from this hour"},
     {"night-to", "6", CLOCK, &rules.night_to, "to this one"},
     {"night-hours", "3", HOURS, &rules.night_time, "if that is this much"},
+    {"regular-hours", "2", HOURS, &rules.regular_time, "a regular place has this much of a day"},
+    {"regular-weeks", "3", WEEKS, &rules.regular_weeks, "in this many weeks"},
+    {"tower-spacings", "3", FACTOR, &rules.tower_spacings, "and reaches this many towers far"},
+    {"road-percent", "50", PERCENT, &rules.road_percent, "being away on more workdays is work"},
+    {"newcomer-percent", "50", PERCENT, &rules.newcomer_percent,
+     "a visitor without a home is seen on fewer days"},
+    {"newcomer-days", "3", DAYS, &rules.newcomer_days, "of a feed that has this many"},
+    {"device-days", "3", DAYS_OR_OFF, &rules.device_days, "a device is seen on this many days"},
+    {"device-km", "2", KM, &rules.device_metres, "and never moves farther"},
+    {"end-hours", "3", HOURS, &rules.end_time, "a trip may reach this far past its sightings"},
+    {"travel-kmh", "60", KMH, &rules.travel_speed, "what this speed leaves of a gap is a stay"},
+    {"lost-days", "3", DAYS_OR_OFF, &rules.lost_days, "this many days without a feed are no gap"},
     {"presence-minutes", "60", MINUTES, &rules.presence_time, "a sighting speaks for this long"},
     {0},
 };
@@ -86,9 +115,11 @@ static void take_threshold(const Option *option, const char *argument)
     take_number(&(Option){option->name, .target = &number}, argument);
     if (number > UNITS[unit].most)
         die_usage("--%s takes at most %.0f, not %s", option->name, UNITS[unit].most, argument);
-    if (unit >= DAYS && (number < 1 || number != floor(number)))
-        die_usage("--%s takes a whole number from 1, not %s", option->name, argument);
-    if (unit >= DAYS)
+    bool is_whole = unit >= DAYS_OR_OFF;
+    int least = unit >= DAYS;
+    if (is_whole && (number < least || number != floor(number)))
+        die_usage("--%s takes a whole number from %d, not %s", option->name, least, argument);
+    if (is_whole)
         *(size_t *)option->target = (size_t)number;
     else if (unit >= MINUTES)
         *(Instant *)option->target = llround(number * UNITS[unit].scale);

@@ -17,6 +17,12 @@ typedef struct {
     Instant home_from, home_to, home_time, work_time;
     double work_seen_metres, work_least_metres, work_step_metres, work_metres, work_percent;
 
+    double move_metres, move_percent;
+
+    size_t regular_weeks, newcomer_days, device_days, lost_days;
+    double tower_spacings, road_percent, newcomer_percent, device_metres, travel_speed;
+    Instant regular_time, end_time;
+
     double trip_metres, trip_work_metres;
     Instant trip_gap, trip_time, trip_stay_time, visit_time, visit_stay_time;
     Instant night_from, night_at, night_to, night_time, presence_time;

@@ -9,12 +9,6 @@
 #include "rows/writer.h"
 #include "values/instant.h"
 
-/* As in array.h, but also for an array that is const. */
-#undef ARRAY_EACH
-#define ARRAY_EACH(each, array)                            \
-    for (__typeof__(*(array)->item) *each = (array)->item; \
-         (array)->n && each != (array)->item + (array)->n; each++)
-
 typedef struct {
     Grid grid; /* 0 for no place */
     Point centre;
@@ -53,6 +47,12 @@ static inline bool spots_within(const Spot *a, const Spot *b, double metres)
            (north * least_per_unit <= metres && spot_distance(a, b) <= metres);
 }
 
+/* Likewise, but the place may be no place, which nothing is near. */
+static inline bool is_near(const Spot *place, const Spot *spot, double metres)
+{
+    return place->grid && spots_within(place, spot, metres);
+}
+
 /* The seconds that two periods have in common. */
 static inline Instant overlap(Instant first, Instant last, Instant from, Instant to)
 {
@@ -66,8 +66,9 @@ typedef struct {
 
 typedef ARRAY(Weight) WeightList;
 
-/* The entry of a spot, added with a weight of 0 if it is new. */
-Weight *weight_of(WeightList *weights, const Spot *spot);
+/* A long list may come to hold a spot more than once, until merge_weights. */
+void add_weight(WeightList *weights, const Spot *spot, int64_t weight);
+void merge_weights(WeightList *weights); /* also sorts them by spot */
 
 /* The weights within some distance of one of them. */
 typedef struct {
@@ -75,8 +76,8 @@ typedef struct {
     int64_t weight;
 } Cluster;
 
-/* All zero if there are no weights. Ties go to the lower id. */
-Cluster heaviest_cluster(const WeightList *weights, double metres);
+/* May merge the weights. All zero if there are no weights. Ties go to the lower id. */
+Cluster heaviest_cluster(WeightList *weights, double metres);
 
 /* These write fields, and NULL for what is unknown. */
 void put_zone(Rows *out, Zone zone);

@@ -6,7 +6,7 @@
 static void extend(Stays *stays, const Sighting *sighting)
 {
     Sighting *last = &stays->open.last;
-    weight_of(&stays->cells, &last->spot)->weight += sighting->time - last->time;
+    add_weight(&stays->cells, &last->spot, sighting->time - last->time);
     *last = *sighting;
 }
 

@@ -4,18 +4,21 @@
 
 Track track_open(Feed *feed, Merge *records)
 {
-    return (Track){.feed = feed, .records = records, .next = merge_next(records)};
+    return (Track){
+        .history = NO_HISTORY, .feed = feed, .records = records, .next = merge_next(records)};
 }
 
 /* Forgets the user, and keeps the memory. */
 static void track_clear(Track *track)
 {
     track->name.n = track->saved.n = 0;
-    track->given = track->usual = (Usual){0};
+    track->given = (Usual){0};
+    track->number_city = 0;
     track->started = track->has_sightings_today = false;
     cleaner_clear(&track->cleaner);
     stays_clear(&track->stays);
     votes_clear(&track->votes);
+    habits_clear(&track->habits);
 }
 
 void track_close(Track *track)
@@ -27,6 +30,8 @@ void track_close(Track *track)
     cleaner_free(&track->cleaner);
     stays_free(&track->stays);
     votes_free(&track->votes);
+    habits_free(&track->habits);
+    ARRAY_FREE(&track->environment.areas);
 }
 
 /* Of the user's next record; past the last, one that is greater than any. */
@@ -54,6 +59,7 @@ static void take_side_records(Track *track)
         if (rank == RANK_GIVEN) {
             take_given(&track->given.home, given->grids[0], given->counties[0]);
             take_given(&track->given.work, given->grids[1], given->counties[1]);
+            track->number_city = GREATER(track->number_city, given->number_city);
         } else if (track->saved.n) {
             die("a user has two rows of state; give the state of one day");
         } else {
@@ -102,15 +108,27 @@ static Day next_active_day(const Track *track)
     return track->has_sightings_today ? track->day + 1 : instant_day(time);
 }
 
-static void vote(Track *track)
+/* Only a day with sightings changes what is kept, so it does not matter which others are run. */
+static void learn_from_day(Track *track)
 {
     Votes *votes = &track->votes;
-    votes_age(votes, track->day - 1);
-    track->usual = usual_places(votes, &track->given);
-    votes_age(votes, track->day);
+    Habits *habits = &track->habits;
+    const Cleaner *cleaner = &track->cleaner;
+    const Usual *usual = &track->environment.usual;
+    const Spot *home = &usual->home.spot;
+    votes_age(votes, habits, track->day - 1);
+    find_environment(&track->environment, votes, habits, &track->given, &track->history);
+    if (cleaner->clean.n)
+        keep_home(votes, &habits->days, &usual->home, &track->given.home);
+
+    votes_age(votes, habits, track->day);
     vote_for_home(votes, &track->stays);
-    vote_for_work(votes, &track->cleaner, &track->usual.home.spot,
-                  feed_is_workday(track->feed, track->day));
+    vote_for_work(votes, cleaner, home, track->history.workdays & TODAY);
+    note_days(habits, cleaner, home, &usual->work.spot);
+    /* Places near the home cannot matter, unless the user may be about to leave it. */
+    note_places(habits, cleaner, has_most_nights(votes, home) ? home : &(Spot){0});
+    if (was_on_the_road(&track->environment, cleaner))
+        habits->days.on_the_road |= TODAY;
 }
 
 bool next_day(Track *track)
@@ -119,6 +137,7 @@ bool next_day(Track *track)
     if (track->started && track->day >= instant_day(complete_until - 1))
         return false;
     track->day = next_active_day(track);
+    feed_history(track->feed, track->day, &track->history);
     Instant end = LESSER(((Instant)track->day + 1) * DAY, complete_until);
     gather_until(track, end == complete_until ? FOREVER : end);
     size_t waiting = track->cleaner.ahead.n;
@@ -127,9 +146,9 @@ bool next_day(Track *track)
     track->has_sightings_today = track->cleaner.clean.n || track->cleaner.ahead.n < waiting;
     stays_take(&track->stays, &track->cleaner.clean, track->known);
     if (track->feed->votes)
-        vote(track);
+        learn_from_day(track);
     else
-        track->usual = track->given;
+        track->environment.usual = track->given;
     return true;
 }
 
@@ -137,6 +156,14 @@ void track_flush(Track *track)
 {
     clean_until(&track->cleaner, FOREVER);
     stays_take(&track->stays, &track->cleaner.clean, track->known);
+}
+
+Usual track_usual_places(Track *track)
+{
+    if (!track->feed->votes)
+        return track->given;
+    Days delivered = track->history.delivered & last_days(rules.vote_days);
+    return usual_places(&track->votes, &track->habits.days, &track->given, delivered);
 }
 
 bool track_seen_recently(const Track *track)

@@ -10,6 +10,7 @@
  * one user is in memory. */
 #pragma once
 
+#include "track/environment.h"
 #include "track/feed.h"
 
 typedef struct {
@@ -17,14 +18,17 @@ typedef struct {
     Buf name;
     Buf saved; /* what the command gave feed_put_saved; it then calls track_resume */
     Usual given;
+    Zone number_city; /* four digits; 0 if unknown */
 
     /* Of the day, once next_day has taken its round. */
     Day day;
     Cleaner cleaner;
     Stays stays;
     Instant known; /* no clean sighting that is yet to come will be timed before it */
-    Usual usual;   /* as of the end of the day before */
+    History history;
+    Environment environment; /* as of the end of the day before */
     Votes votes;
+    Habits habits;
 
     Feed *feed;
     Merge *records;
@@ -37,7 +41,7 @@ void track_close(Track *track);
 
 bool next_user(Track *track); /* who has a sighting or was saved; once all days are taken */
 
-/* The cleaner, stays and votes have been put back as they were at the end of this day. */
+/* The cleaner, stays, votes and habits have been put back as they were at the end of this day. */
 void track_resume(Track *track, Day day);
 
 /* Days on which nothing can happen are passed over, but not the feed's last. */
@@ -46,5 +50,7 @@ bool next_day(Track *track);
 /* After the last day: a round of the sightings that were held back. What it closes is not sure
  * to have ended. */
 void track_flush(Track *track);
+
+Usual track_usual_places(Track *track); /* as of the end of the day */
 
 bool track_seen_recently(const Track *track); /* seen within the days that vote */

@@ -1,13 +1,5 @@
 #include "track/votes.h"
 
-#include "track/rules.h"
-
-static Days shift_days(Days days, int64_t by)
-{
-    Days window = ((Days)1 << rules.vote_days) - 1;
-    return by >= MOST_VOTE_DAYS ? 0 : (days << by) & window;
-}
-
 static void age_candidates(CandidateList *candidates, int64_t by)
 {
     size_t kept = 0;
@@ -19,16 +11,17 @@ static void age_candidates(CandidateList *candidates, int64_t by)
     candidates->n = kept;
 }
 
-void votes_age(Votes *votes, Day day)
+void votes_age(Votes *votes, Habits *habits, Day day)
 {
     int64_t by = GREATER((int64_t)day - votes->day, 0);
+    habits_age(habits, by);
+    if (!habits->days.at_home)
+        votes->detected_home = (Spot){0};
     age_candidates(&votes->home, by);
     age_candidates(&votes->work, by);
     votes->workdays = shift_days(votes->workdays, by);
     votes->day = day;
 }
-
-enum { TODAY = 1, YESTERDAY = 2 };
 
 static Days days_near(const CandidateList *candidates, const Spot *spot, double metres)
 {
@@ -47,7 +40,7 @@ static Days days_with_vote(const CandidateList *candidates)
 }
 
 /* For the heaviest cluster of the weights, if it has that many seconds. */
-static bool add_vote(CandidateList *candidates, Days day, const WeightList *weights, double metres,
+static bool add_vote(CandidateList *candidates, Days day, WeightList *weights, double metres,
                      Instant least)
 {
     Cluster cluster = heaviest_cluster(weights, metres);
@@ -67,7 +60,7 @@ static void weigh_stays(WeightList *weights, const StayList *stays, Instant from
 {
     ARRAY_EACH (stay, stays)
         if (overlap(stay->first, stay->last, from, to))
-            weight_of(weights, &stay->spot)->weight += overlap(stay->first, stay->last, from, to);
+            add_weight(weights, &stay->spot, overlap(stay->first, stay->last, from, to));
 }
 
 void vote_for_home(Votes *votes, const Stays *stays)
@@ -89,10 +82,8 @@ void vote_for_home(Votes *votes, const Stays *stays)
 static void weigh_step(WeightList *weights, const Sighting *last, const Sighting *next,
                        const Spot *home)
 {
-    if (last->spot.grid && next->time - last->time <= rules.stay_gap &&
-        !spots_within(home, &last->spot, rules.work_least_metres) &&
-        spots_within(&last->spot, &next->spot, rules.work_step_metres))
-        weight_of(weights, &last->spot)->weight += next->time - last->time;
+    if (!spots_within(home, &last->spot, rules.work_least_metres) && is_short_step(last, next))
+        add_weight(weights, &last->spot, next->time - last->time);
 }
 
 /* Midnight would cut a night shift into one part too short to vote, and one that may fall on a day
@@ -127,49 +118,133 @@ void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool 
         votes->shift.n = 0;
 }
 
-static int count_days(Days days)
+Days nights_near(const Votes *votes, const Spot *spot)
 {
-    return __builtin_popcountll(days);
+    return days_near(&votes->home, spot, rules.move_metres);
 }
 
-/* The place that is given, or else the one with the most votes; and the days that voted for it. */
-static Days leading_place(Votes *votes, const CandidateList *candidates, double metres,
-                          UsualPlace *place)
+bool has_most_nights(const Votes *votes, const Spot *spot)
 {
-    Cluster cluster = {place->spot, place->spot, 0};
-    if (!place->given) {
-        votes->weights.n = 0;
-        ARRAY_EACH (candidate, candidates)
-            *ARRAY_PUSH(&votes->weights) = (Weight){candidate->spot, count_days(candidate->days)};
-        cluster = heaviest_cluster(&votes->weights, metres);
-    }
-    Days days = days_near(candidates, &cluster.middle, metres);
-    place->spot = cluster.heaviest;
-    place->votes = count_days(days);
-    return days;
+    return more_than_percent(nights_near(votes, spot), rules.home_percent,
+                             days_with_vote(&votes->home));
 }
 
-static bool has_enough_votes(const UsualPlace *place, size_t least, double percent, Days all)
+/* A place, and the days that voted for it. */
+typedef struct {
+    Spot spot;
+    Days days;
+} Leader;
+
+/* The place with the most votes on some days. */
+static Leader leading_place(Votes *votes, const CandidateList *candidates, double metres, Days days)
 {
-    return (size_t)place->votes >= least && 100.0 * place->votes > percent * count_days(all);
+    votes->weights.n = 0;
+    ARRAY_EACH (candidate, candidates)
+        if (candidate->days & days)
+            *ARRAY_PUSH(&votes->weights) =
+                (Weight){candidate->spot, count_days(candidate->days & days)};
+    Cluster cluster = heaviest_cluster(&votes->weights, metres);
+    return (Leader){cluster.heaviest, days_near(candidates, &cluster.middle, metres) & days};
 }
 
-Usual usual_places(Votes *votes, const Usual *given)
+static UsualPlace detected(const Leader *leader)
 {
-    Usual usual = *given;
+    return (UsualPlace){leader->spot, .votes = count_days(leader->days)};
+}
+
+static bool has_majority(Days days, size_t least, double percent, Days all)
+{
+    return (size_t)count_days(days) >= least && more_than_percent(days, percent, all);
+}
+
+/* The home that the nights alone show; no place if they show none. */
+static UsualPlace home_by_nights(Votes *votes)
+{
     Days all = days_with_vote(&votes->home);
-    Days nights = leading_place(votes, &votes->home, rules.home_metres, &usual.home);
-    int span = nights ? 64 - __builtin_clzll(nights) - __builtin_ctzll(nights) : 0;
-    if (!usual.home.given &&
-        !(has_enough_votes(&usual.home, rules.home_votes, rules.home_percent, all) &&
-          (size_t)span >= rules.home_span_days))
-        usual.home = (UsualPlace){0};
+    Leader leader = leading_place(votes, &votes->home, rules.home_metres, all);
+    if (!has_majority(leader.days, rules.home_votes, rules.home_percent, all))
+        return (UsualPlace){0};
+    int span = oldest_day(leader.days) - newest_day(leader.days) + 1;
+    return (size_t)span >= rules.home_span_days ? detected(&leader) : (UsualPlace){0};
+}
 
-    leading_place(votes, &votes->work, rules.work_metres, &usual.work);
-    if (!usual.work.given &&
-        !has_enough_votes(&usual.work, rules.work_votes, rules.work_percent, votes->workdays))
-        usual.work = (UsualPlace){0};
-    return usual;
+/* Someone who sleeps elsewhere for weeks, but still goes to work, is not on holiday. */
+static UsualPlace home_by_work(Votes *votes, const UserDays *days, Days at_home)
+{
+    Days recent = last_days(rules.home_span_days);
+    if (at_home & recent)
+        return (UsualPlace){0};
+    Leader leader = leading_place(votes, &votes->home, rules.home_metres, recent);
+    Days all = days_with_vote(&votes->home) & recent;
+    if (!has_majority(leader.days, rules.home_votes, rules.home_percent, all) ||
+        (size_t)count_days(leader.days & days->at_work) < rules.work_votes)
+        return (UsualPlace){0};
+    return detected(&leader);
+}
+
+/* Where the user has moved to from this home; no place if the home stands. */
+static UsualPlace new_home(Votes *votes, const UserDays *days, const Spot *home, Days delivered)
+{
+    Days at_home = days->at_home | nights_near(votes, home);
+    Days perhaps_at_home = at_home | (delivered & ~days->seen);
+    UsualPlace place = home_by_work(votes, days, at_home);
+    if (!place.spot.grid && less_than_percent(perhaps_at_home, rules.move_percent, delivered))
+        place = home_by_nights(votes);
+    return is_near(&place.spot, home, rules.move_metres) ? (UsualPlace){0} : place;
+}
+
+static UsualPlace with_votes(UsualPlace place, const CandidateList *candidates, double metres)
+{
+    place.votes = count_days(days_near(candidates, &place.spot, metres));
+    return place;
+}
+
+/* The home that was detected, in the cell that the nights now show for it. */
+static UsualPlace kept_home(Votes *votes)
+{
+    UsualPlace place = home_by_nights(votes);
+    if (is_near(&place.spot, &votes->detected_home, rules.move_metres))
+        return place;
+    return with_votes((UsualPlace){.spot = votes->detected_home}, &votes->home, rules.home_metres);
+}
+
+static UsualPlace find_home(Votes *votes, const UserDays *days, const UsualPlace *given,
+                            Days delivered)
+{
+    UsualPlace profile = with_votes(*given, &votes->home, rules.home_metres);
+    bool may_move = rules.move_percent > 0;
+    UsualPlace home = may_move && votes->detected_home.grid ? kept_home(votes) : profile;
+    if (!home.spot.grid)
+        return home_by_nights(votes);
+    if (!may_move)
+        return home;
+    UsualPlace moved = new_home(votes, days, &home.spot, delivered);
+    if (moved.spot.grid)
+        home = moved;
+    return is_near(&given->spot, &home.spot, rules.move_metres) ? profile : home;
+}
+
+static UsualPlace find_workplace(Votes *votes)
+{
+    Leader leader = leading_place(votes, &votes->work, rules.work_metres, ~(Days)0);
+    if (!has_majority(leader.days, rules.work_votes, rules.work_percent, votes->workdays))
+        return (UsualPlace){0};
+    return detected(&leader);
+}
+
+Usual usual_places(Votes *votes, const UserDays *days, const Usual *given, Days delivered)
+{
+    return (Usual){find_home(votes, days, &given->home, delivered), find_workplace(votes)};
+}
+
+void keep_home(Votes *votes, UserDays *days, const UsualPlace *home, const UsualPlace *given)
+{
+    const Spot *before = votes->detected_home.grid ? &votes->detected_home : &given->spot;
+    if (home->spot.grid && !is_near(before, &home->spot, rules.move_metres)) {
+        days->at_home = nights_near(votes, &home->spot);
+        days->on_the_road = 0;
+    }
+    votes->detected_home = home->given ? (Spot){0} : home->spot;
 }
 
 static void put_place(Rows *out, const UsualPlace *place)
@@ -196,6 +271,7 @@ void votes_clear(Votes *votes)
 {
     votes->home.n = votes->work.n = votes->evening.n = votes->shift.n = votes->weights.n = 0;
     votes->workdays = 0;
+    votes->detected_home = (Spot){0};
 }
 
 void votes_free(Votes *votes)

@@ -2,11 +2,8 @@
  * A zeroed Votes is empty. */
 #pragma once
 
-#include "track/clean.h"
+#include "track/habits.h"
 #include "track/stays.h"
-
-/* A set of days: bit n stands for n days before Votes.day. */
-typedef uint64_t Days;
 
 typedef struct {
     Spot spot;
@@ -16,7 +13,8 @@ typedef struct {
 typedef ARRAY(Candidate) CandidateList;
 
 typedef struct {
-    Day day;
+    Day day;            /* from which its sets of days count */
+    Spot detected_home; /* it stands until it is overruled; no place if there is none */
     CandidateList home, work;
     Days workdays;      /* on which the user was seen near home */
     StayList evening;   /* those that have closed, and reach into the coming night */
@@ -35,14 +33,20 @@ typedef struct {
 } Usual;
 
 /* Moves on to a day, and forgets what is then too old. */
-void votes_age(Votes *votes, Day day);
+void votes_age(Votes *votes, Habits *habits, Day day);
 
 /* These cast the votes of Votes.day, from its round. The night is the one that ended on it. */
 void vote_for_home(Votes *votes, const Stays *stays);
 void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday);
 
-/* A place that is given stands, whatever the votes. */
-Usual usual_places(Votes *votes, const Usual *given);
+/* `delivered` is the days that vote and that the feed has. */
+Usual usual_places(Votes *votes, const UserDays *days, const Usual *given, Days delivered);
+
+/* Makes the home of usual_places the one that later nights have to overrule. */
+void keep_home(Votes *votes, UserDays *days, const UsualPlace *home, const UsualPlace *given);
+
+Days nights_near(const Votes *votes, const Spot *spot);
+bool has_most_nights(const Votes *votes, const Spot *spot);
 
 #define USUAL_COLUMNS \
     "mdn,home_grid_id,home_county_id,home_source,home_votes,work_grid_id,work_county_id,work_source,work_votes"

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# DAY OUT SIGNALLING PROFILES DATES STATE: one pass over the day's sightings, going on from the
-# state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
+# DAY OUT SIGNALLING PROFILES DATES STATE [CITIES]: one pass over the day's sightings, going on from
+# the state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
 # rows: checked
 set -euo pipefail
-day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6
+day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6 cities=${7-}
 
 # A setting that is given becomes an option: STAY_KM=2 is --stay-km=2.
 thresholds=()
@@ -13,7 +13,8 @@ while read -r name _; do
     thresholds+=("--${option//_/-}=${!name}")
 done <"$(dirname -- "$0")/settings"
 
-exec tripfind --day "$day" --state "$state" --profiles "$profiles" --calendar "$dates" "${thresholds[@]}" \
+exec tripfind --day "$day" --state "$state" --profiles "$profiles" --calendar "$dates" \
+    ${cities:+--cities "$cities"} "${thresholds[@]}" \
     --write stays="$out/dwm_stay_d.tsv" \
     --write places="$out/dim_usual_place_d.tsv" \
     --write visitors="$out/dws_visitor_d.tsv" \

@@ -6,8 +6,11 @@ trips.sources = $(tour.sources)
 trips.first := dwm_trip_state_d
 trips.goals = $(call each,$(trips.counts),$(call cumulative,trips,$(trips.first),$(trips.sources) $(tour.first)))
 
+# The names of cities, for profiles whose number_attr is a name.
+trips.cities = $(eval trips.cities := $(if $(call keys,ods_ciss_base_areas dim_location_city),,empty/)dim_location_city)$(trips.cities)
+
 $(tracked:=/%): dwd_res_regn_mergelocation_msk_d/% $$(profiles) dim_date/$$(call year,$$*) \
-		$$(call previous,trips,dwm_trip_state_d)
+		$$(call previous,trips,dwm_trip_state_d) $$(trips.cities)
 	$(call build,trips/dws_trip_d.sh $*,$(tracked:=/%))
 
 ads_visitor_d/%: dws_visitor_d/%

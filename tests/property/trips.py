@@ -21,6 +21,7 @@ TOWNS = [
     (90, 0, 340203),
     (400, 0, 320104),
 ]
+AS_SEEN = ["--end-hours=0", "--travel-kmh=0", "--lost-days=0"]
 HEADER = ["mdn", "start_time", "grid_id", "county_id"]
 
 
@@ -133,14 +134,14 @@ for rng in seeds(2):
         (user, stamp(t.first), stamp(t.last), t.metres, t.nights, t.hosts["county"].count(None), t.main)
         for user, t in all_trips
     ]
-    found = one_pass("tripfind", "--places=fixed")
+    found = one_pass("tripfind", "--places=fixed", *AS_SEEN)
     assert len(wanted) > 50
     assert lines(
         found, "mdn", "first_time", "last_time", "max_distance", "nights", "transit_nights", "main_county_id"
     ) == texts(wanted)
 
     until = "--until=" + stamp(FIRST + (DAYS + 1) * DAY)[:8]
-    daily = day_upon_day(rng, rows, ["--places=fixed"])
+    daily = day_upon_day(rng, rows, ["--places=fixed", *AS_SEEN])
     assert sorted(tuple(row.values()) for row in daily["stays"]) == closed(one_pass("staypoint", "--visits", until))
     assert sorted(tuple(row.values()) for row in daily["trips"]) == sorted(tuple(row.values())[:-1] for row in found)
 

@@ -1,0 +1,121 @@
+#include "track/environment.h"
+
+/* Weeks begin on Monday. */
+static Day monday_of(Day day)
+{
+    return day - day_weekday(day) + 1;
+}
+
+/* Whether the days hold visits in enough weeks. A visit is a new one only after a day that is in
+ * `breaks`, so a long holiday is one visit. */
+static bool is_week_after_week(Days days, Days breaks, Day today)
+{
+    if ((size_t)count_days(days) < rules.regular_weeks)
+        return false;
+    size_t weeks = 1;
+    int counted = oldest_day(days);
+    for (int age = counted - 1; age >= 0; age--) {
+        Days between = last_days((size_t)counted) & ~last_days((size_t)age + 1);
+        if ((days >> age & 1) && (breaks & between) &&
+            monday_of(today - age) != monday_of(today - counted)) {
+            weeks++;
+            counted = age;
+        }
+    }
+    return weeks >= rules.regular_weeks;
+}
+
+/* A place where the user spends most nights is a second home, and reaches as far as the first. */
+static Area area_of(const VisitedPlace *place, const Votes *votes, bool is_workplace)
+{
+    Area area = {place->spot, rules.trip_work_metres, .position = AT_REGULAR_PLACE};
+    area.tower_metres = LESSER(rules.tower_spacings * (double)place->spacing, rules.trip_metres);
+    if (is_workplace)
+        area.position = AT_WORK;
+    else if (has_most_nights(votes, &place->spot))
+        area.metres = rules.trip_metres;
+    return area;
+}
+
+/* A day off is worked too if it was week after week, with the nights before and after at home. */
+static bool is_worked_day_off(Days on_the_road, Days nights_at_home)
+{
+    Days shifts = on_the_road & nights_at_home & nights_at_home << 1;
+    for (size_t week = 1; week <= rules.regular_weeks; week++)
+        if (week * WEEK > rules.vote_days || !(shifts >> (week * WEEK - 1) & 1))
+            return false;
+    return true;
+}
+
+static bool is_device(const Habits *habits, const Usual *given)
+{
+    return rules.device_days && habits->only_place.grid &&
+           (size_t)count_days(habits->days.seen) >= rules.device_days &&
+           !is_near(&given->home.spot, &habits->only_place, rules.trip_metres);
+}
+
+void find_environment(Environment *environment, Votes *votes, const Habits *habits,
+                      const Usual *given, const History *history)
+{
+    const UserDays *days = &habits->days;
+    Days delivered = history->delivered >> 1 & last_days(rules.vote_days);
+    Usual usual = usual_places(votes, days, given, delivered);
+    environment->usual = usual;
+    environment->is_device = is_device(habits, given);
+    environment->is_newcomer = !usual.home.spot.grid &&
+                               (size_t)count_days(delivered) >= rules.newcomer_days &&
+                               less_than_percent(days->seen, rules.newcomer_percent, delivered);
+
+    /* Whoever is not seen may be at a home outside the feed. */
+    Days breaks = days->at_home | days->at_work | (delivered & ~days->seen);
+    Days on_the_road = days->on_the_road;
+    environment->areas.n = 0;
+    ARRAY_EACH (place, &habits->places) {
+        bool is_workplace = is_near(&usual.work.spot, &place->spot, rules.work_metres);
+        if (is_workplace || is_week_after_week(place->days, breaks, votes->day)) {
+            *ARRAY_PUSH(&environment->areas) = area_of(place, votes, is_workplace);
+            on_the_road &= ~place->days; /* from before the place was known */
+        }
+    }
+
+    Days workdays = history->workdays >> 1 & delivered;
+    environment->works_on_road =
+        rules.road_percent > 0 &&
+        more_than_percent(on_the_road & workdays, rules.road_percent, workdays) &&
+        is_week_after_week(on_the_road & workdays, breaks, votes->day);
+    environment->is_road_day =
+        environment->works_on_road &&
+        (history->workdays & TODAY ||
+         is_worked_day_off(on_the_road, nights_near(votes, &usual.home.spot)));
+}
+
+Position position_of(const Environment *environment, const Spot *spot)
+{
+    const Usual *usual = &environment->usual;
+    if (is_near(&usual->home.spot, spot, rules.trip_metres))
+        return NEAR_HOME;
+    if (is_near(&usual->work.spot, spot, rules.trip_work_metres))
+        return AT_WORK;
+    ARRAY_EACH (area, &environment->areas)
+        if (area->position != AT_WORK && spots_within(&area->spot, spot, area->metres))
+            return area->position;
+    ARRAY_EACH (area, &environment->areas)
+        if (area->tower_metres > 0 && spots_within(&area->spot, spot, area->tower_metres))
+            return WITHIN_TOWER_SPACING;
+    return usual->home.spot.grid ? AWAY : NO_HOME;
+}
+
+bool was_on_the_road(const Environment *environment, const Cleaner *cleaner)
+{
+    const Sighting *last = &cleaner->previous;
+    bool was_away = last->spot.grid && position_of(environment, &last->spot) == AWAY;
+    Instant seconds = 0;
+    ARRAY_EACH (next, &cleaner->clean) {
+        bool is_away = position_of(environment, &next->spot) == AWAY;
+        if (was_away && is_away && next->time - last->time <= rules.stay_gap)
+            seconds += next->time - last->time;
+        was_away = is_away;
+        last = next;
+    }
+    return seconds >= GREATER(rules.work_time, 1);
+}
