@@ -8,6 +8,7 @@ trips.goals = $(call each,$(trips.counts),$(call cumulative,trips,$(trips.first)
 
 # The names of cities, for profiles whose number_attr is a name.
 trips.cities = $(eval trips.cities := $(if $(call keys,ods_ciss_base_areas dim_location_city),,empty/)dim_location_city)$(trips.cities)
+empty/dim_location_city: ; # or else the rule dim_location_% would match it
 
 $(tracked:=/%): dwd_res_regn_mergelocation_msk_d/% $$(profiles) dim_date/$$(call year,$$*) \
 		$$(call previous,trips,dwm_trip_state_d) $$(trips.cities)
