@@ -28,6 +28,7 @@ static struct {
     Names columns;  /* of the output */
     Table routes;   /* by value */
     size_t waiting; /* the memory that their rows take */
+    uint64_t empty; /* rows whose value is the empty string */
 } job;
 
 static Command command = {
@@ -119,6 +120,7 @@ static void route_rows(Block *block, void *context)
             reject_row(block, &parcel->row, job.column, "is too long for a file's name");
             continue;
         }
+        job.empty += parcel->key.n == 0;
         job.waiting -= route->waiting.text.capacity;
         put_routed(&route->waiting, &parcel->row);
         job.waiting += route->waiting.text.capacity;
@@ -145,5 +147,10 @@ int main(int argc, char **argv)
         die_usage("--drop-key leaves no column");
     loop_rows(&command, reader, &(Loop){.work = address_rows, .commit = route_rows});
     deliver_all();
+    if (strstr(job.into, "={}/"))
+        tally_warn(
+            &command.tally,
+            "Spark cannot load the folder KEY= of an empty value, so make that NULL or a word first; rows in it",
+            job.empty);
     command_finish(&command);
 }

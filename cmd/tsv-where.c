@@ -21,6 +21,7 @@ typedef struct {
 static struct {
     ARRAY(Test) tests;
     bool any, invert;
+    const char *warning;
 } job;
 
 static void take_test(const Option *option, const char *argument)
@@ -56,6 +57,7 @@ static const Option options[] = {
     {"not-null", "COL", "is not NULL", take_test, NULL, NULLITY | MORE},
     {"any", NULL, "one test that holds is enough", take_flag, &job.any, 0},
     {"invert", NULL, "keep the other rows instead", take_flag, &job.invert, 0},
+    {"warn", "TEXT", "if rows are left out, say this and their number", take_text, &job.warning, 0},
     {0},
 };
 
@@ -152,5 +154,7 @@ int main(int argc, char **argv)
     }
     command_output(&command, "-", &reader->columns);
     loop_rows(&command, reader, &(Loop){.work = filter_rows});
+    if (job.warning)
+        tally_warn(&command.tally, job.warning, command.tally.filtered);
     command_finish(&command);
 }

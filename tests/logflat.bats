@@ -63,7 +63,7 @@ requests() {
     expect 1 'path\n' 'a status and a size'
     given "$HEAD \"GET /\" 200 1 \"-\" \"Moz\n" logflat --take path
     expect 1 'path\n' 'the user agent do not match'
-    given "site:80 $HEAD \"GET /\" 200 1\n" logflat --take path
+    given "Jun 1 09:00:05 web nginx: $HEAD \"GET /\" 200 1\n" logflat --take path
     expect 1 'path\n' 'more before its time'
 }
 
@@ -84,4 +84,17 @@ requests() {
     seq 5000 | sed "s|.*|$HEAD \"GET /& HTTP/1.1\" 200 1|" >log
     PIPEHOUSE_BLOCK=300 logflat --threads 4 --take path --omit-header log >got
     seq -f /%g 5000 | cmp - got
+}
+
+@test "a virtual host may stand before the client, and a client may be a list of forwarded addresses" {
+    for case in 'shop.example:443 192.0.2.7 - -|shop.example:443\t192.0.2.7\t\\N\t\\N' \
+        'shop.example 2001:db8::80 - bob|shop.example\t2001:db8::80\t\\N\tbob' \
+        '10.0.0.1:80 pc.example - -|10.0.0.1:80\tpc.example\t\\N\t\\N' \
+        '192.0.2.7:51234 - -|\\N\t192.0.2.7:51234\t\\N\t\\N' \
+        '2001:db8::80 alice bob|\\N\t2001:db8::80\talice\tbob' \
+        '192.0.2.7, 10.0.0.1, 10.0.0.2 - -|\\N\t192.0.2.7, 10.0.0.1, 10.0.0.2\t\\N\t\\N' \
+        'a:80 192.0.2.7, 10.0.0.1 - bob|a:80\t192.0.2.7, 10.0.0.1\t\\N\tbob'; do
+        given "${case%|*} [01/Jun/2021:09:00:05 +0800] \"GET /\" 200 1\n" logflat --omit-header --take vhost,client,ident,user
+        expect 0 "${case#*|}\n"
+    done
 }

@@ -141,7 +141,7 @@ payment() {
     expect 1 '' 'has 10 fields, not 9: "(withheld)"'
     printf 'at\n2021-06-01\r2021-06-02\n' >a.csv
     split ods_oidd a.csv at
-    expect 1 '' 'a.csv:2: a carriage return ends a row inside the line'
+    expect 1 '' 'a.csv:2: column at: is not a date'
 }
 
 @test "SPLIT is refused with a DAY, an unknown column or a table without times" {

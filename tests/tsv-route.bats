@@ -27,6 +27,7 @@ load suite
 @test "tsv-union --partitions reads back every value" {
     given 'v\tk\n1\t\n2\t\\N\n3\ta.tmp\n4\ta/b=c\\t\n' \
         tsv-route --by k --into 'out/k={}/part.tsv' --drop-key
+    expect 0 '' 'warning: Spark cannot load the folder KEY= of an empty value'
     given '' tsv-union --partitions out
     expect 0 'v\tk\n1\t\n2\t\\N\n3\ta.tmp\n4\ta/b=c\\t\n'
 }

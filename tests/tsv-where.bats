@@ -83,3 +83,10 @@ WORDS='w\n\nZ\na\nab\n东\n\\N\n'
 @test "it agrees with a naive filter, for any blocks and threads" {
     python3 "$ROOT/tests/property/row_tools.py" where
 }
+
+@test "--warn says how many rows were left out, if any" {
+    given 'n\n1\n2\n\\N\n' tsv-where --eq n:1 --warn 'rows that are not one'
+    expect 0 'n\n1\n' 'tsv-where: warning: rows that are not one: 2'
+    given 'n\n1\n' tsv-where --eq n:1 --warn 'rows that are not one'
+    expect 0 'n\n1\n'
+}

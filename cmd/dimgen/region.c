@@ -3,6 +3,7 @@
 #include "bytes/array.h"
 #include "groups/table.h"
 #include "rows/loop.h"
+#include "schema/schema.h"
 #include "values/decimal.h"
 
 static const char RAW_COLUMNS[] = "id,areaname,parentid,shortname,lng,lat,rank,position,sort";
@@ -68,22 +69,42 @@ static void read_past_rejects(Block *block, void *context)
     block->tolerant = true;
 }
 
+/* A field as a schema's id has it, so that 110000.0 finds 110000. False if the row is rejected. */
+static bool keep_code(Block *block, const Row *row, size_t column, Str *code)
+{
+    *code = row_field(row, column);
+    const char *fault = column_check(&(Column){.type = TYPE_ID}, code, &block->scratch);
+    if (fault)
+        reject_row(block, row, column, fault);
+    *code = keep(*code);
+    return !fault;
+}
+
 static void gather(Block *block, void *context)
 {
     (void)context;
     for (Row row; next_row(block, &row);) {
         uint64_t rank;
-        if (!whole_parse(str_trim(row_field(&row, tree.rank)), &rank)) {
+        Str id, parent_id, rank_text;
+        if (!keep_code(block, &row, tree.rank, &rank_text) ||
+            !keep_code(block, &row, tree.id, &id) ||
+            !keep_code(block, &row, tree.parentid, &parent_id))
+            continue;
+        if (!whole_parse(rank_text, &rank)) {
             reject_row(block, &row, tree.rank, "is not a whole number");
             continue;
         }
         adopt_rejects(block);
         Area *area = add_line(block, &(BadLine){row.line, STR(""), STR("")});
         area->rank = (Rank)LESSER(rank, RANKS);
-        area->id = keep(row_field(&row, tree.id));
-        area->parent_id = keep(row_field(&row, tree.parentid));
-        area->fields =
-            keep(row_key(block, &row, (size_t[]){tree.id, tree.areaname, tree.shortname}, 3));
+        area->id = id;
+        area->parent_id = parent_id;
+        Str names = row_key(block, &row, (size_t[]){tree.areaname, tree.shortname}, 2);
+        block->scratch.n = 0;
+        put_canonical(&block->scratch, id);
+        buf_putc(&block->scratch, '\t');
+        buf_put(&block->scratch, names);
+        area->fields = keep(buf_str(&block->scratch));
     }
     adopt_rejects(block);
 }

@@ -142,16 +142,65 @@ static bool take_count(Str *rest, Str *count)
     return true;
 }
 
+static bool is_address(Str word)
+{
+    size_t dots = 0, colons = 0;
+    bool letters = false;
+    for (size_t i = 0; i < word.n; i++) {
+        dots += word.s[i] == '.';
+        colons += word.s[i] == ':';
+        letters |= is_letter(word.s[i]);
+        if (!isxdigit((unsigned char)word.s[i]) && word.s[i] != '.' && word.s[i] != ':')
+            return false;
+    }
+    return colons >= 2 || (dots == 3 && !colons && !letters);
+}
+
+static bool has_port(Str word)
+{
+    size_t n = word.n;
+    while (n && is_digit(word.s[n - 1]))
+        n--;
+    return n > 1 && n < word.n && word.s[n - 1] == ':' && !is_address(word);
+}
+
+/* Behind proxies a client is logged as X-Forwarded-For has it: "192.0.2.7, 10.0.0.1". */
+static bool take_client(Str *rest, Str *client)
+{
+    bool found = take_word(rest, client);
+    for (Str next; found && client->s[client->n - 1] == ',' && take_word(rest, &next);)
+        client->n = (size_t)(next.s + next.n - client->s);
+    return found;
+}
+
+/* Apache's vhost_combined has host:port before the client, and vhost_common the host alone. What
+ * follows a client is its ident, which is no address, and as good as always absent. */
+static bool take_client_and_ident(Str *rest, Str *part)
+{
+    if (!take_client(rest, &part[ACCESS_CLIENT]) || !take_client(rest, &part[ACCESS_IDENT]))
+        return false;
+    Str first = part[ACCESS_CLIENT], second = part[ACCESS_IDENT];
+    if (is_absent(second))
+        return true;
+    bool is_client = is_address(second) || str_has(second, ',');
+    if (!has_port(first) && (is_address(first) || str_has(first, ',') || !is_client))
+        return true;
+    part[ACCESS_VHOST] = first;
+    part[ACCESS_CLIENT] = second;
+    return take_word(rest, &part[ACCESS_IDENT]);
+}
+
 const char *access_parse(Str line, bool plain, Access *access)
 {
     Str *part = access->part;
     for (size_t i = 0; i < ACCESS_PARTS; i++)
         part[i] = ABSENT;
     access->plain = plain && !str_has(line, '\t') && !str_has(line, '\r');
-    if (!take_word(&line, &part[ACCESS_CLIENT]) || !take_word(&line, &part[ACCESS_IDENT]) ||
-        !take_user_and_time(&line, access))
+    if (!take_client_and_ident(&line, part) || !take_user_and_time(&line, access))
         return "not an access log line: no client, ident, user and [10/Oct/2000:13:55:36 -0700]";
-    if (str_starts(part[ACCESS_USER], STR("- ")))
+    Str user = part[ACCESS_USER];
+    if (user.n > 1 && (str_starts(user, STR("- ")) || str_ends(user, STR(" -")) ||
+                       memmem(user.s, user.n, " - ", 3)))
         return "has more before its time than client, ident and user";
     if (!take_quoted(&line, &part[ACCESS_REQUEST]))
         return "the request is not in quotes";

@@ -17,6 +17,7 @@ typedef enum {
     ACCESS_BYTES,
     ACCESS_REFERER,
     ACCESS_USER_AGENT,
+    ACCESS_VHOST,
     ACCESS_PARTS,
 } AccessPart;
 

@@ -1,7 +1,7 @@
 #include "access.h"
 #include "rows/loop.h"
 
-/* In the order of AccessPart. */
+/* In the order of AccessPart. The last part, vhost, is written only if asked for. */
 #define COLUMNS \
     "client,ident,user,time,zone,request,method,path,protocol,status,bytes,referer,user_agent"
 
@@ -32,7 +32,7 @@ static void split_lines(Block *block, void *context)
 static void choose_parts(Logflat *job)
 {
     Names all = {0};
-    names_split(&all, COLUMNS, ',');
+    names_split(&all, COLUMNS ",vhost", ',');
     if (job->columns.n == 0)
         names_split(&job->columns, COLUMNS, ',');
     job->parts = allocate(job->columns.n, sizeof *job->parts);

@@ -50,7 +50,6 @@ typedef struct {
     Buf key;
     size_t piece;   /* of the last row; NOT_FOUND before the first */
     Instant period; /* of the last row */
-    uint64_t line;  /* that it began on */
 } Dealer;
 
 /* A row's line in its block, and the start of its hour or day. */
@@ -180,13 +179,9 @@ static void deal_rows(Block *block, void *context)
         memcpy(&row, block->aside.s + offset, sizeof row);
         uint64_t line = block_line_number(block, (uint32_t)row.line);
         if (dealer->piece == NOT_FOUND || row.period != dealer->period) {
-            if (line == dealer->line)
-                die("%s:%ju: a carriage return ends a row inside the line: use one kind of line end",
-                    block->input->path, (uintmax_t)line);
             copy_lines(dealer, line);
             turn_to(dealer, row.period);
         }
-        dealer->line = line;
     }
 }
 

@@ -1,4 +1,5 @@
 #include "describe.h"
+#include "forms.h"
 #include "unique.h"
 #include "values/mask.h"
 
@@ -6,17 +7,19 @@
 typedef struct {
     size_t index;
     Column column;
-    bool watched; /* there is more to it than the check */
+    uint64_t watched; /* a bit for each length of field that needs more than the check; the last for
+                         any longer */
+    CountyForms *forms; /* for each worker, if it holds counties */
 } Step;
 
 typedef struct {
     int from;
-    const char *schema_file, *null, *mask_key;
+    const char *schema_file, *mask_key;
+    Names nulls; /* as fields */
     bool describe;
 
     Schema schema;
-    Buf null_field;
-    Buf steps;
+    ARRAY(Step) steps;
     Names keys;
     Mask mask;
     Unique unique;
@@ -31,12 +34,22 @@ static Command command = {
     .shares = SHARES_ALL,
 };
 
+static void take_null(const Option *option, const char *argument)
+{
+    Buf field = {0};
+    put_escaped(&field, str(argument));
+    names_add(option->target, buf_str(&field));
+    buf_free(&field);
+}
+
 static const Option options[] = {
     {"schema", "FILE", "the table's columns, types and rules", take_text, &job.schema_file, 0},
     {"from", "tsv|csv|hive", "the format (tsv, but csv for .csv files)", take_choice, &job.from, 0},
     {"delimiter", "C", "what separates fields; \\t and \\001 are understood", take_delimiter,
      &command.dialect.delimiter, 0},
-    {"null", "TEXT", "this value is NULL too", take_text, &job.null, 0},
+    {"backslash-quotes", NULL, "CSV with \\\" for a quote, as Spark writes it", take_flag,
+     &command.dialect.backslash_quotes, 0},
+    {"null", "TEXT", "this value is NULL too; may be repeated", take_null, &job.nulls, 0},
     {"partitions", NULL, "add each key=value folder as a column", take_flag,
      &command.dialect.partitions, 0},
     {"mask-key", "FILE", "hash masked columns with this key; blank private ones", take_text,
@@ -57,13 +70,22 @@ static Str masked(Block *block, const Column *column, Str field)
     return buf_str(&block->scratch);
 }
 
+static bool is_named_null(Str field)
+{
+    for (size_t i = 0; i < job.nulls.n; i++)
+        if ((field.n == 0 || field.s[0] == job.nulls.name[i][0]) &&
+            str_equal(field, str(job.nulls.name[i])))
+            return true;
+    return false;
+}
+
 static const char *take_step(Block *block, const Step *step, Str *field, Buf *key)
 {
     const Column *column = &step->column;
     bool typed = column->type != TYPE_TEXT && column->type != TYPE_ID;
     const Layout *layout = &block->input->layout;
-    if ((job.null && !layout->exact_nulls && str_equal(*field, buf_str(&job.null_field))) ||
-        (typed && field->n == 0 && layout->csv))
+    if ((!layout->exact_nulls && is_named_null(*field)) ||
+        (typed && field->n == 0 && layout->empty_nulls))
         *field = NULL_FIELD;
     const char *fault = column_check(column, field, &block->scratch);
     if (!fault && job.mask_key && column->rules & (RULE_MASKED | RULE_PRIVATE))
@@ -75,46 +97,79 @@ static const char *take_step(Block *block, const Step *step, Str *field, Buf *ke
     return fault;
 }
 
-/* Fields that stay as they are go out in runs; as a rule the whole row is one. */
-static bool put_checked(Block *block, const Row *row, Buf *key)
+/* The quick test, which nearly every field of a large table passes. */
+static inline bool stays(const Block *block, const Row *row, const Step *step)
+{
+    Str field = row_field(row, step->index);
+    if (step->watched && (step->watched >> LESSER(field.n, 63) & 1))
+        return false;
+    if (!column_accepts(&step->column, field))
+        return column_is_free(&step->column);
+    if (step->forms)
+        forms_count(&step->forms[block->worker], block, row->line, field);
+    return true;
+}
+
+/* Goes on from a step whose field may not stay. Fields that do go out in runs. */
+static bool put_checked(Block *block, Row row, const Step *step, Buf *key)
 {
     Rows *out = block->out;
-    const Step *step = BUF_ITEMS(Step, &job.steps);
     size_t start = out->text.n, written = 0;
-    for (size_t n = BUF_COUNT(Step, &job.steps); n--; step++) {
-        Str given = row_field(row, step->index), field = given;
-        if (!step->watched && column_accepts(&step->column, given))
+    for (; step != job.steps.item + job.steps.n; step++) {
+        if (stays(block, &row, step))
             continue;
+        Str given = row_field(&row, step->index), field = given;
         const char *fault = take_step(block, step, &field, key);
         if (fault) {
             out->text.n = start;
-            reject_row(block, row, step->index, fault);
+            reject_row(block, &row, step->index, fault);
             return false;
         }
+        if (step->forms)
+            forms_count(&step->forms[block->worker], block, row.line, field);
         if (field.s == given.s || str_equal(field, given))
             continue;
         if (written < step->index)
-            put_field(out, row_fields(row, written, step->index - 1));
+            put_field(out, row_fields(&row, written, step->index - 1));
         put_field(out, field);
         written = step->index + 1;
     }
-    if (written == 0) {
-        put_row(out, row);
-        return true;
-    }
-    if (written < row->width)
-        put_field(out, row_fields(row, written, row->width - 1));
+    if (written < row.width)
+        put_field(out, row_fields(&row, written, row.width - 1));
     end_row(out);
     return true;
 }
 
+/* Lines that stay as they are in the page go out together. */
 static void stack_rows(Block *block, void *context)
 {
     (void)context;
+    const Step *first = job.steps.item, *end = job.steps.n ? first + job.steps.n : first;
+    const char *page = block->page.text.s;
+    Rows *out = block->out;
+    uint32_t from = 0, to = 0;
     Buf key = {0};
-    for (Row row; next_row(block, &row); key.n = 0)
-        if (put_checked(block, &row, &key) && key.n)
-            unique_note(block, row.line, (Str){key.s, key.n - 1});
+    for (Row row; next_row(block, &row);) {
+        const Step *step = first;
+        while (step != end && stays(block, &row, step))
+            step++;
+        bool as_it_lies = step == end && row.base == page;
+        if (!as_it_lies || row.start[0] != to) {
+            buf_put(&out->text, (Str){page + from, to - from});
+            from = to = as_it_lies ? row.start[0] : 0;
+        }
+        if (as_it_lies) {
+            to = row.start[row.width];
+            out->count++;
+        } else if (step == end) {
+            put_row(out, &row);
+        } else {
+            key.n = 0;
+            if (put_checked(block, row, step, &key) && key.n)
+                unique_note(block, row.line, (Str){key.s, key.n - 1});
+        }
+    }
+    buf_put(&out->text, (Str){page + from, to - from});
     buf_free(&key);
 }
 
@@ -125,14 +180,19 @@ static void check_keys(Block *block, void *context)
 
 static void plan_steps(const Names *columns)
 {
-    if (job.null)
-        put_escaped(&job.null_field, str(job.null));
     for (size_t i = 0; i < columns->n; i++) {
         Column column = i < job.schema.names.n ? job.schema.columns[i] : (Column){0};
-        bool watched = job.null || column.rules & RULE_KEY ||
-                       (job.mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE));
+        uint64_t watched = 0;
+        for (size_t k = 0; k < job.nulls.n; k++)
+            watched |= UINT64_C(1) << LESSER(strlen(job.nulls.name[k]), 63);
+        if (column.rules & RULE_KEY ||
+            (job.mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE)))
+            watched = UINT64_MAX;
+        CountyForms *forms = NULL;
+        if (column.type == TYPE_COUNTY)
+            forms = allocate_apart(command.threads, sizeof *forms);
         if (watched || !column_is_free(&column))
-            *BUF_PUSH(Step, &job.steps) = (Step){i, column, watched};
+            *ARRAY_PUSH(&job.steps) = (Step){i, column, watched, forms};
         if (column.rules & RULE_KEY)
             names_add(&job.keys, str(column.name));
     }
@@ -143,6 +203,8 @@ static void settle_dialect(Dialect *dialect)
     dialect->stack = true;
     if (job.from >= 0)
         dialect->format = (const Format[]){FORMAT_TSV, FORMAT_CSV, FORMAT_HIVE}[job.from];
+    else if (dialect->backslash_quotes)
+        dialect->format = FORMAT_CSV;
     if (!job.schema_file && (job.describe || job.mask_key))
         die_usage("--describe and --mask-key need --schema");
     if (!job.schema_file && !dialect->columns.n && dialect->format == FORMAT_HIVE)
@@ -180,5 +242,8 @@ int main(int argc, char **argv)
     command_output(&command, "-", &reader->columns);
     loop_rows(&command, reader, &(Loop){stack_rows, job.keys.n ? check_keys : NULL, &job.unique});
     unique_finish(&job.unique);
+    ARRAY_EACH (step, &job.steps)
+        if (step->forms)
+            forms_warn(&command.tally, step->column.name, step->forms, command.threads);
     command_finish(&command);
 }

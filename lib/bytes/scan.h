@@ -11,7 +11,7 @@ typedef struct {
     Buf lines;  /* the index in starts of each line's first field, then that of the length */
     /* The offsets of bytes that need a closer look, then UINT32_MAX: control characters that end no
      * field, a backslash unless it begins the field \N, and bytes past ASCII unless they are
-     * plainly valid UTF-8. */
+     * plainly valid UTF-8 and begin no field as a byte order mark would. */
     Buf odd;
 } Marks;
 

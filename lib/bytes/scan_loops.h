@@ -73,7 +73,7 @@ static void mark(Marks *marks, Str text, char separator)
             uint64_t odd = (controls(v) & ~ends) | (equal(v, '\\') & ~nulls);
             carry.at_start = ends >> 63;
             if (from(v, 0x80) | carry.continued)
-                odd |= doubtful_utf8(v, &carry);
+                odd |= doubtful_utf8(v, &carry) | (starts & equal(v, 0xef)); /* a BOM? */
             for (; __builtin_expect(odd != 0, 0); odd &= odd - 1)
                 if (!is_late_null(text.s + at, starts, __builtin_ctzll(odd), separator))
                     *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);

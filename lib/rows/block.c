@@ -2,29 +2,52 @@
 
 #include <stdio.h>
 
-void block_mark(Block *block)
-{
-    block->next = block->lines = block->blanks = 0;
-    if (block->page.text.n == 0)
-        return;
-    const Layout *layout = &block->input->layout;
-    scanner()->mark(&block->marks, block->page.text, layout->delimiter);
-    block->lines = (uint32_t)BUF_COUNT(uint32_t, &block->marks.lines) - 1;
-    block->odd = BUF_ITEMS(uint32_t, &block->marks.odd);
-    block->quick_width = layout->direct ? (uint32_t)layout->width : 0;
-}
+#include "rows/margin.h"
 
 /* A line as a row of its own file. */
-static Row line_at(const Block *block, uint32_t line)
+static inline Row line_at(const Block *block, uint32_t line)
 {
     const uint32_t *first = BUF_ITEMS(uint32_t, &block->marks.lines) + line;
     const uint32_t *start = BUF_ITEMS(uint32_t, &block->marks.starts) + first[0];
     return (Row){block->page.text.s, start, first[1] - first[0], line, true};
 }
 
+static bool has_margin(const Block *block)
+{
+    const Layout *layout = &block->input->layout;
+    for (uint32_t i = 0; i < block->lines; i++) {
+        Row line = line_at(block, i);
+        if (may_be_margin(&layout->margins, row_field(&line, 0)) &&
+            margin_of(layout, &block->reader->dialect, row_text(&line), false) != MARGIN_NONE)
+            return true;
+    }
+    return false;
+}
+
+void block_mark(Block *block)
+{
+    block->next = block->lines = block->blanks = block->totals = block->maybe_totals = 0;
+    if (block->page.text.n == 0)
+        return;
+    const Layout *layout = &block->input->layout;
+    scanner()->mark(&block->marks, block->page.text, layout->delimiter);
+    block->lines = (uint32_t)BUF_COUNT(uint32_t, &block->marks.lines) - 1;
+    block->odd = BUF_ITEMS(uint32_t, &block->marks.odd);
+    bool quick = layout->direct && !(layout->margins.longest && has_margin(block));
+    block->quick_width = quick ? (uint32_t)layout->width : 0;
+}
+
 static Str without_cr(Str text)
 {
     return (Str){text.s, text.n - (text.n && text.s[text.n - 1] == '\r')};
+}
+
+/* A line's text, less its end and any marks before it. Python on Windows ends lines with CR CR LF.
+ */
+static inline Str text_of(const Layout *layout, const Row *line)
+{
+    Str text = without_cr(row_text(line));
+    return layout->foreign ? without_cr(without_marks(text)) : text;
 }
 
 typedef struct {
@@ -72,8 +95,12 @@ static Row rewrite(Block *block, const Row *line, bool escape)
     for (size_t i = 0; i < width; i++) {
         size_t from = layout->from[i];
         Str field = from == NOT_FOUND ? str(layout->fixed[i]) : row_field(line, from);
+        if (from == 0 && layout->foreign)
+            field = without_marks(field);
         if (from == line->width - 1)
-            field = without_cr(field);
+            field = layout->foreign ? without_cr(without_cr(field)) : without_cr(field);
+        if (layout->aligned)
+            field = str_trim(field);
         start[i] = (uint32_t)(to - base);
         if (escape && from != NOT_FOUND && !is_null(field))
             to = copy_escaping(to, field, layout->raw);
@@ -98,6 +125,11 @@ static Row unwrap(Block *block, uint32_t line, Str field)
     return (Row){base, start, 1, line, false};
 }
 
+static bool has_hole(Str text)
+{
+    return memmem(text.s, text.n, (char[8]){0}, 8) != NULL;
+}
+
 static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd)
 {
     char reason[80];
@@ -108,6 +140,8 @@ static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd
         snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
     else if (garbled)
         snprintf(reason, sizeof reason, "not UTF-8; " NAME_THE_ENCODING);
+    else if (odd.nul && block->input->layout.foreign && has_hole(text))
+        snprintf(reason, sizeof reason, "has a run of NUL bytes, where a write was lost");
     else if (line->width != width)
         snprintf(reason, sizeof reason, "has %u field%s, not %zu", line->width,
                  line->width == 1 ? "" : "s", width);
@@ -117,9 +151,45 @@ static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd
     return false;
 }
 
-static bool is_hollow(const Layout *layout, const Row *line, Str text)
+static bool is_blank(const Layout *layout, const Row *line, Str text)
 {
-    return text.n == line->width - 1 || (line->width < layout->width && str_trim(text).n == 0);
+    if (text.n == 0)
+        return layout->skips_empty;
+    if (layout->skips_hollow && text.n == line->width - 1)
+        return true;
+    if (layout->verbatim || (layout->skips_hollow && line->width < layout->width))
+        return str_trim(text).n == 0;
+    return line->width < layout->width && str_span(text, ' ') == text.n;
+}
+
+/* The lines from this one on cannot be read, so the block ends with a fault. */
+static void stop_at_header(Block *block, uint32_t line)
+{
+    Page *page = &block->page;
+    page_fail(page, page->numbers.n ? page->numbers.item[line] : NEXT_LINE,
+              "a second header, with other columns than the lines above it: give the files that "
+              "were joined here one by one");
+    block->next = block->lines = line;
+}
+
+/* Accounts for a line if it is no row. */
+static bool pass_margin(Block *block, const Row *line, bool bad)
+{
+    const Layout *layout = &block->input->layout;
+    Margin margin = margin_of(layout, &block->reader->dialect, text_of(layout, line), bad);
+    block->maybe_totals += margin == MARGIN_MAYBE_TOTALS && !bad;
+    block->totals += margin == MARGIN_TOTALS;
+    block->filtered += margin == MARGIN_TOTALS || margin == MARGIN_REMARK;
+    if (margin == MARGIN_OTHER_HEADER)
+        stop_at_header(block, line->line);
+    return margin != MARGIN_NONE && margin != MARGIN_MAYBE_TOTALS;
+}
+
+static Str first_field(const Layout *layout, Str text)
+{
+    Str first;
+    str_cut(&text, layout->delimiter, &first);
+    return first;
 }
 
 bool next_odd_row(Block *block, Row *row)
@@ -128,15 +198,17 @@ bool next_odd_row(Block *block, Row *row)
         const Layout *layout = &block->input->layout;
         Row line = line_at(block, block->next++);
         Oddities odd = pass_oddities(block, &line);
-        Str text = without_cr(row_text(&line));
+        Str text = text_of(layout, &line);
         if (layout->wrapped && is_null(text))
             text.n = 0;
-        if (text.n == 0 ? layout->skips_empty
-                        : layout->skips_hollow && is_hollow(layout, &line, text)) {
+        if (is_blank(layout, &line, text)) {
             block->blanks++;
             continue;
         }
         if (!is_well_formed(block, &line, text, odd))
+            continue;
+        if (layout->margins.longest && may_be_margin(&layout->margins, first_field(layout, text)) &&
+            pass_margin(block, &line, false))
             continue;
         if (layout->wrapped) {
             *row = unwrap(block, line.line, text);
@@ -172,6 +244,14 @@ Str join_fields(Block *block, const Row *row, const size_t *columns, size_t n)
 
 void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value)
 {
+    Row whole = line_at(block, line);
+    const Layout *layout = &block->input->layout;
+    if (layout->verbatim && is_blank(layout, &whole, text_of(layout, &whole))) {
+        block->blanks++;
+        return;
+    }
+    if (layout->has_margins && pass_margin(block, &whole, true))
+        return;
     size_t size = (column ? strlen(column) : 0) + strlen(reason) + sizeof "column : ";
     char *text = arena_take(&block->arena, size);
     if (column)
@@ -194,15 +274,14 @@ void reject_row(Block *block, const Row *row, size_t column, const char *reason)
 uint64_t block_line_number(const Block *block, uint32_t line)
 {
     const Page *page = &block->page;
-    return page->numbers.n ? BUF_ITEMS(uint64_t, &page->numbers)[line]
-                           : block->input->lines + line + 1;
+    return page->numbers.n ? page->numbers.item[line] : block->input->lines + line + 1;
 }
 
 Reject block_reject(const Block *block, const BadLine *bad)
 {
     Row line = line_at(block, bad->line);
     return (Reject){block->input->path, block_line_number(block, bad->line), bad->reason,
-                    bad->value, without_cr(row_text(&line))};
+                    bad->value, text_of(&block->input->layout, &line)};
 }
 
 void block_free(Block *block)

@@ -42,8 +42,9 @@ typedef struct Block {
     Marks marks;
     const uint32_t *odd;
     uint32_t next, lines, blanks;
-    uint32_t quick_width; /* the table's, if lines can be rows as they stand; else 0 */
-    Buf bad;              /* of BadLine */
+    uint32_t totals, maybe_totals; /* lines of those kinds; see margin.h */
+    uint32_t quick_width;          /* the table's, if lines can be rows as they stand; else 0 */
+    Buf bad;                       /* of BadLine */
 } Block;
 
 static inline Str row_field(const Row *row, size_t column)
@@ -96,11 +97,16 @@ static inline bool next_row(Block *block, Row *row)
             return true;
         }
     }
-    return next_odd_row(block, row);
+    Row odd; /* so that the caller's row can stay in registers */
+    if (!next_odd_row(block, &odd))
+        return false;
+    *row = odd;
+    return true;
 }
 
 /* Sets a row aside, once. The reason must not quote data. Where bad rows end the command, the
- * block yields no further row. reject_line takes a column's name, or NULL, and any value. */
+ * block yields no further row. A line that was never meant as a row, such as a second header, is
+ * filtered instead. reject_line takes a column's name, or NULL, and any value. */
 void reject_row(Block *block, const Row *row, size_t column, const char *reason);
 void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value);
 

@@ -21,5 +21,6 @@ typedef struct {
     const bool *optional; /* if set: a header is looked for, and may lack the columns marked here */
     bool stack;           /* files may have different columns; what one lacks is NULL */
     bool partitions;      /* each key=value folder of a path is a column */
-    bool transform;       /* an empty line of one column is a value, even in FORMAT_HIVE */
+    bool backslash_quotes; /* in CSV, a quote inside quotes is \" and not "" */
+    bool transform;        /* an empty line of one column is a value, even in FORMAT_HIVE */
 } Dialect;

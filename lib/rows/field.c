@@ -58,8 +58,10 @@ void put_visible(Buf *out, Str bytes)
 {
     for (size_t length; bytes.n; bytes = str_after(bytes, GREATER(length, 1))) {
         unsigned char c = (unsigned char)bytes.s[0];
-        length = utf8_length(bytes);
-        if (length == 0 || (c < ' ' && !ESCAPE[c]))
+        length = c < 0x80 ? 1 : utf8_length(bytes);
+        if (c >= ' ' && c < 0x80 && c != '\\')
+            buf_putc(out, (char)c);
+        else if (length == 0 || (c < ' ' && !ESCAPE[c]))
             buf_printf(out, "\\x%02x", c);
         else
             put_escaped(out, (Str){bytes.s, length});

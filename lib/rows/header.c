@@ -1,6 +1,7 @@
 #include "rows/header.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum { MOST_TITLES = 20 };
 
@@ -12,6 +13,11 @@ static bool is_quoted(Str cell)
 static int fold(char c)
 {
     return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+}
+
+static bool is_name_part(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '.';
 }
 
 size_t header_column(const Names *columns, Str cell)
@@ -30,6 +36,21 @@ size_t header_column(const Names *columns, Str cell)
     return NOT_FOUND;
 }
 
+size_t header_any_column(const Names *columns, Str cell)
+{
+    size_t column = header_column(columns, cell);
+    if (column != NOT_FOUND || !str_has(cell, '.'))
+        return column;
+    cell = str_trim(cell);
+    if (is_quoted(cell))
+        cell = (Str){cell.s + 1, cell.n - 2};
+    for (size_t i = 0; i < cell.n; i++)
+        if (!is_name_part(cell.s[i]))
+            return NOT_FOUND;
+    const char *dot = memrchr(cell.s, '.', cell.n);
+    return header_column(columns, str_after(cell, (size_t)(dot + 1 - cell.s)));
+}
+
 typedef struct {
     size_t cells, filled, named, quoted, spaced;
 } Survey;
@@ -42,7 +63,7 @@ static Survey survey(Str line, char delimiter, bool csv, const Names *columns)
         if (!inside_quotes) {
             seen.cells++;
             seen.filled += str_trim(cell).n != 0;
-            seen.named += header_column(columns, cell) != NOT_FOUND;
+            seen.named += header_any_column(columns, cell) != NOT_FOUND;
             seen.quoted += is_quoted(str_trim(cell));
             seen.spaced += str_starts(cell, STR(" "));
         }
@@ -54,37 +75,60 @@ static Survey survey(Str line, char delimiter, bool csv, const Names *columns)
 
 /* More than half is enough: a header with a misspelt name should be refused as a header, and not
  * be taken for a row. */
-static bool names_enough(Survey seen, const Dialect *dialect)
+bool header_names_enough(const Dialect *dialect, size_t named)
 {
     size_t needed = 0;
     for (size_t i = 0; i < dialect->columns.n; i++)
         needed += !dialect->optional[i];
-    return 2 * seen.named > needed;
+    return 2 * named > needed;
+}
+
+Header header_preface(Header guess, Str top, const Dialect *dialect)
+{
+    Str rest = top, line;
+    str_cut(&rest, '\n', &line);
+    line.n -= str_ends(line, STR("\r"));
+    if (is_quoted(line))
+        line = (Str){line.s + 1, line.n - 2};
+    bool separator = line.n == strlen("sep=;") && strncasecmp(line.s, "sep=", 4) == 0 &&
+                     (line.s[4] == '\t' || (ispunct((unsigned char)line.s[4]) && line.s[4] != '"'));
+    if (!separator && !(guess.csv && str_starts(line, STR("#TYPE "))))
+        return guess;
+    if (separator && !dialect->delimiter) {
+        guess.delimiter = line.s[4];
+        guess.settled = guess.csv = true;
+    }
+    guess.offset = rest.s ? top.n - rest.n : top.n;
+    guess.lines = guess.titles = 1;
+    return guess;
 }
 
 Header header_find(Header guess, Str top, const Dialect *dialect)
 {
-    const char given[] = {dialect->delimiter, 0};
-    const char *delimiters = dialect->delimiter ? given : "\t\1,;|";
+    const char given[] = {guess.delimiter, 0};
+    const char *delimiters = guess.settled ? given : "\t\1,;|";
     const Names *columns = &dialect->columns;
     Header above = guess;
-    for (Str rest = top, line; above.titles <= MOST_TITLES && str_cut(&rest, '\n', &line);
-         above.lines++) {
+    for (Str rest = str_after(top, guess.offset), line;
+         above.titles <= MOST_TITLES && str_cut(&rest, '\n', &line); above.lines++) {
         above.offset = (size_t)(line.s - top.s);
         for (const char *d = delimiters; *d; d++) {
-            bool csv = guess.csv || (!dialect->delimiter && (*d == ',' || *d == ';'));
+            bool csv = guess.csv || (!guess.settled && (*d == ',' || *d == ';'));
             Survey seen = survey(line, *d, csv, columns);
-            if (names_enough(seen, dialect)) {
+            if (header_names_enough(dialect, seen.named)) {
                 above.found = true;
                 above.delimiter = *d;
                 above.csv = csv || str_has(line, '"');
                 above.spaced = seen.cells > 1 && seen.spaced == seen.cells - 1;
+                above.aligned = *d == '|' && seen.spaced;
                 return above;
             }
             /* A row of data ends the search: what is above a header is not part of the table. */
             if (seen.cells == columns->n && 2 * seen.filled > columns->n) {
-                if (columns->n > 1)
-                    guess = (Header){.csv = csv || seen.quoted == seen.cells, .delimiter = *d};
+                if (columns->n > 1) {
+                    guess.csv = csv || seen.quoted == seen.cells;
+                    guess.delimiter = *d;
+                }
                 return guess;
             }
             if (columns->n == 1 && seen.filled) /* any separator may be part of a value */

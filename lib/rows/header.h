@@ -9,14 +9,25 @@ enum { HEADER_REACH = 64 << 10 }; /* how much of a file header_find wants to see
 typedef struct {
     bool found;
     bool csv;
-    bool spaced; /* a space follows each separator */
+    bool spaced;  /* a space follows each separator */
+    bool aligned; /* spaces line the columns up between bars, as SQL clients print them */
+    bool settled; /* the delimiter is no guess */
     char delimiter;
     size_t offset, lines; /* of the text above the header */
     size_t titles;        /* those of the lines that are not empty */
 } Header;
+
+/* Takes in a first line that is about the file: Excel's sep=; or PowerShell's #TYPE. */
+Header header_preface(Header guess, Str top, const Dialect *dialect);
 
 /* Corrects a guess from the file's name by the file's first lines. */
 Header header_find(Header guess, Str top, const Dialect *dialect);
 
 /* The column that a header's cell names, or NOT_FOUND. "Start Time " names start_time. */
 size_t header_column(const Names *columns, Str cell);
+
+/* The same, or else as Hive's clients name it: calls.start_time. */
+size_t header_any_column(const Names *columns, Str cell);
+
+/* Whether a line that names this many of the dialect's columns is a header. */
+bool header_names_enough(const Dialect *dialect, size_t named);

@@ -9,7 +9,10 @@
 
 enum { HEADROOM = 4096 }; /* left before a chunk, for the start of its first line */
 
-static void fail(Page *page, uint64_t line, const char *fault)
+/* logrotate's copytruncate leaves a hole of NUL bytes. UTF-32 begins with at most three. */
+enum { LEAST_HOLE = 4 };
+
+void page_fail(Page *page, uint64_t line, const char *fault)
 {
     free(page->fault);
     page->fault = str_copy(str(fault));
@@ -47,40 +50,85 @@ static void translate_cr(Str text)
         *p = '\n';
 }
 
+/* Old Excel for the Mac ends rows with CR, and writes LF for a break inside a quoted cell. */
+static bool has_cr_lines(Str top)
+{
+    Str rest = top, line;
+    str_cut(&rest, '\n', &line);
+    const char *cr = memchr(line.s, '\r', line.n);
+    if (!cr || !rest.s)
+        return cr != NULL;
+    bool in_quotes = false, ends_row = false;
+    for (size_t i = 0; i < line.n; i++) {
+        in_quotes ^= line.s[i] == '"';
+        ends_row |= line.s[i] == '\r' && !in_quotes;
+    }
+    return ends_row && in_quotes;
+}
+
+static const char *why_not_text(Str top)
+{
+    enum { TAR_MAGIC_AT = 257 };
+    if (top.n > TAR_MAGIC_AT && top.s[TAR_MAGIC_AT - 1] == 0 &&
+        str_starts(str_after(top, TAR_MAGIC_AT), STR("ustar")))
+        return "tar files are not read: unpack it with tar -xf";
+    if (str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff")) ||
+        (top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]))))
+        return "this is UTF-16, not UTF-8: " NAME_THE_ENCODING;
+    return NULL;
+}
+
+static Header find_header(const Input *input, Str top)
+{
+    const Dialect *dialect = input->dialect;
+    if (source_is_table(input->source))
+        return (Header){.found = true, .delimiter = '\t'};
+    bool by_name = dialect->format == FORMAT_BY_NAME || dialect->format == FORMAT_HIVE;
+    Header header = {.found = !dialect->columns.n,
+                     .csv = dialect->format == FORMAT_CSV || (by_name && named_csv(input->path)),
+                     .settled = dialect->delimiter != 0};
+    header.delimiter = dialect->delimiter ? dialect->delimiter : header.csv ? ',' : '\t';
+    if (header.csv || dialect->optional || (by_name && header.found))
+        header = header_preface(header, top, dialect);
+    return dialect->optional ? header_find(header, top, dialect) : header;
+}
+
+static void lay_out(Input *input, const Header *header)
+{
+    const Dialect *dialect = input->dialect;
+    Layout *layout = &input->layout;
+    bool lines = dialect->format == FORMAT_LINES, table = source_is_table(input->source);
+    layout->delimiter = lines && !table ? '\n' : header->csv ? '\t' : header->delimiter;
+    layout->raw = dialect->format == FORMAT_HIVE && !header->csv && !table;
+    layout->csv = header->csv;
+    layout->aligned = header->aligned;
+    layout->verbatim = lines;
+    layout->wrapped = lines && table;
+    layout->exact_nulls = str_ends(str(input->path), STR(TABLE_STREAM_ENDING));
+    layout->has_margins = dialect->optional && !table && dialect->format != FORMAT_TSV;
+    layout->foreign = layout->has_margins || header->csv || (lines && !table);
+}
+
 /* Settles the file's format from its top, and drops what stands above the header. */
 static void survey(Input *input, Page *page)
 {
-    const Dialect *dialect = input->dialect;
     Str *top = &page->text;
-    bool lines = dialect->format == FORMAT_LINES, table = source_is_table(input->source);
-    if (str_starts(*top, STR("\xff\xfe")) || str_starts(*top, STR("\xfe\xff")) ||
-        (top->n >= 4 && ((!top->s[0] && !top->s[2]) || (!top->s[1] && !top->s[3]))))
-        fail(page, 1, "this is UTF-16, not UTF-8: " NAME_THE_ENCODING);
+    if (str_span(*top, 0) >= LEAST_HOLE)
+        *top = str_after(*top, str_span(*top, 0));
+    if (why_not_text(*top))
+        page_fail(page, 1, why_not_text(*top));
     if (str_starts(*top, STR("\ufeff")))
         *top = str_after(*top, 3);
-    if ((input->cr_lines = !str_has(*top, '\n') && str_has(*top, '\r')))
+    if ((input->cr_lines = has_cr_lines(*top)))
         translate_cr(*top);
 
-    bool by_name = dialect->format == FORMAT_BY_NAME || dialect->format == FORMAT_HIVE;
-    Header header = {.found = !dialect->columns.n,
-                     .csv = dialect->format == FORMAT_CSV || (by_name && named_csv(input->path))};
-    header.delimiter = dialect->delimiter ? dialect->delimiter : header.csv ? ',' : '\t';
-    if (table)
-        header = (Header){.found = true, .delimiter = '\t'};
-    else if (dialect->optional)
-        header = header_find(header, *top, dialect);
-
+    Header header = find_header(input, *top);
     *top = str_after(*top, header.offset);
     page->skipped = header.lines;
     page->titles = header.titles;
     if (header.csv)
-        input->csv = csv_open(&header, dialect->optional != NULL);
-    input->layout.delimiter = lines && !table ? '\n' : header.csv ? '\t' : header.delimiter;
-    input->layout.raw = dialect->format == FORMAT_HIVE && !header.csv && !table;
-    input->layout.csv = header.csv;
-    input->layout.verbatim = lines;
-    input->layout.wrapped = lines && table;
-    input->layout.exact_nulls = str_ends(str(input->path), STR(TABLE_STREAM_ENDING));
+        input->csv = csv_open(&header, input->dialect);
+    lay_out(input, &header);
     input->headed = !header.found;
     input->surveyed = true;
 }
@@ -89,6 +137,9 @@ static void survey(Input *input, Page *page)
 static void gather_top(Input *input, Page *page, bool last)
 {
     buf_put(&input->carry, page->text);
+    size_t hole = str_span(buf_str(&input->carry), 0);
+    if (hole > LEAST_HOLE)
+        buf_drop(&input->carry, hole - LEAST_HOLE);
     bool a_line = str_has(page->text, '\n') && input->carry.n >= 4;
     page->text.n = 0;
     if (last || page->fault || input->carry.n >= HEADER_REACH ||
@@ -106,10 +157,18 @@ static void limit_lines(Page *page, size_t carried)
     for (Str rest = page->text, line; str_cut(&rest, '\n', &line); carried = 0) {
         if (carried + line.n - str_ends(line, STR("\r")) > MAX_LINE) {
             page->text.n = (size_t)(line.s - page->text.s);
-            fail(page, NEXT_LINE, "the line is longer than the limit of 16 MiB");
+            page_fail(page, NEXT_LINE, "the line is longer than the limit of 16 MiB");
             return;
         }
     }
+}
+
+/* DOS ends a file with Ctrl-Z, and a block copy with NUL bytes. */
+static Str without_end_marks(Str text)
+{
+    while (text.n && (text.s[text.n - 1] == 0 || text.s[text.n - 1] == '\x1a'))
+        text.n--;
+    return text;
 }
 
 /* Puts what the last page left before the text, and leaves the unfinished line to the next. */
@@ -117,6 +176,8 @@ static void stitch(Input *input, Page *page, bool last)
 {
     Buf *carry = &input->carry;
     Str *text = &page->text;
+    if (last && (*text = without_end_marks(*text)).n == 0)
+        carry->n = without_end_marks(buf_str(carry)).n;
     if (carry->n + text->n > MAX_LINE)
         limit_lines(page, carry->n);
     if (last && !page->fault && (text->n ? text->s[text->n - 1] != '\n' : carry->n != 0))
@@ -134,31 +195,37 @@ static void stitch(Input *input, Page *page, bool last)
     }
     if (newline)
         carry->n = 0;
+    if (carry->n == 0 && input->layout.foreign) /* a hole may be longer than any line */
+        tail = str_after(tail, str_span(tail, 0));
     buf_put(carry, tail);
 }
 
 static void convert_csv(Input *input, Page *page, bool last)
 {
-    page->spare.n = 0;
+    page->records.n = 0;
     const char *fault =
-        csv_convert(input->csv, page->text, last && !page->fault, &page->spare, &page->numbers);
-    page->text = buf_str(&page->spare);
+        csv_convert(input->csv, page->text, last && !page->fault, &page->records, &page->numbers);
+    page->text = buf_str(&page->records);
     if (fault)
-        fail(page, csv_line(input->csv), fault);
+        page_fail(page, csv_line(input->csv), fault);
+    else if (page->fault && page->fault_line == NEXT_LINE)
+        page->fault_line = csv_line(input->csv);
 }
 
 static void take_header(Input *input, Page *page)
 {
     for (Str line; !input->headed && page->text.n; page->skipped++) {
         str_cut(&page->text, '\n', &line);
-        line.n -= str_ends(line, STR("\r"));
+        while (str_ends(line, STR("\r")))
+            line.n--;
         if (input->csv)
-            memmove(page->numbers.s, page->numbers.s + sizeof(uint64_t),
-                    page->numbers.n -= sizeof(uint64_t));
-        char *fault =
-            (input->headed = line.n != 0) ? layout_read_header(&input->layout, line) : NULL;
+            ARRAY_DROP(&page->numbers, 1);
+        input->headed = str_span(line, ' ') < line.n;
+        char *fault = input->headed ? layout_read_header(&input->layout, line) : NULL;
+        if (!input->dialect->optional)
+            layout_name_blanks(&input->layout);
         if (fault) {
-            fail(page, page->skipped + 1, fault);
+            page_fail(page, page->skipped + 1, fault);
             page->text.n = 0;
             free(fault);
         }
@@ -187,7 +254,7 @@ void input_frame(Input *input, Page *page)
     if (input->failed)
         return;
     if (chunk->fault)
-        fail(page, 0, chunk->fault);
+        page_fail(page, 0, chunk->fault);
     if (input->recoder.converter) {
         page->spare.n = 0;
         buf_push(&page->spare, HEADROOM);
@@ -202,7 +269,9 @@ void input_frame(Input *input, Page *page)
     if (page->fault && page->fault_line == 1)
         page->text.n = 0;
     if (input->surveyed) {
-        (input->csv ? convert_csv : stitch)(input, page, chunk->last);
+        stitch(input, page, chunk->last);
+        if (input->csv)
+            convert_csv(input, page, chunk->last);
         take_header(input, page);
     }
     input->failed = page->fault != NULL;
@@ -236,7 +305,8 @@ void page_free(Page *page)
     buf_free(&page->chunk.text);
     buf_free(&page->chunk.packed.stored);
     buf_free(&page->spare);
-    buf_free(&page->numbers);
+    buf_free(&page->records);
+    ARRAY_FREE(&page->numbers);
     free(page->fault);
     *page = (Page){0};
 }

@@ -10,10 +10,10 @@
 
 typedef struct {
     Chunk chunk;
-    Buf spare;
+    Buf spare, records;
     bool framed;
     Str text;                 /* whole lines, each with its newline */
-    Buf numbers;              /* of uint64_t: from CSV, where each began in the file */
+    LineNumbers numbers;      /* from CSV, where each began in the file */
     uint64_t skipped, titles; /* lines before the text that are no rows; the titles among them */
     char *fault;              /* why the file cannot be read beyond the text */
     uint64_t fault_line;      /* 0 for none, or NEXT_LINE */
@@ -44,4 +44,5 @@ void input_frame(Input *input, Page *page);
 void input_peek(Input *input, size_t size);
 
 void input_reset(Input *input); /* to before the first claim; the layout apart */
+void page_fail(Page *page, uint64_t line, const char *fault);
 void page_free(Page *page);

@@ -1,10 +1,11 @@
 #include "rows/layout.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "rows/field.h"
 #include "rows/header.h"
+#include "rows/margin.h"
+#include "values/url.h"
 
 char *layout_read_header(Layout *layout, Str line)
 {
@@ -16,6 +17,16 @@ char *layout_read_header(Layout *layout, Str line)
     return NULL;
 }
 
+void layout_name_blanks(Layout *layout)
+{
+    for (size_t i = 0; i < layout->header.n; i++) {
+        if (!*layout->header.name[i]) {
+            free(layout->header.name[i]);
+            layout->header.name[i] = format("_c%zu", i);
+        }
+    }
+}
+
 static bool next_partition(Str *path, Str *key, Str *value)
 {
     while (str_cut(path, '/', value) && path->s)
@@ -24,35 +35,62 @@ static bool next_partition(Str *path, Str *key, Str *value)
     return false;
 }
 
-void add_partition_keys(Names *columns, const char *path)
+/* Hive writes %XX for characters that a folder's name should not hold. */
+static char *folder_field(const char *path, Str text)
 {
-    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);)
-        if (names_find(columns, key) == NOT_FOUND)
-            names_add(columns, key);
+    Buf value = {0}, field = {0};
+    put_url_decoded(&value, text, false);
+    if (!utf8_valid(buf_str(&value)) || str_has(buf_str(&value), '\0'))
+        die("%s: a folder's key or value is not UTF-8 text", path);
+    put_escaped(&field, buf_str(&value));
+    char *copy = str_copy(buf_str(&field));
+    buf_free(&value);
+    buf_free(&field);
+    return copy;
 }
 
-/* Hive writes %XX for characters that a folder's name should not hold. */
+void add_partition_keys(Names *columns, const char *path)
+{
+    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);) {
+        char *name = folder_field(path, key);
+        if (names_find(columns, str(name)) == NOT_FOUND)
+            names_add(columns, str(name));
+        free(name);
+    }
+}
+
 static char *partition_field(const char *path, const char *column)
 {
     Str found = STR("__HIVE_DEFAULT_PARTITION__"), null = found;
-    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);)
-        if (str_equal(key, str(column)))
+    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);) {
+        char *name = folder_field(path, key);
+        if (strcmp(name, column) == 0)
             found = value;
-    if (str_equal(found, null))
-        return str_copy(NULL_FIELD);
-    Buf text = {0};
-    for (size_t i = 0; i < found.n; i++) {
-        char c = found.s[i];
-        if (c == '%' && i + 2 < found.n && isxdigit((unsigned char)found.s[i + 1]) &&
-            isxdigit((unsigned char)found.s[i + 2])) {
-            c = (char)strtol((char[]){found.s[i + 1], found.s[i + 2], 0}, NULL, 16);
-            i += 2;
-        }
-        put_escaped(&text, BYTES(c));
+        free(name);
     }
-    char *field = str_copy(buf_str(&text));
-    buf_free(&text);
-    return field;
+    return str_equal(found, null) ? str_copy(NULL_FIELD) : folder_field(path, found);
+}
+
+/* Finds the columns that the header names only as table.column. Beside plain names, shop.name is
+ * more likely another column than an optional `name`. */
+static char *match_qualified(Layout *layout, const Dialect *dialect)
+{
+    const Names *columns = &dialect->columns, *header = &layout->header;
+    bool any_plain = false;
+    for (size_t i = 0; i < columns->n; i++)
+        any_plain |= layout->from[i] != NOT_FOUND;
+    for (size_t i = 0; i < header->n; i++) {
+        size_t column = header_any_column(columns, str(header->name[i]));
+        if (column == NOT_FOUND || (any_plain && dialect->optional[column]))
+            continue;
+        size_t rival = layout->from[column];
+        if (rival == NOT_FOUND)
+            layout->from[column] = i;
+        else if (header_column(columns, str(header->name[rival])) == NOT_FOUND)
+            return format("column %s is named twice, as %s and %s", columns->name[column],
+                          header->name[rival], header->name[i]);
+    }
+    return NULL;
 }
 
 static char *match_header(Layout *layout, const Names *table, const Dialect *dialect)
@@ -77,6 +115,9 @@ static char *match_header(Layout *layout, const Names *table, const Dialect *dia
         if (column != NOT_FOUND)
             layout->from[column] = i;
     }
+    char *fault = dialect->optional ? match_qualified(layout, dialect) : NULL;
+    if (fault)
+        return fault;
     for (size_t i = 0; i < table->n; i++) {
         bool needed = dialect->optional ? i < dialect->columns.n && !dialect->optional[i] : strict;
         if (needed && layout->from[i] == NOT_FOUND)
@@ -104,6 +145,9 @@ char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, co
             layout->fixed_length += strlen(layout->fixed[i]);
         }
     }
+    layout->margins = margin_starts(layout, dialect);
+    /* Hive and Sqoop write no header; Excel and pandas do. */
+    layout->empty_nulls = layout->csv || (layout->raw && layout->header.n);
     layout->skips_hollow = dialect->optional != NULL;
     layout->skips_empty = layout->width > 1 || layout->verbatim || layout->skips_hollow ||
                           (layout->raw && !dialect->transform);

@@ -3,14 +3,25 @@
 
 #include "rows/dialect.h"
 
+/* How a line that is no row, but would pass for one, can begin. */
+typedef struct {
+    size_t longest; /* first field; 0 if such lines are not looked for */
+    bool initial[256];
+} MarginStarts;
+
 typedef struct {
     Names header; /* the file's own, if it has one */
     char delimiter;
-    bool raw;          /* a backslash is a character, unless it begins the field \N */
-    bool verbatim;     /* FORMAT_LINES */
-    bool wrapped;      /* FORMAT_LINES from a table stream: each line is a field, with escapes */
-    bool exact_nulls;  /* nothing but \N is NULL */
-    bool csv;          /* it was CSV, which has no other way to say NULL than by an empty field */
+    bool raw;         /* a backslash is a character, unless it begins the field \N */
+    bool verbatim;    /* FORMAT_LINES */
+    bool wrapped;     /* FORMAT_LINES from a table stream: each line is a field, with escapes */
+    bool exact_nulls; /* nothing but \N is NULL */
+    bool csv;         /* it was CSV */
+    bool empty_nulls; /* its writer may have had no other way to say NULL than by an empty field */
+    bool aligned;     /* spaces around a field are no part of it */
+    bool foreign;     /* it is no table stream, and other programs may have left marks in it */
+    bool has_margins; /* not every line is meant as a row; see margin.h */
+    MarginStarts margins;
     bool skips_empty;  /* an empty line is no row */
     bool skips_hollow; /* nor is a line of separators alone, or of spaces */
     size_t width;      /* fields in a line */
@@ -23,6 +34,9 @@ typedef struct {
 /* These return what is wrong, for the caller to own, or NULL. */
 char *layout_read_header(Layout *layout, Str line);
 char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, const char *path);
+
+/* Gives a column without a name the one that Hive and Spark would: _c0 for the first. */
+void layout_name_blanks(Layout *layout);
 
 /* Adds the keys of the path's key=value folders, unless they are there. */
 void add_partition_keys(Names *columns, const char *path);

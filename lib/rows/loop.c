@@ -25,6 +25,7 @@ typedef struct Run {
     size_t outputs;
     Worker *workers;
     Progress progress;
+    uint64_t totals, maybe_totals; /* as blocks count them */
 
     pthread_mutex_t claim_lock; /* held while input is awaited; guards the next two */
     size_t claimed, started;
@@ -120,6 +121,8 @@ static void account(Run *run, Block *block)
         report_fault(block->input, &block->page, block->input->lines);
     tally->read += block->lines - block->blanks + block->page.titles;
     tally->filtered += block->page.titles;
+    run->totals += block->totals;
+    run->maybe_totals += block->maybe_totals;
     progress_update(&run->progress, block->input, &block->page);
 }
 
@@ -212,6 +215,8 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
     for (size_t i = 1; i < run.started; i++)
         pthread_join(run.workers[i].thread, NULL);
     progress_end(&run.progress);
+    tally_warn(&command->tally, "lines of totals left out", run.totals);
+    tally_warn(&command->tally, "lines that may be totals, taken for rows", run.maybe_totals);
 
     for (size_t i = 0; i < slots; i++) {
         for (size_t k = 0; k < run.outputs; k++)

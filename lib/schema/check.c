@@ -15,7 +15,7 @@ static bool all_digits(Str text)
     return true;
 }
 
-bool column_accepts(const Column *column, Str field)
+bool column_accepts_code(const Column *column, Str field)
 {
     Grid grid;
     Zone county;
@@ -24,8 +24,6 @@ bool column_accepts(const Column *column, Str field)
     switch (column->type) {
     case TYPE_TEXT:
         return field.n > 2;
-    case TYPE_ID: /* an exponent is a plus and two digits, as spreadsheets write it */
-        return field.n > 2 && field.s[field.n - 3] != '+';
     case TYPE_DIGITS:
         return field.n && all_digits(field);
     case TYPE_INTEGER:
@@ -85,8 +83,8 @@ static const char *spell_time(Type type, Str text, Buf *out)
 {
     Instant instant;
     bool has_time;
-    const char *fault = is_scientific(text) ? SCIENTIFIC : instant_parse(text, &instant, &has_time);
-    if (fault)
+    const char *fault = restore_id(&text); /* a stamp looks like a number */
+    if (fault || (fault = instant_parse(text, &instant, &has_time)))
         return fault;
     if (type == TYPE_DATE)
         put_date(out, instant_day(instant));
@@ -112,47 +110,72 @@ static const char *spell_span(Str text, Buf *out)
 
 static const char *spell_code(const Column *column, Str text, Buf *out)
 {
-    if (is_scientific(text))
-        return SCIENTIFIC;
-    text.n -=
-        str_ends(text, STR(".0")) ? 2 : 0; /* a column with gaps, after a trip through floats */
+    const char *fault = restore_id(&text);
+    if (fault)
+        return fault;
     buf_put(out, text);
-    if (column_accepts(column, text))
+    if (column->type == TYPE_ID || column_accepts(column, text))
         return NULL;
     return column->type == TYPE_GRID     ? NOT_A_GRID
            : column->type == TYPE_COUNTY ? NOT_A_COUNTY
                                          : "is not digits";
 }
 
-static const char *normalise(const Column *column, Str *field, Buf *scratch)
+/* A request's target need not begin with a slash, but then it is one word. */
+static const char *spell_path(Str text, Buf *out)
 {
-    bool textual = column->type == TYPE_TEXT || column->type == TYPE_ID;
-    Str text = textual ? *field : str_trim(*field);
+    buf_put(out, text);
+    if (text.s[0] != '/' &&
+        (str_has(text, ' ') || memmem(text.s, text.n, "\\t", 2) || text.s[0] == '{'))
+        return "is not a path; an access log is read by logflat, or in a build with WEB_FORMAT=access";
+    return NULL;
+}
+
+static const char *spell(const Column *column, Str text, Buf *out)
+{
+    switch (column->type) {
+    case TYPE_INTEGER:
+    case TYPE_DECIMAL:
+        return spell_number(column, text, out);
+    case TYPE_DATE:
+    case TYPE_TIME:
+    case TYPE_STAMP:
+        return spell_time(column->type, text, out);
+    case TYPE_SPAN:
+        return spell_span(text, out);
+    case TYPE_PATH:
+        return spell_path(text, out);
+    default:
+        return spell_code(column, text, out);
+    }
+}
+
+static bool is_nothing(Type type, Str text)
+{
+    if (type == TYPE_TEXT)
+        return is_null(text);
+    if (text.n == 0 || means_null(text))
+        return true;
+    if (type == TYPE_DATE || type == TYPE_TIME || type == TYPE_STAMP || type == TYPE_SPAN)
+        return is_zero_date(text);
+    return type == TYPE_ID && text.n <= 2 && str_span(text, '-') == text.n;
+}
+
+const char *column_normalise(const Column *column, Str *field, Buf *scratch)
+{
+    Str text = column->type == TYPE_TEXT ? *field : unwrapped(*field);
     if (text.n == 0 && column->rules & RULE_NONEMPTY)
         return "is empty";
-    if (is_null(text) || (text.n == 0 && !textual)) {
+    if (is_nothing(column->type, text)) {
         *field = NULL_FIELD;
         return !(column->rules & RULE_REQUIRED) ? NULL : text.n ? "is NULL" : "is empty";
     }
-    if (textual)
-        return column->type == TYPE_ID && is_scientific(text) ? SCIENTIFIC : NULL;
+    if (column->type == TYPE_TEXT)
+        return NULL;
 
-    const char *fault;
     scratch->n = 0;
-    if (column->type == TYPE_INTEGER || column->type == TYPE_DECIMAL)
-        fault = spell_number(column, text, scratch);
-    else if (column->type == TYPE_SPAN)
-        fault = spell_span(text, scratch);
-    else if (column->type == TYPE_DATE || column->type == TYPE_TIME || column->type == TYPE_STAMP)
-        fault = spell_time(column->type, text, scratch);
-    else
-        fault = spell_code(column, text, scratch);
+    const char *fault = spell(column, text, scratch);
     if (!fault && !str_equal(*field, buf_str(scratch)))
         *field = buf_str(scratch);
     return fault;
-}
-
-const char *column_check(const Column *column, Str *field, Buf *scratch)
-{
-    return column_accepts(column, *field) ? NULL : normalise(column, field, scratch);
 }

@@ -7,7 +7,7 @@
 #include "values/decimal.h"
 
 static const char *const TYPES[] = {"text", "id",    "digits", "integer", "decimal", "date",
-                                    "time", "stamp", "span",   "grid",    "county"};
+                                    "time", "stamp", "span",   "grid",    "county",  "path"};
 static const char *const RULES[] = {"required", "nonempty", "key", "optional", "masked", "private"};
 
 enum { DEEPEST_INCLUDE = 8 };

@@ -4,6 +4,7 @@
 
 #include "bytes/buf.h"
 #include "bytes/names.h"
+#include "schema/spelling.h"
 
 typedef enum {
     TYPE_TEXT,
@@ -17,6 +18,7 @@ typedef enum {
     TYPE_SPAN,
     TYPE_GRID,
     TYPE_COUNTY,
+    TYPE_PATH,
 } Type;
 
 enum {
@@ -50,13 +52,25 @@ typedef struct {
 
 void schema_read(Schema *schema, const char *path);
 
-/* Returns why a field does not belong in a column, or NULL. If its normal spelling is another,
- * that becomes the contents of scratch and *field points to it. */
-const char *column_check(const Column *column, Str *field, Buf *scratch);
-
 /* The quick test that nearly every field of a large table passes: true only if column_check would
  * leave it as it is. */
-bool column_accepts(const Column *column, Str field);
+bool column_accepts_code(const Column *column, Str field);
+static inline bool column_accepts(const Column *column, Str field)
+{
+    if (column->type == TYPE_ID)
+        return is_plain_id(field);
+    if (column->type == TYPE_PATH)
+        return field.n && field.s[0] == '/' && field.s[field.n - 1] != ' ';
+    return column_accepts_code(column, field);
+}
+
+/* Returns why a field does not belong in a column, or NULL. If its normal spelling is another,
+ * that becomes the contents of scratch and *field points to it. */
+const char *column_normalise(const Column *column, Str *field, Buf *scratch);
+static inline const char *column_check(const Column *column, Str *field, Buf *scratch)
+{
+    return column_accepts(column, *field) ? NULL : column_normalise(column, field, scratch);
+}
 
 /* True if any field at all would pass unchanged. */
 static inline bool column_is_free(const Column *column)

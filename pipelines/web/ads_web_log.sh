@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# SHOPS: requests per shop, most first.
+# SHOPS: requests per shop, most first. Browsers spell a name in several ways, which are one once decoded.
 set -euo pipefail
 
-exec groupcount --by shop --rank "$@"
+groupcount --by shop "$@" |
+    tsv-map --calc "shop=url_decode(shop, 'path')" |
+    groupcount --by shop --sum count=count --rank

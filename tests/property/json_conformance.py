@@ -36,7 +36,8 @@ def as_field(text):
 
 
 def is_line(text):
-    return text and b"\n" not in text
+    """The reader skips blank lines, and the marks that tools leave before a line."""
+    return text.strip(b" \t\r") and b"\n" not in text and not text.startswith((b"\0", b"\f", b"\xef\xbb\xbf"))
 
 
 suite = sorted(Path(sys.argv[1]).glob("[yn]_*.json"), reverse=True)

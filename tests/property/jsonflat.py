@@ -188,6 +188,8 @@ def check(seed):
     rng = random.Random(seed)
     texts = [document(rng) for _ in range(1500)]
     texts = [damage(rng, text) + " " if rng.random() < 0.3 else text for text in texts]
+    # The reader would skip a blank line, and a mark before a line.
+    texts = [text if text.strip() and text[0] not in "\0\f\x1a\ufeff" else "?" for text in texts]
     Path("lines").write_bytes("".join(text + "\n" for text in texts).encode())
     Path("table").write_bytes("".join(f"{field(text)}\tkept\n" for text in texts).encode())
     good, bad = {}, []

@@ -12,7 +12,7 @@ BROKEN = [b"\x80", b"\xc0\x80", b"\xe0\x80\x80", b"\xed\xa0\x80", b"\xf4\x90\x80
 
 for rng in seeds(12):
     weights = [6, 3, 0.2, 1, 0.5, 2, 1, 0.2, 2, 4] + [1] * 6 + [0.1] * len(BROKEN)
-    data = b"a\tb\tc\n" + b"".join(rng.choices(PIECES + BROKEN, weights, k=6000))
+    data = b"a\tb\tc\n" + b"".join(rng.choices(PIECES + BROKEN, weights, k=6000)).rstrip(b"\0")
     rows, rejected = [], []
     for number, line in enumerate(data.split(b"\n"), 1):
         try:

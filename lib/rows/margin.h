@@ -1,0 +1,28 @@
+/* Lines that other programs put among a table's rows: the header again after cat, a rule below it,
+ * totals, a count of the rows. They are looked for only where a schema says what a row is. */
+#pragma once
+
+#include "rows/layout.h"
+
+typedef enum {
+    MARGIN_NONE,         /* a row */
+    MARGIN_REMARK,       /* no row, beyond doubt */
+    MARGIN_TOTALS,       /* a label, sums and gaps */
+    MARGIN_MAYBE_TOTALS, /* or a row of something called Total */
+    MARGIN_OTHER_HEADER, /* the lines after it have other columns */
+} Margin;
+
+/* Less is in doubt about a line that is `bad`, which could not be a row anyway. */
+Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool bad);
+
+/* For a layout that has been bound to the dialect's columns. */
+MarginStarts margin_starts(const Layout *layout, const Dialect *dialect);
+
+/* The quick test, of a line's first field. It rules out nearly every row of a large table. */
+static inline bool may_be_margin(const MarginStarts *starts, Str first)
+{
+    return first.n <= starts->longest && (!first.n || starts->initial[(unsigned char)first.s[0]]);
+}
+
+/* A line less what tools leave before it: NUL bytes, a byte order mark, a form feed, Ctrl-Z. */
+Str without_marks(Str line);
