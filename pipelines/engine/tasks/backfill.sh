@@ -3,4 +3,4 @@
 source engine/messages.sh
 
 [ "$RANGE_GIVEN" ] || misuse 'backfill needs FROM and TO'
-source engine/build.sh
+exec bash engine/build.sh

@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
 # Build every subject that has raw data, for DAY.
-source engine/build.sh
+exec bash engine/build.sh
