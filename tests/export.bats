@@ -64,12 +64,31 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     expect 2 '' 'export needs TABLE, and a folder as OUT'
 }
 
-@test "without pyarrow, reading and exporting Parquet say what to install" {
+# A python3 without pyarrow, and a micromamba whose Python only says how it was called.
+lack_pyarrow() {
     mkdir lacking && echo 'raise ImportError("no module named pyarrow")' >lacking/pyarrow.py
-    export PYTHONPATH=$PWD/lacking PYTHONDONTWRITEBYTECODE=1
+    # shellcheck disable=SC2016
+    printf '%s\n' '#!/bin/sh' 'mkdir -p "$5/bin" && ln -s /bin/echo "$5/bin/python3"' >lacking/micromamba
+    chmod +x lacking/micromamba
+    export PYTHONPATH=$PWD/lacking PYTHONDONTWRITEBYTECODE=1 XDG_CACHE_HOME=$PWD/cache PATH=$PWD/lacking:$PATH
+}
+
+@test "a checkout installs pyarrow once, and runs with it" {
+    lack_pyarrow
+    given '' tsv-arrow t.parquet
+    expect 0 "$(realpath "$BUILD/bin/tsv-arrow") t.parquet\n" "Installing from conda-forge into $PWD/cache/pipehouse/arrow: pyarrow"
+    given '' tsv-arrow t.parquet
+    expect 0 "$(realpath "$BUILD/bin/tsv-arrow") t.parquet\n"
+}
+
+@test "where pyarrow cannot be installed, reading and exporting Parquet name the command that mends it" {
+    lack_pyarrow
+    mkdir -p installed/bin && cp "$BUILD"/bin/{tsv-arrow,groupcount} installed/bin
     printf 'PAR1 and so on PAR1' >t.parquet
-    given '' groupcount t.parquet
-    expect 1 '' 'pip install pyarrow'
+    given '' installed/bin/groupcount t.parquet
+    expect 1 '' "-m pip install pyarrow --target $PWD/cache/pipehouse/python"
+    [ ! -e cache ]
+    echo 'exit 1' >lacking/micromamba
     orders 2018-05-01 "1$ORDER"
     build export TABLE=dwd_order_info OUT=o
     expect 1 '' 'pip install pyarrow'
@@ -91,4 +110,22 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     pipehouse ddl WAREHOUSE=w TABLE=dim_date | grep -F DeprecatedLzoTextInputFormat
     build ddl TABLE=dim_date DIALECT=duckdb
     expect 1 '' 'DuckDB cannot read dim_date'
+}
+
+@test "ddl gives each partition its format where only some are packed" {
+    raw ods_web_log/day=2021-06-01/hour=09/a '/shop/tea\n'
+    raw ods_web_log/day=2021-06-02/hour=09/a '/shop/tea\n'
+    build web DAY=2021-06-01
+    build web DAY=2021-06-02 COMPRESS=lzo
+    pipehouse ddl WAREHOUSE=w TABLE=ads_web_log >hive.sql
+    grep -Fx "ALTER TABLE ads_web_log_text PARTITION (\`day\`='2021-06-01', \`hour\`='09') SET FILEFORMAT TEXTFILE;" hive.sql
+    grep -F "(\`day\`='2021-06-02', \`hour\`='09') SET FILEFORMAT INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzo" hive.sql
+    run -1 pipehouse ddl WAREHOUSE=w TABLE=ads_web_log DIALECT=spark
+    [[ $output == *'only some days of ads_web_log are packed with lzo'* ]]
+}
+
+@test "ddl gives a view of the last day to ADS tables, and to those whose schemas ask for one" {
+    orders 2018-05-01 "1$ORDER"
+    given '' bash -c 'pipehouse ddl WAREHOUSE=w TABLE=dws_user_action,dws_pay_user_detail,ads_pay_user_count | grep -o "\w*_latest"'
+    expect 0 'dws_pay_user_detail_latest\nads_pay_user_count_latest\n'
 }

@@ -66,6 +66,39 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     expect 1 'at\n' 'column at: a time is outside the years 1678 to 2261'
 }
 
+@test "values inside lists, maps and structs are spelt as columns are" {
+    arrow "at, never = datetime(2018, 5, 3, 0, 5), datetime(9999, 12, 31, 23, 59, 59)
+parquet.write_table(pa.table({
+    'map': pa.array([[(date(2018, 5, 3), [at, None])], None], pa.map_(pa.date32(), pa.list_(pa.timestamp('us')))),
+    'struct': [{'n': [float('nan'), 1e-7], 'b': b'tea', 'd': Decimal('1.50'), 'ok': True}, {'n': []}],
+    'uuid': pa.array([bytes(range(16)), None], pa.uuid()),
+    'at': [at, never]}), 't', use_deprecated_int96_timestamps=True, store_schema=False)"
+    given '' env TZ=Asia/Shanghai tsv-arrow t
+    expect 0 'map\tstruct\tuuid\tat
+{"2018-05-03":["2018-05-03 08:05:00",null]}\t{"n":["nan",0.0000001],"b":"tea","d":1.50,"ok":true}\t00010203-0405-0607-0809-0a0b0c0d0e0f\t2018-05-03 08:05:00
+\\N\t{"n":[],"b":null,"d":null,"ok":null}\t\\N\t9999-12-31 23:59:59\n'
+    arrow "orc.write_table(pa.table({'ends': [[datetime(9999, 12, 31)]]}), 't')"
+    given '' tsv-arrow t
+    expect 1 'ends\n' 'column ends: a time is outside the years 1678 to 2261'
+}
+
+@test "nested values keep their rows across batches" {
+    arrow "n = range(20000)
+table = pa.table({'s': [{'l': [i] * (i % 3)} for i in n], 'm': pa.array([[(i, i)] for i in n], pa.map_(pa.int32(), pa.int32()))})
+orc.write_table(table, 't.orc'), parquet.write_table(table, 't.parquet')"
+    for format in orc parquet; do
+        given '' bash -c "tsv-arrow t.$format | tail -n 2"
+        expect 0 '{"l":[]}\t{"19998":19998}\n{"l":[19999]}\t{"19999":19999}\n'
+    done
+}
+
+@test "Hive's empty ORC file, which has no columns, has no rows" {
+    mkdir t && printf 'a\n1\n' >t/000001_0
+    arrow "orc.write_table(pa.table({}), 't/000000_0')"
+    given '' groupcount --by a t
+    expect 0 'a\tcount\n1\t1\n'
+}
+
 @test "bad input and failed writes are named, and leave no file that can be read" {
     echo 'n integer' >t.schema
     given 'n\n1\nten\n' bash -c 'tsv-arrow --to parquet --schema t.schema >t'

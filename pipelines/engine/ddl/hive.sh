@@ -19,15 +19,36 @@ lines() {
     joined $',\n    ' "$@"
 }
 
+LZO_FORMAT="INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzoTextInputFormat'
+    OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'"
+
+# partition_of PART: sets clause to the PARTITION clause of its folder, if that is one.
+partition_of() {
+    local place=${1%/*}
+    [[ $place =~ ^([a-z_]+=[0-9-]+/?)+$ ]] || return
+    place=${place//=/\`=\'}
+    clause="PARTITION (\`${place//\//\', \`}')"
+}
+
 add_partitions() {
-    local part place clauses=()
+    local part clause clauses=()
     for part in "${parts[@]}"; do
-        place=${part%/*}
-        [[ $place =~ ^([a-z_]+=[0-9-]+/?)+$ ]] || continue
-        place=${place//=/\`=\'}
-        clauses+=("PARTITION (\`${place//\//\', \`}')")
+        ! partition_of "$part" || clauses+=("$clause")
     done
     ((${#clauses[@]} == 0)) || printf 'ALTER TABLE %s ADD IF NOT EXISTS\n    %s;\n' "$1" "$(joined $'\n    ' "${clauses[@]}")"
+}
+
+# hadoop-lzo skips plain files, and the plain format reads an index as rows. So where a table has
+# both kinds of partition, each is given its own format.
+set_formats() {
+    local part clause format
+    [ "$DIALECT" != spark ] ||
+        fail "Spark cannot be told that only some days of $table are packed with lzo: build all with one COMPRESS and FORCE=1, or export it"
+    for part in "${parts[@]}"; do
+        format=TEXTFILE
+        [[ $part != *.lzo ]] || format="$LZO_FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'"
+        ! partition_of "$part" || echo "ALTER TABLE $1 $clause SET FILEFORMAT $format;"
+    done
 }
 
 # create_table NAME STORAGE TYPE...
@@ -73,9 +94,9 @@ define_table() {
     [ -z "$FORMAT" ] || for type in "${types[@]}"; do sql_types+=("$(sql_type "$type")"); done
     case $FORMAT:$DIALECT in
     :*)
-        [[ ${parts[*]} != *.lzo* ]] || input="INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzoTextInputFormat'
-    OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'"
+        [[ ${parts[*]} != *.lzo* ]] || input=$LZO_FORMAT
         create_table "${table}_text" "$delimited '\\t'"$'\n'"STORED AS $input"
+        [[ $input == TEXTFILE || "${parts[*]} " != *'.tsv '* ]] || set_formats "${table}_text"
         create_view "${table}_text"
         ;;
     hive:*) create_table "$table" "$delimited '\\001'"$'\n'"STORED AS TEXTFILE" "${sql_types[@]}" ;;

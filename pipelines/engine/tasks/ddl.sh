@@ -32,7 +32,7 @@ unescaped() {
 
 # Of some tables, people mostly want the last day.
 has_latest() {
-    ((${#keys[@]} == 1)) && { [[ $table == ads_* ]] || grep -qE "^\w+\.cumulative :?=.* $table( |$)" ./*/rules.mk; }
+    ((${#keys[@]} == 1)) && [[ $latest || $table == ads_* ]]
 }
 
 # An export has one more column if its small counts were hidden.
@@ -58,7 +58,7 @@ for table in "${tables[@]}"; do
     if [[ $FORMAT ]]; then
         [[ ${parts[0]-} ]] || continue
         [[ ${parts[0]} == *."${FORMAT/hive/txt}" ]] || fail "$folder was not exported with FORMAT=$FORMAT"
-        [[ $table != ads_* ]] || add_hidden_column
+        [[ $table != ads_* && -z $suppress ]] || add_hidden_column
     fi
     define_table
     defined=1
