@@ -6,8 +6,11 @@ module.exports = [
   { rules: { eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" } },
   {
     files: ["pipelines/**/*.js"],
-    languageOptions: { globals: globals.browser },
+    languageOptions: { sourceType: "script" },
     rules: {
+      // The scripts share their top-level names. TypeScript sees them all, and finds those that are missing or clash.
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local" }],
       // Users' text must stay text.
       "no-restricted-properties": [
         "error",

@@ -137,6 +137,6 @@ carries() {
     expect 2 '' 'at most 366 days'
     echo short >>w/ads/ads_city_tourist_d/day_id=20180503/part-00000.tsv
     build report OUT=r.html DAY=20180503
-    expect 1 '' 'has 1 field, not 4'
+    expect 1 '' 'part-00000.tsv is damaged'
     [[ $(<r.html) == old && -z $(find . -name '.report*') ]]
 }

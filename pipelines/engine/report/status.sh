@@ -16,9 +16,12 @@ DAYS_GIVEN='' bash engine/tasks/status.sh | tsv-map --drop reasons |
 
 [ "$SUPPRESS" != 0 ] || { cat "$scratch/all" && exit; }
 
-# The tables of a subject with a suppress.sh count people. The rows of those in DWS and ADS are the
-# exact sums of what the report shows and what it hides.
-tables=$(for script in */suppress.sh; do basename -s .schema "${script%/*}"/*.schema; done | paste -sd '|')
+# The rows of a DWS or ADS table that is made from people are the exact sum of what the report shows
+# and what it hides.
+tables=$(groupcount --by table --omit-header "$scratch/all" | while read -r table _; do
+    sources=$(partition people "$table") || exit
+    [ -z "$sources" ] || echo "$table"
+done | paste -sd '|')
 of_people="table:^($tables)$" summed='table:^(dws|ads)_'
 
 tsv-where --match "$of_people" --invert "$scratch/all" >"$scratch/open"

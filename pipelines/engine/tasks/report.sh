@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Write the figures of DAY, or of FROM to TO, as one HTML file, OUT.
 set -euo pipefail
+shopt -s extglob nullglob
 source engine/messages.sh
 source engine/lock.sh
 
@@ -13,7 +14,14 @@ OUT=${OUT:-$CALLED_FROM/report.html}
 grep -q 'Chart\.js v3\.' -- "$CHART_JS" || fail "$CHART_JS is not Chart.js 3. Name another file with CHART_JS"
 (($(date -ud "$TO" +%s) - $(date -ud "$FROM" +%s) < 366 * 86400)) || misuse 'a report covers at most 366 days'
 
-# The scripts are modules with no name in common, so without their imports they make one.
+# The scripts are plain ones, which share their names. The engine's come first.
+scripts() {
+    local file
+    for file in engine/report/*.js !(engine)/report/*.js; do
+        printf '<script>"use strict";\n%s\n</script>\n' "$(<"$file")"
+    done
+}
+
 page() {
     local line
     while IFS= read -r line; do
@@ -21,7 +29,7 @@ page() {
         @style) cat engine/report/style.css ;;
         @tables) bash engine/report/tables.sh ;;
         @library) sed '/^\/\/# sourceMappingURL=/d' "$CHART_JS" && echo ;;
-        @scripts) sed '/^import /{:more; /;$/!{N; b more}; d}' engine/report/scripts/*.js engine/report/main.js ;;
+        @scripts) scripts ;;
         *) printf '%s\n' "$line" ;;
         esac
     done <engine/report/page.html

@@ -1,9 +1,4 @@
 // The section on the shops: their ranking in the day and in each hour.
-import { bars, both, card, grid, heading, html, notBuilt, note, sheet } from "./elements.js";
-import { staleNotices } from "./quality.js";
-import { groups, table, total } from "./tables.js";
-
-/** @typedef {import("./tables.js").Row} Row */
 
 const SHOPS_SHOWN = 12;
 
@@ -62,10 +57,12 @@ function rankCard(daily, hours) {
 }
 
 /** @param {string} day */
-export function webSection(day) {
+function webSection(day) {
   const title = heading(["店铺排行", "Shop ranking"], day);
   const [daily, hourly] = [table("shops_of_day", day), table("shops_of_hour", day)];
   if (!daily || !hourly) return [title, notBuilt("web", day)];
   const hours = groups(hourly, "hour");
   return [title, ...staleNotices(/^ads_web_log$/), grid("shops", [shopCard(daily, hours), rankCard(daily, hours)])];
 }
+
+addSection({ id: "web", title: ["店铺", "Shops"], order: 60, draw: ({ day }) => webSection(day) });

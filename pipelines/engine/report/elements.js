@@ -1,8 +1,5 @@
 // The parts that sections are made of. Text goes into the page as text nodes and never as markup.
-import { dayInFull } from "./days.js";
-import { isHidden } from "./tables.js";
 
-/** @typedef {import("./tables.js").Count} Count */
 /** @typedef {[chinese: string, english: string]} Words */
 /** @typedef {Node | string} Part */
 
@@ -12,7 +9,7 @@ import { isHidden } from "./tables.js";
  * @param {Record<string, string | number | false>} attributes false leaves one out
  * @param {Part[]} parts
  */
-export function filled(element, attributes, parts) {
+function filled(element, attributes, parts) {
   for (const [name, value] of Object.entries(attributes))
     if (value !== false) element.setAttribute(name, String(value));
   for (const part of parts) element.append(part);
@@ -25,12 +22,12 @@ export function filled(element, attributes, parts) {
  * @param {Record<string, string | number | false>} attributes
  * @param {...(Part | Part[])} parts
  */
-export function html(tag, attributes, ...parts) {
+function html(tag, attributes, ...parts) {
   return filled(document.createElement(tag), attributes, parts.flat());
 }
 
 /** @param {Words} words */
-export function both([chinese, english]) {
+function both([chinese, english]) {
   return html("span", {}, chinese, " ", html("span", { lang: "en" }, english));
 }
 
@@ -38,29 +35,29 @@ export function both([chinese, english]) {
  * A count in plain text. One with hidden parts is at least the sum of the others.
  * @param {Count | undefined} count
  */
-export function countText(count) {
+function countText(count) {
   if (!count) return "未构建 not built";
   if (isHidden(count)) return "隐藏 hidden";
   return (count.hidden ? "≥\u00a0" : "") + count.shown.toLocaleString("en");
 }
 
 /** @param {Count | undefined} count */
-export function figure(count) {
+function figure(count) {
   return html("span", { class: (!count || isHidden(count)) && "hidden" }, countText(count));
 }
 
 /** @param {Words} words */
-export function note(words) {
+function note(words) {
   return html("p", { class: "note" }, both(words));
 }
 
 /** @param {Words} words */
-export function notice(words) {
+function notice(words) {
   return html("p", { class: "notice" }, both(words));
 }
 
 /** @param {Words} words */
-export function absent(words) {
+function absent(words) {
   return html("p", { class: "absent" }, both(words));
 }
 
@@ -68,7 +65,7 @@ export function absent(words) {
  * @param {string} subject
  * @param {string} day
  */
-export function notBuilt(subject, day) {
+function notBuilt(subject, day) {
   return absent([`${day} 的 ${subject} 尚未构建。`, `The subject ${subject} is not built for ${day}.`]);
 }
 
@@ -76,7 +73,7 @@ export function notBuilt(subject, day) {
  * @param {Words} title
  * @param {...(Part | Part[])} parts
  */
-export function card(title, ...parts) {
+function card(title, ...parts) {
   return html("article", { class: "card", "aria-label": title[1] }, html("h3", {}, both(title)), ...parts);
 }
 
@@ -84,7 +81,7 @@ export function card(title, ...parts) {
  * @param {string} kind its classes in the style sheet
  * @param {Part[]} parts
  */
-export function grid(kind, parts) {
+function grid(kind, parts) {
   return html("div", { class: `grid ${kind}` }, parts);
 }
 
@@ -108,7 +105,7 @@ function change(now, before) {
  * @param {Part} before
  * @param {Part} [moved]
  */
-export function tile(title, now, before, moved = "") {
+function tile(title, now, before, moved = "") {
   return html(
     "article",
     { class: "tile", "aria-label": title[1] },
@@ -123,7 +120,7 @@ export function tile(title, now, before, moved = "") {
  * @param {Count | undefined} now
  * @param {Count | undefined} before
  */
-export function countTile(title, now, before) {
+function countTile(title, now, before) {
   return tile(title, figure(now), countText(before), change(now, before));
 }
 
@@ -135,7 +132,7 @@ export function countTile(title, now, before) {
  * @param {number} few
  * @returns {Part[]}
  */
-export function bars(list, few) {
+function bars(list, few) {
   if (!list.length) return [absent(["无", "None"])];
   const most = list.reduce((largest, { count }) => Math.max(largest, count.shown), 1);
   const rows = list.map(({ label, count }) => {
@@ -156,7 +153,7 @@ export function bars(list, few) {
  * @param {Bar[]} list
  * @param {number} few
  */
-export function rankedBars(list, few) {
+function rankedBars(list, few) {
   const shown = list.filter(({ count }) => !isHidden(count)).length;
   const ranked = [...list].sort((a, b) => b.count.shown - a.count.shown);
   return bars(ranked, Math.min(few, shown + 2));
@@ -168,7 +165,7 @@ export function rankedBars(list, few) {
  * @param {Part[]} headings
  * @param {Part[][]} rows
  */
-export function sheet(kind, headings, rows) {
+function sheet(kind, headings, rows) {
   const head = html(
     "tr",
     {},
@@ -193,6 +190,6 @@ export function sheet(kind, headings, rows) {
  * @param {Words} title
  * @param {string} day
  */
-export function heading(title, day) {
+function heading(title, day) {
   return html("h2", {}, both(title), " ", html("time", { datetime: day }, dayInFull(day)));
 }

@@ -1,25 +1,17 @@
 // The two ways in which the warehouse counts visitors, behind one interface.
-import { table, total } from "./tables.js";
 
-/** @typedef {import("./tables.js").Count} Count */
-/** @typedef {import("./tables.js").Row} Row */
 /** @typedef {{id: string, count: Count}} Destination */
 
 /**
- * What the reader has chosen.
- * @typedef {{day: string, method: string, level: string, zone: string}} View
- */
-
-/**
  * @typedef {object} Method
- * @property {import("./elements.js").Words} name
+ * @property {Words} name
  * @property {(level: string) => string} zone the column of the destination
  * @property {string} count the column of the count
  * @property {(level: string, day: string) => Row[] | undefined} indicators
  */
 
 /** @type {Record<string, Method>} by subject */
-export const METHODS = {
+const METHODS = {
   tour: {
     name: ["游客", "Tourists"],
     zone: (level) => `d_${level}_id`,
@@ -38,7 +30,7 @@ export const METHODS = {
  * The indicators of the view's destination or, if it has none, of all. Undefined if not built.
  * @param {View} view
  */
-export function indicatorRows({ day, method, level, zone }) {
+function indicatorRows({ day, method, level, zone }) {
   const column = METHODS[method].zone(level);
   return METHODS[method].indicators(level, day)?.filter((row) => !zone || row[column] === zone);
 }
@@ -52,7 +44,7 @@ function totalRows(view) {
  * The count of the view's destination or, if it has none, the sum over all.
  * @param {View} view
  */
-export function headcount(view) {
+function headcount(view) {
   const rows = totalRows(view);
   return rows && total(rows, METHODS[view.method].count);
 }
@@ -62,7 +54,7 @@ export function headcount(view) {
  * @param {View} view
  * @returns {Destination[]}
  */
-export function destinations(view) {
+function destinations(view) {
   const { zone, count } = METHODS[view.method];
   return (totalRows({ ...view, zone: "" }) ?? [])
     .map((row) => ({ id: String(row[zone(view.level)]), count: total([row], count) }))
@@ -74,7 +66,7 @@ export function destinations(view) {
  * @param {View} view
  * @param {string} column
  */
-export function visitorCount({ day, level, zone }, column) {
+function visitorCount({ day, level, zone }, column) {
   const rows = table("ads_visitor_d", day)?.filter((row) => row.level === level && (!zone || row.zone_id === zone));
   return rows && total(rows, column);
 }

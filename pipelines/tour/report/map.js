@@ -1,9 +1,5 @@
 // Maps drawn from the grid cells alone: there are no borders, so nothing is fetched or disputed.
-import { absent, countText, filled } from "./elements.js";
-import { groups, table } from "./tables.js";
-import { zoneName } from "./zones.js";
 
-/** @typedef {import("./tables.js").Row} Row */
 /** @typedef {{lon: number, lat: number}} Position */
 /** @typedef {Position & {side: number, tourists: number}} Cell */
 /** @typedef {{x(lon: number): number, y(lat: number): number, svg: SVGElement}} Frame */
@@ -130,10 +126,10 @@ function nameCircles(frame, circles) {
 
 /**
  * Every destination, as a circle on its busiest cell with the area of its count.
- * @param {import("./methods.js").View} view
- * @param {import("./methods.js").Destination[]} ranking largest first
+ * @param {View} view
+ * @param {Destination[]} ranking largest first
  */
-export function overviewMap({ day, level, zone }, ranking) {
+function overviewMap({ day, level, zone }, ranking) {
   const rows = table(`cells_${level}`, day);
   const cellsOf = groups(rows ?? [], "zone_id");
   const places = ranking.flatMap(({ id, count }) => {
@@ -155,9 +151,9 @@ export function overviewMap({ day, level, zone }, ranking) {
 
 /**
  * One destination's cells, the darker the more tourists stayed there.
- * @param {import("./methods.js").View} view
+ * @param {View} view
  */
-export function cellMap({ day, level, zone }) {
+function cellMap({ day, level, zone }) {
   const rows = table(`cells_${level}`, day);
   const cells = (rows ?? []).filter((row) => row.zone_id === zone).map(cellOf);
   if (!cells.length) return noCells(rows);

@@ -38,7 +38,7 @@ function parseStream(stream) {
  * @param {string} name
  * @param {string} [day]
  */
-export function table(name, day) {
+function table(name, day) {
   const id = day ? `${name}/${day}` : name;
   if (!parsedTables.has(id)) {
     const holder = document.getElementById(`table/${id}`);
@@ -51,7 +51,7 @@ export function table(name, day) {
 }
 
 /** @param {string} day */
-export function hasTables(day) {
+function hasTables(day) {
   return document.querySelector(`template[id$="/${day}"]`) !== null;
 }
 
@@ -61,7 +61,7 @@ export function hasTables(day) {
  * @param {string} column
  * @returns {Count}
  */
-export function total(rows, column) {
+function total(rows, column) {
   return {
     shown: rows.reduce((sum, row) => sum + Number(row[column] ?? 0), 0),
     hidden: rows.filter((row) => row[column] === null).length,
@@ -69,7 +69,7 @@ export function total(rows, column) {
 }
 
 /** @param {Count} count */
-export function isHidden(count) {
+function isHidden(count) {
   return count.hidden > 0 && count.shown === 0;
 }
 
@@ -78,7 +78,7 @@ export function isHidden(count) {
  * @param {Row[]} rows
  * @param {string} column
  */
-export function groups(rows, column) {
+function groups(rows, column) {
   /** @type {Map<string | null, Row[]>} */
   const found = new Map();
   for (const row of rows) {
@@ -90,6 +90,6 @@ export function groups(rows, column) {
 }
 
 /** @param {string} name a setting that the report was made with */
-export function about(name) {
+function about(name) {
   return table("about")?.[0][name] ?? "";
 }

@@ -1,30 +1,19 @@
 // The section on all destinations: headline numbers, rankings, the map and the days.
-import { chart, dayAxis } from "./charts.js";
-import { allDays, dayBefore } from "./days.js";
-import { bars, card, countTile, grid, heading, html, notBuilt, note, notice } from "./elements.js";
-import { overviewMap } from "./map.js";
-import { METHODS, destinations, headcount, visitorCount } from "./methods.js";
-import { staleNotices } from "./quality.js";
-import { table } from "./tables.js";
-import { LEVELS, zoneName, zoneParent } from "./zones.js";
-
-/** @typedef {import("./methods.js").View} View */
-/** @typedef {import("./elements.js").Words} Words */
 
 /**
  * @param {string} level
  * @param {string} id
  */
-export function zoneLabel(level, id) {
+function zoneLabel(level, id) {
   return html("span", {}, zoneName(level, id), " ", html("small", {}, zoneParent(level, id)));
 }
 
 /**
  * @param {Words} title
  * @param {View} view
- * @param {(view: View) => import("./tables.js").Count | undefined} count
+ * @param {(view: View) => Count | undefined} count
  */
-export function dayTile(title, view, count) {
+function dayTile(title, view, count) {
   return countTile(title, count(view), count({ ...view, day: dayBefore(view.day) }));
 }
 
@@ -33,7 +22,7 @@ export function dayTile(title, view, count) {
  * @param {View} view
  * @param {Words} [scope] what each title begins with in Chinese, and ends with in English
  */
-export function tripTiles(view, [chinese, english] = ["", ""]) {
+function tripTiles(view, [chinese, english] = ["", ""]) {
   if (!table("ads_visitor_d", view.day)) return [];
   return Object.entries({
     arrivals: ["到访人次", "Arrivals"],
@@ -48,9 +37,9 @@ export function tripTiles(view, [chinese, english] = ["", ""]) {
  * Both methods, day by day.
  * @param {View} view
  */
-export function dayCard(view) {
+function dayCard(view) {
   const views = allDays().map((day) => ({ ...view, day }));
-  /** @type {import("./charts.js").Series[]} */
+  /** @type {Series[]} */
   const series = [
     { name: METHODS.tour.name, type: "bar", counts: views.map((on) => headcount({ ...on, method: "tour" })) },
     { name: METHODS.trips.name, type: "line", counts: views.map((on) => visitorCount(on, "arrivals")) },
@@ -115,7 +104,7 @@ function overcountNotices() {
 }
 
 /** @param {View} view */
-export function tourismSection(view) {
+function tourismSection(view) {
   const title = heading(["旅游", "Tourism"], view.day);
   const all = { ...view, zone: "" };
   if (!headcount(all)) return [title, notBuilt(view.method, view.day)];
@@ -136,3 +125,24 @@ export function tourismSection(view) {
     ...definitions(view.day),
   ];
 }
+
+addSection({ id: "tourism", title: ["旅游", "Tourism"], order: 10, draw: tourismSection });
+
+addMenu({
+  name: "method",
+  title: ["口径", "Method"],
+  options: () => Object.entries(METHODS).map(([method, { name }]) => [method, `${name.join(" ")} (${method})`]),
+});
+
+addMenu({
+  name: "level",
+  title: ["层级", "Level"],
+  options: () => Object.entries(LEVELS).map(([level, words]) => [level, words.join(" ")]),
+});
+
+addMenu({
+  name: "zone",
+  title: ["目的地", "Destination"],
+  options: (view) =>
+    destinations(view).map(({ id }) => [id, `${zoneName(view.level, id)} ${zoneParent(view.level, id)}`.trim()]),
+});

@@ -1,11 +1,6 @@
 // The section on data quality: each table's state, rows and rejects, and the feeds that are missing.
-import { allDays } from "./days.js";
-import { absent, both, card, figure, heading, html, note, notice, sheet } from "./elements.js";
-import { about, groups, table, total } from "./tables.js";
 
-/** @typedef {import("./tables.js").Row} Row */
-
-/** @type {[string, import("./elements.js").Words][]} the worst first */
+/** @type {[string, Words][]} the worst first */
 const STATES = [
   ["missing", ["未构建", "not built"]],
   ["stale", ["已过期", "stale"]],
@@ -31,7 +26,7 @@ function statusByDay(matches) {
  * Says on which days these tables no longer follow from their input.
  * @param {RegExp} names
  */
-export function staleNotices(names) {
+function staleNotices(names) {
   const days = statusByDay((row) => row.state === "stale" && names.test(String(row.table)))
     .map(({ day }) => day)
     .join(", ");
@@ -79,7 +74,7 @@ function isClean(partitions) {
 }
 
 /** @param {string} day */
-export function qualitySection(day) {
+function qualitySection(day) {
   const title = heading(["数据质量", "Data quality"], day);
   /** @param {string} name */
   const ofDay = (name) =>
@@ -94,7 +89,7 @@ export function qualitySection(day) {
     .sort(([a, these], [b, those]) => Number(isClean(these)) - Number(isClean(those)) || layer(a) - layer(b))
     .map(([name, partitions]) => account(String(name), partitions, reasons.get(name) ?? []));
   if (!rows.length) return [title, absent(["当天没有任何表。", "No table has this day."])];
-  /** @type {import("./elements.js").Words[]} */
+  /** @type {Words[]} */
   const headings = [
     ["表", "Table"],
     ["状态", "State"],
@@ -125,3 +120,5 @@ export function qualitySection(day) {
     ),
   ];
 }
+
+addSection({ id: "quality", title: ["数据质量", "Data quality"], order: 100, draw: ({ day }) => qualitySection(day) });

@@ -1,15 +1,4 @@
 // The section on the chosen destination: its days, hours, map, origins and indicators.
-import { chart, dayAxis, hourAxis } from "./charts.js";
-import { allDays } from "./days.js";
-import { absent, bars, both, card, grid, heading, notBuilt, note, rankedBars } from "./elements.js";
-import { cellMap } from "./map.js";
-import { METHODS, headcount, indicatorRows, visitorCount } from "./methods.js";
-import { groups, table, total } from "./tables.js";
-import { dayCard, dayTile, tripTiles, zoneLabel } from "./tourism.js";
-import { liesIn, zoneName, zoneParent } from "./zones.js";
-
-/** @typedef {import("./methods.js").View} View */
-/** @typedef {import("./elements.js").Words} Words */
 
 /**
  * Those that ship, in the order shown. One that was added since follows, under its own name.
@@ -53,7 +42,7 @@ function bandStart(value) {
 /**
  * Bands and levels keep their order; other values are ranked.
  * @param {string} indicator
- * @param {import("./tables.js").Row[]} rows
+ * @param {Row[]} rows
  * @param {string} column
  */
 function indicatorCard(indicator, rows, column) {
@@ -78,7 +67,7 @@ function indicatorCards(view) {
 function flowCards({ day, level, zone }) {
   const flows = table("ads_flow_d", day)?.filter((row) => row.level === level);
   if (!flows) return [];
-  /** @type {(kind: string, here: string, there: string) => import("./elements.js").Part[]} */
+  /** @type {(kind: string, here: string, there: string) => Part[]} */
   const ranked = (kind, here, there) => {
     const list = flows
       .filter((row) => row.kind === kind && row[here] === zone)
@@ -129,7 +118,7 @@ function overnightCard(view) {
 }
 
 /** @param {View} view */
-export function destinationSection(view) {
+function destinationSection(view) {
   if (!view.zone)
     return [
       heading(["目的地", "Destination"], view.day),
@@ -148,3 +137,5 @@ export function destinationSection(view) {
     grid("three indicators", [...indicatorCards(view), ...flowCards(view)]),
   ];
 }
+
+addSection({ id: "destination", title: ["目的地", "Destination"], order: 20, draw: destinationSection });

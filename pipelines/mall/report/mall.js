@@ -1,11 +1,6 @@
 // The section on the mall: new devices, new payers and the paying ratio.
-import { chart, dayAxis } from "./charts.js";
-import { allDays, dayBefore } from "./days.js";
-import { card, countText, countTile, grid, heading, notBuilt, note, tile } from "./elements.js";
-import { staleNotices } from "./quality.js";
-import { table, total } from "./tables.js";
 
-/** @typedef {{name: import("./elements.js").Words, table: string, column: string}} Metric */
+/** @typedef {{name: Words, table: string, column: string}} Metric */
 
 /** @type {Record<string, Metric>} */
 const METRICS = {
@@ -44,7 +39,7 @@ function metricSeries(metric, type) {
 }
 
 /** @param {string} day */
-export function mallSection(day) {
+function mallSection(day) {
   const title = heading(["商城", "Mall"], day);
   const metrics = Object.values(METRICS);
   if (!metrics.some((metric) => table(metric.table, day))) return [title, notBuilt("mall", day)];
@@ -69,3 +64,5 @@ export function mallSection(day) {
     ]),
   ];
 }
+
+addSection({ id: "mall", title: ["商城", "Mall"], order: 40, draw: ({ day }) => mallSection(day) });

@@ -1,16 +1,13 @@
 // Counties, cities and provinces, and their names in the region dimension.
-import { table } from "./tables.js";
-
-/** @typedef {import("./elements.js").Words} Words */
 
 /** @type {Record<string, Words>} */
-export const LEVELS = {
+const LEVELS = {
   county: ["区县", "County"],
   city: ["城市", "City"],
   province: ["省份", "Province"],
 };
 
-/** @type {Map<string, import("./tables.js").Row>} */
+/** @type {Map<string, Row>} */
 const regions = new Map();
 
 /**
@@ -40,7 +37,7 @@ function region(level, id) {
  * @param {string} level
  * @param {string} id
  */
-export function zoneName(level, id) {
+function zoneName(level, id) {
   const row = region(level, id);
   // The dimension may call a municipality's one city 市辖区, "its districts".
   return (row?.[level] === "市辖区" ? row.province : row?.[level]) ?? id;
@@ -51,7 +48,7 @@ export function zoneName(level, id) {
  * @param {string} level
  * @param {string} id
  */
-export function zoneParent(level, id) {
+function zoneParent(level, id) {
   const row = region(level, id);
   const parent = level === "county" && row?.city !== "市辖区" ? row?.city : row?.province;
   return parent && parent !== zoneName(level, id) ? parent : "";
@@ -62,7 +59,7 @@ export function zoneParent(level, id) {
  * @param {string} level
  * @param {string} zone
  */
-export function liesIn(county, level, zone) {
+function liesIn(county, level, zone) {
   // A municipality is one city, whatever the middle digits of its counties.
   const isMunicipality = level === "city" && /^(11|12|31|50)/.test(regionCode(zone));
   return county.startsWith(isMunicipality ? zone.slice(0, -2) : zone);

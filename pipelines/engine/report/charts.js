@@ -1,19 +1,16 @@
 // Series over days and hours, drawn by Chart.js, each with its numbers in a table below.
-import { allDays, isHoliday, weekday } from "./days.js";
-import { both, countText, html, sheet } from "./elements.js";
-import { isHidden } from "./tables.js";
 
 /**
  * @typedef {object} Series
- * @property {import("./elements.js").Words} name
+ * @property {Words} name
  * @property {"bar" | "line"} type
- * @property {(import("./tables.js").Count | undefined)[]} counts
+ * @property {(Count | undefined)[]} counts
  * @property {string} [unit]
  */
 
 /**
  * @typedef {object} Axis
- * @property {import("./elements.js").Words} name
+ * @property {Words} name
  * @property {string[][]} labels each of one or two lines
  * @property {boolean[]} holidays
  */
@@ -25,7 +22,7 @@ const SERIES_COLOURS = ["#1f6fb2", "#c9571a", "#20805c", "#7a5ba6"];
 const HOLIDAY_COLOUR = "#fdf0dc";
 
 /** @returns {Axis} */
-export function dayAxis() {
+function dayAxis() {
   const days = allDays();
   return {
     name: ["日期", "Day"],
@@ -35,7 +32,7 @@ export function dayAxis() {
 }
 
 /** @returns {Axis} */
-export function hourAxis() {
+function hourAxis() {
   return { name: ["时刻", "Hour"], labels: Array.from({ length: 24 }, (_, hour) => [`${hour}:00`]), holidays: [] };
 }
 
@@ -146,7 +143,7 @@ function plot(canvas, axis, series) {
  * @param {Axis} axis
  * @param {Series[]} series
  */
-export function chart(axis, series) {
+function chart(axis, series) {
   const canvas = html("canvas", { role: "img", "aria-label": series.map(({ name }) => name.join(" ")).join(", ") });
   queueMicrotask(() => plot(canvas, axis, series));
   const counts = series.flatMap((each) => each.counts);
@@ -176,6 +173,6 @@ export function chart(axis, series) {
  * Chart.js holds on to a chart until it is told that it is gone.
  * @param {Element} within
  */
-export function discardCharts(within) {
+function discardCharts(within) {
   for (const canvas of within.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
 }
