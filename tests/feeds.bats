@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Signalling as carriers deliver it: events by station, and a real file through an adapter.
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 
@@ -104,4 +105,46 @@ column() {
     build tour DAY=2021-06-01
     built
     holds $SIGHTINGS "u\t20210601100000\t$AT_7_1"
+}
+
+@test "an adapter may serve events and stations too" {
+    mkdir -p w/pipelines/feeds
+    echo 'tsv-map --time time=ts:epoch --zone Asia/Shanghai --rename mdn=imsi,lac=tac,cell_id=eci "$@"' \
+        >w/pipelines/feeds/ods_cell_event.sh
+    echo 'tsv-map --rename lac=tac,cell_id=eci,longi=x,lati=y "$@"' >w/pipelines/feeds/ods_station.sh
+    square 330106 120 30 121 31
+    stations 202106 'tac\teci\tx\ty\n7\t1\t120.030364\t30.349845\n'
+    events 20210601 'ts\ttac\teci\timsi\n1622512800\t7\t1\tback\\\\slash\n'
+    build tour DAY=2021-06-01 COUNTY_BORDERS=borders.json
+    holds $SIGHTINGS "back\\\\\\\\slash\t20210601100000\t$AT_7_1"
+}
+
+@test "changed borders rebuild the stations and their days" {
+    square 330106 120 30 121 31
+    stations 202106 '7\t1\t120.03\t30.34\t\\N\n'
+    events 20210601 'u\t20210601100000\t7\t1\n'
+    build tour DAY=2021-06-01 COUNTY_BORDERS=borders.json
+    square 330110 120 30 121 31
+    build tour DAY=2021-06-01 COUNTY_BORDERS=borders.json
+    column county_id
+    expect 0 '330110\n'
+}
+
+@test "five real days of Hangzhou are loaded at once, and built through an adapter" {
+    needs_test_data hangzhou
+    mkdir -p w/pipelines/feeds
+    cp "$DATA/hangzhou/counties-gcj02.geojson" w/pipelines/feeds/counties.json
+    cat >w/pipelines/feeds/ods_oidd.sh <<'END'
+set -euo pipefail
+tsv-map --const mdn=volunteer --calc "start_time=concat(DAYS, lpad(TIMES, 6, '0'))" --grid grid_id=CELLLNG,CELLLAT "$@" |
+    zonefind --zones "${0%/*}/counties.json" --zones-datum gcj02 --point CELLLNG,CELLLAT --take county_id=adcode
+END
+    build load TABLE=ods_oidd SOURCE="$DATA/hangzhou/signalling.csv" SPLIT=DAYS
+    build backfill FROM=2021-10-25 TO=2021-10-29
+    ((status == 0))
+    given '' groupcount --by county_id --omit-header w/dwd/$SIGHTINGS
+    expect 0 '330102\t688\n330103\t1072\n330104\t2149\n330105\t1945\n330106\t4606\n330108\t73\n330109\t1358\n330110\t1450\n'
+    tsv-union --partitions w/dwd/$SIGHTINGS | tsv-where --test 'substr(start_time, 1, 8) = day_id' |
+        groupcount --by day_id --omit-header >days
+    tail -n +2 "$DATA/hangzhou/signalling.csv" | cut -d , -f 1 | sort | uniq -c | awk '{ print $2 "\t" $1 }' | diff - days
 }
