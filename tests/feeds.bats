@@ -141,7 +141,7 @@ tsv-map --const mdn=volunteer --calc "start_time=concat(DAYS, lpad(TIMES, 6, '0'
 END
     build load TABLE=ods_oidd SOURCE="$DATA/hangzhou/signalling.csv" SPLIT=DAYS
     build backfill FROM=2021-10-25 TO=2021-10-29
-    ((status == 0))
+    [[ $status == 0 && -z $stderr ]]
     given '' groupcount --by county_id --omit-header w/dwd/$SIGHTINGS
     expect 0 '330102\t688\n330103\t1072\n330104\t2149\n330105\t1945\n330106\t4606\n330108\t73\n330109\t1358\n330110\t1450\n'
     tsv-union --partitions w/dwd/$SIGHTINGS | tsv-where --test 'substr(start_time, 1, 8) = day_id' |

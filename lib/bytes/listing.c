@@ -25,6 +25,8 @@ static const struct {
                                  "*.sha256",
                                  "_manifest",
                                  "_rejects.tsv",
+                                 "_columns.schema",
+                                 ".pieces",
                                  ".DS_Store",
                                  "._*",
                                  "__MACOSX",
