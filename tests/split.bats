@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 
@@ -49,12 +50,15 @@ payment() {
     mkdir -p in/late
     { payment 1 2021-06-01 && payment 2 2021-06-02; } | gzip >in/a.gz
     { payment 3 2021-06-02 && payment 4 2021-06-03; } | lzopack >in/late/b.lzo
+    payment 5 2021-06-03 | zstd >in/c.zst
+    payment 6 2021-06-04 >in/d.part
     touch in/_SUCCESS in/empty
     split ods_payment_info in payment_time
-    ((status == 0))
+    [[ $status == 0 && $stderr == 'pipehouse: warning: d.part is not loaded, since no build would read it'* ]]
     cd w/ods/ods_payment_info
     given '' find . -type f ! -path '*/.pieces/*'
-    diff <(sort <<<"${output%$'\n'}") <(printf './dt=2021-06-0%s\n' 1/a.gz 2/a.gz {2,3}/late/b.lzo{,.index})
+    diff <(sort <<<"${output%$'\n'}") <(printf './dt=2021-06-0%s\n' 1/a.gz 2/a.gz {2,3}/late/b.lzo{,.index} 3/c.zst | sort)
+    zstd -dc dt=2021-06-03/c.zst | cmp - <(payment 5 2021-06-03)
     zcat dt=2021-06-02/a.gz | cmp - <(payment 2 2021-06-02)
     lzop -dc dt=2021-06-02/late/b.lzo | cmp - <(payment 3 2021-06-02)
 }

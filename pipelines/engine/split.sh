@@ -27,8 +27,13 @@ cut_pieces() {
         say "nothing was loaded from $SOURCE"
         exit "$status"
     }
-    find "$staged/pieces" -type f \( -name '*.gz' -o -name '*.lzo' \) -print0 | while IFS= read -rd '' piece; do
-        if [[ $piece == *.gz ]]; then gzip -n; else lzopack; fi <"$piece" >"$staged/packed"
+    find "$staged/pieces" -type f -print0 | while IFS= read -rd '' piece; do
+        case ${piece,,} in
+        *.gz) gzip -n ;;
+        *.lzo) lzopack ;;
+        *.zst | *.zstd) zstd -q ;;
+        *) continue ;;
+        esac <"$piece" >"$staged/packed"
         mv -- "$staged/packed" "$piece"
     done
     find "$staged/pieces" -type f -name '*.lzo' -exec lzopack --index -- {} +

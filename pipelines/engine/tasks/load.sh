@@ -6,8 +6,13 @@ source engine/messages.sh
 source engine/lock.sh
 source engine/split.sh
 
+data_files() {
+    partition files "$staged/new" | xargs -0r realpath -z --relative-to "$staged/new" -- | sort -z
+}
+
 # Copies SOURCE's data files to $staged/new, and sets names to their paths there.
 stage_source() {
+    local name
     if [ -d "$SOURCE" ]; then
         cp -RL --no-preserve=mode -- "$SOURCE/." "$staged/new"
     else
@@ -15,8 +20,12 @@ stage_source() {
     fi
     find "$staged/new" -mindepth 1 \( -name '[._]*' -o -name '*.index' -o -name '*.crc' -o -name '*.tmp' \) \
         -prune -exec rm -rf -- {} +
-    mapfile -d '' names < <(find "$staged/new" -type f -printf '%P\0')
-    ((${#names[@]})) || fail "$SOURCE has no data file: names like .*, _*, *.index, *.crc and *.tmp are not read"
+    mapfile -d '' names < <(data_files)
+    while IFS= read -rd '' name; do
+        say "warning: $name is not loaded, since no build would read it"
+        rm -- "$staged/new/$name"
+    done < <(find "$staged/new" -type f -printf '%P\0' | sort -z | comm -z -23 - <(data_files))
+    ((${#names[@]})) || fail "$SOURCE has no data file: pipehouse-table(5) lists the names that are not read"
 }
 
 load_whole() {
