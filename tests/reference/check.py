@@ -14,14 +14,16 @@ from pathlib import Path
 from reference import edges, sql
 
 DAYS = ["2018-04-30", "2018-05-01", "2018-05-02"]
-ROWS = {"tour": 30000, "mall": 3000, "web": 10000, "dims": 1}
+GROWTH_DAYS = [DAYS[0], *(f"2018-05-{day:02}" for day in range(1, 11))]  # it looks a week back
+ROWS = {"tour": 30000, "mall": 3000, "growth": 3000, "web": 10000, "dims": 1}
 
 
 def build(subject):
     seed = os.environ.get("SEED", "1")
-    subprocess.run(["generate", "ods", subject, seed, str(ROWS[subject]), DAYS[0], str(len(DAYS))], check=True)
-    edges.plant(subject)
-    for day in [DAYS[0], "2028-01-01"] if subject == "dims" else DAYS:
+    source, days = sql.RESTS_ON.get(subject, subject), GROWTH_DAYS if subject == "growth" else DAYS
+    subprocess.run(["generate", "ods", source, seed, str(ROWS[subject]), days[0], str(len(days))], check=True)
+    edges.plant(source)
+    for day in [DAYS[0], "2028-01-01"] if subject == "dims" else days:
         words = ["pipehouse", subject, "WAREHOUSE=.", f"DAY={day}"]
         done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
         if done.returncode:

@@ -10,6 +10,7 @@ from pathlib import Path
 from string import Template
 
 DAY_KEYS = ("day_id", "month_id", "dt", "day", "year")
+RESTS_ON = {"growth": "mall"}
 PARTITIONED = "hive_partitioning = true, hive_types_autocast = false"
 UNQUOTED = r"delim = '\t', quote = '', escape = ''"
 RAW = f"{UNQUOTED}, {PARTITIONED}, header = false, auto_detect = false, ignore_errors = true"
@@ -35,6 +36,8 @@ def tables(subject):
 def script(subject, form):
     """Writes each table to out/TABLE.FORM. The form is parquet, or for a single day tsv, which leaves the day out."""
     lines = ["SET preserve_insertion_order = false"]
+    if subject in RESTS_ON:
+        lines.extend(statements(RESTS_ON[subject]))
     for statement in statements(subject):
         lines.append(statement)
         if not (made := RESULT.search(statement)):
