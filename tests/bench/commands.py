@@ -37,9 +37,9 @@ def read_tsv(name):
     return f"read_csv('{name}', {sql.UNQUOTED}, header = true, auto_detect = false, columns = {columns})"
 
 
-def make_tables():
+def make_tables(share=0.3):
     """Writes signals.tsv and profiles.tsv, which hold no bad row, for the peers' sake."""
-    rows = day.generate("tour", 0.3)
+    rows = day.generate("tour", share)
     subprocess.run(day.pipehouse("tour").command, shell=True, check=True, capture_output=True)
     for layer, name in [("dwd", "signals.tsv"), ("dim", "profiles.tsv")]:
         [part] = Path("out", layer).rglob("part*.tsv")
