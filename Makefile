@@ -7,7 +7,7 @@ PREFIX = /usr/local
 CFLAGS = -O2 -g -fno-tree-slp-vectorize
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
-LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -lzstd -ldeflate -lpcre2-8 -lnettle -lgeos_c -lm
+LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -lzstd -ldeflate -lpcre2-8 -lnettle -lgeos_c -lxlsxwriter -lm
 
 # What the command line gives is text, and must reach no other make to be expanded there.
 own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES PARTS SCALE RUNS
