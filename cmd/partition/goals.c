@@ -266,6 +266,10 @@ void add_goals(Names *targets, const Request *request)
     ARRAY_EACH (subject, all_subjects()) {
         if (request->subject && strcmp(subject->name, request->subject) != 0)
             continue;
+        if (*subject->lacking && request->subject)
+            die_usage("%s needs the setting %s", subject->name, subject->lacking);
+        if (*subject->lacking)
+            continue;
         Supply supply = supply_of(subject);
         if (supply.fed || (supply.built && (request->looks || request->subject)))
             add_subject(targets, subject, request);

@@ -20,6 +20,7 @@ static void add_subject(Str words)
     subject.default_goals = next_word(&words).n != 0;
     for (Str sources = next_word(&words), name; sources.n && str_cut(&sources, ' ', &name);)
         names_add(&subject.sources, name);
+    subject.lacking = str_copy(next_word(&words));
     *ARRAY_PUSH(&subjects) = subject;
 }
 

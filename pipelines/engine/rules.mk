@@ -55,11 +55,14 @@ subjects := $(filter-out engine,$(patsubst %/rules.mk,%,$(wildcard */rules.mk)))
 $(foreach subject,$(subjects),$(eval $(subject).goals = every-table))
 every-table: ;
 
+# A subject is off while a setting that SUBJECT.needs names has no value.
+lacking = $(strip $(foreach name,$($1.needs),$(if $(value $(name)),,$(name))))
+
 .SECONDEXPANSION:
 include $(subjects:=/rules.mk)
 
 $(foreach subject,$(subjects),\
-	$(info subject	$(subject)	$(filter every-table,$(value $(subject).goals))	$(strip $($(subject).sources))))
+	$(info subject	$(subject)	$(filter every-table,$(value $(subject).goals))	$(strip $($(subject).sources))	$(call lacking,$(subject))))
 
 .PHONY: wanted
 wanted: ;
