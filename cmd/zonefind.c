@@ -18,7 +18,8 @@ typedef struct {
 static struct {
     const char *zones_file;
     Names point, take;
-    bool left, all;
+    bool left, all, list;
+    double within; /* metres */
     int datum, zones_datum;
 
     Atlas atlas;
@@ -31,7 +32,8 @@ static struct {
 
 static Command command = {
     .name = "zonefind",
-    .synopsis = "--zones FILE --point LON,LAT [OPTION...] [FILE...]",
+    .synopsis = "--zones FILE --point LON,LAT [OPTION...] [FILE...]\n"
+                "--zones FILE --list [OPTION...]",
     .about = "Appends the properties of the GeoJSON feature that holds each row's point.",
     .shares = SHARES_ALL,
 };
@@ -42,6 +44,8 @@ static const Option options[] = {
     {"take", "[NAME=]PROPERTY,...", "what to append (all properties)", take_list, &job.take, 0},
     {"left", NULL, "keep points in no zone, with NULLs", take_flag, &job.left, 0},
     {"all", NULL, "write a row for each zone, not only the first", take_flag, &job.all, 0},
+    {"within", "METRES", "a zone also holds the points so near it", take_number, &job.within, 0},
+    {"list", NULL, "read no rows, and write one for each zone", take_flag, &job.list, 0},
     {"datum", DATUM_NAMES, "of the points (wgs84)", take_choice, &job.datum, 0},
     {"zones-datum", DATUM_NAMES, "of the zones (wgs84)", take_choice, &job.zones_datum, 0},
     {0},
@@ -100,14 +104,26 @@ static void note_miss(Worker *worker, size_t index, Position given)
         p.lon >= least.lon && p.lon <= most.lon && p.lat >= least.lat && p.lat <= most.lat;
     if (!worker->any_near && !worker->any_inside_if_swapped)
         worker->any_inside_if_swapped =
-            atlas_find(&job.atlas, index, in_zones_datum((Position){given.lat, given.lon}))->n != 0;
+            atlas_find(&job.atlas, index, in_zones_datum((Position){given.lat, given.lon}), 0)->n !=
+            0;
+}
+
+/* If only one zone is wanted, one that holds the point comes before one that is near it. */
+static const IndexList *find_zones(size_t index, Position position)
+{
+    if (job.all)
+        return atlas_find(&job.atlas, index, position, job.within);
+    const IndexList *found = atlas_find(&job.atlas, index, position, 0);
+    if (found->n == 0 && job.within > 0)
+        return atlas_find(&job.atlas, index, position, job.within);
+    return found;
 }
 
 /* What to append for a point. */
 static Str search(size_t index, Position position)
 {
     Worker *worker = &job.workers[index];
-    const IndexList *found = atlas_find(&job.atlas, index, in_zones_datum(position));
+    const IndexList *found = find_zones(index, in_zones_datum(position));
     if (found->n == 0) {
         if (!worker->any_inside && !worker->any_near)
             note_miss(worker, index, position);
@@ -214,13 +230,13 @@ static void explain_misses(void)
                command.tally.read - command.tally.rejected);
 }
 
-static void take_property(Str name, const char *property)
+static void take_property(const Names *input, Str name, const char *property)
 {
     const Areas *areas = &job.atlas.areas;
     if (names_find(&areas->keys, str(property)) == NOT_FOUND)
         die_usage("%s: no zone has a property %s; there are: %s", job.zones_file, property,
                   areas->keys.n ? names_join(&areas->keys, ", ") : "none");
-    if (names_find(&command.reader->columns, name) != NOT_FOUND)
+    if (names_find(input, name) != NOT_FOUND)
         die_usage("the input has a column %.*s: give the property another name with --take NAME=%s",
                   SHOW(name), property);
     names_add(&job.columns, name);
@@ -239,11 +255,11 @@ static void plan_output(const Names *input)
     for (size_t i = 0; i < input->n; i++)
         names_add(&job.columns, str(input->name[i]));
     for (size_t i = 0; job.take.n == 0 && i < areas->keys.n; i++)
-        take_property(str(areas->keys.name[i]), areas->keys.name[i]);
+        take_property(input, str(areas->keys.name[i]), areas->keys.name[i]);
     for (size_t i = 0; i < job.take.n; i++) {
         Str property = str(job.take.name[i]), name;
         str_cut(&property, '=', &name);
-        take_property(name, property.s ? property.s : name.s);
+        take_property(input, name, property.s ? property.s : name.s);
     }
     for (size_t i = 0; i < areas->features.n; i++)
         buf_putc(&job.taken[i], '\n');
@@ -251,9 +267,30 @@ static void plan_output(const Names *input)
         buf_putc(&job.nulls, '\n');
 }
 
+static void list_zones(void)
+{
+    const Areas *areas = &job.atlas.areas;
+    if (job.point.n || command.operands.n)
+        die_usage("--list reads no rows: give it no --point and no input");
+    atlas_open(&job.atlas, job.zones_file, (Datum)job.zones_datum, 1);
+    plan_output(&(Names){0});
+    if (job.columns.n == 0)
+        die("%s: no zone has a property to list", job.zones_file);
+    Rows rows = {.count = areas->features.n};
+    for (size_t i = 0; i < areas->features.n; i++)
+        buf_put(&rows.text, str_after(buf_str(&job.taken[i]), strlen("\t")));
+    writer_put(command_output(&command, "-", &job.columns), &rows);
+    buf_free(&rows.text);
+    tally_warn(&command.tally, "features that have no polygon, and so are no zones",
+               areas->passed_over);
+    command_finish(&command);
+}
+
 int main(int argc, char **argv)
 {
     command_parse(&command, options, argc, argv);
+    if (job.zones_file && job.list)
+        list_zones();
     if (!job.zones_file || job.point.n != 2)
         die_usage("--zones FILE and --point LON,LAT are needed; see --help");
     if (strcmp(job.zones_file, "-") == 0 &&

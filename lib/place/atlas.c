@@ -13,8 +13,8 @@ typedef struct {
 typedef struct Finder {
     APART const Atlas *atlas;
     GEOSContextHandle_t geos;
-    Copy *copies; /* by polygon */
-    GEOSGeometry *point;
+    Copy *copies;         /* by polygon */
+    GEOSGeometry *sought; /* a point, or a circle around it */
     IndexList found;
 } Finder;
 
@@ -35,7 +35,7 @@ static void try_polygon(void *item, void *context)
     ARRAY_EACH (feature, &finder->found)
         if (*feature == polygon->feature)
             return;
-    if (GEOSPreparedIntersects_r(finder->geos, prepared(finder, polygon), finder->point))
+    if (GEOSPreparedIntersects_r(finder->geos, prepared(finder, polygon), finder->sought))
         *ARRAY_PUSH(&finder->found) = polygon->feature;
 }
 
@@ -44,13 +44,30 @@ static int by_index(const void *a, const void *b)
     return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-const IndexList *atlas_find(const Atlas *atlas, size_t worker, Position position)
+/* A circle on the ground is an ellipse in degrees. Its sides fall short of it by 0.12% at most. */
+static GEOSGeometry *make_circle(GEOSContextHandle_t geos, Position centre, double metres)
+{
+    enum { SIDES = 64, METRES_PER_DEGREE = 111319 };
+    double north = metres / METRES_PER_DEGREE, east = north / cos(centre.lat * M_PI / 180);
+    GEOSCoordSequence *ring = GEOSCoordSeq_create_r(geos, SIDES + 1, 2);
+    for (unsigned i = 0; i <= SIDES; i++) {
+        double angle = 2 * M_PI * (i % SIDES) / SIDES;
+        GEOSCoordSeq_setXY_r(geos, ring, i, centre.lon + east * cos(angle),
+                             centre.lat + north * sin(angle));
+    }
+    return GEOSGeom_createPolygon_r(geos, GEOSGeom_createLinearRing_r(geos, ring), NULL, 0);
+}
+
+const IndexList *atlas_find(const Atlas *atlas, size_t worker, Position position, double metres)
 {
     Finder *finder = &atlas->finders[worker];
     finder->found.n = 0;
-    finder->point = GEOSGeom_createPointFromXY_r(finder->geos, position.lon, position.lat);
-    GEOSSTRtree_query_r(finder->geos, atlas->tree, finder->point, try_polygon, finder);
-    GEOSGeom_destroy_r(finder->geos, finder->point);
+    if (metres > 0)
+        finder->sought = make_circle(finder->geos, position, metres);
+    else
+        finder->sought = GEOSGeom_createPointFromXY_r(finder->geos, position.lon, position.lat);
+    GEOSSTRtree_query_r(finder->geos, atlas->tree, finder->sought, try_polygon, finder);
+    GEOSGeom_destroy_r(finder->geos, finder->sought);
     if (finder->found.n > 1)
         qsort(finder->found.item, finder->found.n, sizeof(uint32_t), by_index);
     return &finder->found;
@@ -80,5 +97,5 @@ void atlas_open(Atlas *atlas, const char *path, Datum datum, size_t threads)
             (Position){fmin(atlas->least.lon, least.lon), fmin(atlas->least.lat, least.lat)};
         atlas->most = (Position){fmax(atlas->most.lon, most.lon), fmax(atlas->most.lat, most.lat)};
     }
-    atlas_find(atlas, 0, atlas->least); /* the first query builds the tree; the others only read */
+    atlas_find(atlas, 0, atlas->least, 0); /* the first query builds the tree; others only read */
 }

@@ -17,6 +17,7 @@ typedef struct {
 
 void atlas_open(Atlas *atlas, const char *path, Datum datum, size_t threads);
 
-/* The features' indexes, rising. The position is in the atlas's datum. The list lasts until the
- * next call with that worker, which is below `threads`; no two calls at once have the same. */
-const IndexList *atlas_find(const Atlas *atlas, size_t worker, Position position);
+/* The indexes, rising, of the features that hold a position or come within `metres` of it. The
+ * position is in the atlas's datum. The list lasts until the next call with that worker, which is
+ * below `threads`; no two calls at once have the same. */
+const IndexList *atlas_find(const Atlas *atlas, size_t worker, Position position, double metres);

@@ -249,6 +249,8 @@ static void read_feature(Reading *reading, JsonValue object)
     read_geometry(reading, str_equal(type, STR("Feature")) ? members[GEOMETRY] : object);
     if (reading->areas->polygons.n > polygons)
         add_feature(reading, members[PROPERTIES]);
+    else
+        reading->areas->passed_over++;
 }
 
 static Buf read_unpacked(const Reading *reading)

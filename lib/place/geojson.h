@@ -23,6 +23,7 @@ typedef struct {
     ARRAY(Feature) features; /* those that have a polygon, in the file's order */
     ARRAY(Polygon) polygons; /* likewise; those of one feature may touch or overlap */
     Names keys;              /* of all their properties, each once */
+    size_t passed_over;      /* features that have no polygon */
 } Areas;
 
 /* A file that has a fault, or no polygon, ends the process with a message. */
