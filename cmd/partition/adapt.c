@@ -34,8 +34,7 @@ char *adapt(const Partition *raw, const char *stage)
     names_add(&words, STR("bash \"$@\" | tsv-union --schema \"$0\""));
     names_add(&words, str(schema));
     names_add(&words, str(adapter->path));
-    for (size_t i = 0; i < raw->files.n; i++)
-        names_add(&words, str(raw->files.name[i]));
+    list_data_files_aloud(&words, raw->folder);
     if (*setting("MASK_KEY_FILE"))
         setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (!run_program(&words, spool))

@@ -11,6 +11,7 @@
  *   partition path TABLE/KEY           a partition's folder
  *   partition intact TABLE/KEY         the same, if it holds just what its manifest lists
  *   partition files PATH...            the data files that those stand for, each ended by NUL
+ *   partition inputs PATH...           the same, to be read: with what a reader would say of them
  *   partition publish STAGED FOLDER
  *
  * A build goes through the modules in this order: goals (which partitions), rules (make prints
@@ -85,10 +86,10 @@ static void print_intact(const char *target)
     puts(partition->folder);
 }
 
-static void print_files(char **paths)
+static void print_files(char **paths, void (*list)(Names *files, const char *path))
 {
     for (; *paths; paths++)
-        list_data_files(&keys, *paths);
+        list(&keys, *paths);
     for (size_t i = 0; i < keys.n; i++)
         printf("%s%c", keys.name[i], '\0');
 }
@@ -133,7 +134,9 @@ int main(int argc, char **argv)
     } else if (is_call(argv, "intact", 1)) {
         print_intact(argv[2]);
     } else if (is_call(argv, "files", -1)) {
-        print_files(argv + 2);
+        print_files(argv + 2, list_data_files);
+    } else if (is_call(argv, "inputs", -1)) {
+        print_files(argv + 2, list_data_files_aloud);
     } else if (is_call(argv, "publish", 2)) {
         publish(argv[2], argv[3]);
     } else {

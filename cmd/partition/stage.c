@@ -98,7 +98,7 @@ static void compress(const Names *parts)
 static void check_rows(const Definition *table, const char *folder)
 {
     Names words = {0};
-    names_split(&words, "tsv-union --schema", ' ');
+    names_split(&words, "tsv-union --from tsv --schema", ' ');
     names_add(&words, str(table->schema_path));
     names_add(&words, str(folder));
     if (!run_program(&words, "/dev/null"))

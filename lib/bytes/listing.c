@@ -233,11 +233,25 @@ void listing_free(Listing *listing)
     *listing = (Listing){0};
 }
 
-void list_data_files(Names *files, const char *path)
+static void list(Names *files, const char *path, bool aloud)
 {
     Listing listing = {.files = *files};
     listing_add(&listing, path);
+    if (aloud && listing.fault)
+        die("%s", listing.fault);
+    for (size_t i = 0; aloud && i < listing.skipped.n; i++)
+        warning("warning: %s: skipped %s", path, listing.skipped.name[i]);
     *files = listing.files;
     listing.files = (Names){0};
     listing_free(&listing);
+}
+
+void list_data_files(Names *files, const char *path)
+{
+    list(files, path, false);
+}
+
+void list_data_files_aloud(Names *files, const char *path)
+{
+    list(files, path, true);
 }

@@ -16,6 +16,10 @@ void listing_free(Listing *listing);
 /* The same files, for a caller that will not read their rows. */
 void list_data_files(Names *files, const char *path);
 
+/* The same, for a caller that hands them to another program one by one. It warns of the skipped
+ * files, and a fault ends the process. */
+void list_data_files_aloud(Names *files, const char *path);
+
 bool is_data_name(Str name);
 
 /* A name without the ending that gzip, lzop or zstd gives it. */

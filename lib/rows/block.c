@@ -15,6 +15,8 @@ static inline Row line_at(const Block *block, uint32_t line)
 static bool has_margin(const Block *block)
 {
     const Layout *layout = &block->input->layout;
+    if (layout->margins.blanks_only && !str_has(block->page.text, ' '))
+        return false;
     for (uint32_t i = 0; i < block->lines; i++) {
         Row line = line_at(block, i);
         if (may_be_margin(&layout->margins, row_field(&line, 0)) &&

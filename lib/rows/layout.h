@@ -7,6 +7,7 @@
 typedef struct {
     size_t longest; /* first field; 0 if such lines are not looked for */
     bool initial[256];
+    bool blanks_only;
 } MarginStarts;
 
 typedef struct {

@@ -178,10 +178,11 @@ MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
 {
     static const char *const others[] = {"sep=", "-", "+", "=", " ", "\u00a0", "\u3000"};
     MarginStarts starts = {0};
-    /* In a stream of one column, the header's word may well be a value. */
-    bool headed_export = layout->header.n && (layout->csv || layout->raw);
-    if (!layout->has_margins || (layout->width == 1 && !headed_export))
+    if (!layout->has_margins)
         return starts;
+    /* In a stream of one column, the header's word may well be a value. */
+    if (layout->width == 1 && !(layout->header.n && (layout->csv || layout->raw)))
+        return (MarginStarts){.longest = MAX_LINE, .initial[' '] = true, .blanks_only = true};
     for (size_t i = 0; i < COUNT(others); i++)
         allow_start(&starts, others[i]);
     for (size_t i = 0; i < COUNT(LABELS); i++)

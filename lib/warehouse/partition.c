@@ -272,6 +272,18 @@ static void warn_of_stray(const Partition *parent, const char *name)
     free(path);
 }
 
+/* No command will read a raw partition without data files, and say what else it holds. */
+static void warn_of_skipped(const Partition *raw)
+{
+    static Names warned;
+    if (!exists(raw->folder) || names_find(&warned, str(raw->folder)) != NOT_FOUND)
+        return;
+    names_add(&warned, str(raw->folder));
+    Names none = {0};
+    list_data_files_aloud(&none, raw->folder);
+    names_free(&none);
+}
+
 /* The partition that an entry of a table's or a day's folder stands for, or NULL. */
 static Partition *child_of(const Partition *parent, Str entry)
 {
@@ -287,6 +299,8 @@ void list_keys(Names *keys, Partition *partition)
     if (partition_is_leaf(partition)) {
         if (partition_load(partition)->stored && (raw || manifest_has_data(&partition->manifest)))
             names_add(keys, str(partition->key));
+        else if (raw)
+            warn_of_skipped(partition);
         return;
     }
     Names entries = {0};

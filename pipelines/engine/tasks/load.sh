@@ -13,19 +13,16 @@ data_files() {
 # Copies SOURCE's data files to $staged/new, and sets names to their paths there.
 stage_source() {
     local name
+    mkdir -- "$staged/source"
     if [ -d "$SOURCE" ]; then
-        cp -RL --no-preserve=mode -- "$SOURCE/." "$staged/new"
+        cp -RL --no-preserve=mode -- "$SOURCE/." "$staged/source"
     else
-        cp -L --no-preserve=mode -- "$SOURCE" "$staged/new"
+        cp -L --no-preserve=mode -- "$SOURCE" "$staged/source"
     fi
-    find "$staged/new" -mindepth 1 \( -name '[._]*' -o -name '*.index' -o -name '*.crc' -o -name '*.tmp' \) \
-        -prune -exec rm -rf -- {} +
-    mapfile -d '' names < <(data_files)
-    while IFS= read -rd '' name; do
-        say "warning: $name is not loaded, since no build would read it"
-        rm -- "$staged/new/$name"
-    done < <(find "$staged/new" -type f -printf '%P\0' | sort -z | comm -z -23 - <(data_files))
-    ((${#names[@]})) || fail "$SOURCE has no data file: pipehouse-table(5) lists the names that are not read"
+    env -C "$staged/source" partition inputs . >"$staged/names" || fail "nothing was loaded from $SOURCE"
+    env -C "$staged/source" xargs -0r cp -l --parents -t ../new <"$staged/names"
+    mapfile -d '' names < <(find "$staged/new" -type f -printf '%P\0')
+    ((${#names[@]})) || fail "$SOURCE has no data file: names like .*, _*, *.crc and *.tmp are not read; see pipehouse-table(5)"
 }
 
 load_whole() {
