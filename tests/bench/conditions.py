@@ -63,7 +63,10 @@ def trips():
         [run(s, f"pipehouse {s} WAREHOUSE=. DAY={day.DAY} FORCE=1") for s in ["trips", "tour"]] for _ in range(RUNS)
     ]
     ours, usual = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
-    yield figures.slowdown(f"trips after 30 days, {rows:,} rows", ours, usual, at_most=3)
+    work = f"trips after 30 days, {rows:,} rows"
+    yield figures.slowdown(work, ours, usual, at_most=2.5)
+    bounded = run("MEMORY=512M", f"pipehouse trips WAREHOUSE=. DAY={day.DAY} FORCE=1 MEMORY=512M")
+    yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
 
 
 def idle():
