@@ -25,7 +25,7 @@ static struct {
     size_t outputs[TABLES]; /* where the paths are among the command's writers */
     Shuffle *presence;
     atomic_uint_least64_t without_home, users_by_rule[RULE_COUNT];
-    _Atomic Instant since; /* the earliest of any user's */
+    _Atomic Instant since, habits_since; /* the earliest of any user's */
 } job = {.day_end = FOREVER};
 
 static void take_table(const Option *option, const char *argument)
@@ -99,7 +99,7 @@ static void process_user(Traveller *traveller, Block *block)
     trip_clear(&traveller->trip);
     traveller->visitor_periods.n = 0;
     traveller->rules_applied = 0;
-    traveller->since = track->saved.n ? 0 : feed.since;
+    traveller->since = traveller->habits_since = track->saved.n ? 0 : feed.since;
     if (track->saved.n)
         state_restore(traveller);
     while (next_day(track)) {
@@ -118,6 +118,12 @@ static void process_user(Traveller *traveller, Block *block)
     }
 }
 
+static void keep_earliest(_Atomic Instant *earliest, Instant time)
+{
+    for (Instant known = *earliest; time < known;)
+        atomic_compare_exchange_weak(earliest, &known, time);
+}
+
 static void process_users(Block *block, Merge *records, void *context)
 {
     Rows discarded = {0};
@@ -132,8 +138,8 @@ static void process_users(Block *block, Merge *records, void *context)
         discarded.text.n = 0;
         if (explaining)
             put_explanation(block->out);
-        for (Instant since = job.since; traveller.since < since;)
-            atomic_compare_exchange_weak(&job.since, &since, traveller.since);
+        keep_earliest(&job.since, traveller.since);
+        keep_earliest(&job.habits_since, traveller.habits_since);
     }
     for (Rule rule = 0; rule < RULE_COUNT; rule++)
         job.users_by_rule[rule] += users_by_rule[rule];
@@ -161,10 +167,10 @@ static void note_warm_up(void)
     if (today - first < WARM_UP_DAYS || workdays < rules.work_votes)
         tally_note(&command.tally, "warm-up: commuters may count as visitors; days of history",
                    (uint64_t)(today - first));
-    if ((size_t)(today - first) < rules.home_span_days)
+    size_t learnt = (size_t)(today - instant_day(job.habits_since));
+    if (learnt < GREATER(rules.home_span_days, rules.regular_weeks * WEEK))
         tally_note(&command.tally,
-                   "learning: moved homes and regular places may be unknown; days so far",
-                   (uint64_t)(today - first));
+                   "learning: moved homes and regular places may be unknown; days so far", learnt);
 }
 
 static void check_options(void)
@@ -189,7 +195,7 @@ static void check_options(void)
     feed.keeps_later = job.daily;
     if (job.daily) {
         feed.until = job.day_end;
-        job.since = feed.since = job.day_end - DAY;
+        job.since = job.habits_since = feed.since = job.day_end - DAY;
     }
 }
 

@@ -38,8 +38,9 @@ static const Column COLUMNS[] = {
     COLUMN("moves", "lnnn", LIST, Move, trip.moves),
     COLUMN("night", "pn", LIST, Weight, trip.night),
     /* Since format 2. */
+    COLUMN("habits_since", "t", ONE, Instant, habits_since),
     COLUMN("detected_home", "p", ONE, Spot, track.votes.detected_home),
-    COLUMN("user_days", "dddd", ONE, UserDays, track.habits.days),
+    COLUMN("user_days", "ddddd", ONE, UserDays, track.habits.days),
     COLUMN("visited_places", "pdn", LIST, VisitedPlace, track.habits.places),
     COLUMN("only_place", "p", ONE, Spot, track.habits.only_place),
 };
@@ -312,12 +313,15 @@ void state_read(Feed *feed, const Names *files)
             feed_note_delivered(feed, instant_day(feed->since) - 1 - age);
 }
 
-/* Format 1 does not say on which days a user was seen, so it was all from the first to the last. */
+/* Format 1 does not say on which days a user was seen, so it was all from the first to the last.
+ * Nor does it say which were at home, but it has the workdays with a sighting near it. */
 static void upgrade_format_1(Traveller *traveller)
 {
     Track *track = &traveller->track;
     const Sighting *last = ARRAY_LAST(&track->cleaner.unchecked);
     Instant end = ((Instant)track->day + 1) * DAY;
+    traveller->habits_since = end - DAY;
+    track->habits.days.at_home = track->votes.workdays;
     if (last)
         track->habits.days.seen =
             days_within(end - traveller->since) & ~days_within(end - 1 - last->time);

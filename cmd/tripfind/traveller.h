@@ -26,7 +26,8 @@ extern const char *const RULE_NAMES[RULE_COUNT];
 typedef struct {
     Track track;
     Trip trip;
-    Instant since; /* the midnight from which the user has been followed day upon day */
+    Instant since;        /* the midnight from which the user has been followed day upon day */
+    Instant habits_since; /* the same, unless a state of format 1 came between */
 
     bool daily;
     Rows *out[TABLES]; /* for a table that is not wanted, rows that the caller throws away */

@@ -25,14 +25,21 @@ static bool is_week_after_week(Days days, Days breaks, Day today)
     return weeks >= rules.regular_weeks;
 }
 
-/* A place where the user spends most nights is a second home, and reaches as far as the first. */
-static Area area_of(const VisitedPlace *place, const Votes *votes, bool is_workplace)
+/* Whoever goes from a place to the usual work, day after day, is not on holiday there. */
+static bool is_lodging(const Spot *spot, const Votes *votes, const UserDays *days, const Spot *work)
+{
+    return !is_near(work, spot, rules.move_metres) &&
+           (size_t)count_days(nights_near(votes, spot) & days->at_work) >= rules.work_votes;
+}
+
+/* A lodging, or the place of most nights, is a second home and reaches as far as the first. */
+static Area area_of(const VisitedPlace *place, const Votes *votes, bool is_workplace, bool lodges)
 {
     Area area = {place->spot, rules.trip_work_metres, .position = AT_REGULAR_PLACE};
     area.tower_metres = LESSER(rules.tower_spacings * (double)place->spacing, rules.trip_metres);
     if (is_workplace)
         area.position = AT_WORK;
-    else if (has_most_nights(votes, &place->spot))
+    else if (lodges || has_most_nights(votes, &place->spot))
         area.metres = rules.trip_metres;
     return area;
 }
@@ -54,6 +61,26 @@ static bool is_device(const Habits *habits, const Usual *given)
            !is_near(&given->home.spot, &habits->only_place, rules.trip_metres);
 }
 
+/* Returns the days that were spent at those areas which are far from home. */
+static Days find_areas(Environment *environment, const Votes *votes, const Habits *habits,
+                       Days breaks)
+{
+    const Spot *home = &environment->usual.home.spot, *work = &environment->usual.work.spot;
+    Days days = 0;
+    environment->areas.n = 0;
+    ARRAY_EACH (place, &habits->places) {
+        bool is_workplace = is_near(work, &place->spot, rules.work_metres);
+        bool lodges = !is_near(home, &place->spot, rules.move_metres) &&
+                      is_lodging(&place->spot, votes, &habits->days, work);
+        if (!is_workplace && !lodges && !is_week_after_week(place->days, breaks, votes->day))
+            continue;
+        *ARRAY_PUSH(&environment->areas) = area_of(place, votes, is_workplace, lodges);
+        if (!is_near(home, &place->spot, rules.trip_metres))
+            days |= place->days;
+    }
+    return days;
+}
+
 void find_environment(Environment *environment, Votes *votes, const Habits *habits,
                       const Usual *given, const History *history)
 {
@@ -68,16 +95,10 @@ void find_environment(Environment *environment, Votes *votes, const Habits *habi
 
     /* Whoever is not seen may be at a home outside the feed. */
     Days breaks = days->at_home | days->at_work | (delivered & ~days->seen);
-    Days on_the_road = days->on_the_road;
-    environment->areas.n = 0;
-    ARRAY_EACH (place, &habits->places) {
-        bool is_workplace = is_near(&usual.work.spot, &place->spot, rules.work_metres);
-        if (is_workplace || is_week_after_week(place->days, breaks, votes->day)) {
-            *ARRAY_PUSH(&environment->areas) = area_of(place, votes, is_workplace);
-            on_the_road &= ~place->days; /* from before the place was known */
-        }
-    }
+    Days at_areas = find_areas(environment, votes, habits, breaks);
 
+    /* A day at a place that was not yet known to be usual only seemed to be on the road. */
+    Days on_the_road = days->on_the_road & (days->moving | ~at_areas);
     Days workdays = history->workdays >> 1 & delivered;
     environment->works_on_road =
         rules.road_percent > 0 &&
@@ -105,17 +126,32 @@ Position position_of(const Environment *environment, const Spot *spot)
     return usual->home.spot.grid ? AWAY : NO_HOME;
 }
 
-bool was_on_the_road(const Environment *environment, const Cleaner *cleaner)
+static bool is_visited_today(const Habits *habits, const Spot *spot)
+{
+    ARRAY_EACH (place, &habits->places)
+        if (place->days & TODAY && spots_within(&place->spot, spot, rules.work_metres))
+            return true;
+    return false;
+}
+
+void note_road_days(Habits *habits, const Environment *environment, const Cleaner *cleaner)
 {
     const Sighting *last = &cleaner->previous;
     bool was_away = last->spot.grid && position_of(environment, &last->spot) == AWAY;
-    Instant seconds = 0;
+    Instant away = 0, moving = 0;
     ARRAY_EACH (next, &cleaner->clean) {
         bool is_away = position_of(environment, &next->spot) == AWAY;
-        if (was_away && is_away && next->time - last->time <= rules.stay_gap)
-            seconds += next->time - last->time;
+        Instant step = next->time - last->time;
+        if (was_away && is_away && step <= rules.stay_gap) {
+            away += step;
+            if (!is_visited_today(habits, &last->spot) && !is_visited_today(habits, &next->spot))
+                moving += step;
+        }
         was_away = is_away;
         last = next;
     }
-    return seconds >= GREATER(rules.work_time, 1);
+    if (away >= GREATER(rules.work_time, 1))
+        habits->days.on_the_road |= TODAY;
+    if (moving >= GREATER(rules.work_time, 1))
+        habits->days.moving |= TODAY;
 }

@@ -38,5 +38,5 @@ void find_environment(Environment *environment, Votes *votes, const Habits *habi
 /* By place alone: never ON_THE_ROAD or DEVICE. */
 Position position_of(const Environment *environment, const Spot *spot);
 
-/* Whether the round has hours outside the environment. */
-bool was_on_the_road(const Environment *environment, const Cleaner *cleaner);
+/* Notes whether the cleaner's round has hours outside the environment. After note_places. */
+void note_road_days(Habits *habits, const Environment *environment, const Cleaner *cleaner);

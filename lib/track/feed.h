@@ -37,9 +37,8 @@ void feed_open(Feed *feed, size_t memory);
 /* These do nothing if there are no files. */
 void feed_read_calendar(Feed *feed, const Names *files); /* date_id, is_workday */
 void feed_read_cities(Feed *feed, const Names *files);   /* city_id, city; before the profiles */
-void feed_read_profiles(Feed *feed,
-                        const Names *files); /* resi_grid_id, resi_county_id, number_attr */
-void feed_read_places(Feed *feed, const Names *files); /* as put_usual writes them */
+void feed_read_profiles(Feed *feed, const Names *files); /* resi_*, and perhaps number_attr */
+void feed_read_places(Feed *feed, const Names *files);   /* as put_usual writes them */
 
 /* For a table of the command's own, whose rows it hands to feed_put_saved. */
 Reader *feed_open_side(Feed *feed, const Names *files);

@@ -9,6 +9,7 @@ void habits_age(Habits *habits, int64_t by)
     days->at_home = shift_days(days->at_home, by);
     days->at_work = shift_days(days->at_work, by);
     days->on_the_road = shift_days(days->on_the_road, by);
+    days->moving = shift_days(days->moving, by);
     size_t kept = 0;
     ARRAY_EACH (place, &habits->places) {
         place->days = shift_days(place->days, by);

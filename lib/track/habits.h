@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Days seen, at_home, at_work;
     Days on_the_road; /* with hours outside the usual environment */
+    Days moving;      /* with such hours at no visited place */
 } UserDays;
 
 typedef struct {

@@ -34,7 +34,7 @@ static const struct {
     [DAYS_OR_OFF] = {"DAYS", 1, MOST_VOTE_DAYS},
     [DAYS] = {"DAYS", 1, MOST_VOTE_DAYS},
     [VOTES] = {"N", 1, MOST_VOTE_DAYS},
-    [WEEKS] = {"N", 1, MOST_VOTE_DAYS / 7},
+    [WEEKS] = {"N", 1, MOST_VOTE_WEEKS},
 };
 
 typedef struct {

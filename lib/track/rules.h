@@ -6,6 +6,7 @@
 #include "values/instant.h"
 
 enum { MOST_VOTE_DAYS = 60 }; /* a bit for each */
+enum { MOST_VOTE_WEEKS = MOST_VOTE_DAYS / 7 };
 
 /* Distances are in metres and times in seconds; those of a clock count from midnight. */
 typedef struct {

@@ -47,7 +47,7 @@ static bool all_near_first(const Sighting *s, size_t n)
 static void trim_run(SightingList *run)
 {
     /* All but the newest are known to be near the present first. */
-    if (spots_within(&run->item[0].spot, &ARRAY_LAST(run)->spot, rules.stay_metres))
+    if (spots_within(&run->item[0].spot, &run->item[run->n - 1].spot, rules.stay_metres))
         return;
     size_t first = 1;
     while (!all_near_first(run->item + first, run->n - first))

@@ -127,8 +127,7 @@ static void learn_from_day(Track *track)
     note_days(habits, cleaner, home, &usual->work.spot);
     /* Places near the home cannot matter, unless the user may be about to leave it. */
     note_places(habits, cleaner, has_most_nights(votes, home) ? home : &(Spot){0});
-    if (was_on_the_road(&track->environment, cleaner))
-        habits->days.on_the_road |= TODAY;
+    note_road_days(habits, &track->environment, cleaner);
 }
 
 bool next_day(Track *track)
