@@ -71,3 +71,8 @@ OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_
     given "$IN" staypoint --visits --until 2018-02-30
     expect 2 '' '--until takes a day'
 }
+
+@test "in real signalling, the towers show the stays that GPS shows" {
+    needs_test_data hangzhou/signalling.csv
+    python3 "$ROOT/tests/property/gps_stays.py" "$DATA/hangzhou/signalling.csv"
+}

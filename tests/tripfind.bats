@@ -86,6 +86,14 @@ load tracks
         tripfind --day 20180313 --state "$state" --profiles homes --end-hours 0 --write places=places seen
     shows home_votes,work_votes '6 5\n' tsv-where --is mdn:u places
 
+    seen H 14 01:00 05:00
+    tripfind --day 20180313 --state "$state" --profiles homes --write state=next seen >/dev/null
+    mkdir tally
+    PIPEHOUSE_TALLY=tally tripfind --day 20180314 --state next --profiles homes --write state=last --write places=places /dev/null
+    grep -P '\tlearning: .*\t2$' tally/*
+    shows mdn,format 'u 2\n' tsv-where --is mdn:u last
+    shows home_source,work_votes 'profile 5\n' tsv-where --is mdn:u places
+
     given '' tripfind --day 20180312 --state "$state" seen
     expect 1 '' 'column day: is not a day before --day'
     sed '2s/,340122/,x/' "$state" >damaged
@@ -113,6 +121,6 @@ load tracks
     python3 "$ROOT/tests/property/trips.py"
 }
 
-@test "planted trips are found with 98% precision and recall, and their nights within 2%" {
+@test "the trips of 25 kinds of life are found with 90% precision and recall, also day upon day" {
     python3 "$ROOT/tests/property/planted.py"
 }
