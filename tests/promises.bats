@@ -243,7 +243,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
 }
 
 @test "a partition in format 1 is read, and one in a later format is left alone" {
-    mkdir w && cp -r "$ROOT"/tests/format-1/* w
+    mkdir w && cp -r "$ROOT"/tests/release-1/two-partitions/* w
     build verify
     expect 0 '2 partitions checked, 0 faults\n'
     build web DAY=20180503

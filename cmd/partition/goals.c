@@ -84,20 +84,29 @@ void add_keys_at_hand(Names *keys, const Definition *table)
     ARRAY_FREE(&sources);
 }
 
-/* The hours that have data. A day without any is a missing feed. */
-static void add_hours(Names *keys, Names *targets, const Definitions *sources, const char *day)
+static void list_hours(Names *keys, const Definitions *tables, const char *day)
 {
-    size_t before = keys->n;
-    ARRAY_EACH (source, sources)
-        if ((*source)->key_length == HOUR_KEY)
-            list_keys(keys, partition_of(*source, str(day)));
+    ARRAY_EACH (table, tables)
+        if ((*table)->key_length == HOUR_KEY)
+            list_keys(keys, partition_of(*table, str(day)));
+}
+
+/* A day without any hour is a missing feed, unless its hours were built and then deleted. */
+static void require_hours(Names *targets, const Definitions *sources, const char *subject,
+                          const char *day)
+{
+    Names built = {0};
+    Definitions tables = tables_of(subject);
+    list_hours(&built, &tables, day);
     ARRAY_EACH (source, sources) {
-        if (keys->n == before && (*source)->key_length == HOUR_KEY && (*source)->raw) {
+        if (built.n == 0 && (*source)->key_length == HOUR_KEY && (*source)->raw) {
             char *target = format("required/%s/%s", (*source)->name, day);
             names_add(targets, str(target));
             free(target);
         }
     }
+    ARRAY_FREE(&tables);
+    names_free(&built);
 }
 
 /* True of profiles and the like, which have only the months that were delivered. */
@@ -122,10 +131,13 @@ static void add_keys_asked_for(Names *keys, Names *targets, const Definition *ta
         keys_add_days(&found, setting("FROM"), setting("TO"));
     for (size_t i = 0; i < found.n; i++) {
         const char *key = found.name[i];
+        size_t before = keys->n;
         if (table->key_length == HOUR_KEY)
-            add_hours(keys, targets, &sources, key);
+            list_hours(keys, &sources, key);
         else if (is_asked_for(key))
             names_add(keys, (Str){key, LESSER(strlen(key), table->key_length)});
+        if (table->key_length == HOUR_KEY && keys->n == before)
+            require_hours(targets, &sources, table->subject, key);
     }
     names_free(&found);
     ARRAY_FREE(&sources);

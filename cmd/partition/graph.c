@@ -63,6 +63,20 @@ static void mark_inputs_of_key(const Partition *absent)
     }
 }
 
+/* Without a record, it is the rule that tells what a deleted partition was made from. */
+static void mark_inputs_by_rule(const Job *job)
+{
+    bool unrecorded = false;
+    ARRAY_EACH (output, &job->outputs)
+        unrecorded |= (*output)->relied_on && !(*output)->manifest.text.n;
+    EACH_INPUT (input, job) {
+        if (unrecorded && (*input)->job && !(*input)->relied_on) {
+            (*input)->relied_on = true;
+            mark_inputs_by_rule((*input)->job);
+        }
+    }
+}
+
 static void widen_span(const Need *need)
 {
     Span *span = &spans[need->table->index];
@@ -176,6 +190,8 @@ const Jobs *graph_load(const Request *request)
         names_free(&targets);
         request_inputs(&targets);
     }
+    ARRAY_EACH (job, &jobs)
+        mark_inputs_by_rule(*job);
     ARRAY_EACH (table, all_tables()) {
         Span *span = &spans[(*table)->index];
         if (span->from && (*table)->raw)

@@ -108,7 +108,7 @@ $1 == "table" && NF == 3 {
 
 /^#  recipe to execute \(from / {
     split($0, quoted, "'")
-    line_number = $NF + 0
+    line_number = $NF - 1 # of the rule, which stands above its recipe
     place = quoted[2] ":" line_number
 }
 

@@ -10,3 +10,7 @@ head() {
     done
     [ ! -p /dev/stdin ] || cat >/dev/null
 }
+
+# bash does not hear of a failure inside <( ). An empty tally tells the build.
+set -o errtrace
+trap '[[ $- != *e* || $BASH_SUBSHELL == 0 || -z ${PIPEHOUSE_TALLY-} ]] || : >"$PIPEHOUSE_TALLY/failed"' ERR

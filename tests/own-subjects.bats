@@ -1,0 +1,249 @@
+#!/usr/bin/env bats
+# Subjects and adapters in the user's folder, as pipehouse-subjects(7) describes them.
+# shellcheck disable=SC2154,SC2016 # bats sets $stderr; scripts and rules are written as text
+load suite
+load warehouse
+
+OWN=w/pipelines/shop
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p $OWN
+    printf '@partition dt\nitem id required\nprice decimal(2)\n' >$OWN/ods_sale.schema
+    echo '# Sales, for DAY.' >$OWN/rules.mk
+    table dwd_sale 'item id required\nprice decimal(2)' ods/ods_sale/% 'tsv-union --from hive --schema "${0%.sh}.schema" "$@"'
+    raw ods_sale/dt=2021-06-01/a 'tea\t1.00\nsilk\t2.00\n'
+    raw ods_sale/dt=2021-06-02/a 'tea\t10.00\n'
+    raw ods_sale/dt=2021-06-04/a 'tea\t100.00\n'
+}
+
+# table NAME COLUMNS PREREQUISITES SCRIPT
+table() {
+    printf '@partition dt\n%b\n' "$2" >"$OWN/$1.schema"
+    printf 'set -euo pipefail\n%s\n' "$4" >"$OWN/$1.sh"
+    printf '%s/%%: %s\n\t$(call build,shop/%s.sh)\n' "$1" "$3" "$1" >>$OWN/rules.mk
+}
+
+sum_of() {
+    table "$1" 'paid decimal(2)' "$2" 'groupcount --sum paid=price "$@"'
+}
+
+@test "a schema, a script and a rule make a table that every target knows" {
+    sum_of ads_paid dwd_sale/%
+    build daily DAY=2021-06-02
+    built {dwd_sale,ads_paid}/dt=2021-06-02 dim_date/year=2021
+    build check
+    [[ $status == 0 && $output == *'no faults'* ]]
+    pipehouse help WAREHOUSE=w | grep -x '  shop  *Sales, for DAY.'
+    pipehouse lineage WAREHOUSE=w | grep -Fx $'ads_paid\tdwd_sale'
+    pipehouse status WAREHOUSE=w | cut -f 1-3 | grep ^ads_paid >states
+    diff states <(printf 'ads_paid\tdt=2021-06-0%b\n' '1\tmissing' '2\tbuilt' '4\tmissing')
+    pipehouse ddl WAREHOUSE=w | grep -q ads_paid
+    build export TABLE=ads_paid FORMAT=hive OUT=out
+    [ "$(cat out/ads_paid/dt=2021-06-02/*)" = 10.00 ]
+    build verify
+    expect 0 '3 partitions checked, 0 faults\n'
+}
+
+@test "PIPELINES names several folders, of which the first wins, and status names what is overridden" {
+    mkdir -p first/web second/web tmp
+    mv $OWN second
+    echo 'groupcount --by shop --rank "$@" | head -n 2' >first/web/ads_web_log.sh
+    echo 'exit 1' >second/web/ads_web_log.sh
+    raw ods_web_log/day=2021-06-01/hour=09/a '/shop/a\n/shop/b\n/shop/b\n'
+    echo 'PIPELINES = ../first:../second' >w/pipehouse.conf
+    TMPDIR=$PWD/tmp build daily DAY=2021-06-01
+    holds ads_web_log 'b\t2\t1\n'
+    holds dwd_sale 'tea\t1.00\nsilk\t2.00\n'
+    [ -z "$(ls -A tmp)" ]
+    build status
+    [[ $stderr == *'overrides ours: web/ads_web_log.sh'* && $output == *'your web/ads_web_log.sh overrides ours'* ]]
+    build status PIPELINES=nowhere
+    expect 2 '' 'there is no folder'
+}
+
+@test "previous, history and last give other days, and later days follow a correction" {
+    sum_of ads_before '$$(call previous,dwd_sale)'
+    sum_of ads_so_far 'dwd_sale/% $$(call history,dwd_sale)'
+    sum_of ads_three_days '$$(call last,3,dwd_sale)'
+    build shop DAY=2021-06-04
+    holds ads_before '\\N\n3.00\n10.00\n'
+    holds ads_so_far '3.00\n13.00\n113.00\n'
+    holds ads_three_days '3.00\n13.00\n110.00\n'
+    raw ods_sale/dt=2021-06-01/b 'tea\t0.50\n'
+    build shop DAY=2021-06-01
+    built dwd_sale/dt=2021-06-01 ads_before/dt=2021-06-02 ads_so_far/dt=2021-06-0{1,2,4} ads_three_days/dt=2021-06-0{1,2}
+}
+
+@test "last alone builds no more days than it needs" {
+    sum_of ads_three_days '$$(call last,3,dwd_sale)'
+    build shop DAY=2021-06-04
+    built dwd_sale/dt=2021-06-0{2,4} ads_three_days/dt=2021-06-04
+}
+
+@test "a shorter key stands for a day's hours, or a month's days" {
+    table ads_hits 'hits integer' dws_web_log/% 'groupcount --count hits "$@"'
+    sum_of ads_month dwd_sale/%
+    sed -i 's/@partition dt/@partition month_id/' $OWN/ads_month.schema
+    raw ods_web_log/day=2021-06-01/hour=09/a '/shop/a\n/shop/b\n'
+    raw ods_web_log/day=2021-06-01/hour=10/a '/shop/a\n'
+    build shop DAY=2021-06-01
+    holds ads_hits '3\n'
+    holds ads_month/month_id=202106 '113.00\n'
+}
+
+@test "rules with sources, first and goals keep working" {
+    sum_of ads_so_far 'dwd_sale/% $$(call history,shop,dwd_sale)'
+    sum_of ads_unasked dwd_sale/%
+    printf '%s\n' 'shop.sources := ods_sale' 'shop.first := dwd_sale' \
+        'shop.goals = $(call each,ads_so_far,$(call cumulative,shop,dwd_sale,ods_sale))' >>$OWN/rules.mk
+    build shop DAY=2021-06-02
+    built {dwd_sale,ads_so_far}/dt=2021-06-0{1,2}
+    holds ads_so_far '3.00\n13.00\n'
+}
+
+@test "a script has the day being built, and may end with head" {
+    table ads_day 'sold date' dwd_sale/% 'printf "sold\n%s" "$DAY"'
+    table ads_first 'item id' dwd_sale/% 'tsv-map --keep item "$1" | cat | head -n 2'
+    seq 300000 | sed 's/$/\t1/' >w/ods/ods_sale/dt=2021-06-01/a
+    build backfill FROM=2021-06-01 TO=2021-06-02
+    holds ads_day '2021-06-01\n2021-06-02\n'
+    holds ads_first '1\ntea\n'
+    grep -q $'^step\ttsv-map\tread=300000\t' w/ads/ads_first/dt=2021-06-01/_manifest
+    grep -qx $'rows_out\t1' w/ads/ads_day/dt=2021-06-01/_manifest
+    build shop DAY=2021-06-01
+    built
+}
+
+@test "a row that does not fit the schema, or a failure in <( ), publishes nothing" {
+    table ads_wrong 'item id key\npaid decimal(2)' dwd_sale/% "printf 'item\tpaid\ntea\tlots\n'"
+    table ads_twice 'item id key' dwd_sale/% "printf 'item\ntea\ntea\n'"
+    table ads_half 'item id' dwd_sale/% 'cat <(echo item; cat nowhere)'
+    build shop DAY=2021-06-01
+    [[ $status == 1 && $stderr == *'column paid'* && $stderr == *'does not fit shop/ads_twice.schema'* && ! -e w/ads ]]
+}
+
+@test "a changed helper or setting rebuilds just its tables, and a changed comment nothing" {
+    mkdir w/pipelines/common
+    echo 'least=0' >w/pipelines/common/limits.sh
+    printf 'item\ntea\n' >$OWN/wanted.tsv
+    echo 'SHOP_LEAST number 0' >$OWN/settings
+    table ads_dear 'item id' dwd_sale/% 'source common/limits.sh; tsv-where --gt "price:$least" "$1" | tsv-map --keep item'
+    table ads_wanted 'item id' dwd_sale/% 'join-dim --dim "${0%/*}/wanted.tsv" --key item "$1" | tsv-map --keep item'
+    table ads_least 'least text' dwd_sale/% 'echo least; echo "$SHOP_LEAST #1"'
+    build shop DAY=2021-06-01
+    sed -i -e '1i# Prices include tax.\n' -e '$s/$/  # "as of" today/' $OWN/*.sh w/pipelines/common/limits.sh
+    sed -i -e '1i@about Described at last.' -e '$s/$/ -- A column/' $OWN/*.schema
+    build shop DAY=2021-06-01
+    built
+    echo 'least=1' >w/pipelines/common/limits.sh
+    build shop DAY=2021-06-01
+    built ads_dear/dt=2021-06-01
+    echo silk >>$OWN/wanted.tsv
+    build shop DAY=2021-06-01
+    built ads_wanted/dt=2021-06-01
+    sed -i 's/#1/#2/' $OWN/ads_least.sh
+    build shop DAY=2021-06-01
+    built ads_least/dt=2021-06-01
+    build shop DAY=2021-06-01 SHOP_LEAST=5
+    holds ads_least '5 #2\n'
+}
+
+@test "DRY_RUN lists what would be built and why, and TABLE builds just those tables" {
+    sum_of ads_one dwd_sale/%
+    sum_of ads_other dwd_sale/%
+    snapshot w >before
+    build shop DAY=2021-06-01 DRY_RUN=1
+    built {dwd_sale,ads_one,ads_other}/dt=2021-06-01
+    snapshot w | diff before -
+    [ ! -e w/.state ]
+    build daily DAY=2021-06-01 TABLE=ads_one
+    built {dwd_sale,ads_one}/dt=2021-06-01
+    raw ods_sale/dt=2021-06-01/b 'tea\t1\n'
+    build shop DAY=2021-06-01 TABLE=ads_one DRY_RUN=1
+    [[ $output == dwd_sale*'its raw files changed'*ads_one*'a table that it reads is stale'* ]]
+}
+
+@test "counts of people leave only if the schema says how they are hidden" {
+    raw ods_oidd/day_id=20210601/a 'u\t20210601080000\t8340121\t\t\t\t117210031885040\t\t\t\n'
+    table ads_cells 'grid_id grid\npeople integer' dwm_staypoint_msk_d/% 'groupcount --by grid_id --distinct people=mdn "$1"'
+    build shop DAY=2021-06-01
+    build export TABLE=ads_cells FORMAT=hive OUT=out
+    expect 1 '' 'is made from rows of single people'
+    echo '@suppress --count people' >>$OWN/ads_cells.schema
+    build export TABLE=ads_cells FORMAT=hive OUT=out
+    [ "$(cut -d $'\1' -f 2 out/ads_cells/*/*)" = '\N' ]
+}
+
+@test "check names the file and line of each fault, without data" {
+    rm -r w/ods
+    sum_of ads_a 'ads_b/% dwd_sael/%'
+    sum_of ads_b 'ads_a/% $$(call last,7,dwd_nothing)'
+    sum_of ads_c ods_sale/%
+    sum_of ads_d dwd_sale/%
+    rm $OWN/ads_c.sh $OWN/ads_d.schema
+    cp $OWN/ads_{a,lonely}.schema
+    printf 'ads_web_log/%%: dwd_sale/%%\n\t$(call build,shop/ads_a.sh)\n' >>$OWN/rules.mk
+    build check
+    echo "$stderr"
+    for fault in 'shop/rules.mk:4: there is no table dwd_sael' 'shop/rules.mk:6: there is no table dwd_nothing' \
+        'shop/rules.mk:4: the rules form a cycle: ads_a needs ads_b needs ads_a' \
+        'shop/rules.mk:8: there is no script shop/ads_c.sh' 'shop/rules.mk:8: a raw table is written ods/ods_sale/%' \
+        'shop/rules.mk:10: there is no schema shop/ads_d.schema' 'shop/ads_lonely.schema:1: no rule makes ads_lonely' \
+        'the table ads_web_log also has a rule at'; do
+        [[ $status == 1 && $stderr == *"$fault"* ]]
+    done
+}
+
+@test "a build refuses a cycle, a clash and Windows line ends by name" {
+    cp -r $OWN kept
+    sum_of ads_a ads_b/%
+    sum_of ads_b ads_a/%
+    build shop DAY=2021-06-01
+    expect 1 '' cycle
+    rm -r $OWN && cp -r kept $OWN
+    echo 'days := 7' >>$OWN/rules.mk
+    build shop DAY=2021-06-01
+    expect 1 '' 'shop/rules.mk:4: the variable days'
+    cp kept/rules.mk $OWN
+    cp $OWN/{dwd_sale,ads_web_log}.schema
+    build shop DAY=2021-06-01
+    expect 2 '' 'the table ads_web_log is also defined by'
+    rm $OWN/ads_web_log.schema
+    for file in $OWN/{dwd_sale.sh,rules.mk}; do
+        sed -i 's/$/\r/' "$file"
+        build shop DAY=2021-06-01
+        [[ $status == 1 && $stderr == *"${file#w/pipelines/}"*'Windows line ends'* ]]
+    done
+}
+
+@test "an adapter's columns are taken by name, and its rejects keep their raw file and line" {
+    mkdir w/pipelines/feeds
+    rm w/ods/ods_sale/dt=2021-06-01/a
+    raw ods_sale/dt=2021-06-01/a.csv 'till,code\n7,t\n8\n9,s\n'
+    printf 'code\titem\nt\ttea\ns\tsilk\n' >w/pipelines/feeds/names.tsv
+    echo 'tsv-union "$@" | join-dim --dim "${0%/*}/names.tsv" --key code' >w/pipelines/feeds/ods_sale.sh
+    build shop DAY=2021-06-01 MAX_REJECTS=50%
+    holds dwd_sale 'tea\t\\N\nsilk\t\\N\n'
+    given '' cut -f 1,2 w/dwd/dwd_sale/dt=2021-06-01/_rejects.tsv
+    expect 0 'file\tline\nods_sale/dt=2021-06-01/a.csv\t3\n'
+    grep -x $'rows_in\t3' w/dwd/dwd_sale/dt=2021-06-01/_manifest
+
+    sed -i s/silk/rice/ w/pipelines/feeds/names.tsv
+    pipehouse status WAREHOUSE=w DAY=2021-06-01 | grep 'stale.*adapter feeds/ods_sale.sh changed'
+    echo 'tsv-map --keep price=till "$@"' >w/pipelines/feeds/ods_sale.sh
+    build shop DAY=2021-06-01 MAX_REJECTS=50%
+    [[ $status == 1 && $stderr == *item*'lacks a required column of ods_sale'* ]]
+}
+
+@test "with a mask key, no number gets past an adapter" {
+    mkdir w/pipelines/feeds
+    echo 'a secret' >key
+    raw ods_oidd/day_id=20210601/a.csv 'phone,at\n13800000000,20210601080000\n13800000001\n'
+    echo 'tsv-map --keep mdn=phone,start_time=at "$@" |
+        tsv-map --const county_id=8340121 --const grid_id=117210031885040' >w/pipelines/feeds/ods_oidd.sh
+    build tour DAY=2021-06-01 MASK_KEY_FILE=key MAX_REJECTS=50%
+    ((status == 0))
+    grep -qx $'rows_out\t1' w/dwd/dwd_res*/*/_manifest
+    run ! grep -r 1380000000 --exclude-dir=ods w
+}
