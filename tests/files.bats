@@ -51,16 +51,16 @@ load warehouse
     raw ods_web_log/day=2021-06-01/hour=09/a '/shop/tea\n'
     raw ods_web_log/day=2021-06-01/hour=10/b._COPYING_ '/shop/te'
     build web DAY=2021-06-01
-    [[ $status == 0 && $stderr == *'hour=10: skipped b._COPYING_ (unfinished)'* ]]
+    [[ $status == 0 && $stderr == *'hour=10/b._COPYING_ (unfinished)'* ]]
 
     mkdir -p w/pipelines/feeds && echo 'echo path; cat "$@"' >w/pipelines/feeds/ods_web_log.sh
     raw ods_web_log/day=2021-06-02/hour=09/a '/shop/tea\n'
     raw ods_web_log/day=2021-06-02/hour=09/b.tmp '/shop/te'
     build web DAY=2021-06-02
-    [[ $status == 0 && $stderr == *'hour=09: skipped b.tmp (unfinished)'* ]]
+    [[ $status == 0 && $stderr == *'hour=09/b.tmp (unfinished)'* ]]
 
     build load TABLE=ods_web_log DAY=2021-06-03 HOUR=09 SOURCE=w/ods/ods_web_log/day=2021-06-02/hour=09
-    [[ $status == 0 && $stderr == *'skipped b.tmp'* && $(ls w/ods/ods_web_log/day=2021-06-03/hour=09) == a ]]
+    [[ $status == 0 && $stderr == *'skipped ./b.tmp'* && $(ls w/ods/ods_web_log/day=2021-06-03/hour=09) == a ]]
 }
 
 @test "a file beside its twin is refused" {

@@ -240,7 +240,7 @@ static void list(Names *files, const char *path, bool aloud)
     if (aloud && listing.fault)
         die("%s", listing.fault);
     for (size_t i = 0; aloud && i < listing.skipped.n; i++)
-        warning("warning: %s: skipped %s", path, listing.skipped.name[i]);
+        warning("warning: skipped %s/%s", path, listing.skipped.name[i]);
     *files = listing.files;
     listing.files = (Names){0};
     listing_free(&listing);

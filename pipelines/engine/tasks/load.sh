@@ -6,13 +6,8 @@ source engine/messages.sh
 source engine/lock.sh
 source engine/split.sh
 
-data_files() {
-    partition files "$staged/new" | xargs -0r realpath -z --relative-to "$staged/new" -- | sort -z
-}
-
 # Copies SOURCE's data files to $staged/new, and sets names to their paths there.
 stage_source() {
-    local name
     mkdir -- "$staged/source"
     if [ -d "$SOURCE" ]; then
         cp -RL --no-preserve=mode -- "$SOURCE/." "$staged/source"
@@ -22,7 +17,7 @@ stage_source() {
     env -C "$staged/source" partition inputs . >"$staged/names" || fail "nothing was loaded from $SOURCE"
     env -C "$staged/source" xargs -0r cp -l --parents -t ../new <"$staged/names"
     mapfile -d '' names < <(find "$staged/new" -type f -printf '%P\0')
-    ((${#names[@]})) || fail "$SOURCE has no data file: names like .*, _*, *.crc and *.tmp are not read; see pipehouse-table(5)"
+    ((${#names[@]})) || fail "$SOURCE has no data file: pipehouse-table(5) lists the names that are not read"
 }
 
 load_whole() {
