@@ -106,15 +106,16 @@ static void address_rows(Block *block, void *context)
     (void)context;
     for (Row row; next_row(block, &row);) {
         Str key = row_key(block, &row, &job.column, 1);
-        *BUF_PUSH(Parcel, &block->aside) = (Parcel){hash_str(key), key, row};
+        Parcel *parcel = buf_push(&block->aside, sizeof *parcel);
+        *parcel = (Parcel){hash_str(key), key, row};
     }
 }
 
 static void route_rows(Block *block, void *context)
 {
     (void)context;
-    const Parcel *parcel = BUF_ITEMS(Parcel, &block->aside);
-    for (size_t n = BUF_COUNT(Parcel, &block->aside); n--; parcel++) {
+    const Parcel *parcel = (const void *)block->aside.s;
+    for (size_t n = block->aside.n / sizeof *parcel; n--; parcel++) {
         Route *route = route_for(parcel);
         if (!route) {
             reject_row(block, &parcel->row, job.column, "is too long for a file's name");

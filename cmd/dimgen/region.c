@@ -58,8 +58,8 @@ static Area *add_line(const Block *block, const BadLine *bad)
 /* Takes over the block's rejects, to list them in their place among those found later. */
 static void adopt_rejects(Block *block)
 {
-    for (size_t i = 0; i < BUF_COUNT(BadLine, &block->bad); i++)
-        add_line(block, &BUF_ITEMS(BadLine, &block->bad)[i]);
+    for (size_t i = 0; i < block->bad.n; i++)
+        add_line(block, &block->bad.item[i]);
     block->bad.n = 0;
 }
 

@@ -1,10 +1,5 @@
 #include "flatten.h"
 
-typedef struct {
-    size_t offset;
-    const Step *step;
-} Gap;
-
 /* Returns what is wrong, or NULL. */
 static const char *parse(Flattener *flattener, Str text)
 {
@@ -19,7 +14,7 @@ static const char *parse(Flattener *flattener, Str text)
     const char *fault = json_parse(&flattener->parser, &plan->paths, text);
     if (fault)
         return fault;
-    const JsonValue *values = BUF_ITEMS(JsonValue, &flattener->parser.values);
+    const JsonValue *values = flattener->parser.values.item;
     if (plan->request->object && values[JSON_ROOT_SLOT].kind != JSON_OBJECT)
         return "not a JSON object";
     JsonKind exploded = plan->paths.exploded ? values[plan->paths.exploded->slot].kind : JSON_NULL;
@@ -68,10 +63,10 @@ static bool check_field(Flattener *flattener, const Column *column, Buf *out, si
 
 bool put_shared_fields(Flattener *flattener, Buf *out)
 {
-    const JsonValue *values = BUF_ITEMS(JsonValue, &flattener->parser.values);
-    const Step *steps = BUF_ITEMS(Step, &flattener->plan->steps);
+    const JsonValue *values = flattener->parser.values.item;
+    const Step *steps = flattener->plan->steps.item;
     flattener->gaps.n = 0;
-    for (size_t i = 0, n = BUF_COUNT(Step, &flattener->plan->steps); i < n; i++) {
+    for (size_t i = 0, n = flattener->plan->steps.n; i < n; i++) {
         const Step *step = &steps[i];
         size_t start = out->n;
         if (step->origin == FROM_DOCUMENT) {
@@ -82,7 +77,7 @@ bool put_shared_fields(Flattener *flattener, Buf *out)
         } else if (step->origin == FROM_PREFIX) {
             json_put_field(out, &flattener->prefix);
         } else {
-            *BUF_PUSH(Gap, &flattener->gaps) = (Gap){start, step};
+            *ARRAY_PUSH(&flattener->gaps) = (Gap){start, step};
             continue;
         }
         if (step->check && !check_field(flattener, step->check, out, start))
@@ -95,8 +90,8 @@ static bool put_element(Flattener *flattener, const JsonValue *values, Buf *out)
 {
     Str shared = buf_str(&flattener->shared);
     size_t done = 0;
-    for (size_t i = 0; i < BUF_COUNT(Gap, &flattener->gaps); i++) {
-        Gap gap = BUF_ITEMS(Gap, &flattener->gaps)[i];
+    for (size_t i = 0; i < flattener->gaps.n; i++) {
+        Gap gap = flattener->gaps.item[i];
         if (gap.offset > done)
             buf_put(out, (Str){shared.s + done, gap.offset - done});
         done = gap.offset;
@@ -112,8 +107,8 @@ static bool put_element(Flattener *flattener, const JsonValue *values, Buf *out)
 static void explode(Flattener *flattener, Rows *out)
 {
     Block *block = flattener->block;
-    const JsonValue *elements = BUF_ITEMS(JsonValue, &flattener->parser.elements);
-    size_t n = BUF_COUNT(JsonValue, &flattener->parser.elements);
+    const JsonValue *elements = flattener->parser.elements.item;
+    size_t n = flattener->parser.elements.n;
     size_t slots = flattener->plan->paths.element.slots;
     flattener->shared.n = 0;
     if (!put_shared_fields(flattener, &flattener->shared))

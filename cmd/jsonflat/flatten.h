@@ -5,6 +5,11 @@
 #include "rows/loop.h"
 #include "json/parse.h"
 
+typedef struct {
+    size_t offset;
+    const Step *step;
+} Gap;
+
 /* One for each thread; zeroed at first. */
 typedef struct {
     APART Block *block;
@@ -12,9 +17,9 @@ typedef struct {
     Row row;
     JsonValue prefix;
     JsonParser parser;
-    Buf text;   /* the document, if its field had escapes */
-    Buf shared; /* the fields that all rows of an exploded document have */
-    Buf gaps;   /* where those of an element go between them */
+    Buf text;        /* the document, if its field had escapes */
+    Buf shared;      /* the fields that all rows of an exploded document have */
+    ARRAY(Gap) gaps; /* where those of an element go between them */
     Buf spelling;
 } Flattener;
 

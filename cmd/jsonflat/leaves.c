@@ -33,17 +33,17 @@ typedef struct {
     Flattener flattener;
     Branch *document, *element;
     Table branches; /* by parent and key */
-    Buf members;    /* of JsonMember */
-    Buf route;      /* of Branch *, one for each member */
+    JsonMembers members;
+    Buf route; /* of Branch *, one for each member */
 } Gatherer;
 
 typedef struct {
     Plan *plan;
     Gatherer *gatherers;
-    Table known;    /* the column of each name */
-    Buf of_element; /* a bool for each of those columns */
+    Table known;            /* the column of each name */
+    ARRAY(bool) of_element; /* for each of those columns */
     int spool;
-    Buf offsets; /* of uint64_t: where each block's cells begin, and where the last one's end */
+    ARRAY(uint64_t) offsets; /* where each block's cells begin, and where the last one's end */
 } Leaves;
 
 static size_t open_cell(Buf *cells)
@@ -96,7 +96,7 @@ static void put_leaf(Gatherer *gatherer, Branch *branch, const JsonValue *value)
     const Flattener *flattener = &gatherer->flattener;
     const JsonNode *exploded = flattener->plan->paths.exploded;
     if (exploded && value->kind == JSON_ARRAY &&
-        value->s == BUF_ITEMS(JsonValue, &flattener->parser.values)[exploded->slot].s)
+        value->s == flattener->parser.values.item[exploded->slot].s)
         return;
     Buf *cells = &flattener->block->aside;
     size_t text = open_cell(cells);
@@ -113,8 +113,8 @@ static void put_leaves(Gatherer *gatherer, Branch *root, const JsonValue *value)
     }
     gatherer->members.n = 0;
     json_list_members(&gatherer->flattener.parser, value, &gatherer->members);
-    const JsonMember *members = BUF_ITEMS(JsonMember, &gatherer->members);
-    size_t n = BUF_COUNT(JsonMember, &gatherer->members);
+    const JsonMember *members = gatherer->members.item;
+    size_t n = gatherer->members.n;
     Branch **route = (void *)buf_room(&gatherer->route, n * sizeof(Branch *));
 
     const Branch *parents[JSON_DEEPEST + 1];
@@ -146,13 +146,11 @@ static void gather_row(Gatherer *gatherer)
     size_t text = open_cell(cells);
     put_shared_fields(flattener, cells);
     close_cell(cells, text, (Cell){CELL_LINE, .line = flattener->row.line});
-    put_leaves(gatherer, gatherer->document,
-               BUF_ITEMS(JsonValue, &parser->values) + JSON_ROOT_SLOT);
+    put_leaves(gatherer, gatherer->document, parser->values.item + JSON_ROOT_SLOT);
     if (!paths->exploded)
         close_cell(cells, open_cell(cells), (Cell){.kind = CELL_ROW});
-    for (size_t i = JSON_ROOT_SLOT; i < BUF_COUNT(JsonValue, &parser->elements);
-         i += paths->element.slots) {
-        put_leaves(gatherer, gatherer->element, BUF_ITEMS(JsonValue, &parser->elements) + i);
+    for (size_t i = JSON_ROOT_SLOT; i < parser->elements.n; i += paths->element.slots) {
+        put_leaves(gatherer, gatherer->element, parser->elements.item + i);
         close_cell(cells, open_cell(cells), (Cell){.kind = CELL_ROW});
     }
 }
@@ -193,7 +191,7 @@ static size_t find_column(Leaves *leaves, Block *block, const Branch *branch, ui
     Record *record = table_add(&leaves->known, hash_str(name), 0, name, BYTES(column));
     if (record)
         return *RECORD_VALUE(size_t, record);
-    *BUF_PUSH(bool, &leaves->of_element) = branch->of_element;
+    *ARRAY_PUSH(&leaves->of_element) = branch->of_element;
     bool many = leaves->plan->columns.n + leaves->known.count > MAX_COLUMNS;
     if (many || leaves->known.records.n > MAX_LINE)
         die("%s:%ju: the leaves make %s; name those you want with --take", block->input->path,
@@ -219,15 +217,15 @@ static void spool_cells(Block *block, void *context)
         cell.column = cell.branch->column;
         memcpy(place, &cell, sizeof cell);
     }
-    uint64_t offset = BUF_ITEMS(uint64_t, &leaves->offsets)[block->index];
+    uint64_t offset = leaves->offsets.item[block->index];
     spool_write(leaves->spool, buf_str(&block->aside), offset);
-    *BUF_PUSH(uint64_t, &leaves->offsets) = offset + block->aside.n;
+    *ARRAY_PUSH(&leaves->offsets) = offset + block->aside.n;
 }
 
 static void write_rows(Block *block, void *context)
 {
     const Leaves *leaves = context;
-    const uint64_t *offset = BUF_ITEMS(uint64_t, &leaves->offsets) + block->index;
+    const uint64_t *offset = leaves->offsets.item + block->index;
     size_t size = offset[1] - offset[0], width = leaves->known.count;
     spool_read(leaves->spool, buf_push(&block->scratch, size), size, offset[0]);
     Str *fields = arena_take(&block->arena, width * sizeof *fields), own = STR("");
@@ -245,7 +243,7 @@ static void write_rows(Block *block, void *context)
             buf_put(&out->text, own);
             for (size_t i = 0; i < width; i++) {
                 buf_put(&out->text, fields[i]);
-                if (BUF_ITEMS(bool, &leaves->of_element)[i])
+                if (leaves->of_element.item[i])
                     fields[i] = STR("\\N\t");
             }
             if (own.n + width == 0)
@@ -272,13 +270,13 @@ void write_leaves(Command *command, Plan *plan)
     static Leaves leaves;
     leaves =
         (Leaves){plan, allocate_apart(command->threads, sizeof(Gatherer)), .spool = spool_open()};
-    *BUF_PUSH(uint64_t, &leaves.offsets) = 0;
+    *ARRAY_PUSH(&leaves.offsets) = 0;
     loop_rows(command, command->reader, &(Loop){gather, spool_cells, &leaves});
 
-    size_t blocks = BUF_COUNT(uint64_t, &leaves.offsets) - 1;
+    size_t blocks = leaves.offsets.n - 1;
     add_names(&plan->columns, &leaves.known);
     /* Rows without any leaf are still rows, and a table cannot have them without a column. */
-    if (plan->columns.n == 0 && BUF_ITEMS(uint64_t, &leaves.offsets)[blocks])
+    if (plan->columns.n == 0 && leaves.offsets.item[blocks])
         names_add(&plan->columns, STR("$"));
     command_output(command, "-", &plan->columns);
     loop_pieces(command, blocks, &(Loop){.work = write_rows, .context = &leaves});

@@ -2,14 +2,13 @@
 
 static void add_step(Plan *plan, Str name, Step step)
 {
-    size_t n = BUF_COUNT(Step, &plan->steps);
-    Step *before = n ? BUF_ITEMS(Step, &plan->steps) + n - 1 : NULL;
+    Step *before = ARRAY_LAST(&plan->steps);
     names_add(&plan->columns, name);
     if (before && before->origin == FROM_INPUT && step.origin == FROM_INPUT && !before->check &&
         !step.check && before->last + 1 == step.first)
         before->last = step.last;
     else
-        *BUF_PUSH(Step, &plan->steps) = step;
+        *ARRAY_PUSH(&plan->steps) = step;
 }
 
 static void add_path(Plan *plan, Str name, const char *path, const Column *check)

@@ -25,7 +25,7 @@ typedef struct {
     const Request *request;
     size_t field; /* the column of the input that holds the JSON */
     Names columns;
-    Buf steps; /* of Step */
+    ARRAY(Step) steps;
     JsonPaths paths;
     bool checks_elements;
     Schema map;

@@ -19,15 +19,15 @@ typedef struct {
 
 void unique_note(Block *block, uint32_t line, Str key)
 {
-    *BUF_PUSH(Noted, &block->aside) =
-        (Noted){hash_str(key), arena_copy(&block->arena, key), line, block->out->text.n};
+    Noted *noted = buf_push(&block->aside, sizeof *noted);
+    *noted = (Noted){hash_str(key), arena_copy(&block->arena, key), line, block->out->text.n};
 }
 
 static void drop_repeats(Unique *unique, Block *block)
 {
-    const Noted *noted = BUF_ITEMS(Noted, &block->aside);
+    const Noted *noted = (const void *)block->aside.s;
     Rows *out = block->out;
-    size_t n = BUF_COUNT(Noted, &block->aside), start = 0;
+    size_t n = block->aside.n / sizeof *noted, start = 0;
     out->text.n = out->count = 0;
     for (size_t i = 0; i < n; start = noted[i++].end) {
         if (i + PREFETCH_AHEAD < n)
@@ -60,10 +60,11 @@ static Str pack(Buf *record, const Block *block, const BadLine *bad, Str row)
     Reject reject = block_reject(block, bad);
     const Str parts[] = {row, reject.reason, reject.value, reject.text};
     record->n = 0;
-    *BUF_PUSH(Held, record) = (Held){htobe64(line_sequence(block, bad->line)),
-                                     reject.file,
-                                     reject.line,
-                                     {parts[0].n, parts[1].n, parts[2].n, parts[3].n}};
+    Held *held = buf_push(record, sizeof *held);
+    *held = (Held){htobe64(line_sequence(block, bad->line)),
+                   reject.file,
+                   reject.line,
+                   {parts[0].n, parts[1].n, parts[2].n, parts[3].n}};
     for (size_t i = 0; i < COUNT(parts); i++)
         buf_put(record, parts[i]);
     return buf_str(record);
@@ -71,15 +72,15 @@ static Str pack(Buf *record, const Block *block, const BadLine *bad, Str row)
 
 static void hold_back(Unique *unique, Block *block)
 {
-    const Noted *noted = BUF_ITEMS(Noted, &block->aside);
-    for (size_t i = 0, start = 0; i < BUF_COUNT(Noted, &block->aside); start = noted[i++].end) {
+    const Noted *noted = (const void *)block->aside.s;
+    for (size_t i = 0, start = 0; i < block->aside.n / sizeof *noted; start = noted[i++].end) {
         Str row = {block->out->text.s + start, noted[i].end - start - 1};
         BadLine if_repeated = {noted[i].line, STR(""), noted[i].key};
         shuffle_put(unique->by_key, 0, noted[i].hash, noted[i].key,
                     pack(&unique->record, block, &if_repeated, row));
     }
-    for (size_t i = 0; i < BUF_COUNT(BadLine, &block->bad); i++) {
-        const BadLine *bad = &BUF_ITEMS(BadLine, &block->bad)[i];
+    for (size_t i = 0; i < block->bad.n; i++) {
+        const BadLine *bad = &block->bad.item[i];
         shuffle_put(unique->by_line, 0, line_sequence(block, bad->line), STR("bad"),
                     pack(&unique->record, block, bad, STR("")));
     }

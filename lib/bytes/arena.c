@@ -6,9 +6,9 @@ void *arena_take(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
     for (;; arena->current++) {
-        if (arena->current == BUF_COUNT(Buf, &arena->slabs))
-            *BUF_PUSH(Buf, &arena->slabs) = (Buf){0};
-        Buf *slab = &BUF_ITEMS(Buf, &arena->slabs)[arena->current];
+        if (arena->current == arena->slabs.n)
+            *ARRAY_PUSH(&arena->slabs) = (Buf){0};
+        Buf *slab = &arena->slabs.item[arena->current];
         if (slab->n == 0)
             buf_room(slab, GREATER(size, SLAB));
         if (slab->n + size + BUF_SLACK <= slab->capacity)
@@ -23,15 +23,15 @@ Str arena_copy(Arena *arena, Str text)
 
 void arena_reset(Arena *arena)
 {
-    for (size_t i = 0; i < BUF_COUNT(Buf, &arena->slabs); i++)
-        BUF_ITEMS(Buf, &arena->slabs)[i].n = 0;
+    ARRAY_EACH (slab, &arena->slabs)
+        slab->n = 0;
     arena->current = 0;
 }
 
 void arena_free(Arena *arena)
 {
-    for (size_t i = 0; i < BUF_COUNT(Buf, &arena->slabs); i++)
-        buf_free(&BUF_ITEMS(Buf, &arena->slabs)[i]);
-    buf_free(&arena->slabs);
+    ARRAY_EACH (slab, &arena->slabs)
+        buf_free(slab);
+    ARRAY_FREE(&arena->slabs);
     arena->current = 0;
 }

@@ -1,10 +1,10 @@
 /* Memory that never moves and is given back all at once. A zeroed Arena is empty. */
 #pragma once
 
-#include "bytes/buf.h"
+#include "bytes/array.h"
 
 typedef struct {
-    Buf slabs; /* of Buf */
+    ARRAY(Buf) slabs;
     size_t current;
 } Arena;
 

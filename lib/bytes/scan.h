@@ -2,17 +2,19 @@
  * bytes; each scan_NAME.c supplies those for one instruction set. All give the same results. */
 #pragma once
 
-#include "bytes/buf.h"
+#include "bytes/array.h"
 #include "bytes/digest.h"
 
-/* Where the fields and lines of a text are: arrays of uint32_t, reused from text to text. */
+typedef ARRAY(uint32_t) Offsets;
+
+/* Where the fields and lines of a text are. The arrays are reused from text to text. */
 typedef struct {
-    Buf starts; /* the offset of each field, then the text's length */
-    Buf lines;  /* the index in starts of each line's first field, then that of the length */
+    Offsets starts; /* the offset of each field, then the text's length */
+    Offsets lines;  /* the index in starts of each line's first field, then that of the length */
     /* The offsets of bytes that need a closer look, then UINT32_MAX: control characters that end no
      * field, a backslash unless it begins the field \N, and bytes past ASCII unless they are
      * plainly valid UTF-8 and begin no field as a byte order mark would. */
-    Buf odd;
+    Offsets odd;
 } Marks;
 
 typedef struct {

@@ -34,22 +34,23 @@ static inline bool is_late_null(const char *p, uint64_t starts, int bit, char se
            (p[bit + 2] == separator || p[bit + 2] == '\n');
 }
 
-static void drop_from(Buf *list, size_t limit)
+static void drop_from(Offsets *list, size_t limit)
 {
-    while (list->n && BUF_ITEMS(uint32_t, list)[BUF_COUNT(uint32_t, list) - 1] >= limit)
-        list->n -= sizeof(uint32_t);
+    while (list->n && list->item[list->n - 1] >= limit)
+        list->n--;
 }
 
 static void mark(Marks *marks, Str text, char separator)
 {
-    enum { STRIDE = 4096, ROOM = (STRIDE + 64) * sizeof(uint32_t) };
+    enum { STRIDE = 4096, ROOM = STRIDE + 64 };
     marks->starts.n = marks->lines.n = marks->odd.n = 0;
-    *BUF_PUSH(uint32_t, &marks->starts) = *BUF_PUSH(uint32_t, &marks->lines) = 0;
+    *ARRAY_PUSH(&marks->starts) = 0;
+    *ARRAY_PUSH(&marks->lines) = 0;
     uint32_t fields = 0;
     Carry carry = {.at_start = 1};
     for (uint32_t at = 0; at < text.n;) {
-        uint32_t *start = (void *)buf_room(&marks->starts, ROOM);
-        uint32_t *line = (void *)buf_room(&marks->lines, ROOM);
+        uint32_t *start = ARRAY_ROOM(&marks->starts, ROOM);
+        uint32_t *line = ARRAY_ROOM(&marks->lines, ROOM);
         for (size_t end = LESSER(text.n, at + STRIDE); at < end; at += 64) {
             Vector v = load(text.s + at);
             uint64_t newlines = equal(v, '\n');
@@ -76,16 +77,16 @@ static void mark(Marks *marks, Str text, char separator)
                 odd |= doubtful_utf8(v, &carry) | (starts & equal(v, 0xef)); /* a BOM? */
             for (; __builtin_expect(odd != 0, 0); odd &= odd - 1)
                 if (!is_late_null(text.s + at, starts, __builtin_ctzll(odd), separator))
-                    *BUF_PUSH(uint32_t, &marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
+                    *ARRAY_PUSH(&marks->odd) = at + (uint32_t)__builtin_ctzll(odd);
         }
-        marks->starts.n = (size_t)((char *)start - marks->starts.s);
-        marks->lines.n = (size_t)((char *)line - marks->lines.s);
+        marks->starts.n = (size_t)(start - marks->starts.item);
+        marks->lines.n = (size_t)(line - marks->lines.item);
     }
     /* The last vector went past the text. */
     drop_from(&marks->starts, text.n + 1);
-    drop_from(&marks->lines, BUF_COUNT(uint32_t, &marks->starts));
+    drop_from(&marks->lines, marks->starts.n);
     drop_from(&marks->odd, text.n);
-    *BUF_PUSH(uint32_t, &marks->odd) = UINT32_MAX;
+    *ARRAY_PUSH(&marks->odd) = UINT32_MAX;
 }
 
 static void list_stops(uint32_t *stops, Str text)

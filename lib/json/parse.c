@@ -114,9 +114,10 @@ static void forget(const JsonNode *node, JsonValue *values)
     values[node->slot] = JSON_NOTHING;
 }
 
-static JsonValue *push_values(Buf *values, size_t slots)
+static JsonValue *push_values(JsonValues *values, size_t slots)
 {
-    JsonValue *first = buf_push(values, slots * sizeof *first), nothing = JSON_NOTHING;
+    JsonValue *first = ARRAY_ROOM(values, slots), nothing = JSON_NOTHING;
+    values->n += slots;
     for (size_t i = 0; i < slots; i++)
         memcpy(&first[i], &nothing, sizeof nothing);
     return first;
@@ -210,7 +211,7 @@ static Cursor read_other(JsonParser *parser, Cursor at, const JsonNode *node, Js
 
 static Cursor begin(JsonParser *parser, Str text)
 {
-    uint32_t *stops = (void *)buf_room(&parser->stops, (text.n + 64) * sizeof *stops);
+    uint32_t *stops = ARRAY_ROOM(&parser->stops, text.n + 64);
     scanner()->list_stops(stops, text);
     parser->text = text.s;
     parser->end = text.s + text.n;
@@ -233,12 +234,12 @@ const char *json_parse(JsonParser *parser, const JsonPaths *paths, Str text)
 }
 
 /* The text is known to be valid, and the cursor is at an opening brace. */
-static Cursor list_members(JsonParser *parser, Cursor at, Buf *members, uint32_t depth)
+static Cursor list_members(JsonParser *parser, Cursor at, JsonMembers *members, uint32_t depth)
 {
     for (at.p++; sees(parser, &at, '"'); takes(parser, &at, ',')) {
         JsonMember member = {.depth = depth};
-        size_t place = BUF_COUNT(JsonMember, members);
-        buf_push(members, sizeof member);
+        size_t place = members->n;
+        *ARRAY_PUSH(members) = (JsonMember){0};
         at = read_string(parser, at, &member.key);
         takes(parser, &at, ':');
         if (sees(parser, &at, '{')) {
@@ -250,13 +251,13 @@ static Cursor list_members(JsonParser *parser, Cursor at, Buf *members, uint32_t
         } else {
             at = read_value(parser, at, &json_unwanted, &member.value, 0);
         }
-        BUF_ITEMS(JsonMember, members)[place] = member;
+        members->item[place] = member;
     }
     at.p++;
     return at;
 }
 
-void json_list_members(JsonParser *parser, const JsonValue *object, Buf *members)
+void json_list_members(JsonParser *parser, const JsonValue *object, JsonMembers *members)
 {
     list_members(parser, begin(parser, json_text(object)), members, 0);
 }

@@ -3,19 +3,23 @@
  * caller to see to. A zeroed JsonParser is ready; its results last until it is given other text. */
 #pragma once
 
+#include "bytes/array.h"
 #include "json/paths.h"
 #include "json/value.h"
 
 enum { JSON_DEEPEST = 512 };
 
+typedef ARRAY(JsonValue) JsonValues;
+
 typedef struct {
-    Buf values;   /* of JsonValue, by slot */
-    Buf elements; /* the same for each element of the exploded array, one after the other */
+    JsonValues values;   /* by slot */
+    JsonValues elements; /* the same for each element of the exploded array, one after the other */
 
     const JsonPaths *paths;
     const char *text, *end, *fault;
     size_t oddities; /* escapes, tabs and line ends passed so far */
-    Buf stops, key;
+    ARRAY(uint32_t) stops;
+    Buf key;
 } JsonParser;
 
 /* Returns why the text is not JSON, or NULL. The text is at most MAX_LINE long. The byte after it
@@ -27,6 +31,8 @@ typedef struct {
     uint32_t depth; /* 0 for the outermost object's own */
 } JsonMember;
 
+typedef ARRAY(JsonMember) JsonMembers;
+
 /* Appends the members of an object that json_parse has found, each followed by its own if it is an
  * object too, repeated keys and all. The parser's results stay as they are. */
-void json_list_members(JsonParser *parser, const JsonValue *object, Buf *members);
+void json_list_members(JsonParser *parser, const JsonValue *object, JsonMembers *members);

@@ -67,10 +67,9 @@ static ValueList list_items(Reading *reading, JsonValue array, const char *what)
         refuse(reading, format("its %s are not a list", what));
     parse(reading, &reading->array, json_text(&array));
     ValueList items = {0};
-    const Buf *found = &reading->parser.elements;
-    for (size_t i = reading->item_slot; i < BUF_COUNT(JsonValue, found);
-         i += reading->array.element.slots)
-        *ARRAY_PUSH(&items) = BUF_ITEMS(JsonValue, found)[i];
+    const JsonValues *found = &reading->parser.elements;
+    for (size_t i = reading->item_slot; i < found->n; i += reading->array.element.slots)
+        *ARRAY_PUSH(&items) = found->item[i];
     return items;
 }
 
@@ -189,7 +188,7 @@ static Str read_members(Reading *reading, Str object, JsonValue members[static M
 {
     parse(reading, &reading->object, object);
     for (size_t i = 0; i < MEMBERS; i++)
-        members[i] = BUF_ITEMS(JsonValue, &reading->parser.values)[reading->member_slots[i]];
+        members[i] = reading->parser.values.item[reading->member_slots[i]];
     if (members[TYPE].kind != JSON_STRING)
         refuse(reading, "not GeoJSON: an object with a \"type\" is expected");
     return json_text(&members[TYPE]);
@@ -223,10 +222,10 @@ static void add_feature(Reading *reading, JsonValue properties)
 {
     Feature feature = {0};
     Names *keys = &reading->areas->keys;
-    Buf members = {0};
+    JsonMembers members = {0};
     if (properties.kind == JSON_OBJECT)
         json_list_members(&reading->parser, &properties, &members);
-    EACH (JsonMember, member, &members) {
+    ARRAY_EACH (member, &members) {
         if (member->depth == 0) {
             add_as_field(&feature.keys, &member->key);
             add_as_field(&feature.fields, &member->value);
@@ -236,7 +235,7 @@ static void add_feature(Reading *reading, JsonValue properties)
         if (names_find(keys, str(feature.keys.name[i])) == NOT_FOUND)
             names_add(keys, str(feature.keys.name[i]));
     *ARRAY_PUSH(&reading->areas->features) = feature;
-    buf_free(&members);
+    ARRAY_FREE(&members);
 }
 
 /* A bare geometry counts as a feature without properties. */

@@ -7,8 +7,8 @@
 /* A line as a row of its own file. */
 static inline Row line_at(const Block *block, uint32_t line)
 {
-    const uint32_t *first = BUF_ITEMS(uint32_t, &block->marks.lines) + line;
-    const uint32_t *start = BUF_ITEMS(uint32_t, &block->marks.starts) + first[0];
+    const uint32_t *first = block->marks.lines.item + line;
+    const uint32_t *start = block->marks.starts.item + first[0];
     return (Row){block->page.text.s, start, first[1] - first[0], line, true};
 }
 
@@ -33,8 +33,8 @@ void block_mark(Block *block)
         return;
     const Layout *layout = &block->input->layout;
     scanner()->mark(&block->marks, block->page.text, layout->delimiter);
-    block->lines = (uint32_t)BUF_COUNT(uint32_t, &block->marks.lines) - 1;
-    block->odd = BUF_ITEMS(uint32_t, &block->marks.odd);
+    block->lines = (uint32_t)block->marks.lines.n - 1;
+    block->odd = block->marks.odd.item;
     bool quick = layout->direct && !(layout->margins.longest && has_margin(block));
     block->quick_width = quick ? (uint32_t)layout->width : 0;
 }
@@ -260,7 +260,7 @@ void reject_line(Block *block, uint32_t line, const char *column, const char *re
         snprintf(text, size, "column %s: %s", column, reason);
     else
         snprintf(text, size, "%s", reason);
-    *BUF_PUSH(BadLine, &block->bad) = (BadLine){line, str(text), arena_copy(&block->arena, value)};
+    *ARRAY_PUSH(&block->bad) = (BadLine){line, str(text), arena_copy(&block->arena, value)};
     if (!block->tolerant)
         block->next = block->lines;
 }
@@ -290,8 +290,10 @@ void block_free(Block *block)
 {
     page_free(&block->page);
     arena_free(&block->arena);
-    Buf *bufs[] = {&block->scratch,      &block->aside,       &block->bad,
-                   &block->marks.starts, &block->marks.lines, &block->marks.odd};
-    for (size_t i = 0; i < COUNT(bufs); i++)
-        buf_free(bufs[i]);
+    buf_free(&block->scratch);
+    buf_free(&block->aside);
+    ARRAY_FREE(&block->bad);
+    ARRAY_FREE(&block->marks.starts);
+    ARRAY_FREE(&block->marks.lines);
+    ARRAY_FREE(&block->marks.odd);
 }

@@ -44,7 +44,7 @@ typedef struct Block {
     uint32_t next, lines, blanks;
     uint32_t totals, maybe_totals; /* lines of those kinds; see margin.h */
     uint32_t quick_width;          /* the table's, if lines can be rows as they stand; else 0 */
-    Buf bad;                       /* of BadLine */
+    ARRAY(BadLine) bad;
 } Block;
 
 static inline Str row_field(const Row *row, size_t column)
@@ -89,8 +89,8 @@ static inline bool next_row(Block *block, Row *row)
 {
     uint32_t line = block->next, width = block->quick_width;
     if (line < block->lines) {
-        const uint32_t *first = BUF_ITEMS(uint32_t, &block->marks.lines) + line;
-        const uint32_t *start = BUF_ITEMS(uint32_t, &block->marks.starts) + first[0];
+        const uint32_t *first = block->marks.lines.item + line;
+        const uint32_t *start = block->marks.starts.item + first[0];
         if (first[1] - first[0] == width && start[width] <= *block->odd &&
             start[width] - start[0] > width) {
             *row = (Row){block->page.text.s, start, width, block->next++, true};

@@ -107,13 +107,13 @@ static void write_rows(const Run *run, Block *block)
 static void account(Run *run, Block *block)
 {
     Tally *tally = &run->command->tally;
-    size_t bad = BUF_COUNT(BadLine, &block->bad);
+    size_t bad = block->bad.n;
     for (size_t i = 0; (block->page.fault || (bad && !block->tolerant)) && i < run->outputs; i++)
         writer_flush(run->command->writers[i]); /* the rows before the error */
     if (bad)
-        qsort(block->bad.s, bad, sizeof(BadLine), by_line);
+        qsort(block->bad.item, bad, sizeof(BadLine), by_line);
     for (size_t i = 0; i < bad; i++) {
-        Reject reject = block_reject(block, &BUF_ITEMS(BadLine, &block->bad)[i]);
+        Reject reject = block_reject(block, &block->bad.item[i]);
         tally_reject(tally, &reject);
     }
     block->input->lines += block->lines;

@@ -22,10 +22,10 @@ static void check_value(const JsonValue *value)
     assert(!json_parse(&again, &paths, buf_str(&text)));
 }
 
-static void check_values(const Buf *values)
+static void check_values(const JsonValues *values)
 {
-    for (size_t i = 0; i < BUF_COUNT(JsonValue, values); i++)
-        check_value(BUF_ITEMS(JsonValue, values) + i);
+    for (size_t i = 0; i < values->n; i++)
+        check_value(values->item + i);
 }
 
 static void set_paths(void)
@@ -42,19 +42,19 @@ static void set_paths(void)
 void trial(Str input)
 {
     static JsonParser parser;
-    static Buf members;
+    static JsonMembers members;
     if (!paths.exploded)
         set_paths();
     if (json_parse(&parser, &paths, input) || !utf8_valid(input))
         return;
     check_values(&parser.values);
     check_values(&parser.elements);
-    const JsonValue *root = BUF_ITEMS(JsonValue, &parser.values) + JSON_ROOT_SLOT;
+    const JsonValue *root = parser.values.item + JSON_ROOT_SLOT;
     members.n = 0;
     if (root->kind == JSON_OBJECT)
         json_list_members(&parser, root, &members);
-    for (size_t i = 0; i < BUF_COUNT(JsonMember, &members); i++) {
-        check_value(&BUF_ITEMS(JsonMember, &members)[i].key);
-        check_value(&BUF_ITEMS(JsonMember, &members)[i].value);
+    for (size_t i = 0; i < members.n; i++) {
+        check_value(&members.item[i].key);
+        check_value(&members.item[i].value);
     }
 }
