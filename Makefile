@@ -81,22 +81,26 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-peers, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
 root = "$$GIVEN_DESTDIR$$GIVEN_PREFIX"
 manuals := $(foreach page,$(notdir $(wildcard man/*.[157])),man$(subst .,,$(suffix $(page)))/$(page))
 
+completions := share/bash-completion/completions
+
 install: all uninstall
-	mkdir -p $(root)/bin $(root)/lib/pipehouse
+	mkdir -p $(root)/bin $(root)/lib/pipehouse $(root)/$(completions)
 	cp -R $(BUILD)/bin $(BUILD)/libexec pipelines $(root)/lib/pipehouse
 	ln -sf $(addprefix ../lib/pipehouse/bin/,$(commands) $(scripts)) $(root)/bin
 	for page in $(manuals); do install -D -m 644 "man/$${page#*/}" $(root)/share/man/"$$page" || exit; done
+	sed 's/@COMMANDS@/$(commands) tsv-arrow/' pipelines/engine/completion.bash >$(root)/$(completions)/pipehouse
+	for name in $(commands) tsv-arrow; do ln -sf pipehouse $(root)/$(completions)/$$name || exit; done
 
 uninstall:
 	rm -rf $(root)/lib/pipehouse
-	for file in $(addprefix bin/,$(commands) $(scripts)) $(manuals:%=share/man/%); do rm -f $(root)/"$$file"; done
+	for file in $(foreach folder,bin $(completions),$(addprefix $(folder)/,$(commands) $(scripts))) $(manuals:%=share/man/%); do rm -f $(root)/"$$file"; done
 
 dist:
 	tar -czf pipehouse-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
@@ -111,12 +115,16 @@ manual: all
 
 # ---- Checking.
 
-SUITES = tests
+# Tests tagged repetitive only build, many times over, what others build once.
+test: SUITES = --filter-tags '!repetitive' tests
+test-long: SUITES = --filter-tags repetitive tests
+test-peers: SUITES = tests/peers
+bats = BUILD=$(abspath $(BUILD)) bats --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(SUITES)
 
-test:
+test test-long:
 	@tests/install-packages build demo test
 	@$(MAKE) -s all
-	BUILD=$(abspath $(BUILD)) bats $(SUITES)
+	$(bats)
 
 # $(call with_peers,NAME PACKAGE...): a Python for the modules of tests/, with those packages and our programs on its PATH.
 with_peers = peers=$$(pipelines/engine/conda-env $1 'duckdb-cli>=1.5' 'python>=3.11') && \
@@ -131,7 +139,7 @@ test-peers:
 	@tests/install-packages build test
 	@$(MAKE) -s all
 	@bin=$$(pipelines/engine/conda-env peers 'duckdb-cli>=1.5' 'python>=3.11' shapely) && \
-	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats $(if $(filter tests,$(SUITES)),tests/peers,$(SUITES))
+	    PATH=$$bin:$$PATH $(bats)
 
 test-hive:
 	@tests/install-packages build test hive
@@ -187,4 +195,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-peers test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)

@@ -24,3 +24,23 @@ load suite
     [ -z "$(find "$prefix" ! -type d)" ]
     rm -rf "$home"
 }
+
+# offers LINE: what bash would offer at the end of that line.
+offers() {
+    local words
+    read -ra words <<<"$1"
+    COMP_LINE=$1 COMP_POINT=${#1} COMP_CWORD=$((${#words[@]} - 1)) COMPREPLY=()
+    "$(complete -p "${words[0]}" | awk '{ print $(NF - 1) }')" "${words[0]}" "${words[-1]}"
+    echo "${COMPREPLY[*]}"
+}
+
+@test "bash completes targets, settings, their values, tables and options" {
+    # shellcheck source=/dev/null
+    source <(sed s/@COMMANDS@/groupcount/ "$ROOT/pipelines/engine/completion.bash")
+    mkdir -p w/pipelines/shop && echo 'SHOP_LEAST number 0' >w/pipelines/shop/settings
+    [ "$(offers 'pipehouse pr')" = prune ]
+    [ "$(offers 'pipehouse daily WAREHOUSE=w SHOP_')" = 'SHOP_LEAST= SHOP_PATTERN=' ]
+    [ "$(offers 'pipehouse daily COMPRESS=l')" = lzo ]
+    [ "$(offers 'pipehouse export TABLE=dim_date,ads_web')" = dim_date,ads_web_log ]
+    [ "$(offers 'groupcount --dis')" = --distinct ]
+}

@@ -10,6 +10,7 @@ written=()
 # A line of a `settings` file is NAME KIND DEFAULT, with - for no default.
 read_setting_files() {
     local file name kind default
+    export PIPEHOUSE_SETTINGS='' PIPEHOUSE_PATHS=''
     for file in */settings; do
         while IFS=$' \t\r' read -r name kind default || [ "$name" ]; do
             [[ $name == [A-Z]* ]] || continue
@@ -19,6 +20,14 @@ read_setting_files() {
             PIPEHOUSE_SETTINGS+=" $name"
             [ "$kind" != path ] || PIPEHOUSE_PATHS+=" $name"
         done <"$file"
+    done
+}
+
+list_settings() {
+    local name
+    read_setting_files
+    for name in $PIPEHOUSE_SETTINGS; do
+        printf '%s\t%s\t%s\n' "$name" "${kind_of[$name]}" "${default_of[$name]}"
     done
 }
 
@@ -113,7 +122,6 @@ gather_settings() {
 # Exports every setting. DAY, FROM and TO are always set; DAYS_GIVEN is 1 if one of them was given.
 settle_settings() {
     local i name
-    export PIPEHOUSE_SETTINGS='' PIPEHOUSE_PATHS=''
     read_setting_files
     for ((i = 0; i < ${#written[@]}; i += 4)); do
         take_setting "${written[@]:i:4}"

@@ -1,24 +1,22 @@
 # Build tourists and their indicators from signalling, for DAY.
-levels := county city province
-tourists := $(levels:%=dws_%_tourist_msk_d)
-indicators := $(levels:%=ads_%_tourist_d)
+tour.tourists := dws_county_tourist_msk_d/% dws_city_tourist_msk_d/% dws_province_tourist_msk_d/%
 
+# Other subjects may use these two, and $(profiles).
 tour.sources := ods_cell_event ods_oidd ods_wcdr ods_ddr ods_dpi
 tour.first := dwd_res_regn_mergelocation_msk_d
-tour.goals = $(call each,$(indicators),$(call days,$(tour.sources) $(tour.first)))
 
 # The profiles of the day's month, or else of the latest month before it.
-profile_months = $(eval profile_months := $$(call keys,ods_usertag dim_usertag_msk_m))$(profile_months)
-profiles = dim_usertag_msk_m/$(call latest,$(call month,$*),$(profile_months))
+tour.profile_months = $(eval tour.profile_months := $$(call keys,ods_usertag dim_usertag_msk_m))$(tour.profile_months)
+profiles = dim_usertag_msk_m/$(call latest,$(call month,$*),$(tour.profile_months))
 
 # Likewise the stations, which only a day with cell events needs.
-station_months = $(eval station_months := $$(call keys,ods_station dim_station_m))$(station_months)
-event_days = $(eval event_days := $$(call keys,ods_cell_event))$(event_days)
-has_events = $(filter $*,$(event_days))
-stations = $(if $(has_events),dim_station_m/$(call latest,$(call month,$*),$(station_months)))
+tour.station_months = $(eval tour.station_months := $$(call keys,ods_station dim_station_m))$(tour.station_months)
+tour.event_days = $(eval tour.event_days := $$(call keys,ods_cell_event))$(tour.event_days)
+tour.has_events = $(filter $*,$(tour.event_days))
+tour.stations = $(if $(tour.has_events),dim_station_m/$(call latest,$(call month,$*),$(tour.station_months)))
 
-dwd_res_regn_mergelocation_msk_d/%: $$(stations) $(foreach feed,$(tour.sources),ods/$(feed)/%)
-	$(call build,tour/$(if $(has_events),with_cell_events.sh,dwd_res_regn_mergelocation_msk_d.sh))
+dwd_res_regn_mergelocation_msk_d/%: $$(tour.stations) $(foreach feed,$(tour.sources),ods/$(feed)/%)
+	$(call build,tour/$(if $(tour.has_events),with_cell_events.sh,dwd_res_regn_mergelocation_msk_d.sh))
 
 dim_station_m/%: ods/ods_station/%
 	$(call build,tour/dim_station_m.sh)
@@ -29,8 +27,8 @@ dim_usertag_msk_m/%: ods/ods_usertag/%
 dwm_staypoint_msk_d/%: dwd_res_regn_mergelocation_msk_d/%
 	$(call build,tour/dwm_staypoint_msk_d.sh)
 
-$(tourists:=/%): dwm_staypoint_msk_d/% $$(profiles)
-	$(call build,tour/dws_LEVEL_tourist_msk_d.sh,$(tourists:=/%))
+$(tour.tourists): dwm_staypoint_msk_d/% $$(profiles)
+	$(call build,tour/dws_LEVEL_tourist_msk_d.sh,$(tour.tourists))
 
 ads_county_tourist_d/%: dws_county_tourist_msk_d/% $$(profiles)
 	$(call build,tour/ads_LEVEL_tourist_d.sh county)
