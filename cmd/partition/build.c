@@ -64,15 +64,19 @@ static void announce(const Jobs *jobs)
     announce_days(&later, "later days that were built follow");
 }
 
-static void list_wanted(const Jobs *jobs)
+/* Lists a job that is wanted, after those that it needs, and once. */
+static void list_job(Job *job)
 {
-    ARRAY_EACH (job, jobs) {
-        if (!(*job)->wanted)
-            continue;
-        ARRAY_EACH (output, &(*job)->outputs)
-            printf("%-52s %s%s%s\n", (*output)->name,
-                   (*job)->change ? (*job)->change : "it was deleted",
-                   (*job)->loss ? "; gives up: " : "", (*job)->loss ? (*job)->loss : "");
+    if (!job || !job->wanted)
+        return;
+    job->wanted = false;
+    EACH_INPUT (input, job)
+        list_job((*input)->job);
+    ARRAY_EACH (output, &job->outputs) {
+        printf("%-52s %s", (*output)->name, job->change ? job->change : "it was deleted");
+        if (job->loss)
+            printf("; it gives up what it had, since %s", job->loss);
+        printf("\n");
     }
 }
 
@@ -169,7 +173,8 @@ bool build(const Request *request)
     const Jobs *jobs = graph_load(request);
     judge_jobs(jobs);
     if (setting_is("DRY_RUN", "1")) {
-        list_wanted(jobs);
+        ARRAY_EACH (job, jobs)
+            list_job(*job);
         return conclude(jobs);
     }
     announce(jobs);
