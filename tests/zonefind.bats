@@ -183,3 +183,28 @@ setup() {
     given '' groupcount --by adcode --omit-header placed
     expect 0 '330102\t688\n330103\t1072\n330104\t2149\n330105\t1945\n330106\t4606\n330108\t73\n330109\t1358\n330110\t1450\n'
 }
+
+# At 30.5 degrees north, 0.001 degree is 111.3 m to the north and 95.9 m to the west.
+@test "--within measures metres on the ground, and a zone that holds the point comes first" {
+    find_in '119.999\t30.5\n119.9989\t30.5\n120.2\t31.0008\n120.2\t31.001\n120.4005\t30.5\n' --within 100
+    expect 0 '119.999\t30.5\tlake\n120.2\t31.0008\tlake\n120.4005\t30.5\tlake\n'
+    find_in '121.0005\t30.5\n' --within 100
+    expect 0 '121.0005\t30.5\t7\n'
+    find_in '121.0005\t30.5\n' --within 100 --all
+    expect 0 '121.0005\t30.5\tlake\n121.0005\t30.5\t7\n'
+    find_in '' --within -1
+    expect 2 '' --within
+}
+
+@test "--list writes each zone once, and warns of features that are none" {
+    given '' zonefind --zones zones --list --take zone=id
+    expect 0 'zone\nlake\n7\n'
+    given '' zonefind --zones zones --list --point x,y
+    expect 2 '' 'reads no rows'
+    { feature '{"id":1}' Point '[120,30]' && feature '{"id":2,"name":"a\tb"}' Polygon "[$(ring 120 30 121 31)]"; } | collect
+    given '' zonefind --zones zones --list
+    expect 0 'id\tname\n2\ta\\tb\n' 'features that have no polygon, and so are no zones: 1'
+    feature null Polygon "[$(ring 120 30 121 31)]" | collect
+    given '' zonefind --zones zones --list
+    expect 1 '' 'no zone has a property'
+}
