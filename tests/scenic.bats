@@ -79,7 +79,7 @@ setup() {
     holds ads_scenic_d/day_id=20210601 'P\t黄山\t6\t61.67\t0\t0\t0\t6\n'
     hours 01 '9:3 10:3 11:1 13:1 15:1 16:1'
 
-    scenic SCENIC_PASS_MINUTES=105 SCENIC_GAP_HOURS=12.5
+    scenic SCENIC_PASS_MINUTES=105 SCENIC_GAP_HOURS=13
     visitors 01 'silent\tP\t1\t721\n'
 }
 
@@ -144,6 +144,10 @@ setup() {
     scenic SCENIC_MARGIN_METRES=245
     visitors 01 'guest\tP\t1\t60\n'
     pipehouse status WAREHOUSE=w SCENIC_MARGIN_METRES=245 | grep '^dim_scenic_d.*(T 塔)'
+
+    for n in {10..61}; do area "\"id\":$n,\"name\":\"x\"" 1 1 2 2; done | collect
+    scenic
+    [[ $stderr == *'(10 x; 11 x; '*'; 59 x; and 2 more)'* ]]
 
     # In GCJ-02 the road's cell is some 500 m farther east.
     area '"id":"R","name":"路"' 118.206 30.12 118.21 30.14 | collect

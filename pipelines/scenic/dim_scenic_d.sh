@@ -7,10 +7,11 @@ out=$1 signalling=$2 places=$3
 work=$(mktemp -d)
 trap 'rm -r -- "$work"' EXIT
 
-# names TEST: the areas that pass it, on one line, each as its id and name.
+# names TEST: the first 50 areas that pass it, on one line, each as its id and name.
 names() {
-    tsv-where --test "$1" | tsv-map --calc "area=concat_ws(' ', nullif(scenic_id, ''), name)" --keep area --omit-header |
-        paste -sd ';' | sed 's/;/; /g'
+    tsv-where --test "$1" |
+        tsv-map --calc "area=concat_ws(' ', nullif(scenic_id, ''), name)" --keep area --omit-header |
+        awk 'NR <= 50 { printf "%s%s", (NR > 1 ? "; " : ""), $0 } END { if (NR > 50) print "; and " NR - 50 " more" }'
 }
 
 zonefind --zones "$SCENIC_AREAS" --list --take scenic_id=id,name >"$work/areas"

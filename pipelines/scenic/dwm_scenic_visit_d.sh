@@ -1,8 +1,12 @@
 #!/usr/bin/env bash
 # RUNS...: DAY's visits, from its runs and those of the day before.
 set -euo pipefail
-source scenic/seconds.sh
 today=${DAY//-/}
+
+# seconds COLUMN: an expression for that time, in seconds since DAY began.
+seconds() {
+    echo "datediff($1, '$DAY') * 86400 + hour($1) * 3600 + minute($1) * 60 + second($1)"
+}
 
 # Without the short absences, the runs inside that follow one another are one visit.
 tsv-map --calc "first=$(seconds first_time)" --calc "last=$(seconds last_time)" "$@" |
