@@ -58,7 +58,7 @@ sales() {
 
 @test "an id whose digits cannot be trusted is rejected by its cause" {
     for case in '1.3800138E10|scientific' '1.2345678901234568e+17|scientific' '1e+16|scientific' '="1.2E+11"|scientific' \
-        '9007199254740992.0|too long to have come through a float' '13,800,138,000|has commas' '#REF!|error mark'; do
+        '9007199254740992.0|too long to have come through a float' '13,800,138,000|in groups' '1\u00a0234|in groups' '１１|full-width' '#REF!|error mark'; do
         checked 'n\nid id' "1\t${case%|*}\n"
         expect 1 '' "${case#*|}"
     done

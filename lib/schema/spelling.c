@@ -116,16 +116,25 @@ static bool is_java_scientific(Str text)
            count_digits(str_after(rest, 1)) == rest.n - 1;
 }
 
-/* 1,234,567 */
+/* 1,234,567, or the same with no-break spaces. */
 static bool has_thousands(Str text)
 {
     size_t first = count_digits(text);
-    if (first == 0 || first > 3 || first == text.n || (text.n - first) % 4)
+    Str rest = str_after(text, first);
+    Str mark = str_starts(rest, STR(",")) ? STR(",") : STR("\u00a0");
+    if (first == 0 || first > 3 || rest.n == 0)
         return false;
-    for (size_t i = first; i < text.n; i += 4)
-        if (text.s[i] != ',' || count_digits((Str){text.s + i + 1, 3}) != 3)
+    for (; str_starts(rest, mark); rest = str_after(rest, mark.n + 3))
+        if (count_digits(str_after(rest, mark.n)) != 3)
             return false;
-    return true;
+    return rest.n == 0;
+}
+
+/* ０ to ９, as a Chinese keyboard can type them. */
+static bool starts_with_wide_digit(Str text)
+{
+    return str_starts(text, STR("\xef\xbc")) && text.n >= 3 && (unsigned char)text.s[2] >= 0x90 &&
+           (unsigned char)text.s[2] <= 0x99;
 }
 
 /* #REF!, #NAME?, and the ##### of a column that is too narrow. */
@@ -141,7 +150,9 @@ const char *restore_id(Str *text)
     if (is_scientific(*text) || is_java_scientific(*text))
         return SCIENTIFIC;
     if (has_thousands(*text))
-        return "has commas, as a spreadsheet shows a number: format the column as text";
+        return "has its digits in groups, as a spreadsheet shows a number: format the column as text";
+    if (starts_with_wide_digit(*text))
+        return "has full-width digits: write 0 to 9";
     if (is_cell_error(*text))
         return "is a spreadsheet's error mark";
 
