@@ -238,6 +238,7 @@ three_days() {
         pipehouse prune WAREHOUSE=w "DAY=$day" >/dev/null
     done
     diff -r clean/ads w/ads
-    [ -z "$(find w/{dwd,dwm,dws,dim} -name '*=2018*0[45]*' ! -name month_id=201805 | grep -vP '05-?(2[3-9]|30)$')" ]
+    find w/{dwd,dwm,dws,dim} -name '*=2018*0[45]*' ! -name month_id=201805 >detail
+    run ! grep -vP '05-?(2[3-9]|30)$' detail
     [ "$(cd w/ods/ods_oidd && echo *)" = "$(echo day_id=201805{27..30})" ]
 }

@@ -30,7 +30,9 @@ typedef struct {
 typedef ARRAY(Task) Tasks;
 
 typedef struct {
-    size_t cores, memory, free_cores;
+    size_t cores, free_cores;
+    size_t memory_per_core;
+    size_t least_threads; /* of a job, so that it has LEAST_MEMORY */
     Tasks ready, running;
     Jobs unpublished;
     pid_t publisher; /* or 0 */
@@ -93,7 +95,7 @@ static void start(Runner *runner, Task task)
     if (task.process == 0) {
         program_name = format("pipehouse: %s", job_partition(task.job)->name);
         dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
-        make_drafts(task.job, (Share){task.threads, runner->memory / runner->cores * task.threads});
+        make_drafts(task.job, (Share){task.threads, runner->memory_per_core * task.threads});
         _exit(0);
     }
     runner->free_cores -= task.threads;
@@ -112,14 +114,12 @@ static bool goes_before(const Task *a, const Task *b)
  * longer job holds some. */
 static size_t threads_for(const Runner *runner, const Task *task, uint64_t ready_weight)
 {
-    size_t side_by_side = GREATER(runner->memory / LEAST_MEMORY, 1);
-    size_t least = GREATER(runner->cores / side_by_side, 1);
     double part = (double)task->weight / (double)ready_weight;
     size_t threads = runner->cores - (size_t)((double)runner->cores * (1 - part));
     ARRAY_EACH (other, &runner->running)
         if (other->weight > 2 * task->weight)
             threads = LESSER(threads, runner->free_cores);
-    return GREATER(threads, least);
+    return GREATER(threads, runner->least_threads);
 }
 
 static void start_ready_jobs(Runner *runner)
@@ -206,11 +206,14 @@ static void link_jobs(const Jobs *jobs)
 static void measure_machine(Runner *runner)
 {
     runner->cores = machine_cores();
-    runner->memory = machine_memory() / 2;
+    size_t memory = machine_memory() / 2;
     if (*setting("THREADS"))
         take_count(&(Option){"threads", .target = &runner->cores}, setting("THREADS"));
     if (*setting("MEMORY"))
-        take_size(&(Option){"memory", .target = &runner->memory}, setting("MEMORY"));
+        take_size(&(Option){"memory", .target = &memory}, setting("MEMORY"));
+    size_t side_by_side = GREATER(memory / LEAST_MEMORY, 1);
+    runner->least_threads = GREATER(runner->cores / side_by_side, 1);
+    runner->memory_per_core = memory / runner->cores;
     runner->free_cores = runner->cores;
 }
 
