@@ -1,4 +1,4 @@
-"""Sorting, windows and medians from file to file, with all the memory they like and with little; and the growth subject."""
+"""Sorting, windows and medians from file to file, also in little memory; and the growth subject."""
 
 import shutil
 import subprocess
