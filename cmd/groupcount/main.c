@@ -11,8 +11,7 @@ static struct {
     size_t *by_columns, *each_columns;
     Names columns; /* of the output */
     Shuffle *groups, *ranking;
-    Gatherer *gatherers;  /* one for each thread */
-    size_t sample_memory; /* of each thread */
+    Gatherer *gatherers; /* one for each thread */
 } job = {.aggregates = {.scale = 2}};
 
 static Command command = {
@@ -132,6 +131,12 @@ static void group_rows(Block *block, void *context)
     }
 }
 
+/* The numbers of quantiles have it, first while they are gathered and then while they are read. */
+static size_t sample_memory(void)
+{
+    return job.aggregates.samples ? command.memory / 2 : 0;
+}
+
 static void finish_gathering(Block *block, void *context)
 {
     (void)context;
@@ -142,7 +147,7 @@ static void write_groups(Block *block, Merge *records, void *context)
 {
     (void)context;
     const Aggregates *all = &job.aggregates;
-    Extras *extras = extras_new(all, job.sample_memory);
+    Extras *extras = extras_new(all, sample_memory() / command.threads);
     char *state = allocate(all->state_size, 1);
     Rows *out = block->out;
     uint64_t sequence = (uint64_t)block->index << 40;
@@ -200,16 +205,14 @@ static void find_columns(Reader *reader)
 
 static void share_memory(void)
 {
-    size_t for_samples = job.aggregates.samples ? command.memory / 2 : 0;
-    size_t memory = (command.memory - for_samples) / (job.rank ? 2 : 1);
+    size_t memory = (command.memory - sample_memory()) / (job.rank ? 2 : 1);
     job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
     job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
-    job.sample_memory = for_samples / command.threads;
     job.gatherers = allocate_apart(command.threads, sizeof(Gatherer));
     for (size_t i = 0; i < command.threads; i++)
         job.gatherers[i] = (Gatherer){.shuffle = job.groups,
                                       .worker = i,
-                                      .memory = job.sample_memory,
+                                      .memory = sample_memory() / command.threads,
                                       .state_size = job.aggregates.state_size};
 }
 

@@ -61,7 +61,6 @@ static void free_cursor(const Store *store, Cursor *cursor)
         fallocate(store->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                   (off_t)cursor->spilled.offset, (off_t)cursor->spilled.size);
     buf_free(&cursor->buffer);
-    free(cursor);
 }
 
 static inline bool precedes(const MergeHead *a, const MergeHead *b)
@@ -78,14 +77,16 @@ static void sift_up(MergeHead *heap, size_t i, MergeHead head)
 
 static void add_cursor(Merge *merge, Cursor start)
 {
-    Cursor *cursor = memcpy(allocate(1, sizeof start), &start, sizeof start);
+    Cursor *cursor = ARRAY_PUSH(&merge->cursors);
+    *cursor = start;
     const Record *record = advance(merge->store, cursor);
     if (!record) {
         free_cursor(merge->store, cursor);
         return;
     }
     (void)ARRAY_PUSH(&merge->heap);
-    sift_up(merge->heap.item, merge->heap.n - 1, (MergeHead){record->order, record, cursor});
+    sift_up(merge->heap.item, merge->heap.n - 1,
+            (MergeHead){record->order, record, merge->cursors.n - 1});
 }
 
 void merge_add_sorted(Merge *merge, Record *const *records, size_t n)
@@ -111,10 +112,11 @@ void merge_add_piece(Merge *merge, const SpilledRun *run, size_t piece)
 static void pop(Merge *merge)
 {
     MergeHead *heap = merge->heap.item, head = heap[0];
-    if ((head.record = advance(merge->store, head.cursor))) {
+    Cursor *cursor = &merge->cursors.item[head.cursor];
+    if ((head.record = advance(merge->store, cursor))) {
         head.order = head.record->order;
     } else {
-        free_cursor(merge->store, head.cursor);
+        free_cursor(merge->store, cursor);
         head = heap[--merge->heap.n];
     }
     size_t gap = 0, n = merge->heap.n;
@@ -181,7 +183,8 @@ SpilledRun merge_spill(Merge *merge, uint64_t size)
 void merge_free(Merge *merge)
 {
     for (size_t i = 0; i < merge->heap.n; i++)
-        free_cursor(merge->store, merge->heap.item[i].cursor);
+        free_cursor(merge->store, &merge->cursors.item[merge->heap.item[i].cursor]);
+    ARRAY_FREE(&merge->cursors);
     ARRAY_FREE(&merge->heap);
     buf_free(&merge->folded);
 }

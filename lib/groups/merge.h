@@ -39,11 +39,12 @@ static inline SpilledRun run_piece(const SpilledRun *run, size_t piece)
 typedef struct {
     uint64_t order;
     const Record *record;
-    struct Cursor *cursor;
+    size_t cursor;
 } MergeHead;
 
 typedef struct {
     Store *store;
+    ARRAY(struct Cursor) cursors;
     ARRAY(MergeHead) heap; /* of the runs that have records left */
     bool taken, folds;
     Buf folded;

@@ -443,6 +443,7 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
         loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
         if (shuffle->store.spool < 0)
             choose_borders(shuffle);
+        shuffle->store.buffer_size /= MOST_RUNS / PARTS; /* each thread reads that many a part */
         loop_pieces(command, shuffle->store.borders.n + 1,
                     &(Loop){.work = reduce_piece, .context = shuffle});
     }

@@ -8,32 +8,33 @@ const char SCIENTIFIC[] = "is in scientific notation, as when a spreadsheet has 
 
 enum { NARROW_DIGITS = 19 }; /* what 64 bits always hold */
 
+const uint64_t POWERS_OF_TEN[NARROW_DIGITS + 1] = {1,
+                                                   10,
+                                                   100,
+                                                   1000,
+                                                   10000,
+                                                   100000,
+                                                   1000000,
+                                                   10000000,
+                                                   100000000,
+                                                   1000000000,
+                                                   10000000000,
+                                                   100000000000,
+                                                   1000000000000,
+                                                   10000000000000,
+                                                   100000000000000,
+                                                   1000000000000000,
+                                                   10000000000000000,
+                                                   100000000000000000,
+                                                   1000000000000000000,
+                                                   10000000000000000000U};
+
 /* Up to 10^38. */
 static Size power_of_ten(int exponent)
 {
-    static const uint64_t POWERS[NARROW_DIGITS + 1] = {1,
-                                                       10,
-                                                       100,
-                                                       1000,
-                                                       10000,
-                                                       100000,
-                                                       1000000,
-                                                       10000000,
-                                                       100000000,
-                                                       1000000000,
-                                                       10000000000,
-                                                       100000000000,
-                                                       1000000000000,
-                                                       10000000000000,
-                                                       100000000000000,
-                                                       1000000000000000,
-                                                       10000000000000000,
-                                                       100000000000000000,
-                                                       1000000000000000000,
-                                                       10000000000000000000U};
     if (exponent <= NARROW_DIGITS)
-        return POWERS[exponent];
-    return (Size)POWERS[NARROW_DIGITS] * POWERS[exponent - NARROW_DIGITS];
+        return POWERS_OF_TEN[exponent];
+    return (Size)POWERS_OF_TEN[NARROW_DIGITS] * POWERS_OF_TEN[exponent - NARROW_DIGITS];
 }
 
 static Size size_of(Units units)

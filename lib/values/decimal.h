@@ -10,6 +10,8 @@ __extension__ typedef __int128 Units __attribute__((aligned(8)));
 
 #define UNITS_LIMIT ((Units)10000000000000000000U * 10000000000000000000U) /* 10^38 */
 
+extern const uint64_t POWERS_OF_TEN[20]; /* all that fit in a word */
+
 typedef struct {
     Units units; /* the number times 10^scale */
     int scale;

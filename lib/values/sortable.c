@@ -5,31 +5,10 @@ enum { KEPT_DIGITS = 17 };
 static const uint64_t ZERO = UINT64_C(1) << 63;
 static const uint64_t LEAST_MANTISSA = 10000000000000000, DECADE = 90000000000000000;
 
-static const uint64_t POWERS[KEPT_DIGITS + 1] = {
-    1,
-    10,
-    100,
-    1000,
-    10000,
-    100000,
-    1000000,
-    10000000,
-    100000000,
-    1000000000,
-    10000000000,
-    100000000000,
-    1000000000000,
-    10000000000000,
-    100000000000000,
-    1000000000000000,
-    10000000000000000,
-    100000000000000000,
-};
-
 static int count_digits(uint64_t number)
 {
     int fewest = (64 - __builtin_clzll(number)) * 1233 >> 12; /* times the logarithm of 2 */
-    return fewest + (number >= POWERS[fewest]);
+    return fewest + (number >= POWERS_OF_TEN[fewest]);
 }
 
 Sortable sortable_of(Decimal number)
@@ -39,12 +18,12 @@ Sortable sortable_of(Decimal number)
     Units size = number.units < 0 ? -number.units : number.units;
     int decade = DECIMAL_DIGITS - 1 - number.scale;
     bool exact = true;
-    for (; size >= POWERS[KEPT_DIGITS]; size /= 10) {
+    for (; size >= POWERS_OF_TEN[KEPT_DIGITS]; size /= 10) {
         exact &= size % 10 == 0;
         decade++;
     }
     int digits = count_digits((uint64_t)size);
-    uint64_t mantissa = (uint64_t)size * POWERS[KEPT_DIGITS - digits];
+    uint64_t mantissa = (uint64_t)size * POWERS_OF_TEN[KEPT_DIGITS - digits];
     uint64_t steps = 1 + (uint64_t)(decade + digits) * DECADE + (mantissa - LEAST_MANTISSA);
     return (Sortable){number.units < 0 ? ZERO - steps - !exact : ZERO + steps, exact};
 }

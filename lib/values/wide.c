@@ -2,14 +2,6 @@
 
 enum { LIMB_DIGITS = 19 };
 
-static uint64_t power_of_ten(int exponent)
-{
-    uint64_t power = 1;
-    while (exponent--)
-        power *= 10;
-    return power;
-}
-
 static bool is_negative(Wide number)
 {
     return number.limb[WIDE_LIMBS - 1] >> 63;
@@ -46,7 +38,7 @@ Wide wide_multiply(Wide a, Wide b)
 Wide wide_shift(Wide number, int places)
 {
     for (; places > 0; places -= LIMB_DIGITS)
-        number = wide_multiply(wide_of(power_of_ten(LESSER(places, LIMB_DIGITS))), number);
+        number = wide_multiply(wide_of(POWERS_OF_TEN[LESSER(places, LIMB_DIGITS)]), number);
     return number;
 }
 
@@ -78,7 +70,7 @@ bool wide_round(Wide number, int places, Units *result)
     else
         size = wide_shift(size, -places);
     for (; places > 0; places -= LIMB_DIGITS)
-        size = divide(size, power_of_ten(LESSER(places, LIMB_DIGITS)));
+        size = divide(size, POWERS_OF_TEN[LESSER(places, LIMB_DIGITS)]);
     if (count_bits(size) > 127)
         return false;
     Units units = (Units)((LimbPair)size.limb[1] << 64 | size.limb[0]);
