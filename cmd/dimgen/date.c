@@ -1,60 +1,10 @@
 #include "date.h"
 
-#include "place/calendar.h"
-#include "rows/header.h"
-#include "rows/loop.h"
-
 static const char COLUMNS[] =
     "date_id,year_name_cn,year_month_id,year_month_cn,quota_id,quota_namecn,quota_nameen,"
     "quota_shortnameen,week_in_year_id,week_in_year_name_cn,week_in_year_name_en,weekday,"
     "weekday_cn,weekday_en,weekday_short_name_en,yyyymmdd,yyyymmdd_cn,is_workday,is_weekend,"
     "is_holiday,date_type";
-
-typedef struct {
-    Day first, last;
-    DayKind kind[366];
-    bool covered;
-} Year;
-
-static void take_holidays(Block *block, void *context)
-{
-    enum { DATE, KIND };
-    static char *words[] = {(char *)"holiday", (char *)"workday"};
-    Year *year = context;
-    for (Row row; next_row(block, &row);) {
-        Instant instant;
-        const char *fault = instant_parse(str_trim(row_field(&row, DATE)), &instant, NULL);
-        size_t word = header_column(&(Names){words, COUNT(words)}, row_field(&row, KIND));
-        if (fault) {
-            reject_row(block, &row, DATE, fault);
-        } else if (word == NOT_FOUND) {
-            reject_row(block, &row, KIND, "is neither holiday nor workday");
-        } else if (instant_day(instant) >= year->first && instant_day(instant) <= year->last) {
-            DayKind kind = word ? DAY_WORKDAY : DAY_HOLIDAY;
-            DayKind *known = &year->kind[instant_day(instant) - year->first];
-            if (*known != DAY_ORDINARY && *known != kind)
-                reject_row(block, &row, DATE, "is listed both as a holiday and as a workday");
-            *known = kind;
-            year->covered = true;
-        }
-    }
-}
-
-/* Apart from the command's own tally: a calendar with a line left out would be a wrong one. */
-static void read_holidays(Year *year, const char *path, const char *encoding)
-{
-    Command reading = {
-        .threads = 1,
-        .dialect = {.encoding = encoding, .optional = (const bool[]){false, false}},
-    };
-    names_add(&reading.operands, str(path));
-    names_split(&reading.dialect.columns, "date,kind", ',');
-    Reader *reader = command_input(&reading);
-    loop_rows(&reading, reader, &(Loop){.work = take_holidays, .context = year});
-    reader_close(reader);
-    names_free(&reading.operands);
-    names_free(&reading.dialect.columns);
-}
 
 static void put_week(Buf *out, Day day, Week week)
 {
@@ -87,26 +37,13 @@ static void put_day(Rows *rows, Day day, DayKind kind, Week week)
     end_row(rows);
 }
 
-void write_dates(Command *command, int number, Week week, const char *holidays)
+void write_dates(Command *command, const Year *year, Week week)
 {
-    Year year = {.first = date_day((Date){number, 1, 1}), .last = date_day((Date){number, 12, 31})};
-    if (holidays) {
-        read_holidays(&year, holidays, command->dialect.encoding);
-    } else {
-        year.covered = number >= CALENDAR_FIRST_YEAR && number <= CALENDAR_LAST_YEAR;
-        for (Day day = year.first; day <= year.last; day++)
-            year.kind[day - year.first] = calendar_kind(day);
-    }
-    if (!year.covered)
-        warning("%s does not cover %d, so the year has no holidays%s",
-                holidays ? holidays : "the built-in calendar", number,
-                holidays ? "" : "; give them with --holidays");
-
     Names columns = {0};
     Rows rows = {0};
     names_split(&columns, COLUMNS, ',');
-    for (Day day = year.first; day <= year.last; day++)
-        put_day(&rows, day, year.kind[day - year.first], week);
+    for (Day day = year->first; day <= year->last; day++)
+        put_day(&rows, day, year_kind(year, day), week);
     writer_put(command_output(command, "-", &columns), &rows);
     buf_free(&rows.text);
     names_free(&columns);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "rows/command.h"
+#include "year.h"
 
 typedef enum { WEEK_SUNDAY, WEEK_ISO } Week;
 
-/* The number is the year's. The holidays are a file's path, or NULL for the built-in calendar. */
-void write_dates(Command *command, int number, Week week, const char *holidays);
+void write_dates(Command *command, const Year *year, Week week);

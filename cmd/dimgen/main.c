@@ -1,10 +1,12 @@
 #include "date.h"
+#include "holidays.h"
 #include "region.h"
 
 static Command command = {
     .name = "dimgen",
-    .synopsis = "date --year Y [OPTION...]\nregion --level LEVEL [OPTION...] [FILE...]",
-    .about = "Writes the date dimension of a year, or the region dimension of a tree of areas.",
+    .synopsis = "date --year Y [OPTION...]\nholidays --year Y [OPTION...]\n"
+                "region --level LEVEL [OPTION...] [FILE...]",
+    .about = "Writes the dates or the holidays of a year, or the regions of a tree of areas.",
     .shares = SHARES_ALL,
 };
 
@@ -13,21 +15,36 @@ static const char *holidays;
 static int week = -1, level = -1;
 
 static const Option options[] = {
-    {"year", "Y", "date: the year", take_count, &year, 0},
-    {"holidays", "FILE", "date: a calendar of date and kind, to replace the built-in one",
-     take_text, &holidays, 0},
+    {"year", "Y", "date, holidays: the year", take_count, &year, 0},
+    {"holidays", "FILE", "date, holidays: a calendar to replace the built-in one", take_text,
+     &holidays, 0},
     {"week", "sunday|iso", "date: how weeks are numbered (sunday)", take_choice, &week, 0},
     {"level", "province|city|county|town", "region: the areas to list", take_choice, &level, 0},
     {0},
 };
 
-static void dates(void)
+static const Year *asked_year(const char *word, bool with_names)
 {
     if (year < 1 || year > 9999)
-        die_usage("date needs a --year from 1 to 9999");
+        die_usage("%s needs a --year from 1 to 9999", word);
     if (level >= 0 || command.operands.n || command.dialect.columns.n)
-        die_usage("--level, --input-columns, --transform and FILE are for region, not for date");
-    write_dates(&command, (int)year, week < 0 ? WEEK_SUNDAY : (Week)week, holidays);
+        die_usage("--level, --input-columns, --transform and FILE are for region, not for %s",
+                  word);
+    static Year calendar;
+    year_load(&calendar, (int)year, (CalendarFile){holidays, command.dialect.encoding, with_names});
+    return &calendar;
+}
+
+static void dates(void)
+{
+    write_dates(&command, asked_year("date", false), week < 0 ? WEEK_SUNDAY : (Week)week);
+}
+
+static void days_off(void)
+{
+    if (week >= 0)
+        die_usage("--week is for date, not for holidays");
+    write_holidays(&command, asked_year("holidays", true));
 }
 
 static void regions(void)
@@ -41,11 +58,18 @@ static void regions(void)
 
 int main(int argc, char **argv)
 {
-    bool date = argc > 1 && strcmp(argv[1], "date") == 0;
-    bool region = argc > 1 && strcmp(argv[1], "region") == 0;
-    command_parse(&command, options, argc - (date || region), argv + (date || region));
-    if (!date && !region)
-        die_usage("the first word must be date or region; see --help");
-    (date ? dates : regions)();
-    command_finish(&command);
+    static const struct {
+        const char *word;
+        void (*run)(void);
+    } FORMS[] = {{"date", dates}, {"holidays", days_off}, {"region", regions}};
+
+    for (size_t i = 0; argc > 1 && i < COUNT(FORMS); i++) {
+        if (strcmp(argv[1], FORMS[i].word) == 0) {
+            command_parse(&command, options, argc - 1, argv + 1);
+            FORMS[i].run();
+            command_finish(&command);
+        }
+    }
+    command_parse(&command, options, argc, argv);
+    die_usage("the first word must be date or region, or else holidays; see --help");
 }

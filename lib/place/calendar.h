@@ -12,6 +12,7 @@ typedef enum {
 } DayKind;
 
 DayKind calendar_kind(Day day);
+const char *calendar_holiday(Day day); /* its Chinese name; NULL unless it is a DAY_HOLIDAY */
 
 static inline bool day_is_worked(Day day, DayKind kind)
 {
