@@ -1,4 +1,5 @@
 #include "bytes/array.h"
+#include "cube.h"
 #include "groups/shuffle.h"
 #include "parts.h"
 #include "values/decimal.h"
@@ -10,10 +11,11 @@ static struct {
     Names counts, followers, by, parts;
     const char *people, *total;
     size_t most;
+    CubeOptions cube;
 
     const Names *columns;
     unsigned char roles[MAX_COLUMNS];
-    size_t *by_columns, count, indicator, value;
+    size_t *by_columns, count, indicator, value, people_column;
     Shuffle *groups, *lines;
 } job = {.total = "total", .most = 15};
 
@@ -23,6 +25,11 @@ static Command command = {
     .about = "Hides counts that are small enough to point to a person.",
     .shares = SHARES_ALL,
 };
+
+static void take_whole(const Option *option, const char *argument)
+{
+    names_add(option->target, str(argument));
+}
 
 static const Option options[] = {
     {"count", "COLS", "hide each of these if it is small", take_list, &job.counts, 0},
@@ -34,6 +41,16 @@ static const Option options[] = {
      &job.parts, 0},
     {"total", "NAME", "the indicator of the total's own row (total)", take_text, &job.total, 0},
     {"by", "COLS", "each group of these has its own total", take_list, &job.by, 0},
+    {"key", "COLS", "these tell the rows apart, for the options below", take_list, &job.cube.key,
+     0},
+    {"sum", "KEY=COL,...", "rows add up to the row that has COL as its KEY", take_whole,
+     &job.cube.sums, 0},
+    {"row-sum", "TOTAL=COLS", "these counts of a row add up to another", take_whole,
+     &job.cube.row_sums, 0},
+    {"order", "COL", "rather show the rows with a lower number here", take_text, &job.cube.order,
+     0},
+    {"settled", "COL", "unless NULL, the counts that an earlier run hid", take_text,
+     &job.cube.settled, 0},
     {0},
 };
 
@@ -61,23 +78,32 @@ static unsigned roles_to_hide(const Row *row)
     return roles;
 }
 
-static void put_line(Buf *out, const Row *row, unsigned roles)
+static void put_hiding(Buf *out, const Row *row, const bool *hidden)
 {
     for (size_t i = 0; i < row->width; i++) {
-        buf_put(out, job.roles[i] & roles || hides_itself(row, i) ? NULL_FIELD : row_field(row, i));
+        buf_put(out, hidden[i] ? NULL_FIELD : row_field(row, i));
         buf_putc(out, '\t');
     }
+    size_t list = out->n;
     for (size_t i = 0; i < row->width; i++) {
-        if (job.roles[i] & roles || hides_itself(row, i)) {
+        if (hidden[i]) {
             put_escaped(out, str(job.columns->name[i]));
             buf_putc(out, ',');
         }
     }
-    if (roles)
+    if (out->n > list)
         out->n--;
     else
         buf_put(out, NULL_FIELD);
     buf_putc(out, '\n');
+}
+
+static void put_line(Buf *out, const Row *row, unsigned roles)
+{
+    bool hidden[MAX_COLUMNS];
+    for (size_t i = 0; i < row->width; i++)
+        hidden[i] = job.roles[i] & roles || hides_itself(row, i);
+    put_hiding(out, row, hidden);
 }
 
 static bool next_good_row(Block *block, Row *row)
@@ -185,6 +211,50 @@ static void write_lines(Block *block, Merge *lines, void *context)
     }
 }
 
+static bool has_few_people(const Row *row)
+{
+    return job.people && is_small(row_field(row, job.people_column));
+}
+
+static void leave_to_commit(Block *block, void *context)
+{
+    (void)block;
+    (void)context;
+}
+
+static void fill_cube(Block *block, void *context)
+{
+    (void)context;
+    for (Row row; next_good_row(block, &row);)
+        cube_add(block, &row, has_few_people(&row));
+}
+
+static void put_settled_row(const Row *row, const bool *hidden_counts, void *context)
+{
+    Rows *rows = context;
+    bool hidden[MAX_COLUMNS], any = has_few_people(row);
+    for (size_t i = 0; i < row->width; i++)
+        any |= hidden_counts[i];
+    for (size_t i = 0; i < row->width; i++)
+        hidden[i] = job.roles[i] & COUNTS ? hidden_counts[i]
+                                          : hides_itself(row, i) || (any && job.roles[i] & FOLLOWS);
+    put_hiding(&rows->text, row, hidden);
+    rows->count++;
+}
+
+static void check_options(void)
+{
+    const CubeOptions *cube = &job.cube;
+    if (!job.counts.n)
+        die_usage("say which columns to hide, with --count; see --help");
+    if (job.parts.n ? job.parts.n != 2 || job.counts.n != 1 : job.by.n != 0)
+        die_usage("--parts takes two columns and one --count, and --by needs it");
+    if (!cube->key.n && (cube->sums.n || cube->row_sums.n || cube->order || cube->settled))
+        die_usage("--sum, --row-sum, --order and --settled need --key");
+    if (cube->key.n && job.parts.n)
+        die_usage("--key and --parts do not go together: give the parts as a --sum");
+}
+
 static void find_columns(Reader *reader)
 {
     for (size_t i = 0; i < job.counts.n; i++)
@@ -192,22 +262,21 @@ static void find_columns(Reader *reader)
     for (size_t i = 0; i < job.followers.n; i++)
         job.roles[reader_column(reader, job.followers.name[i])] |= FOLLOWS;
     if (job.people)
-        job.roles[reader_column(reader, job.people)] |= PEOPLE;
+        job.roles[job.people_column = reader_column(reader, job.people)] |= PEOPLE;
     if (job.parts.n) {
         job.by_columns = reader_columns(reader, &job.by);
         job.indicator = reader_column(reader, job.parts.name[0]);
         job.value = reader_column(reader, job.parts.name[1]);
     }
+    if (job.cube.key.n)
+        cube_open(&job.cube, reader, &job.counts, job.most);
     job.columns = &reader->columns;
 }
 
 int main(int argc, char **argv)
 {
     command_parse(&command, options, argc, argv);
-    if (!job.counts.n)
-        die_usage("say which columns to hide, with --count; see --help");
-    if (job.parts.n ? job.parts.n != 2 || job.counts.n != 1 : job.by.n != 0)
-        die_usage("--parts takes two columns and one --count, and --by needs it");
+    check_options();
     Reader *reader = command_input(&command);
     find_columns(reader);
 
@@ -215,8 +284,13 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < reader->columns.n; i++)
         names_add(&columns, str(reader->columns.name[i]));
     names_add(&columns, STR("hidden"));
-    command_output(&command, "-", &columns);
-    if (job.parts.n) {
+    Writer *writer = command_output(&command, "-", &columns);
+    if (job.cube.key.n) {
+        loop_rows(&command, reader, &(Loop){.work = leave_to_commit, .commit = fill_cube});
+        static Rows rows;
+        cube_settle(put_settled_row, &rows);
+        writer_put(writer, &rows);
+    } else if (job.parts.n) {
         job.groups = shuffle_new(&command, SHUFFLE_HASHED, command.memory / 2, NULL, NULL);
         job.lines = shuffle_new(&command, SHUFFLE_SORTED, command.memory / 2, NULL, NULL);
         loop_rows(&command, reader, &(Loop){.work = gather});
