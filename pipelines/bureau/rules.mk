@@ -1,0 +1,5 @@
+# Build the visitors of each zone by home county, which bulletins are made from, for DAY.
+bureau.sources = $(trips.sources)
+
+ads_origin_d/%: dws_visitor_d/%
+	$(call build,bureau/ads_origin_d.sh)

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Print each zone's visitors by origin for PERIOD, or FROM to TO, against last year; or write OUT=FILE.xlsx.
+set -euo pipefail
+shopt -s inherit_errexit
+source engine/messages.sh
+source engine/lock.sh
+source bureau/period.sh
+source bureau/days.sh
+
+[ "$OUT" != - ] || OUT=''
+[[ -z $OUT || ${OUT,,} == *.xlsx ]] || misuse 'OUT is a workbook, such as OUT=bulletin.xlsx. Without it the table is printed'
+[[ -z $FORMAT || ($FORMAT == xlsx && $OUT) ]] ||
+    misuse 'bulletin takes no FORMAT: give OUT=FILE.xlsx, or pipe its table to tsv-export'
+[[ -z $PERIOD || -z $DAYS_GIVEN ]] || misuse 'give either PERIOD, or FROM and TO, or DAY'
+[[ -z $OUT || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the workbook into"
+require_period PERIOD "${PERIOD:-$FROM..$TO}"
+[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+(($(date -ud "$last" +%s) - $(date -ud "$first" +%s) < 366 * 86400)) || misuse 'a bulletin covers at most 366 days'
+
+scratch=$(mktemp -d)
+trap 'rm -rf -- "$scratch"' EXIT
+: >"$scratch/notes"
+[ -z "$WEIGHTS_FILE" ] || bash bureau/weights.sh >"$scratch/weights"
+
+take_period() {
+    find_days
+    ((${#counted[@]})) || fail "the trips of $(spans "${missing[@]}") are not built, or have no data. Build them with the target backfill"
+    keep_days "$1"
+}
+
+# Last year is taken only if it is all there.
+take_last_year() {
+    read_period AGAINST "$year_before" 2>/dev/null && [[ $last < $this_first ]] || return 0
+    find_days
+    if ((${#missing[@]} == 0)); then
+        keep_days against
+    elif ((${#counted[@]})); then
+        note incomplete "$title" "$(spans "${missing[@]}")"
+    fi
+}
+
+take_named_period() {
+    require_period AGAINST "$AGAINST"
+    [[ $SUPPRESS == 0 || $last < $this_first || $first > $this_last ]] ||
+        misuse 'AGAINST has days of the period itself, so their difference could give a hidden count away. Choose other days'
+    take_period against
+}
+
+share_warehouse
+take_period this
+this_first=$first this_last=$last this_title=$title this_days=${#counted[@]}
+case $AGAINST in
+none) ;;
+'') take_last_year ;;
+*) take_named_period ;;
+esac
+[[ ! -d $scratch/against || ${#counted[@]} == "$this_days" ]] ||
+    note per_day "$this_title" "$this_days" "$title" "${#counted[@]}"
+
+bash bureau/figures.sh "$scratch" >"$scratch/figures"
+bash bureau/summary.sh "$scratch" >"$scratch/summary"
+if [ "$OUT" ]; then
+    bash bureau/workbook.sh "$scratch"
+    printf '%s\n' "$OUT"
+elif [ -t 1 ]; then
+    tsv-export --to table "$scratch/summary"
+else
+    cat -- "$scratch/summary"
+fi
