@@ -126,7 +126,7 @@ static void write_records(Block *block, void *context)
                 put_value(job, out, value, job->is_text[i], &guarded);
             end_cell(job, out, i);
             if (!job->style->plain && loses_digits(value) && !job->is_text[i] && !block->aside.n)
-                *BUF_PUSH(size_t, &block->aside) = i;
+                buf_printf(&block->aside, "%s", job->columns->name[i]);
         }
     }
     buf_free(&guarded);
@@ -137,7 +137,7 @@ static void warn_of_digits(Block *block, void *context)
     Export *job = context;
     if (job->warned || !block->aside.n)
         return;
-    const char *name = job->columns->name[*BUF_ITEMS(size_t, &block->aside)];
+    const char *name = block->aside.s;
     warning("a spreadsheet will drop leading zeros, or digits past the 15th, in column %s; "
             "--text %s keeps them",
             name, name);

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <wchar.h>
 
+#include "bytes/array.h"
 #include "bytes/file.h"
 #include "export.h"
 #include "values/decimal.h"
@@ -24,7 +25,7 @@ static struct {
     Column *columns;
     Buf held; /* lines of fields that are fit to show */
     int spool;
-    Buf ends; /* of uint64_t: where each page in the spool ends */
+    ARRAY(uint64_t) ends; /* where each page in the spool ends */
 } table;
 
 /* How many cells of a terminal the first character takes, or -1 if it must not get there. */
@@ -96,13 +97,13 @@ static void show_rows(Block *block, void *context)
 
 static uint64_t page_start(size_t page)
 {
-    return page ? BUF_ITEMS(uint64_t, &table.ends)[page - 1] : 0;
+    return page ? table.ends.item[page - 1] : 0;
 }
 
 static void hold_rows(Block *block, void *context)
 {
     (void)context;
-    const Column *seen = BUF_ITEMS(Column, &block->scratch);
+    const Column *seen = (const void *)block->scratch.s;
     for (size_t i = 0; i < table.n; i++) {
         table.columns[i].width = GREATER(table.columns[i].width, seen[i].width);
         table.columns[i].has_number |= seen[i].has_number;
@@ -113,9 +114,9 @@ static void hold_rows(Block *block, void *context)
         return;
     if (!table.ends.n)
         table.spool = spool_open();
-    uint64_t start = page_start(BUF_COUNT(uint64_t, &table.ends));
+    uint64_t start = page_start(table.ends.n);
     spool_write(table.spool, buf_str(&table.held), start);
-    *BUF_PUSH(uint64_t, &table.ends) = start + table.held.n;
+    *ARRAY_PUSH(&table.ends) = start + table.held.n;
     table.held.n = 0;
 }
 
@@ -142,7 +143,7 @@ static void pad_page(Block *block, void *context)
 {
     (void)context;
     Str page = buf_str(&table.held);
-    if (block->index < BUF_COUNT(uint64_t, &table.ends)) {
+    if (block->index < table.ends.n) {
         uint64_t start = page_start(block->index), size = page_start(block->index + 1) - start;
         spool_read(table.spool, buf_push(&block->scratch, size), size, start);
         page = buf_str(&block->scratch);
@@ -180,5 +181,5 @@ void export_table(Command *command)
     loop_rows(command, command->reader, &(Loop){.work = show_rows, .commit = hold_rows});
     if (table.n && !command->omit_header)
         write_heading(writer, &command->reader->columns);
-    loop_pieces(command, BUF_COUNT(uint64_t, &table.ends) + 1, &(Loop){.work = pad_page});
+    loop_pieces(command, table.ends.n + 1, &(Loop){.work = pad_page});
 }
