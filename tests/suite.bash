@@ -28,6 +28,11 @@ expect() {
     if [ $# -gt 2 ]; then [[ $stderr == *"$3"* ]]; else [ -z "$stderr" ]; fi
 }
 
+# workbook_holds FILE LINE...: the lines are those of read_workbook.py.
+workbook_holds() {
+    python3 "$ROOT/tests/read_workbook.py" "$1" | diff - <(printf '%s\n' "${@:2}")
+}
+
 # Public test data is not part of the project. PIPEHOUSE_TEST_DATA says where it is.
 needs_test_data() {
     DATA=${PIPEHOUSE_TEST_DATA:-$ROOT/../shared/data}

@@ -116,6 +116,9 @@ static void write_workbook(lxw_workbook *workbook, const char *draft, const char
     if (fd < 0)
         die_errno("cannot write %s", output);
     unfinished_file = draft;
+    struct stat old;
+    if (stat(path, &old) == 0 && fchmod(fd, (old.st_mode & ACCESSPERMS) | S_IWUSR))
+        die_errno("cannot write %s", output);
     errno = 0;
     ARRAY_EACH (sheet, &sheets) {
         sheet_write(sheet, workbook);
