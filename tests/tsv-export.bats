@@ -103,8 +103,27 @@ ab         \\N  y\n'
     expect 0 'a\r\n-\r\n1\r\n'
 }
 
+@test "PostgreSQL gets a COPY that no value can end" {
+    given 'a"b\n\\\\.\n\\N\n\\\\N\n' tsv-export --to postgres --into t
+    expect 0 '\\set ON_ERROR_STOP on\nSET client_encoding = '\''UTF8'\'';\nCOPY "t" ("a""b") FROM STDIN;\n\\\\.\n\\N\n\\\\N\n\\.\n'
+    given 'a\n' tsv-export --to postgres
+    expect 2 '' '--into goes with'
+}
+
+@test "MySQL gets quotes doubled, and a value with a backslash in hex" {
+    given "a\nit's\n\\\\\\\\'\n\\\\N\n" tsv-export --to mysql --into 't`'
+    expect 0 "/*!\\\\C utf8mb4 */ SET NAMES utf8mb4;\nINSERT INTO \`t\`\`\` (\`a\`) VALUES\n('it''s'),\n(_utf8mb4 X'5C27'),\n(NULL);\n"
+}
+
+@test "MySQL's statements are the same for any threads" {
+    seq 0 300000 >t.tsv
+    tsv-export --to mysql --into t --threads 1 t.tsv >one.sql
+    tsv-export --to mysql --into t --threads 3 t.tsv | cmp - one.sql
+    [[ $(grep -c '^(' one.sql) == 300000 && $(grep -c ^INSERT one.sql) -gt 1 ]]
+}
+
 @test "a full disk is an error in every format" {
-    for format in csv json hive table; do
+    for format in csv json hive table {postgres,mysql}' --into t'; do
         given 'a\n1\n' bash -c "tsv-export --to $format >/dev/full"
         expect 1 '' 'No space left'
     done

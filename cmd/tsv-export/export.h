@@ -13,6 +13,8 @@ void export_csv(Command *command, const CsvStyle *style);
 void export_json(Command *command);
 void export_hive(Command *command, char delimiter);
 void export_table(Command *command);
+void export_postgres(Command *command, const char *table);
+void export_mysql(Command *command, const char *table);
 
 /* Standard output, taking bytes as they are. */
 static inline Writer *export_output(Command *command)
