@@ -29,6 +29,51 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     expect 0 '="1"\t9.50\t="1"\t="007"\t'\''=cmd()\t="123456789012345678"\t2018-05-01 08:00:00\t\n'
 }
 
+@test "several days are one CSV file, with the partition's column first" {
+    for day in 1 2 3; do orders "2018-05-0$day" "$day$ORDER"; done
+    build export TABLE=dwd_order_info FROM=2018-05-02 TO=2018-05-03 OUT=may.csv
+    expect 0 "$PWD/may.csv\n"
+    given '' tsv-map --keep dt,id,total_amount,user_id may.csv
+    expect 0 'dt\tid\ttotal_amount\tuser_id\n2018-05-02\t="2"\t9.50\t="007"\n2018-05-03\t="3"\t9.50\t="007"\n'
+    build export TABLE=dwd_order_info,ads_pay_user_count OUT=may.csv
+    expect 2 '' 'a CSV file holds one table'
+}
+
+@test "a workbook has a sheet for each table, with numbers as numbers and ids as text" {
+    orders 2018-05-01 "1$ORDER"
+    orders 2018-05-02 "2$ORDER"
+    build export TABLE=dwd_order_info,ads_pay_user_count OUT=may.xlsx
+    expect 0 "$PWD/may.xlsx\n"
+    given '' python3 "$ROOT/tests/read_workbook.py" may.xlsx
+    [ "$(grep '^\[' <<<"$output" | paste -s)" = $'[dwd_order_info]\t[ads_pay_user_count]' ]
+    [ "${lines[3]}" = '43222|"2"|9.5|"1"|"007"|"=cmd()"|"123456789012345678"|43221.33333333333' ]
+    build export TABLE=dwd_order_info FORMAT=xlsx OUT=o
+    expect 0 "$PWD/o/dwd_order_info.xlsx\n"
+}
+
+@test "days that together have more rows than a sheet holds are refused" {
+    mkdir -p p/long
+    printf '%s\n' '@partition dt' n | tee p/long/ods_long.schema >p/long/ads_long.schema
+    # shellcheck disable=SC2016
+    printf '%s\n' '#!/usr/bin/env bash' '# rows: checked' 'echo n && cat "$1"/*' >p/long/ads_long.sh
+    printf '%s\n' 'ads_long/%: ods/ods_long/%' $'\t$(call build,long/ads_long.sh)' >p/long/rules.mk
+    for day in 2018-05-01 2018-05-02; do
+        mkdir -p "w/ods/ods_long/dt=$day" && seq 524288 >"w/ods/ods_long/dt=$day/part"
+        pipehouse long WAREHOUSE=w PIPELINES=p "DAY=$day"
+    done
+    build export PIPELINES=p TABLE=ads_long OUT=o/long.xlsx
+    expect 1 '' 'ads_long has more than the 1048575 rows that a sheet holds'
+    [ -z "$(ls -A o)" ]
+}
+
+@test "an SQL script is printed only if every table can be exported" {
+    orders 2018-05-01 "1$ORDER"
+    build export FORMAT=mysql TABLE=dwd_order_info,ads_web_log
+    expect 1 '' 'ads_web_log is not built'
+    build export FORMAT=postgres TABLE=dwd_order_info OUT=w
+    expect 2 '' 'give a file for the script'
+}
+
 @test "small counts of tourists leave the warehouse only with SUPPRESS=0" {
     raw ods_oidd/day_id=20180501/part 'A\t20180501080000,20180501180000\t8310106\t\t\t\t121455031245040\t\t\t\n'
     raw ods_usertag/month_id=201805/part 'A\tn\t1\t30\t1\t1\tb\t1\t1\t1\t117210031795040\t8340104\n'
@@ -37,6 +82,9 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     pipehouse export WAREHOUSE=w FORMAT=hive TABLE=ads_city_tourist_d OUT=open SUPPRESS=0
     given '' grep -rh total hidden open
     expect 0 '83101\001total\001all\001\\N\001tourist_cnt\n83101\001total\001all\0011\n'
+    for file in days.csv days.xlsx; do pipehouse export WAREHOUSE=w TABLE=ads_city_tourist_d "OUT=$file"; done
+    grep -F ,total,all,,tourist_cnt days.csv
+    python3 "$ROOT/tests/read_workbook.py" days.xlsx | grep -Fx '"20180501"|"83101"|"total"|"all"||"tourist_cnt"'
     pipehouse ddl WAREHOUSE=w FORMAT=hive OUT=hidden | grep '^    .hidden. STRING'
 }
 

@@ -6,6 +6,7 @@ source engine/messages.sh
 source engine/columns.sh
 if [ "$DIALECT" = duckdb ]; then source engine/ddl/duckdb.sh; else source engine/ddl/hive.sh; fi
 
+[[ ! $FORMAT =~ xlsx|postgres|mysql ]] || misuse "an export with FORMAT=$FORMAT needs no DDL"
 [[ -z $FORMAT || $OUT ]] || misuse 'with FORMAT, ddl describes an export: give its folder as OUT'
 [[ $FORMAT != csv ]] || misuse 'a csv export is for spreadsheets, and has no DDL'
 [[ -z $FORMAT || $DIALECT != duckdb ]] || misuse 'DuckDB needs no DDL for an export: it has read_parquet'

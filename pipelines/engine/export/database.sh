@@ -1,0 +1,65 @@
+# shellcheck shell=bash disable=SC2154
+# A script that replaces the tables' partitions in a database, in one transaction. It is finished
+# before any of it is printed. The file of each dialect has these functions:
+#   quoted NAME, literal TEXT, sql_type TYPE
+#   create_table TABLE              if it is not there; see describe_columns
+#   replace_rows TABLE CONDITION    what must come before the new rows
+#   print_script TABLES ROWS        puts the files of those statements together
+
+if [ "$format" = postgres ]; then source engine/export/postgres.sh; else source engine/export/mysql.sh; fi
+
+# Asked with SUPPRESS=1, so that a table first made with SUPPRESS=0 can take later exports too.
+has_hidden_column() {
+    local header
+    header=$(SUPPRESS=1 bash engine/disclose.sh "${chosen[-1]}" 2>/dev/null | head -n 1) || true
+    [[ $header == *$'\t'hidden && " ${names[*]} " != *' hidden '* ]]
+}
+
+# Widens names, types and abouts to the columns of the database's table.
+describe_columns() {
+    local key key_types=() key_abouts=()
+    ! has_hidden_column || names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden')
+    for key in "${keys[@]}"; do
+        key_types+=("$(key_type "$key")") key_abouts+=('The partition')
+    done
+    names=("${keys[@]}" "${names[@]}") types=("${key_types[@]}" "${types[@]}") abouts=("${key_abouts[@]}" "${abouts[@]}")
+}
+
+# listed FUNCTION WORD...: what the function makes of each word, as a list in brackets.
+listed() {
+    local word made=()
+    for word in "${@:2}"; do made+=("$("$1" "$word")"); done
+    printf '(%s)' "$(joined ', ' "${made[@]}")"
+}
+
+# The condition that the rows of the chosen partitions meet.
+in_chosen_partitions() {
+    local place tuples=()
+    ((${#keys[@]})) || { echo TRUE && return; }
+    for place in "${places[@]}"; do
+        key_values "$place"
+        tuples+=("$(listed literal "${values[@]}")")
+    done
+    echo "$(listed quoted "${keys[@]}") IN ($(joined ', ' "${tuples[@]}"))"
+}
+
+export_tables() {
+    local table
+    [[ ${OUT:--} == - ]] || stage_for "$OUT"
+    for table; do
+        stack "$table"
+        describe_columns
+        create_table "$table" >>"$scratch/tables.sql"
+        replace_rows "$table" "$(in_chosen_partitions)" >>"$scratch/rows.sql"
+        tsv-union "$scratch/$table" | tsv-export --to "$format" --into "$table" >>"$scratch/rows.sql" ||
+            fail "nothing was exported, since $table could not be"
+        rm -r -- "${scratch:?}/$table"
+    done
+    exec 9<&- # a slow database must not keep builds waiting for the warehouse
+    if [ "$staged" ]; then
+        print_script "$scratch/tables.sql" "$scratch/rows.sql" >"$staged/file"
+        deliver "$staged/file" "$target"
+    else
+        print_script "$scratch/tables.sql" "$scratch/rows.sql"
+    fi
+}

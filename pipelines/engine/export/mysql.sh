@@ -1,0 +1,66 @@
+# shellcheck shell=bash disable=SC2154
+# MySQL's and MariaDB's part of database.sh. The script is for their client, mysql.
+
+LONGEST_COMMENT=1024
+counts=() # conditions that hold once all rows have arrived
+
+quoted() {
+    printf %s "\`${1//\`/\`\`}\`"
+}
+
+# The script sets an sql_mode in which a backslash escapes.
+literal() {
+    local text=${1//\'/\'\'}
+    printf "'%s'" "${text//\\/\\\\}"
+}
+
+sql_type() {
+    case $1 in
+    integer*) echo BIGINT ;;
+    decimal*) echo "DECIMAL(38,${1#*(}" ;;
+    date) echo DATE ;;
+    time) echo DATETIME ;;
+    *) echo MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin ;;
+    esac
+}
+
+comment() {
+    ((${#1} == 0 || ${#1} > LONGEST_COMMENT)) || printf ' COMMENT %s' "$(literal "$1")"
+}
+
+# Each column names its character set, since the statement would run even if cut off after them.
+create_table() {
+    local i type columns=()
+    for i in "${!names[@]}"; do
+        type=$(sql_type "${types[i]}")
+        ((i >= ${#keys[@]})) || type=${type/MEDIUMTEXT/VARCHAR(10)} # which can be indexed
+        columns+=("$(quoted "${names[i]}") $type$(comment "${abouts[i]}")")
+    done
+    ((${#keys[@]} == 0)) || columns+=("INDEX $(listed quoted "${keys[@]}")")
+    printf 'CREATE TABLE IF NOT EXISTS %s (\n    %s\n) ENGINE=InnoDB%s;\n' \
+        "$(quoted "$1")" "$(joined $',\n    ' "${columns[@]}")" "$(comment "$about")"
+}
+
+replace_rows() {
+    echo "DELETE FROM $(quoted "$1") WHERE $2;"
+    counts+=("(SELECT COUNT(*) FROM $(quoted "$1") WHERE $2) = $rows")
+}
+
+# CREATE TABLE commits by itself, so all of those come first. With --force or source, the client
+# goes on after an error, so the commit depends on a count of the rows.
+print_script() {
+    cat <<'SQL'
+/*!\C utf8mb4 */ SET NAMES utf8mb4;
+SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_safe_updates = 0;
+SQL
+    cat -- "$1"
+    printf '%s\n' 'SET @ending = NULL;' 'START TRANSACTION;'
+    cat -- "$2"
+    cat <<SQL
+SET @ending = IF($(joined $'\n    AND ' "${counts[@]}"),
+    'COMMIT', 'SELECT \`not all rows arrived, so nothing was committed\`');
+PREPARE ending FROM @ending;
+EXECUTE ending;
+ROLLBACK;
+SQL
+}

@@ -1,0 +1,88 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What every kind of export does: choosing partitions, stacking them, and putting files in place.
+
+# A month or a year is in the range if one of its days is.
+is_asked_for() {
+    local day=${1%%/*}
+    [[ -z $DAYS_GIVEN || $day == all ]] || [[ ! $day < ${FROM:0:${#day}} && ! $day > ${TO:0:${#day}} ]]
+}
+
+# choose_partitions TABLE: sets chosen to their names, TABLE/KEY, and places to their folders, which
+# begin with the table's.
+choose_partitions() {
+    local built key folder
+    chosen=() places=()
+    built=$(partition keys "$1")
+    for key in $built; do
+        is_asked_for "$key" || continue
+        if [ "$key" = all ]; then chosen+=("$1"); else chosen+=("$1/$key"); fi
+        folder=$(partition path "${chosen[-1]}")
+        places+=("$1${folder##*/"$1"}")
+    done
+    ((${#chosen[@]})) || fail "nothing was exported: $1 is not built${DAYS_GIVEN:+ for $FROM to $TO}"
+}
+
+# key_values PLACE: sets values to those of its partition keys.
+key_values() {
+    IFS=/ read -ra values <<<"$1"
+    values=("${values[@]:1}")
+    values=("${values[@]#*=}")
+}
+
+# The type of a partition key. Those that are not spelt 2018-05-03 are codes.
+key_type() {
+    if [[ $1 =~ ^(day_id|month_id|year|hour)$ ]]; then echo digits; else echo date; fi
+}
+
+# stack TABLE [MOST_ROWS]: reads its schema, and leaves its chosen partitions as they may leave the
+# warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows.
+stack() {
+    local i key file
+    read_schema "$1"
+    choose_partitions "$1"
+    for key in "${keys[@]}"; do
+        [[ " ${names[*]} " != *" $key "* ]] || fail "nothing was exported: $1 has both a column and a partition key named $key"
+    done
+    mkdir -- "$scratch/$1"
+    rows=0
+    for i in "${!chosen[@]}"; do
+        printf -v file '%s/%06d.tsv' "$scratch/$1" "$i"
+        key_values "${places[i]}"
+        bash engine/disclose.sh "${chosen[i]}" |
+            sed "1s/^/$(joined '\t' "${keys[@]}" '')/; 1!s/^/$(joined '\t' "${values[@]}" '')/" >"$file" ||
+            fail "nothing was exported, since ${places[i]} could not be"
+        rows=$((rows + $(wc -l <"$file") - 1))
+        ((rows <= ${2:-rows})) || fail "nothing was exported: $1 has more than the $2 rows that a sheet holds. Choose fewer days, or another FORMAT"
+    done
+}
+
+# stage_in FOLDER: sets staged, a hidden folder there for the files that are being written.
+stage_in() {
+    mkdir -p -- "$1"
+    staged=$(mktemp -d -- "$1/.export.XXXXXX")
+}
+
+# stage_for FILE: the same, beside the file that a path leads to, which it sets as target.
+stage_for() {
+    [[ -f $1 || ! -e $1 ]] || misuse "OUT must be a regular file, which $1 is not"
+    target=$(realpath -m -- "$1")
+    stage_in "${target%/*}/"
+}
+
+# deliver STAGED FILE: replaces the file in one step, and prints its path.
+deliver() {
+    [ ! -f "$2" ] || chmod --reference="$2" -- "$1"
+    sync -- "$1"
+    mkdir -p -- "${2%/*}/"
+    mv -fT -- "$1" "$2"
+    printf '%s\n' "$2"
+}
+
+# as_csv [OPTION...]: CSV for Excel, in which the text columns of the schema stay text.
+as_csv() {
+    local i options=()
+    for i in "${!names[@]}"; do
+        ! is_text "${types[i]}" || options+=(--text="${names[i]}")
+    done
+    tsv-export --to csv "${options[@]}" "$@"
+}
