@@ -81,7 +81,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-databases, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -119,6 +119,7 @@ manual: all
 test: SUITES = --filter-tags '!repetitive' tests
 test-long: SUITES = --filter-tags repetitive tests
 test-peers: SUITES = tests/peers
+test-databases: SUITES = tests/databases
 bats = BUILD=$(abspath $(BUILD)) bats --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(SUITES)
 
 test test-long:
@@ -140,6 +141,11 @@ test-peers:
 	@$(MAKE) -s all
 	@bin=$$(pipelines/engine/conda-env peers 'duckdb-cli>=1.5' 'python>=3.11' shapely) && \
 	    PATH=$$bin:$$PATH $(bats)
+
+test-databases:
+	@tests/install-packages build test databases
+	@$(MAKE) -s all
+	$(bats)
 
 test-hive:
 	@tests/install-packages build test hive
@@ -195,4 +201,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-browser fuzz lint lint-js lint-python node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-databases test-browser fuzz lint lint-js lint-python node-tools $(targets)
