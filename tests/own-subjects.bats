@@ -195,6 +195,14 @@ sum_of() {
     done
 }
 
+@test "a recipe that begins with spaces is named by check and by a build" {
+    sed -i 's/^\t/    /' $OWN/rules.mk
+    for target in check shop; do
+        build $target DAY=2021-06-01
+        expect 1 '' 'shop/rules.mk:3: the line below a rule must begin with a tab'
+    done
+}
+
 @test "a build refuses a cycle, a clash and Windows line ends by name" {
     cp -r $OWN kept
     sum_of ads_a ads_b/%

@@ -31,6 +31,10 @@ FNR == 1 {
     place[name] = file ":" FNR
 }
 
+!continued && /^ +\$\(call +build,/ {
+    complain("the line below a rule must begin with a tab, and this one begins with spaces")
+}
+
 { continued = /\\$/ }
 
 END { exit failed }
