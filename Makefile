@@ -86,7 +86,9 @@ help: all
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
 root = "$$GIVEN_DESTDIR$$GIVEN_PREFIX"
-manuals := $(foreach page,$(notdir $(wildcard man/*.[157])),man$(subst .,,$(suffix $(page)))/$(page))
+pages := $(wildcard man/*.[157] man/zh_CN/*.[157])
+installed_page = share/$(dir $1)man$(subst .,,$(suffix $1))/$(notdir $1)
+manuals := $(foreach page,$(pages),$(call installed_page,$(page)))
 
 completions := share/bash-completion/completions
 
@@ -94,13 +96,13 @@ install: all uninstall
 	mkdir -p $(root)/bin $(root)/lib/pipehouse $(root)/$(completions)
 	cp -R $(BUILD)/bin $(BUILD)/libexec pipelines $(root)/lib/pipehouse
 	ln -sf $(addprefix ../lib/pipehouse/bin/,$(commands) $(scripts)) $(root)/bin
-	for page in $(manuals); do install -D -m 644 "man/$${page#*/}" $(root)/share/man/"$$page" || exit; done
+	$(foreach page,$(pages),install -D -m 644 $(page) $(root)/$(call installed_page,$(page)) &&) true
 	sed 's/@COMMANDS@/$(commands) tsv-arrow/' pipelines/engine/completion.bash >$(root)/$(completions)/pipehouse
 	for name in $(commands) tsv-arrow; do ln -sf pipehouse $(root)/$(completions)/$$name || exit; done
 
 uninstall:
 	rm -rf $(root)/lib/pipehouse
-	for file in $(foreach folder,bin $(completions),$(addprefix $(folder)/,$(commands) $(scripts))) $(manuals:%=share/man/%); do rm -f $(root)/"$$file"; done
+	for file in $(foreach folder,bin $(completions),$(addprefix $(folder)/,$(commands) $(scripts))) $(manuals); do rm -f $(root)/"$$file"; done
 
 dist:
 	tar -czf pipehouse-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
@@ -170,7 +172,7 @@ lint:
 	@$(MAKE) -s $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(sources)))
 	@clang-format --dry-run --Werror $(sources)
 	@shellcheck --external-sources --source-path=pipelines:SCRIPTDIR $(sort $(shell_files) $(shell find tests -name '*.bats' -o -name '*.bash'))
-	@mandoc -Tlint -Wwarning man/*.[157]
+	@mandoc -Tlint -Wwarning $(pages)
 
 # The report's JavaScript is checked with tools from npm. Neither it nor its users need them.
 node_packages = eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0 prettier@3.6.2 typescript@5.9.3 chart.js@3.9.1 playwright-core@1.56.1

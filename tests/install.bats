@@ -19,6 +19,7 @@ load suite
     "${as_user[@]}" pipehouse daily WAREHOUSE=second ODS=warehouse/ods DAY=2018-05-01
     cmp "$home"/{warehouse,second}/ads/ads_city_tourist_d/day_id=20180501/part-00000.tsv
     [ -f "$prefix/share/man/man1/groupcount.1" ]
+    cmp "$ROOT/man/zh_CN/pipehouse.7" "$prefix/share/man/zh_CN/man7/pipehouse.7"
 
     make -s -C moved uninstall "PREFIX=$prefix"
     [ -z "$(find "$prefix" ! -type d)" ]

@@ -36,7 +36,7 @@ load suite
 }
 
 @test "every page that the manual refers to as its own is there" {
-    cat "$ROOT"/man/*.[157] | grep -oP '^\.Xr \K(pipehouse|tsv-)\S* \d' | sort -u | while read -r name section; do
+    cat "$ROOT"/man/{,zh_CN/}*.[157] | grep -oP '^\.Xr \K(pipehouse|tsv-)\S* \d' | sort -u | while read -r name section; do
         ls "$ROOT/man/$name.$section"
     done
 }
