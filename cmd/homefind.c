@@ -1,4 +1,3 @@
-#include "track/rules.h"
 #include "track/track.h"
 
 static Command command = {

@@ -7,12 +7,12 @@ Instant lost_time(const History *history, Instant from, Instant to)
     Instant seconds = 0;
     Day oldest = GREATER(instant_day(from), history->day - MOST_VOTE_DAYS);
     for (Day day = oldest; day <= LESSER(instant_day(to), history->day); day++)
-        if (!(history->delivered >> (history->day - day) & 1))
+        if (!has_day(history->delivered, history->day - day))
             seconds += overlap(from, to, (Instant)day * DAY, ((Instant)day + 1) * DAY);
     return LESSER(seconds, (Instant)rules.lost_days * DAY);
 }
 
-/* At most the gap: whoever was faster than usual was still on the way for all of it. */
+/* At most the gap: a user who was faster than usual was travelling for all of it. */
 static double travel_time(double metres, Instant gap)
 {
     return rules.travel_speed > 0 ? LESSER(metres / rules.travel_speed, (double)gap) : (double)gap;

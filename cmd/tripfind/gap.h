@@ -1,4 +1,4 @@
-/* What can be said of the time between two sightings of a user. */
+/* Estimates for the time between two sightings of a user. */
 #pragma once
 
 #include "track/days.h"

@@ -2,9 +2,6 @@
 #include "report.h"
 #include "state.h"
 #include "track/explain.h"
-#include "track/rules.h"
-
-enum { WARM_UP_DAYS = 7 };
 
 static Command command = {
     .name = "tripfind",
@@ -164,7 +161,7 @@ static void note_warm_up(void)
     size_t workdays = 0;
     for (Day day = first; day < today && workdays < rules.work_votes; day++)
         workdays += feed_is_workday(&feed, day);
-    if (today - first < WARM_UP_DAYS || workdays < rules.work_votes)
+    if (today - first < WEEK || workdays < rules.work_votes)
         tally_note(&command.tally, "warm-up: commuters may count as visitors; days of history",
                    (uint64_t)(today - first));
     size_t learnt = (size_t)(today - instant_day(job.habits_since));
@@ -188,9 +185,11 @@ static void check_options(void)
         die_usage("give --profiles or --places, not both");
     if (job.explained && writes)
         die_usage("--explain follows one user, and cannot --write");
-    if ((explaining = job.explained != NULL))
+    if (job.explained) {
+        explaining = true;
         put_escaped(&user, str(job.explained));
-    feed.only = explaining ? buf_str(&user) : (Str){0};
+        feed.only = buf_str(&user);
+    }
     feed.votes = !job.places.n;
     feed.keeps_later = job.daily;
     if (job.daily) {

@@ -89,12 +89,12 @@ static void put_member(Buf *out, char kind, const void *member, Instant end)
     }
 }
 
-/* With a space after it. */
 static void put_item(Buf *out, const char *layout, const char *item, Instant end)
 {
     for (const char *kind = layout; *kind; kind++) {
+        if (kind != layout)
+            buf_putc(out, ',');
         put_member(out, *kind, item, end);
-        buf_putc(out, kind[1] ? ',' : ' ');
         item += member_size(*kind);
     }
 }
@@ -133,23 +133,27 @@ void put_state(Rows *out, const Traveller *traveller)
     end_field(out);
     for (const Column *column = COLUMNS; column < COLUMNS + COUNT(COLUMNS); column++) {
         Str items = items_of(column, traveller);
-        for (size_t at = 0; at < items.n; at += column->size)
+        for (size_t at = 0; at < items.n; at += column->size) {
+            if (at > 0)
+                buf_putc(&out->text, ' ');
             put_item(&out->text, column->layout, items.s + at, ((Instant)day + 1) * DAY);
-        out->text.n -= items.n != 0;
+        }
         end_field(out);
     }
     put_count(out, traveller->track.history.delivered & last_days(MOST_VOTE_DAYS));
     end_row(out);
 }
 
-/* Takes the text up to a separator or the end. */
+/* Takes the text up to a separator or the end. A separator that ends the text is left in it, so
+ * that the caller finds the damage. */
 static Str next_word(Str *text, char separator)
 {
     size_t n = 0;
     while (n < text->n && text->s[n] != separator)
         n++;
     Str word = {text->s, n};
-    *text = str_after(*text, n + (n + 1 < text->n));
+    bool has_more = n + 1 < text->n;
+    *text = str_after(*text, has_more ? n + 1 : n);
     return word;
 }
 
@@ -169,7 +173,9 @@ static uint64_t number_limit(char kind)
 {
     if (kind == 'l')
         return LEVELS;
-    return (uint64_t)1 << (kind == 'd' ? MOST_VOTE_DAYS : 39);
+    if (kind == 'd')
+        return (uint64_t)1 << MOST_VOTE_DAYS;
+    return (uint64_t)1 << 39; /* over 10,000 years in seconds, and far from overflow in a sum */
 }
 
 static bool parse_number(Str word, char kind, Instant end, int64_t *member)
@@ -198,12 +204,13 @@ static bool parse_item(Str item, const char *layout, Instant end, Buf *saved)
 /* Appends the size of the column's items, and then the items. */
 static bool parse_column(Str field, const Column *column, Instant end, Buf *saved)
 {
-    size_t start = saved->n + sizeof(size_t), n = 0;
-    buf_push(saved, sizeof(size_t));
+    size_t start = saved->n, size = 0, n = 0;
+    buf_put(saved, BYTES(size));
     for (; field.n; n++)
         if (!parse_item(next_word(&field, ' '), column->layout, end, saved))
             return false;
-    ((size_t *)(void *)(saved->s + start))[-1] = saved->n - start;
+    size = n * column->size;
+    memcpy(saved->s + start, &size, sizeof size);
     return n == 0 || column->shape == LIST || n == most_items(column);
 }
 
@@ -252,20 +259,20 @@ static Days days_within(Instant seconds)
     return last_days((size_t)LESSER(GREATER(seconds, 0) / DAY, MOST_VOTE_DAYS));
 }
 
-/* Format 1 does not say which days the feed had, so it had all since the user's first. */
+/* Format 1 does not say which days the feed had. We assume all since the user's first day. */
 static bool take_feed_days(Block *block, const Row *row, const StateReader *in, int64_t format,
                            Days *days)
 {
-    size_t column = format == 1 ? in->columns[0] : in->feed_days;
-    uint64_t number = 0;
-    if (format > 1 && !whole_parse(row_field(row, column), &number)) {
-        reject_row(block, row, column, DAMAGED);
-        return false;
+    if (format == 1) {
+        uint64_t since;
+        bool is_known = whole_parse(row_field(row, in->columns[0]), &since);
+        *days = is_known ? days_within((Instant)since) : 0;
+        return true;
     }
-    if (format == 1 && whole_parse(row_field(row, column), &number))
-        number = days_within((Instant)number);
-    *days = number;
-    return true;
+    bool valid = whole_parse(row_field(row, in->feed_days), days);
+    if (!valid)
+        reject_row(block, row, in->feed_days, DAMAGED);
+    return valid;
 }
 
 static void gather(Block *block, void *context)
@@ -309,12 +316,12 @@ void state_read(Feed *feed, const Names *files)
         in.columns[i] = reader_column(reader, COLUMNS[i].name);
     loop_rows(feed->command, reader, &(Loop){.work = gather, .context = &in});
     for (int age = 0; age < MOST_VOTE_DAYS; age++)
-        if (in.delivered >> age & 1)
+        if (has_day(in.delivered, age))
             feed_note_delivered(feed, instant_day(feed->since) - 1 - age);
 }
 
-/* Format 1 does not say on which days a user was seen, so it was all from the first to the last.
- * Nor does it say which were at home, but it has the workdays with a sighting near it. */
+/* Format 1 has no habits. We assume that the user was seen on every day from the first sighting to
+ * the last, and was at home on the workdays that have a sighting near home. */
 static void upgrade_format_1(Traveller *traveller)
 {
     Track *track = &traveller->track;

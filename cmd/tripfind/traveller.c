@@ -2,6 +2,7 @@
 
 #include "gap.h"
 #include "report.h"
+#include "track/cities.h"
 #include "track/explain.h"
 
 const char *const RULE_NAMES[RULE_COUNT] = {
@@ -27,7 +28,7 @@ static const char *const POSITION_NAMES[] = {
     [NO_HOME] = "without a home",
 };
 
-/* It is explained once a day. */
+/* Counts the user for the rule, and explains the rule once a day. */
 static void note_rule(Traveller *traveller, Rule rule, const Sighting *sighting)
 {
     unsigned bit = 1U << rule;
@@ -51,9 +52,10 @@ static void explain_place(Instant time, const char *what, const UsualPlace *plac
 {
     if (spot_compare(&place->spot, &explained->spot) == 0)
         return;
-    if (place->given || !place->spot.grid)
-        explain(time, what, &place->spot, "%s",
-                place->given ? "given" : "no place has the votes now");
+    if (place->given)
+        explain(time, what, &place->spot, "given");
+    else if (!place->spot.grid)
+        explain(time, what, &place->spot, "no place has the votes now");
     else
         explain(time, what, &place->spot, "detected, with %d votes", place->votes);
     *explained = *place;
@@ -123,7 +125,7 @@ static bool is_long_gap(const Track *track, const Sighting *last, Instant time)
            gap - lost_time(&track->history, last->time, time) > rules.trip_gap;
 }
 
-/* Nothing more will be seen before this time. */
+/* There will be no other sighting before this time. */
 static void close_if_gap(Traveller *traveller, Instant time, bool provisional)
 {
     const Sighting *last = &traveller->trip.summary.last;
@@ -135,24 +137,18 @@ static void close_if_gap(Traveller *traveller, Instant time, bool provisional)
         note_rule(traveller, RULE_LOST_DAY, last);
 }
 
-/* Without the carrier's leading 8. */
-static Zone plain_city(Zone county)
-{
-    return county_city(county) % 10000;
-}
-
-/* A newcomer's trip begins when they appear, and lasts while they have no home. */
+/* A newcomer's trip begins with the first sighting after a long gap. It ends if a home is found. */
 static bool is_visiting(const Traveller *traveller, const Sighting *last, const Sighting *next)
 {
     const Track *track = &traveller->track;
-    if (track->number_city && track->number_city == plain_city(next->spot.county))
+    if (track->number_city && track->number_city == city_digits(next->spot.county))
         return false;
     if (trip_is_open(&traveller->trip))
         return !traveller->trip.summary.home.grid;
     return track->environment.is_newcomer && is_long_gap(track, last, next->time);
 }
 
-/* Time away is work or a trip as a whole, by the day on which it began. */
+/* The day on which the user left decides whether all of the time away is work. */
 static bool is_at_work_on_road(const Traveller *traveller, const Sighting *last,
                                const Sighting *next)
 {
@@ -198,15 +194,13 @@ static TripEnd find_end(Traveller *traveller, const Sighting *outside, const Sig
     return end;
 }
 
-/* The home, or else the code of the number's city, such as 340100, in the feed's own form. */
+/* The home, or else the number's city. */
 static Spot origin(const Track *track, const Sighting *first)
 {
-    enum { CARRIER_PREFIX = 8000000 };
     const Spot *home = &track->environment.usual.home.spot;
     if (home->grid || !track->number_city)
         return *home;
-    Zone prefix = first->spot.county >= CARRIER_PREFIX ? CARRIER_PREFIX : 0;
-    return (Spot){.county = prefix + track->number_city * 100};
+    return (Spot){.county = city_as_county(track->number_city, first->spot.county)};
 }
 
 static void begin_trip(Traveller *traveller, const Sighting *last, const Sighting *first)
@@ -240,7 +234,8 @@ static void return_from_trip(Traveller *traveller, const Sighting *next, Positio
     end_trip(traveller, POSITION_NAMES[position], provisional);
 }
 
-/* Times come in order, and `passed` counts the stays that are behind them. */
+/* When the stay that covers a time began; the time itself if no stay covers it. Times come in
+ * order, and `passed` counts the stays that have ended. */
 static Instant stay_first(const StayList *stays, Instant time, size_t *passed)
 {
     const Stay *stay = stays->item;

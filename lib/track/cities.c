@@ -2,6 +2,18 @@
 
 #include "values/decimal.h"
 
+enum { CARRIER_PREFIX = 8000000 };
+
+Zone city_digits(Zone county)
+{
+    return county_city(county % CARRIER_PREFIX);
+}
+
+Zone city_as_county(Zone city, Zone example)
+{
+    return (example >= CARRIER_PREFIX ? CARRIER_PREFIX : 0) + city * 100;
+}
+
 /* The four digits of a city's code, from a code of four or more digits, with or without the
  * carrier's leading 8. 0 if the text is no such code. */
 static Zone parse_city(Str text)

@@ -1,7 +1,6 @@
 #include "track/clean.h"
 
 #include "track/explain.h"
-#include "track/rules.h"
 
 const char *const NOISE_NAMES[NOISE_KINDS] = {
     [REPEATS] = "dropped as a repeat",
@@ -22,21 +21,23 @@ static int by_time_and_place(const void *left, const void *right)
     return a->time != b->time ? ORDER(a->time, b->time) : spot_compare(&a->spot, &b->spot);
 }
 
-/* They come nearly in order, and as a rule they are few. */
+/* Insertion sort, since they come nearly in order and are usually few. */
 static void sort_sightings(Sighting *s, size_t n)
 {
     enum { FEW = 400 };
     if (n > FEW)
         qsort(s, n, sizeof *s, by_time_and_place);
-    for (size_t i = 1, k; i < n; i++) {
+    for (size_t i = 1; i < n; i++) {
         Sighting moved = s[i];
-        for (k = i; k > 0 && by_time_and_place(&moved, &s[k - 1]) < 0; k--)
+        size_t k = i;
+        for (; k > 0 && by_time_and_place(&moved, &s[k - 1]) < 0; k--)
             s[k] = s[k - 1];
         s[k] = moved;
     }
 }
 
-/* Of n sightings in one second, sorted. A user who was long away is new again. */
+/* Of n sorted sightings in one second, keeps the nearest to the sighting before. That one is not
+ * used if it is older than the days that vote, since the state no longer has it. */
 static const Sighting *choose_in_second(Cleaner *cleaner, const Sighting *s, size_t n)
 {
     const Sighting *best = s, *last = ARRAY_LAST(&cleaner->unchecked);
@@ -45,10 +46,11 @@ static const Sighting *choose_in_second(Cleaner *cleaner, const Sighting *s, siz
         if (s[i].spot.grid != s[i - 1].spot.grid &&
             spot_distance(&s[i].spot, &last->spot) < spot_distance(&best->spot, &last->spot))
             best = &s[i];
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
+        bool is_repeat = i > 0 && spot_compare(&s[i].spot, &s[i - 1].spot) == 0;
         if (&s[i] != best)
-            count_noise(cleaner, &s[i],
-                        i && spot_compare(&s[i].spot, &s[i - 1].spot) == 0 ? REPEATS : CONFLICTS);
+            count_noise(cleaner, &s[i], is_repeat ? REPEATS : CONFLICTS);
+    }
     return best;
 }
 
@@ -57,14 +59,18 @@ static void keep_one_a_second(Cleaner *cleaner, Instant complete_until)
     Sighting *s = cleaner->ahead.item;
     size_t n = cleaner->ahead.n, first = 0;
     sort_sightings(s, n);
-    for (size_t end = 0; first < n && s[first].time < complete_until; first = end) {
+    while (first < n && s[first].time < complete_until) {
+        size_t end = first + 1;
         while (end < n && s[end].time == s[first].time)
             end++;
         const Sighting *kept =
             end - first == 1 ? &s[first] : choose_in_second(cleaner, &s[first], end - first);
-        if (!cleaner->unchecked.n) /* a user's very first has nothing to be held against */
-            *ARRAY_PUSH(&cleaner->unsettled) = *ARRAY_PUSH(&cleaner->clean) = *kept;
+        if (!cleaner->unchecked.n) { /* a user's first sighting is always clean */
+            *ARRAY_PUSH(&cleaner->unsettled) = *kept;
+            *ARRAY_PUSH(&cleaner->clean) = *kept;
+        }
         *ARRAY_PUSH(&cleaner->unchecked) = *kept;
+        first = end;
     }
     ARRAY_DROP(&cleaner->ahead, first);
 }
@@ -84,18 +90,20 @@ static bool may_jump_back(const Sighting *s, size_t n, Instant complete_until)
             farthest > rules.spike_speed * (double)(complete_until - s[n - 1].time));
 }
 
-/* Which is the next to keep after s[0], or 0 if that cannot be told yet. */
+/* The index of the next sighting to keep after s[0] may be one of these. */
+enum { UNDECIDED = 0, NO_NOISE = 1 };
+
 static size_t index_after_spike(const Sighting *s, size_t n, Instant complete_until)
 {
     if (!jumps(&s[0], &s[1]))
-        return 1;
+        return NO_NOISE;
     for (size_t i = 2; i < n; i++) {
         if (spots_within(&s[0].spot, &s[i].spot, rules.spike_return_metres))
-            return jumps(&s[i - 1], &s[i]) ? i : 1;
+            return jumps(&s[i - 1], &s[i]) ? i : NO_NOISE;
         if (s[i].time - s[1].time > rules.spike_time)
-            return 1;
+            return NO_NOISE;
     }
-    return !may_jump_back(s, n, complete_until);
+    return may_jump_back(s, n, complete_until) ? UNDECIDED : NO_NOISE;
 }
 
 static void drop_spikes(Cleaner *cleaner, Instant complete_until)
@@ -104,7 +112,7 @@ static void drop_spikes(Cleaner *cleaner, Instant complete_until)
     size_t n = cleaner->unchecked.n, at = 0;
     while (at + 1 < n) {
         size_t step = index_after_spike(s + at, n - at, complete_until);
-        if (!step)
+        if (step == UNDECIDED)
             break;
         for (size_t i = 1; i < step; i++)
             count_noise(cleaner, &s[at + i], SPIKES);
@@ -114,17 +122,16 @@ static void drop_spikes(Cleaner *cleaner, Instant complete_until)
     ARRAY_DROP(&cleaner->unchecked, at);
 }
 
-/* Which is the return to s[0]; 1 if there is none, or 0 if that cannot be told yet. */
 static size_t index_after_pingpong(const Sighting *s, size_t n, Instant complete_until)
 {
     for (size_t i = 1; i < n; i++) {
         if (s[i].time - s[0].time > rules.pingpong_time ||
             !spots_within(&s[0].spot, &s[i].spot, rules.pingpong_metres))
-            return 1;
+            return NO_NOISE;
         if (spot_compare(&s[0].spot, &s[i].spot) == 0)
             return i;
     }
-    return complete_until - s[0].time > rules.pingpong_time;
+    return complete_until - s[0].time > rules.pingpong_time ? NO_NOISE : UNDECIDED;
 }
 
 static void settle_pingpong(Cleaner *cleaner, Instant complete_until)
@@ -133,7 +140,7 @@ static void settle_pingpong(Cleaner *cleaner, Instant complete_until)
     size_t n = cleaner->unsettled.n, at = 0;
     while (at + 1 < n) {
         size_t step = index_after_pingpong(s + at, n - at, complete_until);
-        if (!step)
+        if (step == UNDECIDED)
             break;
         for (size_t i = 1; i < step; i++) {
             count_noise(cleaner, &s[at + i], PINGPONGS);
@@ -159,6 +166,14 @@ Instant clean_until(Cleaner *cleaner, Instant complete_until)
     complete_until = first_held(&cleaner->unchecked, complete_until);
     settle_pingpong(cleaner, complete_until);
     return first_held(&cleaner->unsettled, complete_until);
+}
+
+bool was_seen_near(const Cleaner *cleaner, const Spot *place, double metres)
+{
+    ARRAY_EACH (sighting, &cleaner->clean)
+        if (is_near(place, &sighting->spot, metres))
+            return true;
+    return false;
 }
 
 void cleaner_clear(Cleaner *cleaner)

@@ -1,6 +1,6 @@
-/* One user's sightings made fit to judge: one a second, without spikes or ping-pong. What later
- * sightings could still change is held back, so the result does not depend on where the rounds
- * are cut. A zeroed Cleaner is empty. */
+/* Cleans one user's sightings: at most one a second, and no spikes or ping-pong. They come in
+ * rounds, usually a day each. What later sightings could still change is held back, so the result
+ * does not depend on where a round ends. A zeroed Cleaner is empty. */
 #pragma once
 
 #include "track/rules.h"
@@ -33,6 +33,9 @@ static inline bool is_short_step(const Sighting *last, const Sighting *next)
     return next->time - last->time <= rules.stay_gap &&
            is_near(&last->spot, &next->spot, rules.work_step_metres);
 }
+
+/* Whether a clean sighting of the last round is near the place, which may be no place. */
+bool was_seen_near(const Cleaner *cleaner, const Spot *place, double metres);
 
 void cleaner_clear(Cleaner *cleaner); /* keeps the memory */
 void cleaner_free(Cleaner *cleaner);

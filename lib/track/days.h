@@ -5,11 +5,16 @@
 
 typedef uint64_t Days;
 
-enum { TODAY = 1, YESTERDAY = 2, WEEK = 7 };
+enum { TODAY = 1, YESTERDAY = 2 };
 
 static inline Days last_days(size_t n)
 {
     return ((Days)1 << n) - 1;
+}
+
+static inline bool has_day(Days days, int64_t age)
+{
+    return days >> age & 1;
 }
 
 static inline int count_days(Days days)
@@ -34,6 +39,11 @@ static inline Days shift_days(Days days, int64_t by)
     return by >= MOST_VOTE_DAYS ? 0 : (days << by) & last_days(rules.vote_days);
 }
 
+static inline bool has_at_least(Days days, size_t n)
+{
+    return (size_t)count_days(days) >= n;
+}
+
 static inline bool more_than_percent(Days part, double percent, Days whole)
 {
     return 100.0 * count_days(part) > percent * count_days(whole);
@@ -50,6 +60,12 @@ typedef struct {
     Days delivered; /* the feed has a row of that day, of any user */
     Days workdays;
 } History;
+
+/* The same days, counted from the day before. */
+static inline Days as_of_yesterday(Days days)
+{
+    return days >> 1;
+}
 
 #define NO_HISTORY       \
     {                    \

@@ -10,13 +10,13 @@ static Day monday_of(Day day)
  * `breaks`, so a long holiday is one visit. */
 static bool is_week_after_week(Days days, Days breaks, Day today)
 {
-    if ((size_t)count_days(days) < rules.regular_weeks)
+    if (!has_at_least(days, rules.regular_weeks))
         return false;
     size_t weeks = 1;
     int counted = oldest_day(days);
     for (int age = counted - 1; age >= 0; age--) {
         Days between = last_days((size_t)counted) & ~last_days((size_t)age + 1);
-        if ((days >> age & 1) && (breaks & between) &&
+        if (has_day(days, age) && (breaks & between) &&
             monday_of(today - age) != monday_of(today - counted)) {
             weeks++;
             counted = age;
@@ -25,11 +25,11 @@ static bool is_week_after_week(Days days, Days breaks, Day today)
     return weeks >= rules.regular_weeks;
 }
 
-/* Whoever goes from a place to the usual work, day after day, is not on holiday there. */
+/* A user who often sleeps at a place and goes to work the next day is not on holiday there. */
 static bool is_lodging(const Spot *spot, const Votes *votes, const UserDays *days, const Spot *work)
 {
     return !is_near(work, spot, rules.move_metres) &&
-           (size_t)count_days(nights_near(votes, spot) & days->at_work) >= rules.work_votes;
+           has_at_least(nights_near(votes, spot) & days->at_work, rules.work_votes);
 }
 
 /* A lodging, or the place of most nights, is a second home and reaches as far as the first. */
@@ -44,12 +44,13 @@ static Area area_of(const VisitedPlace *place, const Votes *votes, bool is_workp
     return area;
 }
 
-/* A day off is worked too if it was week after week, with the nights before and after at home. */
+/* A day off is a working day if the user was on the road on that weekday in each of the last
+ * weeks, and slept at home before and after it. The sets count from yesterday. */
 static bool is_worked_day_off(Days on_the_road, Days nights_at_home)
 {
     Days shifts = on_the_road & nights_at_home & nights_at_home << 1;
     for (size_t week = 1; week <= rules.regular_weeks; week++)
-        if (week * WEEK > rules.vote_days || !(shifts >> (week * WEEK - 1) & 1))
+        if (week * WEEK > rules.vote_days || !has_day(shifts, (int64_t)(week * WEEK) - 1))
             return false;
     return true;
 }
@@ -57,7 +58,7 @@ static bool is_worked_day_off(Days on_the_road, Days nights_at_home)
 static bool is_device(const Habits *habits, const Usual *given)
 {
     return rules.device_days && habits->only_place.grid &&
-           (size_t)count_days(habits->days.seen) >= rules.device_days &&
+           has_at_least(habits->days.seen, rules.device_days) &&
            !is_near(&given->home.spot, &habits->only_place, rules.trip_metres);
 }
 
@@ -85,21 +86,21 @@ void find_environment(Environment *environment, Votes *votes, const Habits *habi
                       const Usual *given, const History *history)
 {
     const UserDays *days = &habits->days;
-    Days delivered = history->delivered >> 1 & last_days(rules.vote_days);
+    Days delivered = as_of_yesterday(history->delivered) & last_days(rules.vote_days);
     Usual usual = usual_places(votes, days, given, delivered);
     environment->usual = usual;
     environment->is_device = is_device(habits, given);
     environment->is_newcomer = !usual.home.spot.grid &&
-                               (size_t)count_days(delivered) >= rules.newcomer_days &&
+                               has_at_least(delivered, rules.newcomer_days) &&
                                less_than_percent(days->seen, rules.newcomer_percent, delivered);
 
-    /* Whoever is not seen may be at a home outside the feed. */
+    /* A user who is not seen may be at a home outside the feed. */
     Days breaks = days->at_home | days->at_work | (delivered & ~days->seen);
     Days at_areas = find_areas(environment, votes, habits, breaks);
 
     /* A day at a place that was not yet known to be usual only seemed to be on the road. */
     Days on_the_road = days->on_the_road & (days->moving | ~at_areas);
-    Days workdays = history->workdays >> 1 & delivered;
+    Days workdays = as_of_yesterday(history->workdays) & delivered;
     environment->works_on_road =
         rules.road_percent > 0 &&
         more_than_percent(on_the_road & workdays, rules.road_percent, workdays) &&
@@ -150,8 +151,9 @@ void note_road_days(Habits *habits, const Environment *environment, const Cleane
         was_away = is_away;
         last = next;
     }
-    if (away >= GREATER(rules.work_time, 1))
+    Instant enough = GREATER(rules.work_time, 1);
+    if (away >= enough)
         habits->days.on_the_road |= TODAY;
-    if (moving >= GREATER(rules.work_time, 1))
+    if (moving >= enough)
         habits->days.moving |= TODAY;
 }

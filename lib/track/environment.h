@@ -17,8 +17,8 @@ typedef enum {
 
 typedef struct {
     Spot spot;
-    double metres;       /* how far it reaches */
-    double tower_metres; /* how far its towers may */
+    double metres;       /* its radius */
+    double tower_metres; /* how far away a tower that serves it may be */
     Position position;
 } Area;
 

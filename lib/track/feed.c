@@ -124,14 +124,9 @@ void feed_read_places(Feed *feed, const Names *files)
     read_given(feed, files, names, COUNT(names));
 }
 
-typedef struct {
-    Day day;
-    bool worked;
-} CalendarDay;
-
-static void put_calendar_day(Buf *out, Day day, bool worked)
+static void note_workday(Block *block, Day day, bool worked)
 {
-    *(CalendarDay *)buf_push(out, sizeof(CalendarDay)) = (CalendarDay){day, worked};
+    record_append(&block->aside, 0, BYTES(day), BYTES(worked));
 }
 
 static void gather_days(Block *block, void *context)
@@ -146,17 +141,16 @@ static void gather_days(Block *block, void *context)
         else if (!str_equal(mark, STR("y")) && !str_equal(mark, STR("n")))
             reject_row(block, &row, in->workday, "is neither y nor n");
         else
-            put_calendar_day(&block->aside, instant_day(instant), *mark.s == 'y');
+            note_workday(block, instant_day(instant), *mark.s == 'y');
     }
 }
 
 static void commit_days(Block *block, void *context)
 {
     const Columns *in = context;
-    for (size_t at = 0; at < block->aside.n; at += sizeof(CalendarDay)) {
-        const CalendarDay *day = (const void *)(block->aside.s + at);
-        table_add(&in->feed->calendar, hash_str(BYTES(day->day)), 0, BYTES(day->day),
-                  BYTES(day->worked));
+    EACH_RECORD (day, &block->aside) {
+        Str key = record_key(day);
+        table_add(&in->feed->calendar, hash_str(key), 0, key, record_value(day));
     }
 }
 

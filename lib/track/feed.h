@@ -8,8 +8,8 @@
 typedef struct {
     /* For the command to set. */
     Command *command;
-    Instant since, until; /* a sighting before the one or from the other is left out */
-    bool keeps_later;     /* but those from `until` are kept, to be saved */
+    Instant since, until; /* only sightings from `since` and before `until` are used */
+    bool keeps_later;     /* later ones are kept too, to be saved */
     Str only;             /* if set, the one user to keep, as a field */
     bool votes;           /* homes and workplaces are to be detected */
 

@@ -19,15 +19,7 @@ void habits_age(Habits *habits, int64_t by)
     habits->places.n = kept;
 }
 
-static bool was_near(const SightingList *sightings, const Spot *place, double metres)
-{
-    ARRAY_EACH (sighting, sightings)
-        if (is_near(place, &sighting->spot, metres))
-            return true;
-    return false;
-}
-
-/* One sighting elsewhere may be a stray one, so it takes two in a row. */
+/* One sighting elsewhere may be a stray one, so two in a row are needed. */
 static bool has_left(const Cleaner *cleaner, const Spot *place)
 {
     const Spot *last = &cleaner->previous.spot;
@@ -51,9 +43,9 @@ void note_days(Habits *habits, const Cleaner *cleaner, const Spot *home, const S
     if (habits->only_place.grid && has_left(cleaner, &habits->only_place))
         habits->only_place = (Spot){0};
     days->seen |= TODAY;
-    if (was_near(&cleaner->clean, home, rules.move_metres))
+    if (was_seen_near(cleaner, home, rules.move_metres))
         days->at_home |= TODAY;
-    if (was_near(&cleaner->clean, work, rules.work_metres))
+    if (was_seen_near(cleaner, work, rules.work_metres))
         days->at_work |= TODAY;
 }
 

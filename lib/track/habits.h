@@ -1,5 +1,5 @@
 /* What one user has done on the last days, apart from the votes for a home and a workplace: where
- * else time was spent, and on which days. environment.h draws the conclusions.
+ * else time was spent, and on which days. environment.h interprets them.
  * A zeroed Habits is empty. Its sets of days count from Votes.day. */
 #pragma once
 

@@ -5,8 +5,9 @@
 #include "rows/command.h"
 #include "values/instant.h"
 
+enum { WEEK = 7 };            /* days */
 enum { MOST_VOTE_DAYS = 60 }; /* a bit for each */
-enum { MOST_VOTE_WEEKS = MOST_VOTE_DAYS / 7 };
+enum { MOST_VOTE_WEEKS = MOST_VOTE_DAYS / WEEK };
 
 /* Distances are in metres and times in seconds; those of a clock count from midnight. */
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 
 extern Rules rules; /* unchanging once parsed */
 
-/* Each stage rests on those before it. */
+/* Each stage also uses the thresholds of the stages before it. */
 typedef enum { RULES_OF_STAYS, RULES_OF_HOMES, RULES_OF_TRIPS } RulesStage;
 
 /* command_parse, with the thresholds up to a stage after the command's own options. Returns the

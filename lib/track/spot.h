@@ -37,11 +37,11 @@ static inline double spot_distance(const Spot *a, const Spot *b)
     return point_distance(a->centre, b->centre);
 }
 
-/* No way is shorter than its northing, or longer than that and its easting on the equator. These
- * bounds settle most cases without trigonometry. */
+/* A distance is at least its north-south part, and at most that plus its east-west part as
+ * measured on the equator. These bounds decide most cases without trigonometry. */
 static inline bool spots_within(const Spot *a, const Spot *b, double metres)
 {
-    const double least_per_unit = 11.1319, most_per_unit = 11.1320;
+    const double least_per_unit = 11.1319, most_per_unit = 11.1320; /* metres in 0.0001 degree */
     int north = abs(a->centre.y - b->centre.y), east = abs(a->centre.x - b->centre.x);
     return (north + east) * most_per_unit <= metres ||
            (north * least_per_unit <= metres && spot_distance(a, b) <= metres);

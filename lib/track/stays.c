@@ -26,7 +26,7 @@ static void close_stay(Stays *stays, const char *why)
     stays->cells.n = 0;
 }
 
-/* Nothing more will be seen before this time. */
+/* There will be no other sighting before this time. */
 static void close_if_gap(Stays *stays, Instant time)
 {
     if (stays->open.anchor.grid && time - stays->open.last.time > rules.stay_gap)

@@ -1,7 +1,5 @@
 #include "track/track.h"
 
-#include "track/rules.h"
-
 Track track_open(Feed *feed, Merge *records)
 {
     return (Track){

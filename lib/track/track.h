@@ -39,7 +39,8 @@ typedef struct {
 Track track_open(Feed *feed, Merge *records);
 void track_close(Track *track);
 
-bool next_user(Track *track); /* who has a sighting or was saved; once all days are taken */
+/* Moves to the next user who has a sighting or a saved state. Take all days of a user first. */
+bool next_user(Track *track);
 
 /* The cleaner, stays, votes and habits have been put back as they were at the end of this day. */
 void track_resume(Track *track, Day day);
@@ -53,4 +54,4 @@ void track_flush(Track *track);
 
 Usual track_usual_places(Track *track); /* as of the end of the day */
 
-bool track_seen_recently(const Track *track); /* seen within the days that vote */
+bool track_seen_recently(const Track *track); /* within the days that vote */

@@ -39,7 +39,7 @@ static Days days_with_vote(const CandidateList *candidates)
     return days;
 }
 
-/* For the heaviest cluster of the weights, if it has that many seconds. */
+/* Votes for the heaviest cluster of the weights, if it has at least that many seconds. */
 static bool add_vote(CandidateList *candidates, Days day, WeightList *weights, double metres,
                      Instant least)
 {
@@ -58,9 +58,11 @@ static bool add_vote(CandidateList *candidates, Days day, WeightList *weights, d
 
 static void weigh_stays(WeightList *weights, const StayList *stays, Instant from, Instant to)
 {
-    ARRAY_EACH (stay, stays)
-        if (overlap(stay->first, stay->last, from, to))
-            add_weight(weights, &stay->spot, overlap(stay->first, stay->last, from, to));
+    ARRAY_EACH (stay, stays) {
+        Instant seconds = overlap(stay->first, stay->last, from, to);
+        if (seconds)
+            add_weight(weights, &stay->spot, seconds);
+    }
 }
 
 void vote_for_home(Votes *votes, const Stays *stays)
@@ -86,35 +88,41 @@ static void weigh_step(WeightList *weights, const Sighting *last, const Sighting
         add_weight(weights, &last->spot, next->time - last->time);
 }
 
+static bool vote_for_shift(Votes *votes, Days day)
+{
+    return add_vote(&votes->work, day, &votes->shift, rules.work_metres, rules.work_time);
+}
+
 /* Midnight would cut a night shift into one part too short to vote, and one that may fall on a day
  * off. So a workday that has not voted may have the next day's time until the user is home.
  * Returns how many sightings it has used up. */
 static size_t finish_shift(Votes *votes, const Cleaner *cleaner, const Spot *home)
 {
-    const Sighting *last = &cleaner->previous, *s = cleaner->clean.item;
-    size_t n = cleaner->clean.n, i = 0;
-    if (!(votes->workdays & YESTERDAY & ~days_with_vote(&votes->work)))
+    if (!(votes->workdays & YESTERDAY) || days_with_vote(&votes->work) & YESTERDAY)
         return 0;
-    for (; i < n && !spots_within(home, &last->spot, rules.work_least_metres); last = &s[i++])
-        weigh_step(&votes->shift, last, &s[i], home);
-    if (i && add_vote(&votes->work, YESTERDAY, &votes->shift, rules.work_metres, rules.work_time))
-        return i;
-    return 0;
+    const Sighting *last = &cleaner->previous;
+    size_t used = 0;
+    ARRAY_EACH (next, &cleaner->clean) {
+        if (spots_within(home, &last->spot, rules.work_least_metres))
+            break;
+        weigh_step(&votes->shift, last, next, home);
+        last = next;
+        used++;
+    }
+    return used && vote_for_shift(votes, YESTERDAY) ? used : 0;
 }
 
 void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday)
 {
     const Sighting *s = cleaner->clean.item;
-    size_t n = home->grid ? cleaner->clean.n : 0;
-    size_t used = n ? finish_shift(votes, cleaner, home) : 0;
+    size_t used = home->grid ? finish_shift(votes, cleaner, home) : 0;
     votes->shift.n = 0;
-    for (size_t i = 0; is_workday && i < n && !(votes->workdays & TODAY); i++)
-        votes->workdays |= spots_within(home, &s[i].spot, rules.work_seen_metres) ? TODAY : 0;
-    if (!(votes->workdays & TODAY))
+    if (!is_workday || !was_seen_near(cleaner, home, rules.work_seen_metres))
         return;
-    for (size_t i = used; i < n; i++)
+    votes->workdays |= TODAY;
+    for (size_t i = used; i < cleaner->clean.n; i++)
         weigh_step(&votes->shift, i ? &s[i - 1] : &cleaner->previous, &s[i], home);
-    if (add_vote(&votes->work, TODAY, &votes->shift, rules.work_metres, rules.work_time))
+    if (vote_for_shift(votes, TODAY))
         votes->shift.n = 0;
 }
 
@@ -129,14 +137,9 @@ bool has_most_nights(const Votes *votes, const Spot *spot)
                              days_with_vote(&votes->home));
 }
 
-/* A place, and the days that voted for it. */
-typedef struct {
-    Spot spot;
-    Days days;
-} Leader;
-
 /* The place with the most votes on some days. */
-static Leader leading_place(Votes *votes, const CandidateList *candidates, double metres, Days days)
+static Candidate leading_place(Votes *votes, const CandidateList *candidates, double metres,
+                               Days days)
 {
     votes->weights.n = 0;
     ARRAY_EACH (candidate, candidates)
@@ -144,24 +147,24 @@ static Leader leading_place(Votes *votes, const CandidateList *candidates, doubl
             *ARRAY_PUSH(&votes->weights) =
                 (Weight){candidate->spot, count_days(candidate->days & days)};
     Cluster cluster = heaviest_cluster(&votes->weights, metres);
-    return (Leader){cluster.heaviest, days_near(candidates, &cluster.middle, metres) & days};
+    return (Candidate){cluster.heaviest, days_near(candidates, &cluster.middle, metres) & days};
 }
 
-static UsualPlace detected(const Leader *leader)
+static UsualPlace detected(const Candidate *leader)
 {
     return (UsualPlace){leader->spot, .votes = count_days(leader->days)};
 }
 
 static bool has_majority(Days days, size_t least, double percent, Days all)
 {
-    return (size_t)count_days(days) >= least && more_than_percent(days, percent, all);
+    return has_at_least(days, least) && more_than_percent(days, percent, all);
 }
 
 /* The home that the nights alone show; no place if they show none. */
 static UsualPlace home_by_nights(Votes *votes)
 {
     Days all = days_with_vote(&votes->home);
-    Leader leader = leading_place(votes, &votes->home, rules.home_metres, all);
+    Candidate leader = leading_place(votes, &votes->home, rules.home_metres, all);
     if (!has_majority(leader.days, rules.home_votes, rules.home_percent, all))
         return (UsualPlace){0};
     int span = oldest_day(leader.days) - newest_day(leader.days) + 1;
@@ -174,10 +177,10 @@ static UsualPlace home_by_work(Votes *votes, const UserDays *days, Days at_home)
     Days recent = last_days(rules.home_span_days);
     if (at_home & recent)
         return (UsualPlace){0};
-    Leader leader = leading_place(votes, &votes->home, rules.home_metres, recent);
+    Candidate leader = leading_place(votes, &votes->home, rules.home_metres, recent);
     Days all = days_with_vote(&votes->home) & recent;
     if (!has_majority(leader.days, rules.home_votes, rules.home_percent, all) ||
-        (size_t)count_days(leader.days & days->at_work) < rules.work_votes)
+        !has_at_least(leader.days & days->at_work, rules.work_votes))
         return (UsualPlace){0};
     return detected(&leader);
 }
@@ -226,7 +229,7 @@ static UsualPlace find_home(Votes *votes, const UserDays *days, const UsualPlace
 
 static UsualPlace find_workplace(Votes *votes)
 {
-    Leader leader = leading_place(votes, &votes->work, rules.work_metres, ~(Days)0);
+    Candidate leader = leading_place(votes, &votes->work, rules.work_metres, ~(Days)0);
     if (!has_majority(leader.days, rules.work_votes, rules.work_percent, votes->workdays))
         return (UsualPlace){0};
     return detected(&leader);

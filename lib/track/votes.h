@@ -5,6 +5,7 @@
 #include "track/habits.h"
 #include "track/stays.h"
 
+/* A place, and the days that voted for it. */
 typedef struct {
     Spot spot;
     Days days;
