@@ -15,12 +15,14 @@ trip_days() {
     [ "$output" = "$1"$'\n' ] || { echo "found: $output" && false; }
 }
 
-# named SETTING: --explain names its rule, and the tally counts one user for it.
+# named SETTING: --explain names its rule and the tally counts one user for it, unless the setting is 0.
 named() {
-    tripfind --profiles homes --explain u seen | grep -P "\trule\t.*\($1\)$"
-    mkdir "tally-$1"
-    PIPEHOUSE_TALLY=tally-$1 tripfind --profiles homes seen >/dev/null
-    grep -P "users touched by the rule: .*\($1\)\t1$" "tally-$1"/*
+    local option=${1,,}
+    mkdir on off
+    PIPEHOUSE_TALLY=on tripfind --profiles homes --explain u seen | grep -P "\trule\t.*\($1\)$"
+    grep -P "users touched by the rule: .*\($1\)\t1$" on/*
+    PIPEHOUSE_TALLY=off tripfind --profiles homes "--${option//_/-}=0" seen >/dev/null
+    grep -P "users touched by the rule: .*\($1\)\t0$" off/*
 }
 
 @test "weeks of nights elsewhere overrule the profile's home" {
@@ -119,7 +121,7 @@ newcomer() {
     shows hours,max_distance,nights,home_county_id,main_county_id '22.00 \\N 1 \\N 340121\n' tripfind --profiles homes seen
     shows hours '' tripfind --profiles homes --newcomer-percent 0 seen
     shows hours '' tripfind --profiles homes --newcomer-days 5 seen
-    tripfind --profiles homes --explain u seen | grep -F 'newcomer (NEWCOMER_PERCENT)'
+    named NEWCOMER_PERCENT
     day_upon_day 1 8
     shows day,home_county_id,arrivals,nights '05 \\N 1 0\n06 \\N 0 1\n07 \\N 0 0\n' county_visitors
 }

@@ -121,6 +121,6 @@ load tracks
     python3 "$ROOT/tests/property/trips.py"
 }
 
-@test "the trips of 25 kinds of life are found with 90% precision and recall, also day upon day" {
+@test "in 25 kinds of life, trips are found with 90% precision and recall apart from house moves, also day upon day" {
     python3 "$ROOT/tests/property/planted.py"
 }

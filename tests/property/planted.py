@@ -107,9 +107,17 @@ def percent(part, whole):
     return f"{part / whole:.0%}" if whole else "-"
 
 
-def figures(count):
-    precision = percent(count["right"], count["right"] + count["wrong"])
-    return f"{count['wrong']:6}{precision:>6}{percent(count['right'], count['true']):>7}{count['nights']:7}"
+def precision_and_recall(count):
+    return f"{percent(count['right'], count['right'] + count['wrong']):>5}{percent(count['right'], count['true']):>7}"
+
+
+def print_table(counts, without):
+    """As pipehouse-trips(7) shows it."""
+    print(f"{'':26}{'true':>12}{'found':>25}{'rules off':>13}")
+    print(f"{'':26}trips nights false prec recall nights  prec recall")
+    for name, count in counts.items():
+        found = f"{count['wrong']:6}{precision_and_recall(count)}{count['nights']:7}"
+        print(f"{name:26}{count['true']:5}{count['true_nights']:7}{found} {precision_and_recall(without[name])}")
 
 
 def customary_method(people):
@@ -137,11 +145,7 @@ for rng in seeds(1):
         period = range(MONDAY + week * 7 * DAY, MONDAY + (week + 1) * 7 * DAY)
         counts[f"all, in week {week + 1}"] = score(people, found, period)["all"]
         without[f"all, in week {week + 1}"] = score(people, plain, period)["all"]
-    heading = f"{'false':>6}{'prec':>6}{'recall':>7}{'nights':>7}"
-    print(f"{'':26}{'true':>13}  {'found':>26}  {'with the rules off':>26}")
-    print(f"{'':26}{'trips':>6}{'nights':>7}  {heading}  {heading}")
-    for name, count in counts.items():
-        print(f"{name:26}{count['true']:6}{count['true_nights']:7}  {figures(count)}  {figures(without[name])}")
+    print_table(counts, without)
     print("the method of tour:", customary_method(people))
 
     total = counts["all"] - counts["moves house, same job"]
