@@ -35,6 +35,13 @@ load suite
     done
 }
 
+@test "pipehouse(7) points to every other page" {
+    for page in "$ROOT"/man/*.[157]; do
+        name=${page##*/}
+        [ "$name" = pipehouse.7 ] || grep -Fx ".It Xr ${name%.*} ${name##*.}" "$ROOT/man/pipehouse.7" || { echo "$name" && false; }
+    done
+}
+
 @test "every page that the manual refers to as its own is there" {
     cat "$ROOT"/man/{,zh_CN/}*.[157] | grep -oP '^\.Xr \K(pipehouse|tsv-)\S* \d' | sort -u | while read -r name section; do
         ls "$ROOT/man/$name.$section"
