@@ -28,7 +28,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(word 2,$(MAKECMDGOAL
 # warehouse's scripts call, go to libexec.
 
 programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/,%,$(sort $(dir $(wildcard cmd/*/*.c))))
-helpers := $(filter partition generate spark-task split-by-time,$(programs))
+helpers := $(filter partition outlines generate spark-task split-by-time,$(programs))
 commands := $(filter-out $(helpers),$(programs))
 scripts := pipehouse tsv-arrow
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
