@@ -61,9 +61,10 @@ carries() {
 @test "the row counts do not give a hidden count away" {
     tourists
     report DAY=20180503
-    carried status | tsv-where --match 'table:county|^dwd' | tsv-map --keep table,rows_in,rows_out,rejected >rows
+    carried status | tsv-where --match 'table:county|^dwd|staypoint' | tsv-sort --by table |
+        tsv-map --keep table,rows_in,rows_out,rejected >rows
     given '' cat rows
-    expect 0 'table\trows_in\trows_out\trejected\ndwd_res_regn_mergelocation_msk_d\t108\t107\t1\ndws_county_tourist_msk_d\t\\N\t\\N\t0\nads_county_tourist_d\t\\N\t\\N\t0\n'
+    expect 0 'table\trows_in\trows_out\trejected\nads_county_tourist_d\t\\N\t\\N\t0\ndwd_res_regn_mergelocation_msk_d\t100\t100\t1\ndwm_staypoint_msk_d\t\\N\t\\N\t0\ndws_county_tourist_msk_d\t\\N\t\\N\t0\n'
 }
 
 @test "SUPPRESS=0 gives the exact counts, and SUPPRESS_UP_TO moves the limit" {
@@ -75,13 +76,13 @@ carries() {
     carries cells_city/2018-05-03 '83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
 }
 
-@test "a shop's name cannot end the element that holds it, and ties do not swell the ranking" {
+@test "a shop's name cannot end the element that holds it, and very many ties are cut and counted" {
     raw ods_web_log/day=2018-05-03/hour=09/a '</template><script>&lt;\n</template><script>&lt;\n'
-    seq 100 130 >w/ods/ods_web_log/day=2018-05-03/hour=09/b
+    seq 100 330 >w/ods/ods_web_log/day=2018-05-03/hour=09/b
     build web DAY=20180503 'SHOP_PATTERN=(.*)'
     report DAY=20180503
-    carries shops_of_hour/2018-05-03 "09\t&lt;/template>&lt;script>&amp;lt;\t2\t1\n$(printf '09\\t%s\\t1\\t2\\n' {100..118})"
-    [ "$(carried shops_of_day/2018-05-03 | wc -l)" = 21 ]
+    carries ads_web_log/2018-05-03 "09\t&lt;/template>&lt;script>&amp;lt;\t2\t1\t0\t0\n$(printf '09\\t%s\\t1\\t2\\t0\\t0\\n' {100..297})09\t298\t1\t2\t32\t32\n" \
+        tsv-where --is hour:09
 }
 
 @test "days that are not built are left out, and only what is stale is called so" {
@@ -94,7 +95,7 @@ carries() {
     carried status | tsv-where --is table:ads_new_mid_count | tsv-map --keep period,state >rows
     given '' cat rows
     expect 0 'period\tstate\n20180502\tbuilt\n20180503\tstale\n'
-    carries days '2018-04-29\t星期日\tSun\ty\n2018-04-30\t星期一\tMon\ty\n2018-05-01\t星期二\tTue\ty\n' tsv-where --is is_holiday:y
+    carries holidays '2018-04-29\n2018-04-30\n2018-05-01\n'
 }
 
 @test "trips are marked as overcounting in their first week only" {
@@ -129,6 +130,8 @@ carries() {
     echo '/*! Chart.js v2.9.4 */' >two.js
     build report OUT=r.html CHART_JS=two.js
     expect 1 '' 'is not Chart.js 3'
+    build report OUT=r.html DAY=20180503 COUNTY_BORDERS=two.js
+    expect 1 '' 'two.js'
     build report OUT=w
     expect 2 '' 'give a file'
     build report OUT=nowhere/r.html

@@ -1,4 +1,5 @@
-// Counties, cities and provinces, and their names in the region dimension.
+// Counties, cities and provinces: how they lie in each other, and their names. An id has two digits
+// a level, after the carrier's 8 if it has that. See zones.sh for the rules.
 
 /** @type {Record<string, Words>} */
 const LEVELS = {
@@ -7,60 +8,69 @@ const LEVELS = {
   province: ["省份", "Province"],
 };
 
-/** @type {Map<string, Row>} */
-const regions = new Map();
+const zoneNames = new Map(table("zones")?.map((row) => [row.adcode, row.name]));
 
 /**
- * The six digits of GB/T 2260. Those of a zone come in pairs, so an odd one is the carrier's 8.
+ * The six digits of GB/T 2260.
  * @param {string} id
  */
-function regionCode(id) {
-  return id
-    .slice(id.length % 2)
-    .padEnd(6, "0")
-    .slice(0, 6);
+function adcodeOf(id) {
+  return id.slice(id.length % 2).padEnd(6, "0");
+}
+
+/** @param {string} id */
+function levelOf(id) {
+  return ["province", "city", "county"][Math.floor(id.length / 2) - 1];
 }
 
 /**
- * @param {string} level
+ * True of a county that its province governs directly, and of the city that its digits suggest.
  * @param {string} id
  */
-function region(level, id) {
-  if (!regions.size)
-    for (const each of Object.keys(LEVELS))
-      for (const row of table(`dim_location_${each}`) ?? []) regions.set(each + regionCode(row.id ?? ""), row);
-  return regions.get(level + regionCode(id));
+function isDirect(id) {
+  return adcodeOf(id).slice(2, 4) === "90";
 }
 
 /**
- * A zone's name, or else its id.
- * @param {string} level
+ * The zone at that level in which a zone lies; the zone itself, if it is as large.
  * @param {string} id
+ * @param {string} level
  */
-function zoneName(level, id) {
-  const row = region(level, id);
-  // The dimension may call a municipality's one city 市辖区, "its districts".
-  return (row?.[level] === "市辖区" ? row.province : row?.[level]) ?? id;
+function zoneAround(id, level) {
+  const province = id.slice(0, 2 + (id.length % 2));
+  if (level === "province") return province;
+  if (level === "county" || levelOf(id) !== "county" || isDirect(id)) return id;
+  return /^(11|12|31|50)/.test(adcodeOf(id)) ? `${province}01` : id.slice(0, -2);
+}
+
+/**
+ * @param {string} id
+ * @param {string} zone
+ */
+function liesIn(id, zone) {
+  return zoneAround(id, levelOf(zone)) === zone;
+}
+
+/**
+ * A zone's name, or else its official code.
+ * @param {string} id
+ * @returns {string}
+ */
+function zoneName(id) {
+  if (levelOf(id) === "city" && isDirect(id)) return `${zoneName(zoneAround(id, "province"))}直辖县`;
+  return zoneNames.get(adcodeOf(id)) ?? adcodeOf(id);
 }
 
 /**
  * The name of what a zone lies in, if that says more than its own.
- * @param {string} level
  * @param {string} id
  */
-function zoneParent(level, id) {
-  const row = region(level, id);
-  const parent = level === "county" && row?.city !== "市辖区" ? row?.city : row?.province;
-  return parent && parent !== zoneName(level, id) ? parent : "";
+function parentName(id) {
+  const names = ["city", "province"].map((level) => zoneNames.get(adcodeOf(zoneAround(id, level))));
+  return names.find((name) => name && name !== zoneName(id)) ?? "";
 }
 
-/**
- * @param {string} county
- * @param {string} level
- * @param {string} zone
- */
-function liesIn(county, level, zone) {
-  // A municipality is one city, whatever the middle digits of its counties.
-  const isMunicipality = level === "city" && /^(11|12|31|50)/.test(regionCode(zone));
-  return county.startsWith(isMunicipality ? zone.slice(0, -2) : zone);
+/** @param {string} id */
+function zoneLabel(id) {
+  return html("span", {}, zoneName(id), " ", html("small", {}, parentName(id)));
 }

@@ -5,7 +5,6 @@
  * @property {Words} name
  * @property {"bar" | "line"} type
  * @property {(Count | undefined)[]} counts
- * @property {string} [unit]
  */
 
 /**
@@ -18,12 +17,12 @@
 /** @type {typeof import("chart.js").Chart} */
 const Chart = Reflect.get(window, "Chart");
 
-const SERIES_COLOURS = ["#1f6fb2", "#c9571a", "#20805c", "#7a5ba6"];
+const SERIES_COLOURS = ["#1f6fb2", "#ad4710", "#20805c", "#7a5ba6"];
 const HOLIDAY_COLOUR = "#fdf0dc";
 
 /** @returns {Axis} */
 function dayAxis() {
-  const days = allDays();
+  const days = chartDays();
   return {
     name: ["日期", "Day"],
     labels: days.map((day) => [day.slice(5), weekday(day)]),
@@ -37,7 +36,7 @@ function hourAxis() {
 }
 
 /**
- * Shades the holidays, and tells a gap from a zero: × where a count is hidden, – where none is built.
+ * Shades the holidays, and tells a gap from a zero: × where a count is hidden, – where there is no data.
  * @param {Axis} axis
  * @param {Series[]} series
  * @returns {import("chart.js").Plugin}
@@ -48,6 +47,8 @@ function marks(axis, series) {
     beforeDraw({ ctx, chartArea, scales }) {
       const step = chartArea.width / axis.labels.length;
       ctx.save();
+      ctx.fillStyle = "white";
+      ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
       ctx.textAlign = "center";
       ctx.font = `11px ${Chart.defaults.font.family}`;
       for (let first = axis.holidays.indexOf(true); first >= 0; ) {
@@ -82,14 +83,6 @@ function marks(axis, series) {
       ctx.restore();
     },
   };
-}
-
-/**
- * @param {Series} series
- * @param {number} i
- */
-function pointText({ counts, unit }, i) {
-  return countText(counts[i]) + (counts[i] && unit ? unit : "");
 }
 
 /**
@@ -129,7 +122,7 @@ function plot(canvas, axis, series) {
         tooltip: {
           callbacks: {
             title: ([item]) => axis.labels[item.dataIndex].join(" "),
-            label: (item) => `${item.dataset.label}: ${pointText(series[item.datasetIndex], item.dataIndex)}`,
+            label: (item) => `${item.dataset.label}: ${countText(series[item.datasetIndex].counts[item.dataIndex])}`,
           },
         },
       },
@@ -150,16 +143,14 @@ function chart(axis, series) {
   const key = [
     counts.some((count) => count && isHidden(count)) ? "× 隐藏 hidden" : "",
     counts.some((count) => count?.hidden && count.shown) ? "不含隐藏部分 hidden parts left out" : "",
-    counts.includes(undefined) ? "– 未构建 not built" : "",
+    counts.includes(undefined) ? "– 无数据 no data" : "",
   ].filter(Boolean);
-  const rows = axis.labels.map((label, i) => [label.join(" "), ...series.map((each) => pointText(each, i))]);
+  const rows = axis.labels.map((label, i) => [label.join(" "), ...series.map((each) => figure(each.counts[i]))]);
   return [
     html("div", { class: "chart" }, canvas),
     key.length ? html("p", { class: "note" }, key.join("\u2003")) : "",
-    html(
-      "details",
-      {},
-      html("summary", {}, "数据 · Numbers"),
+    folded(
+      "数据 · Numbers",
       sheet(
         "",
         [axis, ...series].map(({ name }) => both(name)),
@@ -175,4 +166,26 @@ function chart(axis, series) {
  */
 function discardCharts(within) {
   for (const canvas of within.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
+}
+
+/**
+ * Counts by hour, with the busiest hour named.
+ * @param {Words} name
+ * @param {Row[]} rows with the column hour
+ * @param {string} column
+ * @returns {Part[]}
+ */
+function hourChart(name, rows, column) {
+  const hours = groups(rows, "hour");
+  const axis = hourAxis();
+  const counts = axis.labels.map((_, hour) => total(hours.get(String(hour)) ?? [], column));
+  const most = Math.max(...counts.map(({ shown }) => shown));
+  const peaks = axis.labels.flat().filter((_, hour) => counts[hour].shown === most);
+  const busiest = runsText(peaks, (hour) => `${parseInt(hour) + 1}:00`);
+  // A hidden part may be a large one, hidden for the sake of a small one.
+  const [chinese, english] = counts.every(isExact) ? ["", ""] : ["（按已显示的数字）", ", of those shown"];
+  return [
+    most ? html("p", { class: "finding" }, both([`高峰时刻${chinese}`, `Busiest hour${english}`]), ` ${busiest}`) : "",
+    ...chart(axis, [{ name, type: "bar", counts }]),
+  ];
 }

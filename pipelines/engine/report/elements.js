@@ -18,12 +18,12 @@ function filled(element, attributes, parts) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
+ * @param {Tag} name
  * @param {Record<string, string | number | false>} attributes
  * @param {...(Part | Part[])} parts
  */
-function html(tag, attributes, ...parts) {
-  return filled(document.createElement(tag), attributes, parts.flat());
+function html(name, attributes, ...parts) {
+  return filled(document.createElement(name), attributes, parts.flat());
 }
 
 /** @param {Words} words */
@@ -32,18 +32,14 @@ function both([chinese, english]) {
 }
 
 /**
- * A count in plain text. One with hidden parts is at least the sum of the others.
- * @param {Count | undefined} count
+ * @param {Part} label
+ * @param {(pressed: HTMLButtonElement) => void} action
+ * @param {Record<string, string | false>} [attributes]
  */
-function countText(count) {
-  if (!count) return "未构建 not built";
-  if (isHidden(count)) return "隐藏 hidden";
-  return (count.hidden ? "≥\u00a0" : "") + count.shown.toLocaleString("en");
-}
-
-/** @param {Count | undefined} count */
-function figure(count) {
-  return html("span", { class: (!count || isHidden(count)) && "hidden" }, countText(count));
+function button(label, action, attributes = {}) {
+  const element = html("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", () => action(element));
+  return element;
 }
 
 /** @param {Words} words */
@@ -62,23 +58,26 @@ function absent(words) {
 }
 
 /**
- * @param {string} subject
- * @param {string} day
+ * Says by which method a card or a tile counts.
+ * @param {Words} words
  */
-function notBuilt(subject, day) {
-  return absent([`${day} 的 ${subject} 尚未构建。`, `The subject ${subject} is not built for ${day}.`]);
+function tag(words) {
+  return html("p", { class: "tag" }, both(words));
 }
 
 /**
+ * A card's tables can be copied and downloaded, and its chart saved.
  * @param {Words} title
  * @param {...(Part | Part[])} parts
  */
 function card(title, ...parts) {
-  return html("article", { class: "card", "aria-label": title[1] }, html("h3", {}, both(title)), ...parts);
+  const element = html("article", { class: "card", "aria-label": title[1] }, html("h3", {}, both(title)), ...parts);
+  element.append(downloadButtons(element));
+  return element;
 }
 
 /**
- * @param {string} kind its classes in the style sheet
+ * @param {"two" | "three" | "tiles" | "wide-right"} kind
  * @param {Part[]} parts
  */
 function grid(kind, parts) {
@@ -86,77 +85,20 @@ function grid(kind, parts) {
 }
 
 /**
- * How a count moved since the day before. Between lower bounds that is an estimate.
- * @param {Count | undefined} now
- * @param {Count | undefined} before
+ * @param {string} summary
+ * @param {...(Part | Part[])} parts
  */
-function change(now, before) {
-  if (!now || !before?.shown || isHidden(now)) return "";
-  const percent = (100 * (now.shown - before.shown)) / before.shown;
-  const arrow = percent > 0 ? "▲ " : percent < 0 ? "▼ " : "";
-  const text = `${arrow}${now.hidden || before.hidden ? "≈" : ""}${Math.abs(percent).toFixed(1)}% `;
-  return html("span", { class: percent > 0 ? "up" : percent < 0 && "down" }, text);
+function folded(summary, ...parts) {
+  return html("details", {}, html("summary", {}, summary), ...parts);
 }
 
 /**
- * A headline number against that of the day before.
- * @param {Words} title
- * @param {Part} now
- * @param {Part} before
- * @param {Part} [moved]
+ * Terms and what they mean.
+ * @param {[term: Words, meaning: Words][]} entries
  */
-function tile(title, now, before, moved = "") {
-  return html(
-    "article",
-    { class: "tile", "aria-label": title[1] },
-    html("h3", {}, both(title)),
-    html("strong", {}, now),
-    html("p", {}, moved, html("small", {}, "前日 day before ", before)),
-  );
-}
-
-/**
- * @param {Words} title
- * @param {Count | undefined} now
- * @param {Count | undefined} before
- */
-function countTile(title, now, before) {
-  return tile(title, figure(now), countText(before), change(now, before));
-}
-
-/** @typedef {{label: Part, count: Count}} Bar */
-
-/**
- * Labelled counts, each with a bar. Those past the first few are a click away.
- * @param {Bar[]} list
- * @param {number} few
- * @returns {Part[]}
- */
-function bars(list, few) {
-  if (!list.length) return [absent(["无", "None"])];
-  const most = list.reduce((largest, { count }) => Math.max(largest, count.shown), 1);
-  const rows = list.map(({ label, count }) => {
-    const bar = isHidden(count)
-      ? html("div", { class: "bar hatched" })
-      : html("div", { class: "bar", style: `width: ${(100 * count.shown) / most}%` });
-    return html("tr", {}, html("th", { scope: "row" }, label), html("td", {}, bar), html("td", {}, figure(count)));
-  });
-  const rest = rows.length > few + 1 ? rows.splice(few) : [];
-  const first = html("table", { class: "bars" }, rows);
-  if (!rest.length) return [first];
-  const summary = html("summary", {}, `其余 ${rest.length} 项 · ${rest.length} more`);
-  return [first, html("details", {}, summary, html("table", { class: "bars" }, rest))];
-}
-
-/**
- * Bars, largest first. Of the many that may be hidden, two stand for the rest.
- * @param {Bar[]} list
- * @param {number} few
- */
-function rankedBars(list, few) {
-  const shown = list.filter(({ count }) => !isHidden(count)).length;
-  const ranked = [...list].sort((a, b) => b.count.shown - a.count.shown);
-  return bars(ranked, Math.min(few, shown + 2));
+function glossary(entries) {
+  const parts = entries.flatMap(([term, meaning]) => [html("dt", {}, both(term)), html("dd", {}, both(meaning))]);
+  return html("dl", {}, parts);
 }
 
 /**
@@ -184,12 +126,4 @@ function sheet(kind, headings, rows) {
     { class: "scroll" },
     html("table", { class: `sheet ${kind}` }, html("thead", {}, head), html("tbody", {}, body)),
   );
-}
-
-/**
- * @param {Words} title
- * @param {string} day
- */
-function heading(title, day) {
-  return html("h2", {}, both(title), " ", html("time", { datetime: day }, dayInFull(day)));
 }

@@ -1,16 +1,39 @@
-// The page: its menus and its sections, which the subjects add.
+// The page: its menus and sections, which the subjects add, and the reader's choices, which its address holds.
 
-/** @typedef {Record<string, string>} View what the reader has chosen, by the name of its menu */
-/** @typedef {{id: string, title: Words, order: number, draw(view: View): Part[]}} Section */
-/** @typedef {{name: string, title: Words, options(view: View): string[][]}} Menu */
+/** @typedef {Record<string, string>} Choices by the name of their menu */
+/** @typedef {{days: string[], [menu: string]: any}} View the choices, and the days that they span */
+
+/**
+ * @typedef {object} Section
+ * @property {string} id
+ * @property {Words} title
+ * @property {number} order the lowest comes first
+ * @property {string[]} [tables] its daily tables; if given, it is left out when the page has none of them
+ * @property {string[]} [menus] those that it depends on, besides the days
+ * @property {(view: View) => Words} [heading] in place of the title
+ * @property {(view: View) => Part[]} draw
+ */
+
+/**
+ * @typedef {object} Menu
+ * @property {string} name
+ * @property {Words} title
+ * @property {(view: View) => string[][]} options each a value and its label; the view has the menus before this one
+ * @property {(view: View, wanted: string) => string | undefined} [nearest] an option for a value that is none
+ * @property {boolean} [inline] whether a section shows it, with menuControl, and not the top of the page
+ */
 
 /** @type {Section[]} */
 const sections = [];
 
-/** @type {Menu[]} */
-const menus = [
-  { name: "day", title: ["日期", "Day"], options: () => chosenDays().map((day) => [day, dayInFull(day)]) },
-];
+/** @type {Map<string, Menu & {select: HTMLSelectElement}>} */
+const menus = new Map();
+
+/** @type {Choices} where the page opens, unless its address says otherwise */
+const openingChoices = { day: about("TO") };
+
+/** @type {Choices} */
+let currentChoices = {};
 
 /** @param {Section} section */
 function addSection(section) {
@@ -19,85 +42,189 @@ function addSection(section) {
 
 /** @param {Menu} menu */
 function addMenu(menu) {
-  menus.push(menu);
-}
-
-/**
- * @param {string} selector
- * @param {Part[]} parts
- */
-function show(selector, parts) {
-  const place = /** @type {Element} */ (document.querySelector(selector));
-  discardCharts(place);
-  place.replaceChildren(...parts);
+  const select = html("select", { name: menu.name });
+  select.addEventListener("change", () => choose({ [menu.name]: select.value }));
+  menus.set(menu.name, { ...menu, select });
 }
 
 /** @param {string} name */
-function selectOf(name) {
-  return /** @type {HTMLSelectElement} */ (document.querySelector(`#choices [name=${name}]`));
+function menuControl(name) {
+  const menu = menus.get(name);
+  return menu ? html("label", { class: "menu" }, both(menu.title), menu.select) : "";
 }
 
-/** @param {View} changes */
-function choose(changes) {
-  /** @type {View} */
-  const view = {};
-  for (const { name, options } of menus) {
-    const select = selectOf(name);
-    const wanted = changes[name] ?? select.value;
-    select.replaceChildren(...options(view).map(([value, label]) => new Option(label, value, false, value === wanted)));
-    view[name] = select.value;
+/** @param {string} selector */
+function pagePart(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/** @param {string} id */
+function goToSection(id) {
+  pagePart(`#${id}`).focus({ preventScroll: true });
+  pagePart(`#${id}`).scrollIntoView();
+}
+
+function goToMenus() {
+  pagePart("#choices select").focus({ preventScroll: true });
+}
+
+/**
+ * @param {Choices} choices
+ * @returns {View}
+ */
+function viewOf(choices) {
+  return { ...choices, days: choices.day ? dayRange(choices.day, choices.until || choices.day) : [] };
+}
+
+/**
+ * Fills each menu, and picks the wanted value or else the nearest that it has.
+ * @param {Choices} wanted
+ */
+function fillMenus(wanted) {
+  /** @type {Choices} */
+  const picked = {};
+  for (const { name, options, nearest, select } of menus.values()) {
+    const view = viewOf(picked);
+    const list = options(view);
+    const choice = list.some(([value]) => value === wanted[name]) ? wanted[name] : nearest?.(view, wanted[name] ?? "");
+    select.replaceChildren(...list.map(([value, label]) => new Option(label, value, false, value === choice)));
+    picked[name] = select.value;
   }
-  for (const { id, draw } of sections) show(`#${id}`, draw(view));
+  return picked;
 }
 
-function showFrame() {
-  const period = about("FROM") === about("TO") ? about("TO") : `${about("FROM")} – ${about("TO")}`;
-  const exact = about("SUPPRESS") === "0";
-  document.title += ` ${period}`;
-  show("#period", [period]);
-  if (exact)
-    document
-      .querySelector("main")
-      ?.prepend(
-        notice([
-          "本报告未隐藏小数值，可能识别出个人，请勿外传。",
-          "Small counts are not hidden (SUPPRESS=0) and may identify people. Do not pass this file on.",
-        ]),
-      );
-  show("footer", [
-    exact
-      ? ""
-      : note([
-          `隐藏：1 至 ${about("SUPPRESS_UP_TO")} 人的计数，以及可据以推算出它们的计数，均不在本文件中。≥ 表示合计不含隐藏部分。`,
-          `Hidden: counts of 1 to ${about("SUPPRESS_UP_TO")} people, and others that would give them away, are not in this file. ≥ marks a sum without its hidden parts.`,
-        ]),
-    note([`由 pipehouse ${about("PIPEHOUSE_VERSION")} 生成。`, "See pipehouse-report(7)."]),
+/**
+ * @param {Section} section
+ * @param {View} view
+ * @returns {Part[]}
+ */
+function sectionBody({ tables = [], draw }, view) {
+  const carried = tables.filter((name) => hasTable(name));
+  const gaps = view.days.filter((day) => carried.some((name) => !hasTable(name, day)));
+  const lacking = carried.filter((name) => lacksDays(name, gaps)).join(", ");
+  const days = daysText(gaps);
+  if (carried.length && !carried.some((name) => view.days.some((day) => hasTable(name, day))))
+    return [absent([`${days} 没有数据。`, `There is no data for ${days}.`])];
+  const gapNotice = notice([
+    `${days} 缺少数据，不计入合计。`,
+    `Data is missing for ${days}, and sums leave it out (${lacking}).`,
   ]);
+  return [gaps.length ? gapNotice : "", ...staleNotices((name) => tables.includes(name)), ...draw(view)];
 }
 
-addEventListener("DOMContentLoaded", () => {
+/**
+ * A fault in one subject's script leaves the other sections whole.
+ * @param {Section} section
+ * @param {View} view
+ */
+function drawSection(section, view) {
+  const place = pagePart(`#${section.id}`);
+  const unfolded = (/** @type {Element} */ details) => details.closest(".card")?.getAttribute("aria-label");
+  const open = [...place.querySelectorAll("details[open]")].map(unfolded);
+  const days = view.days.length > 1 ? periodText(view.days) : dayInFull(view.days[0]);
+  discardCharts(place);
+  try {
+    const heading = html("h2", {}, both(section.heading?.(view) ?? section.title), " ", html("small", {}, days));
+    place.replaceChildren(html("header", {}, heading, button("菜单 Menus", goToMenus)), ...sectionBody(section, view));
+  } catch (error) {
+    console.error(error);
+    place.replaceChildren(notice([`${section.title[0]}无法显示。`, `${section.title[1]} cannot be shown: ${error}`]));
+  }
+  for (const details of place.querySelectorAll("details")) details.open = open.includes(unfolded(details));
+}
+
+/** @param {Choices} wanted */
+function showChoices(wanted) {
+  const [before, focused] = [currentChoices, document.activeElement];
+  const around = focused?.closest("section");
+  currentChoices = fillMenus(wanted);
+  for (const section of sections)
+    if (["day", "until", ...(section.menus ?? [])].some((name) => before[name] !== currentChoices[name]))
+      drawSection(section, viewOf(currentChoices));
+  // What had the focus may have been moved, or drawn anew.
+  if (focused instanceof HTMLElement) (focused.isConnected ? focused : around)?.focus({ preventScroll: true });
+  pagePart("#address").replaceChildren();
+}
+
+/**
+ * @param {Choices} changes
+ * @param {string} [section] where the reader is then taken
+ */
+function choose(changes, section) {
+  showChoices({ ...currentChoices, ...changes });
+  const address = `#${new URLSearchParams(Object.entries(currentChoices).filter(([, value]) => value))}`;
+  if (address !== location.hash) history.pushState(null, "", address);
+  if (section) goToSection(section);
+}
+
+function showAddress() {
+  const given = [...new URLSearchParams(location.hash.slice(1))].filter(([name, value]) => menus.has(name) && value);
+  showChoices({ ...openingChoices, ...Object.fromEntries(given) });
+  const unknown = String(new URLSearchParams(given.filter(([name, value]) => currentChoices[name] !== value)));
+  if (unknown)
+    pagePart("#address").append(notice([`本报告没有 ${unknown}。`, `This report does not have ${unknown}.`]));
+}
+
+function showSuppression() {
+  const limit = about("SUPPRESS_UP_TO");
+  if (about("SUPPRESS") === "0")
+    pagePart("main").prepend(
+      notice([
+        "本报告未隐藏小数值，可能识别出个人，请勿外传。",
+        "Small counts are not hidden (SUPPRESS=0) and may identify people. Do not pass this file on.",
+      ]),
+    );
+  else
+    pagePart("footer").append(
+      note([
+        `隐藏：1 至 ${limit} 人的计数，以及可据以推算出它们的计数，均不在本文件中。≥ 表示合计不含隐藏或缺少的部分。`,
+        `Hidden: counts of 1 to ${limit} people, and others that would give them away, are not in this file. ≥ marks a sum without its hidden or missing parts.`,
+      ]),
+    );
+}
+
+function leaveOutEmptySections() {
+  const empty = sections.filter(({ tables }) => tables && !tables.some((name) => hasTable(name)));
+  const [chinese, english] = [0, 1].map((language) => empty.map(({ title }) => title[language]).join(", "));
+  if (empty.length) pagePart("footer").append(note([`没有数据：${chinese}。`, `No data: ${english}.`]));
+  for (const section of empty) sections.splice(sections.indexOf(section), 1);
+}
+
+function openPage() {
   sections.sort((a, b) => a.order - b.order);
-  show(
-    "nav",
-    sections.map(({ id, title }) => html("a", { href: `#${id}` }, both(title))),
-  );
-  show(
-    "main",
-    sections.map(({ id }) => html("section", { id, tabindex: -1 })),
-  );
-  show(
-    "#choices",
-    menus.map(({ name, title }) => html("label", {}, both(title), html("select", { name }))),
-  );
-  showFrame();
-  choose({ day: about("TO") });
+  leaveOutEmptySections();
+  const used = ["day", "until", ...sections.flatMap((section) => section.menus ?? [])];
+  for (const [name, { inline }] of menus) {
+    if (!used.includes(name)) menus.delete(name);
+    else if (!inline) pagePart("#choices").append(menuControl(name));
+  }
+  for (const { id, title } of sections) {
+    pagePart("nav").append(button(both(title), () => goToSection(id)));
+    pagePart("main").append(html("section", { id, tabindex: -1 }));
+  }
+  document.title += ` ${periodText(reportDays())}`;
+  pagePart("#period").append(periodText(reportDays()));
+  showSuppression();
+  pagePart("footer").append(note([`由 pipehouse ${about("PIPEHOUSE_VERSION")} 生成。`, "See pipehouse-report(7)."]));
+  showAddress();
+}
+
+addMenu({
+  name: "day",
+  title: ["日期", "Day"],
+  options: () => reportDays().map((day) => [day, dayInFull(day)]),
+  nearest: () => openingChoices.day,
 });
 
-addEventListener("change", ({ target }) => target instanceof Element && target.closest("#choices") && choose({}));
-
-addEventListener("click", ({ target }) => {
-  const picked = target instanceof Element && target.closest("[data-zone]");
-  if (!picked) return;
-  choose({ level: picked.getAttribute("data-level") ?? "", zone: picked.getAttribute("data-zone") ?? "" });
-  document.getElementById("destination")?.focus();
+addMenu({
+  name: "until",
+  title: ["至", "Until"],
+  options: ({ day }) => [
+    ["", "仅当天 That day only"],
+    ...dayRange(addDays(day, 1), about("TO")).map((later) => [later, dayInFull(later)]),
+  ],
 });
+
+addEventListener("DOMContentLoaded", openPage);
+addEventListener("popstate", showAddress);
+addEventListener("keydown", ({ key }) => key === "Escape" && goToMenus());

@@ -9,6 +9,7 @@ const STATES = [
 ];
 
 const LAYERS = ["dwd", "dim", "dwm", "dws", "ads"];
+const TABLES_SHOWN = 8;
 
 /**
  * The status of the partitions that match, by day. Those of a month or a year are left out.
@@ -16,7 +17,7 @@ const LAYERS = ["dwd", "dim", "dwm", "dws", "ads"];
  */
 function statusByDay(matches) {
   const days = groups((table("status") ?? []).filter(matches), "period");
-  return allDays().flatMap((day) => {
+  return chartDays().flatMap((day) => {
     const rows = days.get(day.replaceAll("-", ""));
     return rows ? [{ day, rows }] : [];
   });
@@ -24,12 +25,12 @@ function statusByDay(matches) {
 
 /**
  * Says on which days these tables no longer follow from their input.
- * @param {RegExp} names
+ * @param {(name: string) => boolean} isWanted
  */
-function staleNotices(names) {
-  const days = statusByDay((row) => row.state === "stale" && names.test(String(row.table)))
-    .map(({ day }) => day)
-    .join(", ");
+function staleNotices(isWanted) {
+  const days = daysText(
+    statusByDay((row) => row.state === "stale" && isWanted(String(row.table))).map(({ day }) => day),
+  );
   return days ? [notice([`${days} 的数字已过期，需要重新构建。`, `Stale, and due to be built again: ${days}.`])] : [];
 }
 
@@ -56,39 +57,55 @@ function account(name, partitions, reasons) {
   const stored = partitions.filter((row) => row.rejected !== null);
   const remarks = [...new Set(partitions.map((row) => row.remark ?? ""))].filter(Boolean);
   const causes = [...groups(reasons, "reason")].map(([reason, rows]) => `${reason} (${total(rows, "rows").shown})`);
+  const sign = stored.some((row) => row.rounded) ? "≈\u00a0" : "";
+  const rows = ["rows_in", "rows_out"].map((column) => total(stored, column));
   return [
     name,
     html("span", { class: state }, both(words)),
-    ...["rows_in", "rows_out", "rejected"].map((column) => (stored.length ? figure(total(stored, column)) : "")),
-    html(
-      "div",
-      {},
-      [...remarks, ...causes].map((line) => html("div", {}, line)),
-    ),
+    ...rows.map((count) => (stored.length ? html("span", {}, isHidden(count) ? "" : sign, figure(count)) : "")),
+    stored.length ? figure(total(stored, "rejected")) : "",
+    total(stored, "rejected").shown ? share(total(stored, "rejected"), total(stored, "rows_in")) : "",
+    [...remarks, ...causes].join("\n"),
   ];
 }
 
-/** @param {Row[]} partitions */
-function isClean(partitions) {
-  return partitions.every((row) => row.state === "built" && row.rejected === "0" && !row.remark);
+/**
+ * Marks by which tables are ordered, the weightiest first. The larger a mark, the worse.
+ * @param {Row[]} partitions
+ */
+function troubleMarks(partitions) {
+  const { shown: rejected } = total(partitions, "rejected");
+  return [
+    Number(partitions.some((row) => row.state === "missing")),
+    Number(partitions.some((row) => row.state === "stale")),
+    rejected / Math.max(total(partitions, "rows_in").shown, rejected, 1),
+    Number(partitions.some((row) => row.remark)),
+    -LAYERS.indexOf(String(partitions[0].table).slice(0, 3)),
+  ];
 }
 
-/** @param {string} day */
-function qualitySection(day) {
-  const title = heading(["数据质量", "Data quality"], day);
+/**
+ * @param {Row[]} these
+ * @param {Row[]} those
+ */
+function worstFirst(these, those) {
+  const [ours, theirs] = [these, those].map(troubleMarks);
+  return theirs.map((mark, i) => mark - ours[i]).find(Boolean) ?? 0;
+}
+
+/** @param {View} view */
+function qualitySection({ days }) {
+  const periods = days.map((day) => day.replaceAll("-", ""));
   /** @param {string} name */
-  const ofDay = (name) =>
+  const byTable = (name) =>
     groups(
-      (table(name) ?? []).filter((row) => day.replaceAll("-", "").startsWith(row.period ?? "")),
+      (table(name) ?? []).filter((row) => periods.some((day) => day.startsWith(row.period ?? ""))),
       "table",
     );
-  const reasons = ofDay("reasons");
-  /** @param {string | null} name */
-  const layer = (name) => LAYERS.indexOf(String(name).slice(0, 3));
-  const rows = [...ofDay("status")]
-    .sort(([a, these], [b, those]) => Number(isClean(these)) - Number(isClean(those)) || layer(a) - layer(b))
-    .map(([name, partitions]) => account(String(name), partitions, reasons.get(name) ?? []));
-  if (!rows.length) return [title, absent(["当天没有任何表。", "No table has this day."])];
+  const reasons = byTable("reasons");
+  const tables = [...byTable("status")].sort(([, these], [, those]) => worstFirst(these, those));
+  const rows = tables.map(([name, partitions]) => account(String(name), partitions, reasons.get(name) ?? []));
+  if (!rows.length) return [absent(["所选日期没有任何表。", "No table has these days."])];
   /** @type {Words[]} */
   const headings = [
     ["表", "Table"],
@@ -96,16 +113,28 @@ function qualitySection(day) {
     ["读入", "Rows in"],
     ["保留", "Kept"],
     ["拒收", "Rejected"],
+    ["拒收率", "Share"],
     ["原因", "Reasons"],
   ];
   const feeds = feedNotices();
+  const troubled = tables.filter(([, partitions]) => troubleMarks(partitions).some((mark) => mark > 0)).length;
+  const sound = rows.splice(Math.max(troubled, TABLES_SHOWN));
   return [
-    title,
-    ...staleNotices(/^/),
+    ...staleNotices(() => true),
     ...feeds,
     card(
       ["各表行数", "Rows per table"],
       sheet("accounts", headings.map(both), rows),
+      sound.length
+        ? folded(
+            `其余 ${sound.length} 张表没有问题 · ${sound.length} more, all sound`,
+            sheet("accounts", headings.map(both), sound),
+          )
+        : "",
+      note([
+        "问题最大的表在前：未构建、已过期，然后按拒收率。",
+        "The worst tables come first: those not built, the stale, and then by the share of rejected rows.",
+      ]),
       note([
         "“保留”是表中的行数：经过筛选、汇总或展开，它可以多于或少于读入的行数。",
         "Kept is the table's own rows, which filters and groups make fewer, and events more.",
@@ -114,11 +143,11 @@ function qualitySection(day) {
       about("SUPPRESS") === "0"
         ? ""
         : note([
-            "旅游汇总表的行数不显示，否则可用减法算出隐藏的数字。",
-            "The rows of tourism's DWS and ADS tables are withheld: hidden counts would follow from them by subtraction.",
+            "涉及个人的表，其行数取整（≈）或不显示，否则可用减法算出隐藏的数字。",
+            "The row counts of tables about people are rounded (≈) or not shown: hidden counts would follow from them by subtraction.",
           ]),
     ),
   ];
 }
 
-addSection({ id: "quality", title: ["数据质量", "Data quality"], order: 100, draw: ({ day }) => qualitySection(day) });
+addSection({ id: "quality", title: ["数据质量", "Data quality"], order: 100, draw: qualitySection });

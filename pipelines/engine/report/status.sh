@@ -16,16 +16,16 @@ DAYS_GIVEN='' bash engine/tasks/status.sh | tsv-map --drop reasons |
 
 [ "$SUPPRESS" != 0 ] || { cat "$scratch/all" && exit; }
 
-# The rows of a DWS or ADS table that is made from people are the exact sum of what the report shows
-# and what it hides.
+# The rows of a table that is made from people may be the exact sum of what the report shows and what
+# it hides. Those of the first layers say how much data came, and are rounded; the others are withheld.
 tables=$(groupcount --by table --omit-header "$scratch/all" | while read -r table _; do
     sources=$(partition people "$table") || exit
     [ -z "$sources" ] || echo "$table"
 done | paste -sd '|')
-of_people="table:^($tables)$" summed='table:^(dws|ads)_'
 
-tsv-where --match "$of_people" --invert "$scratch/all" >"$scratch/open"
-tsv-where --match "$of_people" --match "$summed" "$scratch/all" | tsv-map --drop rows_in,rows_out >"$scratch/withheld"
-tsv-where --match "$of_people" "$scratch/all" | tsv-where --match "$summed" --invert |
-    tsv-suppress --up-to "$SUPPRESS_UP_TO" --count rows_in,rows_out --with rows_in,rows_out >"$scratch/checked"
-tsv-union "$scratch"/{open,checked,withheld}
+options=()
+for count in rows_in rows_out; do
+    options+=(--calc "$count=CASE WHEN rounded IS NULL THEN $count
+        WHEN table RLIKE '^(dwd|dim)_' AND $count > $SUPPRESS_UP_TO THEN nullif(round($count, -${#SUPPRESS_UP_TO}), 0) END")
+done
+tsv-map --calc "rounded=if(table RLIKE '^($tables)\$', 'y', NULL)" "${options[@]}" "$scratch/all"

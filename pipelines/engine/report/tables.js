@@ -3,13 +3,6 @@
 
 /** @typedef {Record<string, string | null>} Row */
 
-/**
- * A number, or a sum of them, of which some may have been suppressed.
- * @typedef {object} Count
- * @property {number} shown the sum of the parts that are known
- * @property {number} hidden how many parts are not
- */
-
 /** @type {Map<string, Row[] | undefined>} */
 const parsedTables = new Map();
 
@@ -34,7 +27,7 @@ function parseStream(stream) {
 }
 
 /**
- * A table's rows, or undefined if it is not built.
+ * A table's rows, or undefined if the page does not carry it.
  * @param {string} name
  * @param {string} [day]
  */
@@ -50,27 +43,27 @@ function table(name, day) {
   return parsedTables.get(id);
 }
 
-/** @param {string} day */
-function hasTables(day) {
-  return document.querySelector(`template[id$="/${day}"]`) !== null;
+/**
+ * Whether the page carries a table for that day or, without a day, at all.
+ * @param {string} name
+ * @param {string} [day]
+ */
+function hasTable(name, day) {
+  if (day) return document.getElementById(`table/${name}/${day}`) !== null;
+  return document.querySelector(`template[id="table/${name}"], template[id^="table/${name}/"]`) !== null;
 }
 
 /**
- * The sum of a column. Counts are never NULL in the warehouse, so one that is has been hidden.
- * @param {Row[]} rows
- * @param {string} column
- * @returns {Count}
+ * The rows of those days that have the wanted values.
+ * @param {string} name
+ * @param {string[]} days
+ * @param {Row} [wanted]
  */
-function total(rows, column) {
-  return {
-    shown: rows.reduce((sum, row) => sum + Number(row[column] ?? 0), 0),
-    hidden: rows.filter((row) => row[column] === null).length,
-  };
-}
-
-/** @param {Count} count */
-function isHidden(count) {
-  return count.hidden > 0 && count.shown === 0;
+function rowsOf(name, days, wanted = {}) {
+  const tests = Object.entries(wanted);
+  return days.flatMap(
+    (day) => table(name, day)?.filter((row) => tests.every(([column, value]) => row[column] === value)) ?? [],
+  );
 }
 
 /**

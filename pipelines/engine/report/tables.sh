@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # The tables that the report carries: the engine's own, and those of each subject's report/tables.sh.
 set -euo pipefail
-shopt -s extglob nullglob
 source engine/report/embed.sh
 
 scratch=$(mktemp -d)
@@ -11,12 +10,33 @@ trap 'rm -rf -- "$scratch"' EXIT
 first=$(date -u -f - +%F <<<"$FROM 1 day ago"$'\n'"$TO 6 days ago" | sort | sed -n 1p)
 mapfile -t days < <(FROM=$first partition days)
 
-printf '%s\t%s\t%s\t%s\t%s\n' FROM TO SUPPRESS SUPPRESS_UP_TO PIPEHOUSE_VERSION \
-    "$FROM" "$TO" "$SUPPRESS" "$SUPPRESS_UP_TO" "$PIPEHOUSE_VERSION" | embed about
-bash engine/report/status.sh "$first" "$TO" >"$scratch/status"
-embed status <"$scratch/status"
-bash engine/report/reasons.sh "$scratch/status" | embed reasons
+own_tables() {
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' FIRST FROM TO SUPPRESS SUPPRESS_UP_TO PIPEHOUSE_VERSION \
+        "$first" "$FROM" "$TO" "$SUPPRESS" "$SUPPRESS_UP_TO" "$PIPEHOUSE_VERSION" | embed about
+    bash engine/report/status.sh "$first" "$TO" >"$scratch/status"
+    embed status <"$scratch/status"
+    bash engine/report/reasons.sh "$scratch/status" | embed reasons
+}
 
-for script in !(engine)/report/tables.sh; do
-    bash "$script" "${days[@]}"
+# tables_of FOLDER
+tables_of() {
+    if [ "$1" = engine ]; then
+        own_tables
+    elif [ -f "$1/report/tables.sh" ]; then
+        bash "$1/report/tables.sh" "${days[@]}"
+    elif [ -f "$1/rules.mk" ]; then
+        bash engine/report/plain.sh "$1"
+    fi
+}
+
+# The parts are made side by side, and all have ended before one that failed ends this script.
+jobs=()
+for folder in */; do
+    tables_of "${folder%/}" >"$scratch/${folder%/}.html" &
+    jobs+=($!)
 done
+failed=0
+for job in "${jobs[@]}"; do
+    wait "$job" || failed=1
+done
+((!failed)) && cat "$scratch"/*.html

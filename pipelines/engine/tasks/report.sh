@@ -14,10 +14,12 @@ OUT=${OUT:-$CALLED_FROM/report.html}
 grep -q 'Chart\.js v3\.' -- "$CHART_JS" || fail "$CHART_JS is not Chart.js 3. Name another file with CHART_JS"
 (($(date -ud "$TO" +%s) - $(date -ud "$FROM" +%s) < 366 * 86400)) || misuse 'a report covers at most 366 days'
 
-# The scripts are plain ones, which share their names. The engine's come first.
+# The scripts are plain ones, which share their names, so each is copied as it is. The engine's come
+# first, and the one that reads the tables before them all.
 scripts() {
     local file
-    for file in engine/report/*.js !(engine)/report/*.js; do
+    for file in engine/report/{tables,!(tables)}.js !(engine)/report/*.js; do
+        ! grep -qiE '</script|<!--' "$file" || fail "$file holds </script or <!--, which a page's script may not. Write \\x3c for the <"
         printf '<script>"use strict";\n%s\n</script>\n' "$(<"$file")"
     done
 }
@@ -26,9 +28,9 @@ page() {
     local line
     while IFS= read -r line; do
         case $line in
-        @style) cat engine/report/style.css ;;
+        @style) cat engine/report/*.css !(engine)/report/*.css ;;
         @tables) bash engine/report/tables.sh ;;
-        @library) sed '/^\/\/# sourceMappingURL=/d' "$CHART_JS" && echo ;;
+        @library) grep -v '^//# sourceMappingURL=' -- "$CHART_JS" ;;
         @scripts) scripts ;;
         *) printf '%s\n' "$line" ;;
         esac

@@ -15,7 +15,18 @@ const INDICATORS = new Map([
   ["conpot", ["消费等级", "Spending level"]],
 ]);
 
-const BAND = /^(?:<[\d.]+|\[([\d.]+),([\d.]+)\)|>=([\d.]+))$/;
+const BAND = /^(?:<([\d.]+)|\[([\d.]+),([\d.]+)\)|>=([\d.]+))$/;
+
+/**
+ * @param {string} indicator
+ * @param {string[]} band what BAND matched
+ */
+function bandLabel(indicator, [, below, from, to, least]) {
+  if (below) return both([`${below} 以下`, `under ${below}`]);
+  if (least) return both([`${least} 及以上`, `${least} or more`]);
+  // An age is a whole number.
+  return `${from}–${indicator === "age" ? Number(to) - 1 : to}`;
+}
 
 /**
  * @param {string} indicator
@@ -24,118 +35,91 @@ const BAND = /^(?:<[\d.]+|\[([\d.]+),([\d.]+)\)|>=([\d.]+))$/;
 function valueLabel(indicator, value) {
   if (value === null) return both(["未知", "Unknown"]);
   if (value === "") return both(["空白", "Blank"]);
-  if (indicator === "resi_city") return zoneLabel("city", value);
+  if (indicator === "resi_city") return zoneLabel(value);
   if (indicator === "gender" && value === "1") return both(["男", "Male"]);
   if (indicator === "gender" && value === "2") return both(["女", "Female"]);
-  return value;
+  const band = BAND.exec(value);
+  return band ? bandLabel(indicator, band) : value;
 }
 
 /**
- * Where a band begins; NULL comes last.
+ * Where a band begins, or a level of spending lies; NULL comes last.
  * @param {string | null} value
  */
-function bandStart(value) {
+function scalePosition(value) {
   const band = BAND.exec(value ?? "");
-  return band ? Number(band[1] ?? band[3] ?? -1) : Infinity;
+  if (band) return Number(band[2] ?? band[4] ?? -1);
+  return /^\d+$/.test(value ?? "") ? Number(value) : Number.MAX_VALUE;
 }
 
 /**
  * Bands and levels keep their order; other values are ranked.
+ * @param {View} view
  * @param {string} indicator
  * @param {Row[]} rows
- * @param {string} column
+ * @param {Count} whole
  */
-function indicatorCard(indicator, rows, column) {
-  const isBanded = rows.every(({ value }) => value === null || BAND.test(value));
-  const ordered = isBanded ? [...rows].sort((a, b) => bandStart(a.value) - bandStart(b.value)) : rows;
-  const list = ordered.map((row) => ({ label: valueLabel(indicator, row.value), count: total([row], column) }));
-  const title = INDICATORS.get(indicator) ?? ["指标", indicator];
-  return card(title, isBanded || indicator === "conpot" ? bars(list, 12) : rankedBars(list, 10));
+function indicatorCard(view, indicator, rows, whole) {
+  const method = METHODS[view.method];
+  const column = method.indicators(levelOf(view.zone)).count;
+  const isScale = indicator === "conpot" || rows.every(({ value }) => value === null || BAND.test(value));
+  const values = [...groups(rows, "value")];
+  if (isScale) values.sort(([a], [b]) => scalePosition(a) - scalePosition(b));
+  const list = values.map(([value, own]) => ({
+    label: valueLabel(indicator, value),
+    count: { ...total(own, column), partial: whole.partial },
+  }));
+  const unit = measureName(rankedMeasure(view), view.days);
+  return card(
+    INDICATORS.get(indicator) ?? ["指标", indicator],
+    tag([`${unit[0]} · ${method.name[0]}`, `${unit[1]} · ${method.name[1]}`]),
+    isScale ? bars(unit, list, 12, whole) : rankedBars(unit, list, 10, whole),
+  );
 }
 
 /** @param {View} view */
 function indicatorCards(view) {
-  const found = groups(indicatorRows(view) ?? [], "indicator");
+  const source = METHODS[view.method].indicators(levelOf(view.zone));
+  const found = groups(rowsOf(source.table, view.days, { ...source.wanted, [source.zone]: view.zone }), "indicator");
+  const whole = { ...total(found.get("total") ?? [], source.count), partial: lacksDays(source.table, view.days) };
   found.delete("total");
   return [...new Set([...INDICATORS.keys(), ...found.keys()])].flatMap((indicator) => {
     const rows = found.get(indicator);
-    return rows ? [indicatorCard(String(indicator), rows, METHODS[view.method].count)] : [];
+    return rows ? [indicatorCard(view, String(indicator), rows, whole)] : [];
   });
 }
 
 /** @param {View} view */
-function flowCards({ day, level, zone }) {
-  const flows = table("ads_flow_d", day)?.filter((row) => row.level === level);
-  if (!flows) return [];
-  /** @type {(kind: string, here: string, there: string) => Part[]} */
-  const ranked = (kind, here, there) => {
-    const list = flows
-      .filter((row) => row.kind === kind && row[here] === zone)
-      .map((row) => ({
-        label: row[there] ? zoneLabel(level, row[there]) : valueLabel("", null),
-        count: total([row], "trips"),
-      }));
-    return rankedBars(list, 10);
-  };
-  return [
-    card(["到访者来自", "Arrivals by home"], ranked("home", "to_zone_id", "from_zone_id")),
-    card(["下一站", "Next destination"], ranked("onward", "from_zone_id", "to_zone_id")),
-  ];
-}
-
-/** @param {View} view */
-function hourCard({ day, level, zone }) {
-  /** @type {Words} */
-  const title = ["分时客流", "Visitors by hour"];
-  const rows = table("ads_presence_h", day)?.filter((row) => liesIn(String(row.county_id), level, zone));
-  if (!rows) return card(title, notBuilt("trips", day));
-  const hours = groups(rows, "hour");
-  const axis = hourAxis();
-  const counts = axis.labels.map((_, hour) => total(hours.get(String(hour)) ?? [], "visitors"));
-  return card(
-    title,
-    chart(axis, [{ name: ["访客", "Visitors"], type: "bar", counts }]),
-    level === "county" ? "" : note(["为所辖各区县访客之和。", "The sum of its counties' visitors."]),
-    note(["最后几小时略偏低。", "The last hours read a little low."]),
-  );
-}
-
-/** @param {View} view */
-function overnightCard(view) {
-  /** @type {Words} */
-  const title = ["一日游与过夜游", "Same-day against overnight"];
-  if (!table("ads_visitor_d", view.day)) return card(title, notBuilt("trips", view.day));
-  /** @param {string} column */
-  const daily = (column) => allDays().map((day) => visitorCount({ ...view, day }, column));
-  return card(
-    title,
-    chart(dayAxis(), [
-      { name: ["一日游", "Same-day trips"], type: "bar", counts: daily("same_day_trips") },
-      { name: ["过夜游", "Overnight trips"], type: "bar", counts: daily("overnight_trips") },
-    ]),
-    note(["按出行结束的日期计。", "A trip counts on the day that it ended."]),
-  );
-}
-
-/** @param {View} view */
 function destinationSection(view) {
-  if (!view.zone)
-    return [
-      heading(["目的地", "Destination"], view.day),
-      absent(["当天没有目的地。", "There is no destination on this day."]),
-    ];
-  const name = `${zoneParent(view.level, view.zone)} ${zoneName(view.level, view.zone)}`.trim();
-  const mapNote = note([
-    "每格边长 0.02°，数字为停留 30 分钟以上的游客数；人数过少的网格不画。",
-    "Tourists who stayed 30 minutes or more in each cell of 0.02°. Hidden cells are not drawn.",
+  if (!view.zone) return [absent(["没有目的地。", "There is no destination."])];
+  /** @type {(measure: Measure, days: string[]) => Count | undefined} */
+  const count = (measure, days) => zoneCount(measure, days, view.zone);
+  const methods = Object.values(METHODS);
+  const hasVisitors = (/** @type {Method} */ { measures }) =>
+    measures.map((measure) => count(measure, view.days)).some((each) => each?.shown || each?.hidden);
+  const [name, period, method] = [zoneName(view.zone), periodText(view.days), METHODS[view.method]];
+  const nobody = notice([
+    `${name} 在 ${period} 没有访客（${method.name[0]}）。`,
+    `${name} had no visitors on ${period} (${method.name[1]}).`,
   ]);
+  if (!methods.some(hasVisitors)) return [nobody, grid("two", [dayCard(count)])];
   return [
-    heading([name, `Destination ${view.zone}`], view.day),
-    grid("tiles", [dayTile(METHODS.tour.name, { ...view, method: "tour" }, headcount), ...tripTiles(view)]),
-    grid("two", [card(["游客停留地", "Where tourists stayed"], cellMap(view), mapNote), dayCard(view)]),
-    grid("two", [hourCard(view), overnightCard(view)]),
-    grid("three indicators", [...indicatorCards(view), ...flowCards(view)]),
+    hasVisitors(method) ? "" : nobody,
+    measureTiles(view.days, count),
+    grid("two", [
+      ...(METHODS.tour ? [cellCard(view)] : []),
+      dayCard(count),
+      ...methods.flatMap(({ charts }) => charts?.(view) ?? []),
+    ]),
+    grid("three", [...indicatorCards(view), ...methods.flatMap(({ lists }) => lists?.(view) ?? [])]),
   ];
 }
 
-addSection({ id: "destination", title: ["目的地", "Destination"], order: 20, draw: destinationSection });
+/**
+ * @param {View} view
+ * @returns {Words}
+ */
+function destinationHeading({ zone }) {
+  if (!zone) return ["目的地", "Destination"];
+  return [`${parentName(zone)} ${zoneName(zone)}`.trim(), `${LEVELS[levelOf(zone)][1]}, code ${adcodeOf(zone)}`];
+}

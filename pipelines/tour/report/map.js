@@ -1,178 +1,232 @@
-// Maps drawn from the grid cells alone: there are no borders, so nothing is fetched or disputed.
+// The map of all destinations, and the map of one. They have borders if the report was given some.
 
-/** @typedef {{lon: number, lat: number}} Position */
-/** @typedef {Position & {side: number, tourists: number}} Cell */
-/** @typedef {{x(lon: number): number, y(lat: number): number, svg: SVGElement}} Frame */
+/** @typedef {Position & {side: number}} Cell */
 
-const MAP_WIDTH = 560;
-const MAP_HEIGHT = 360;
-const KM_PER_DEGREE = 111.32;
+const LARGEST_RADIUS = 20;
 
 /** @type {Record<string, number>} */
 const CELL_SIDES = { 1: 0.001, 2: 0.002, 4: 0.005, 5: 0.01, 6: 0.02, 8: 0.05, 9: 0.1 };
 
 /**
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Record<string, string | number | false>} attributes
- * @param {...(Node | string)} parts
- */
-function svg(tag, attributes, ...parts) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, parts);
-}
-
-/**
  * A cell, by its centre.
- * @param {Row} row
+ * @param {string} id
  * @returns {Cell}
  */
-function cellOf(row) {
-  const id = String(row.grid_id);
+function cellOf(id) {
   const side = CELL_SIDES[id.slice(-2, -1)];
-  return {
-    lon: Number(id.slice(0, -8)) / 1e4 + side / 2,
-    lat: Number(id.slice(-8, -2)) / 1e4 + side / 2,
-    side,
-    tourists: Number(row.tourists),
-  };
+  return { lon: Number(id.slice(0, -8)) / 1e4 + side / 2, lat: Number(id.slice(-8, -2)) / 1e4 + side / 2, side };
 }
 
+/** @typedef {{adcode: string, rings: Position[][]}} Outline */
+
+/** @type {Outline[]} */
+const OUTLINES = [...groups(table("borders") ?? [], "adcode")].map(([adcode, rows]) => ({
+  adcode: adcodeOf(String(adcode)),
+  rings: rows.map(({ ring }) =>
+    String(ring)
+      .split(" ")
+      .map((point) => point.split(",").map(Number))
+      .map(([lon, lat]) => ({ lon, lat })),
+  ),
+}));
+
 /**
- * The largest of 1, 2, 5, 10 and so on that is within a limit.
- * @param {number} limit
+ * The outlines of a zone's counties.
+ * @param {string} zone
  */
-function roundStep(limit) {
-  const power = 10 ** Math.floor(Math.log10(limit));
-  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+function outlinesOf(zone) {
+  return OUTLINES.filter(({ adcode }) => liesIn(adcode, zone.slice(zone.length % 2)));
+}
+
+/** @param {Outline[]} outlines */
+function cornersOf(outlines) {
+  return outlines.flatMap(({ rings }) => rings.flat());
 }
 
 /**
- * The middle and the extent of some numbers.
- * @param {number[]} values
- */
-function extent(values) {
-  const least = values.reduce((a, b) => Math.min(a, b));
-  const most = values.reduce((a, b) => Math.max(a, b));
-  return [(least + most) / 2, most - least];
-}
-
-/**
- * An empty map that holds the positions, with its graticule and scale.
  * @param {Position[]} positions
- * @param {number} margin degrees to add to their extent
- * @returns {Frame}
+ * @returns {Position}
  */
-function frameAround(positions, margin) {
-  const [midLon, wide] = extent(positions.map(({ lon }) => lon));
-  const [midLat, high] = extent(positions.map(({ lat }) => lat));
-  const squeeze = Math.cos((midLat * Math.PI) / 180);
-  const perDegree = Math.min((MAP_WIDTH - 130) / ((wide + margin) * squeeze), (MAP_HEIGHT - 70) / (high + margin));
-  /** @type {Frame} */
-  const frame = {
-    x: (lon) => MAP_WIDTH / 2 + (lon - midLon) * squeeze * perDegree,
-    y: (lat) => MAP_HEIGHT / 2 - (lat - midLat) * perDegree,
-    svg: svg("svg", { class: "map", viewBox: `0 0 ${MAP_WIDTH} ${MAP_HEIGHT}`, role: "img", "aria-label": "地图 Map" }),
-  };
-  const step = roundStep(150 / perDegree);
-  for (let i = -12; i <= 12; i++) {
-    const [lon, lat] = [midLon, midLat].map((middle) => Number(((Math.round(middle / step) + i) * step).toFixed(3)));
-    const [x, y] = [frame.x(lon), frame.y(lat)];
-    if (x > 45 && x < MAP_WIDTH - 50)
-      frame.svg.append(svg("line", { x1: x, x2: x, y2: MAP_HEIGHT }), svg("text", { x: x + 3, y: 13 }, `${lon}°E`));
-    if (y > 30 && y < MAP_HEIGHT - 5)
-      frame.svg.append(svg("line", { x2: MAP_WIDTH, y1: y, y2: y }), svg("text", { x: 3, y: y - 3 }, `${lat}°N`));
-  }
-  const km = roundStep((100 / perDegree) * KM_PER_DEGREE);
-  frame.svg.append(
-    svg("path", { d: `M${MAP_WIDTH - 12} ${MAP_HEIGHT - 16}v4h${(-km / KM_PER_DEGREE) * perDegree}v-4` }),
-    svg("text", { x: MAP_WIDTH - 15, y: MAP_HEIGHT - 18, "text-anchor": "end" }, `${km} km`),
-  );
-  return frame;
+function middleOf(positions) {
+  return { lon: extent(positions.map(({ lon }) => lon))[0], lat: extent(positions.map(({ lat }) => lat))[0] };
 }
 
 /**
- * Why there is no map.
- * @param {Row[] | undefined} rows
- */
-function noCells(rows) {
-  return rows
-    ? absent(["没有可显示的网格。", "There is no cell that may be shown."])
-    : absent(["当天的停留点或游客表不存在。", "The day's stay points or tourists are not in the warehouse."]);
-}
-
-/**
- * Names the largest first, each on whichever side of its circle is still free.
  * @param {Frame} frame
- * @param {{x: number, y: number, r: number, name: string}[]} circles
+ * @param {Outline[]} outlines
  */
-function nameCircles(frame, circles) {
-  /** @type {{left: number, right: number, y: number}[]} */
-  const taken = [];
-  for (const { x, y, r, name } of circles.slice(0, 24)) {
-    const width = 14 * name.length;
-    const free = [x + r + 2, x - r - 2 - width].find((left) =>
-      taken.every((box) => left > box.right || left + width < box.left || Math.abs(y - box.y) > 14),
-    );
-    if (free === undefined) continue;
-    taken.push({ left: Math.min(free, x - r), right: Math.max(free + width, x + r), y });
-    frame.svg.append(
-      svg(
-        "text",
-        { class: "name", y: y + 4, x: free > x ? free : free + width, "text-anchor": free < x && "end" },
-        name,
-      ),
-    );
-  }
+function outlinePath(frame, outlines) {
+  const point = (/** @type {Position} */ { lon, lat }) => `${frame.x(lon).toFixed(1)},${frame.y(lat).toFixed(1)}`;
+  const path = outlines.flatMap(({ rings }) => rings.map((ring) => `M${ring.map(point).join(" ")}Z`));
+  return svg("path", { class: "zone", d: path.join("") });
 }
 
 /**
- * Every destination, as a circle on its busiest cell with the area of its count.
+ * Lets a shape tell its destination's count, and choose it.
+ * @param {SVGElement} shape
+ * @param {View} view
+ * @param {Destination} destination
+ */
+function choosable(shape, view, { id, count }) {
+  shape.addEventListener("click", () => chooseDestination(view.level, id));
+  shape.classList.toggle("unknown", isHidden(count));
+  const title = svg("title", {}, `${zoneName(id)} ${countText(count)}`);
+  return filled(shape, { "data-zone": id, "aria-current": id === view.zone && "true" }, [title]);
+}
+
+/**
+ * @param {Destination[]} ranking
+ * @param {Destination[]} drawn
+ * @param {Words} why
+ */
+function undrawnNote(ranking, drawn, why) {
+  const ids = new Set(drawn.map(({ id }) => id));
+  const names = ranking.flatMap(({ id }) => (ids.has(id) ? [] : zoneName(id)));
+  const list = names.slice(0, 12).join("、") + (names.length > 12 ? "…" : "");
+  return names.length
+    ? note([`${names.length} 个目的地未画出，${why[0]}：${list}`, `${names.length} not drawn: ${why[1]}.`])
+    : "";
+}
+
+/**
+ * Each destination within its borders, the darker the larger its count.
+ * @param {View} view
+ * @param {Destination[]} ranking
+ * @param {Words} unit
+ */
+function shadedMap(view, ranking, unit) {
+  const zones = ranking
+    .map((each) => ({ ...each, outlines: outlinesOf(each.id) }))
+    .filter((each) => each.outlines.length);
+  if (!zones.length) return undefined;
+  const frame = frameAround(cornersOf(zones.flatMap(({ outlines }) => outlines)), 0);
+  const { keys, colourOf } = shadesFor(zones.map(({ count }) => count));
+  const shapes = zones.map((zone) =>
+    filled(
+      choosable(outlinePath(frame, zone.outlines), view, zone),
+      { style: zone.count.shown > 0 && `fill: ${colourOf(zone.count)}` },
+      [],
+    ),
+  );
+  frame.svg.prepend(outlinePath(frame, OUTLINES), ...shapes.reverse());
+  const middles = zones.map(({ id, outlines }) => ({ name: zoneName(id), ...middleOf(cornersOf(outlines)) }));
+  nameCircles(
+    frame,
+    middles.map(({ name, lon, lat }) => ({ name, x: frame.x(lon) - 7 * name.length, y: frame.y(lat), r: 0 })),
+  );
+  return [
+    frame.svg,
+    legend(unit, [
+      ...keys,
+      legendKey("background: var(--unknown)", "隐藏 hidden"),
+      legendKey("background: white", "无 none"),
+    ]),
+    undrawnNote(ranking, zones, ["边界文件中没有", "the file of borders lacks them"]),
+  ];
+}
+
+/**
+ * Where a destination's circle is: on its busiest cell, or else amid the rough places of its counties.
+ * @param {string} zone
+ * @returns {Position | undefined}
+ */
+function placeOf(zone) {
+  const cells = rowsOf(`cells_${levelOf(zone)}`, reportDays(), { zone_id: zone });
+  if (cells.length)
+    return cellOf(String(cells.reduce((a, b) => (Number(b.tourists) > Number(a.tourists) ? b : a)).grid_id));
+  const counties = table("places")?.filter((row) => liesIn(String(row.county_id), zone)) ?? [];
+  return counties.length
+    ? middleOf(counties.map((row) => ({ lon: Number(row.lon), lat: Number(row.lat) })))
+    : undefined;
+}
+
+/** @type {Map<string, Position | undefined>} */
+const zonePlaces = new Map();
+
+/**
+ * Each destination as a circle with the area of its count.
  * @param {View} view
  * @param {Destination[]} ranking largest first
+ * @param {Words} unit
  */
-function overviewMap({ day, level, zone }, ranking) {
-  const rows = table(`cells_${level}`, day);
-  const cellsOf = groups(rows ?? [], "zone_id");
-  const places = ranking.flatMap(({ id, count }) => {
-    const cells = cellsOf.get(id)?.map(cellOf);
-    return cells && count.shown ? [{ id, count, ...cells.reduce((a, b) => (b.tourists > a.tourists ? b : a)) }] : [];
+function circleMap(view, ranking, unit) {
+  const places = ranking.flatMap((destination) => {
+    if (!zonePlaces.has(destination.id)) zonePlaces.set(destination.id, placeOf(destination.id));
+    const place = zonePlaces.get(destination.id);
+    return place ? [{ ...destination, ...place }] : [];
   });
-  if (!places.length) return noCells(rows);
+  if (!places.length) return [absent(["没有可画的目的地。", "No destination has a known place."])];
   const frame = frameAround(places, 0.3);
-  const circles = places.map(({ id, count, lon, lat }) => {
-    const [x, y, r] = [frame.x(lon), frame.y(lat), Math.max(2, 20 * Math.sqrt(count.shown / places[0].count.shown))];
-    const name = zoneName(level, id);
-    const choice = { "data-level": level, "data-zone": id, "aria-current": id === zone && "true" };
-    frame.svg.append(svg("circle", { cx: x, cy: y, r, ...choice }, svg("title", {}, `${name} ${countText(count)}`)));
-    return { x, y, r, name };
+  const most = Math.max(places[0].count.shown, 1);
+  const radius = (/** @type {number} */ count) => Math.max(3, LARGEST_RADIUS * Math.sqrt(count / most));
+  const circles = places.map((place) => {
+    const [x, y, r] = [frame.x(place.lon), frame.y(place.lat), radius(place.count.shown)];
+    frame.svg.append(choosable(svg("circle", { cx: x, cy: y, r }), view, place));
+    return { x, y, r, name: zoneName(place.id) };
   });
   nameCircles(frame, circles);
-  return frame.svg;
+  // A sample is as large as a circle in the map, whatever the map's width.
+  const sample = (/** @type {number} */ count) => `border-radius: 50%; --side: ${(200 * radius(count)) / MAP_WIDTH}cqw`;
+  const samples = [...new Set([most / 5, most].map((count) => Math.max(1, roundStep(count))))];
+  const keys = samples.map((count) => legendKey(`${sample(count)}; background: var(--circle)`, String(count)));
+  return [
+    frame.svg,
+    legend(unit, [...keys, legendKey(`${sample(0)}; background: var(--unknown)`, "隐藏 hidden")]),
+    undrawnNote(ranking, places, ["其停留点已不在仓库中", "their stay points are not in the warehouse"]),
+    OUTLINES.length ? note(["边界文件中没有这些目的地。", "The file of borders has none of these destinations."]) : "",
+  ];
+}
+
+/** @param {View} view */
+function overviewCard(view) {
+  const ranking = destinations(rankedMeasure(view), view.days, view.level);
+  const unit = measureName(rankedMeasure(view), view.days);
+  const map = shadedMap(view, ranking, unit) ?? circleMap(view, ranking, unit);
+  return card(
+    ["目的地分布", "Where visitors went"],
+    tag(METHODS[view.method].name),
+    html("div", { class: "atlas" }, map),
+  );
 }
 
 /**
  * One destination's cells, the darker the more tourists stayed there.
  * @param {View} view
  */
-function cellMap({ day, level, zone }) {
-  const rows = table(`cells_${level}`, day);
-  const cells = (rows ?? []).filter((row) => row.zone_id === zone).map(cellOf);
-  if (!cells.length) return noCells(rows);
-  const frame = frameAround(cells, 2 * cells[0].side);
-  const most = cells.reduce((largest, { tourists }) => Math.max(largest, tourists), 1);
-  for (const { lon, lat, side, tourists } of cells) {
-    const [x, y] = [frame.x(lon), frame.y(lat)];
+function cellMap({ days, zone }) {
+  const name = `cells_${levelOf(zone)}`;
+  if (!days.some((day) => hasTable(name, day)))
+    return [absent(["停留点或游客表已不在仓库中。", "The stay points or the tourists are not in the warehouse."])];
+  // A cell that a day lacks may have been hidden.
+  const cells = [...groups(rowsOf(name, days, { zone_id: zone }), "grid_id")].map(([id, rows]) => ({
+    ...cellOf(String(id)),
+    count: { ...total(rows, "tourists"), partial: rows.length < days.length },
+  }));
+  if (!cells.length) return [absent(["没有可显示的网格。", "There is no cell that may be shown."])];
+  const outlines = outlinesOf(zone);
+  const frame = frameAround([...cells, ...cornersOf(outlines)], 2 * cells[0].side);
+  const { keys, colourOf } = shadesFor(cells.map(({ count }) => count));
+  frame.svg.prepend(outlinePath(frame, outlines));
+  for (const { lon, lat, side, count } of cells) {
+    const [x, y, text, fill] = [frame.x(lon), frame.y(lat), countText(count), colourOf(count)];
     const [width, height] = [frame.x(lon + side) - x, y - frame.y(lat + side)].map((size) => Math.max(size - 1, 5));
-    const depth = 0.15 + (0.85 * tourists) / most;
-    const title = svg("title", {}, `${lon.toFixed(2)}°E ${lat.toFixed(2)}°N: ${tourists}`);
-    frame.svg.append(svg("rect", { x: x - width / 2, y: y - height / 2, width, height, "fill-opacity": depth }, title));
-    if (width > 8 * String(tourists).length)
-      frame.svg.append(
-        svg(
-          "text",
-          { class: depth > 0.7 ? "on-dark" : "on-light", x, y: y + 4, "text-anchor": "middle" },
-          String(tourists),
-        ),
-      );
+    const title = svg("title", {}, `${lon.toFixed(2)}°E ${lat.toFixed(2)}°N: ${text}`);
+    frame.svg.append(svg("rect", { x: x - width / 2, y: y - height / 2, width, height, fill }, title));
+    if (width > 8 * text.length)
+      frame.svg.append(svg("text", { class: "name", x, y: y + 4, "text-anchor": "middle" }, text));
   }
-  return frame.svg;
+  return [frame.svg, legend(measureName(METHODS.tour.measures[0], days), keys)];
+}
+
+/** @param {View} view */
+function cellCard(view) {
+  return card(
+    ["游客停留地", "Where tourists stayed"],
+    tag(METHODS.tour.name),
+    html("div", { class: "atlas" }, cellMap(view)),
+    note([
+      "每格边长 0.02°，计停留 30 分钟以上的游客；人数过少的网格不画。",
+      "Tourists who stayed 30 minutes or more in each cell of 0.02°. Hidden cells are not drawn.",
+    ]),
+  );
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# DAY...: the tourists of each day; from FROM on also their indicators and squares.
+# DAY...: the tourists of each day; from FROM on also their indicators, and what the maps need.
 set -euo pipefail
 source engine/report/embed.sh
 
@@ -21,6 +21,17 @@ thresholds() {
         END { print names; print values }' "$folder/_manifest" | embed "thresholds/$1"
 }
 
+# places DAY...: where each county lies, to 0.2 degrees. That is too rough to say where in it somebody was.
+places() {
+    local day folders=()
+    for day; do
+        [[ $day < $FROM ]] || ! built "dwm_staypoint_msk_d/$day" || folders+=("$folder")
+    done
+    ((${#folders[@]})) || return 0
+    groupcount --by county_id --mean longi=longi --mean lati=lati "${folders[@]}" |
+        tsv-map --calc 'lon=round(longi * 5) / 5' --calc 'lat=round(lati * 5) / 5' --keep county_id,lon,lat | embed places
+}
+
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 
@@ -32,5 +43,9 @@ for day; do
             tourists "$level" "$day"
         fi
     done
-    thresholds "$day"
+    [[ $day < $FROM ]] || thresholds "$day"
 done
+places "$@"
+if [ "$COUNTY_BORDERS" ]; then
+    outlines --take adcode --zones-datum "$BORDERS_DATUM" --datum "$STATION_DATUM" "$COUNTY_BORDERS" | embed borders
+fi

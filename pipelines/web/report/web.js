@@ -1,68 +1,97 @@
-// The section on the shops: their ranking in the day and in each hour.
+// The section on the shops: their ranking in the chosen days, and in each hour.
 
 const SHOPS_SHOWN = 12;
 
-/** @param {Row[]} rows */
-function shopBars(rows) {
-  const list = rows.map((row) => ({
-    label: html("span", {}, html("small", {}, `${row.rank} `), html("bdi", {}, row.shop ?? "")),
-    count: total([row], "count"),
-  }));
-  return bars(list, SHOPS_SHOWN);
+/** @typedef {{shop: string | null, count: Count, rank: number}} Shop */
+
+/**
+ * The page has only each day's first shops. One that a day leaves out has at least the sum of the other days.
+ * @param {string[]} days
+ * @param {string} hour or "all"
+ * @returns {Shop[]}
+ */
+function rankedShops(days, hour) {
+  const lists = days.map((day) => rowsOf("ads_web_log", [day], { hour }));
+  const cut = lists.filter((rows) => total(rows, "left_out").shown).map((rows) => groups(rows, "shop"));
+  const shops = periodTotals("ads_web_log", days, "shop", "count", { hour })
+    .map(({ value, count }) => ({
+      shop: value,
+      count: { ...count, partial: count.partial || cut.some((list) => !list.has(value)) },
+    }))
+    .sort((a, b) => b.count.shown - a.count.shown);
+  const counts = [...new Set(shops.map(({ count }) => count.shown))];
+  return shops.map((shop) => ({ ...shop, rank: counts.indexOf(shop.count.shown) + 1 }));
 }
 
 /**
- * The ranking of the day, or of an hour that the reader picks.
- * @param {Row[]} daily
- * @param {Map<string | null, Row[]>} hours
+ * How many of the first shops to show, so that no tie is split.
+ * @param {Shop[]} shops
  */
-function shopCard(daily, hours) {
-  const ranking = html("div", {}, shopBars(daily));
-  const choice = html(
-    "select",
-    { name: "hour" },
-    new Option("全天 All day", ""),
-    [...hours.keys()].map((hour) => new Option(`${hour}:00`, String(hour))),
-  );
-  choice.addEventListener("change", () => ranking.replaceChildren(...shopBars(hours.get(choice.value) ?? daily)));
+function leadingCount(shops) {
+  return shops.filter(({ rank }) => rank <= (shops[SHOPS_SHOWN - 1]?.rank ?? Infinity)).length;
+}
+
+/** @param {string[]} days */
+function hoursOf(days) {
+  return [...groups(rowsOf("ads_web_log", days), "hour").keys()]
+    .map(String)
+    .filter((hour) => hour !== "all")
+    .sort();
+}
+
+/** @param {View} view */
+function shopCard({ days, hour }) {
+  const wanted = hour || "all";
+  const shops = rankedShops(days, wanted);
+  const list = shops.map(({ shop, count, rank }) => ({ label: html("bdi", { "data-rank": rank }, shop ?? ""), count }));
+  const tied = days.length > 1 ? 0 : total(rowsOf("ads_web_log", days, { hour: wanted }), "tied").shown;
   return card(
     ["店铺请求数", "Requests per shop"],
-    html("label", { class: "hour" }, both(["时段", "Hour"]), choice),
-    ranking,
+    menuControl("hour"),
+    hour ? tag([`${hour}:00–${hour}:59`, ""]) : "",
+    bars(["请求数", "Requests"], list, leadingCount(shops)),
+    tied ? note([`另有 ${tied} 家与末位并列。`, `${tied} more shops tie with the last.`]) : "",
   );
 }
 
-/**
- * @param {Row[]} daily
- * @param {Map<string | null, Row[]>} hours
- */
-function rankCard(daily, hours) {
-  const rows = daily.slice(0, SHOPS_SHOWN).map(({ shop }) => [
+/** @param {View} view */
+function rankCard({ days }) {
+  const hours = hoursOf(days);
+  const hourly = hours.map((hour) => rankedShops(days, hour));
+  const shops = rankedShops(days, "all");
+  const rows = shops.slice(0, leadingCount(shops)).map(({ shop }) => [
     html("bdi", {}, shop ?? ""),
-    ...[...hours.values()].map((shops) => {
-      const row = shops.find((each) => each.shop === shop);
-      return row
-        ? html("span", { class: `rank-${row.rank}`, title: String(row.count) }, String(row.rank))
-        : html("span", {}, "·");
+    ...hourly.map((ranking) => {
+      const found = ranking.find((each) => each.shop === shop);
+      if (!found) return html("span", {}, "·");
+      return filled(numeral(String(found.rank)), { class: `rank-${found.rank}`, title: countText(found.count) }, []);
     }),
   ]);
   return card(
     ["每小时名次", "Rank by hour"],
-    sheet("ranks", ["", ...[...hours.keys()].map(String)], rows),
+    sheet("ranks", [both(["店铺", "Shop"]), ...hours], rows),
     note([
       "请求数相同者名次相同；圆点表示不在该小时的前 20 家。",
       "Equal counts share a rank. A dot is a shop outside the hour's first 20.",
     ]),
+    days.length > 1
+      ? note(["多日名次按每日前 20 家之和计算。", "Several days are ranked by the sums of each day's first 20."])
+      : "",
   );
 }
 
-/** @param {string} day */
-function webSection(day) {
-  const title = heading(["店铺排行", "Shop ranking"], day);
-  const [daily, hourly] = [table("shops_of_day", day), table("shops_of_hour", day)];
-  if (!daily || !hourly) return [title, notBuilt("web", day)];
-  const hours = groups(hourly, "hour");
-  return [title, ...staleNotices(/^ads_web_log$/), grid("shops", [shopCard(daily, hours), rankCard(daily, hours)])];
-}
+addSection({
+  id: "web",
+  title: ["店铺", "Shops"],
+  order: 70,
+  tables: ["ads_web_log"],
+  menus: ["hour"],
+  draw: (view) => [grid("wide-right", [shopCard(view), rankCard(view)])],
+});
 
-addSection({ id: "web", title: ["店铺", "Shops"], order: 60, draw: ({ day }) => webSection(day) });
+addMenu({
+  name: "hour",
+  title: ["时段", "Hour"],
+  inline: true,
+  options: () => [["", "全天 All day"], ...hoursOf(reportDays()).map((hour) => [hour, `${hour}:00`])],
+});

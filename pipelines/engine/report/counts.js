@@ -1,0 +1,83 @@
+// Sums of what the page carries. They are made of shown numbers only, so they give nothing away.
+
+/**
+ * @typedef {object} Count
+ * @property {number} shown the sum of the parts that are known
+ * @property {number} hidden how many parts were suppressed
+ * @property {boolean} [partial] whether other parts are lacking, such as a day that is not built
+ * @property {number} [digits] after the decimal point
+ * @property {string} [unit]
+ * @property {boolean} [uncompared] whether its change in percent would mislead
+ */
+
+/**
+ * The sum of a column. Counts are never NULL in the warehouse, so one that is has been hidden.
+ * @param {Row[]} rows
+ * @param {string} column
+ * @returns {Count}
+ */
+function total(rows, column) {
+  return {
+    shown: rows.reduce((sum, row) => sum + Number(row[column] ?? 0), 0),
+    hidden: rows.filter((row) => row[column] === null).length,
+  };
+}
+
+/**
+ * The sum of a column over those days, or undefined if none of them is built.
+ * @param {string} name
+ * @param {string[]} days
+ * @param {string} column
+ * @param {Row} [wanted]
+ * @returns {Count | undefined}
+ */
+function periodTotal(name, days, column, wanted) {
+  if (!days.some((day) => hasTable(name, day))) return undefined;
+  return { ...total(rowsOf(name, days, wanted), column), partial: lacksDays(name, days) };
+}
+
+/**
+ * The sums of a column over those days, by the values of another.
+ * @param {string} name
+ * @param {string[]} days
+ * @param {string} by
+ * @param {string} column
+ * @param {Row} [wanted]
+ * @returns {{value: string | null, count: Count}[]}
+ */
+function periodTotals(name, days, by, column, wanted) {
+  const partial = lacksDays(name, days);
+  return [...groups(rowsOf(name, days, wanted), by)].map(([value, rows]) => ({
+    value,
+    count: { ...total(rows, column), partial },
+  }));
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} days
+ */
+function lacksDays(name, days) {
+  return days.some((day) => !hasTable(name, day));
+}
+
+/** @param {Count} count */
+function isHidden(count) {
+  return count.hidden > 0 && count.shown === 0;
+}
+
+/** @param {Count} count */
+function isExact(count) {
+  return !count.hidden && !count.partial;
+}
+
+/**
+ * A count in plain text. One that lacks parts is at least the sum of the others.
+ * @param {Count | undefined} count
+ */
+function countText(count) {
+  if (!count) return "无数据 no data";
+  if (isHidden(count)) return "隐藏 hidden";
+  const digits = { minimumFractionDigits: count.digits ?? 0, maximumFractionDigits: count.digits ?? 0 };
+  return (isExact(count) ? "" : "≥\u00a0") + count.shown.toLocaleString("en", digits) + (count.unit ?? "");
+}

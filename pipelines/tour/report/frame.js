@@ -1,0 +1,126 @@
+// What all maps have: a projection, a graticule, a scale, names and a legend. Nothing is fetched.
+
+/** @typedef {{lon: number, lat: number}} Position */
+/** @typedef {{x(lon: number): number, y(lat: number): number, svg: SVGElement}} Frame */
+
+const MAP_WIDTH = 560;
+const MAP_HEIGHT = 360;
+const KM_PER_DEGREE = 111.32;
+const SHADES = ["#fde8cd", "#f9c185", "#ee9348", "#cf6019", "#8f3808"];
+
+/**
+ * @param {keyof SVGElementTagNameMap} name
+ * @param {Record<string, string | number | false>} attributes
+ * @param {...(Node | string)} parts
+ */
+function svg(name, attributes, ...parts) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, parts);
+}
+
+/**
+ * The largest of 1, 2, 5, 10 and so on that is within a limit.
+ * @param {number} limit
+ */
+function roundStep(limit) {
+  const power = 10 ** Math.floor(Math.log10(limit));
+  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}
+
+/**
+ * The middle and the extent of some numbers.
+ * @param {number[]} values
+ */
+function extent(values) {
+  const least = values.reduce((a, b) => Math.min(a, b));
+  const most = values.reduce((a, b) => Math.max(a, b));
+  return [(least + most) / 2, most - least];
+}
+
+/**
+ * An empty map that holds the positions, with its graticule and scale.
+ * @param {Position[]} positions
+ * @param {number} margin degrees to add to their extent
+ * @returns {Frame}
+ */
+function frameAround(positions, margin) {
+  const [midLon, wide] = extent(positions.map(({ lon }) => lon));
+  const [midLat, high] = extent(positions.map(({ lat }) => lat));
+  const squeeze = Math.cos((midLat * Math.PI) / 180);
+  const perDegree = Math.min((MAP_WIDTH - 130) / ((wide + margin) * squeeze), (MAP_HEIGHT - 70) / (high + margin));
+  /** @type {Frame} */
+  const frame = {
+    x: (lon) => MAP_WIDTH / 2 + (lon - midLon) * squeeze * perDegree,
+    y: (lat) => MAP_HEIGHT / 2 - (lat - midLat) * perDegree,
+    svg: svg("svg", { class: "map", viewBox: `0 0 ${MAP_WIDTH} ${MAP_HEIGHT}`, role: "img", "aria-label": "地图 Map" }),
+  };
+  const step = roundStep(150 / perDegree);
+  for (let i = -12; i <= 12; i++) {
+    const [lon, lat] = [midLon, midLat].map((middle) => Number(((Math.round(middle / step) + i) * step).toFixed(3)));
+    const [x, y] = [frame.x(lon), frame.y(lat)];
+    if (x > 45 && x < MAP_WIDTH - 50)
+      frame.svg.append(svg("line", { x1: x, x2: x, y2: MAP_HEIGHT }), svg("text", { x: x + 3, y: 13 }, `${lon}°E`));
+    if (y > 30 && y < MAP_HEIGHT - 5)
+      frame.svg.append(svg("line", { x2: MAP_WIDTH, y1: y, y2: y }), svg("text", { x: 3, y: y - 3 }, `${lat}°N`));
+  }
+  const km = roundStep((100 / perDegree) * KM_PER_DEGREE);
+  frame.svg.append(
+    svg("path", { d: `M${MAP_WIDTH - 12} ${MAP_HEIGHT - 16}v4h${(-km / KM_PER_DEGREE) * perDegree}v-4` }),
+    svg("text", { x: MAP_WIDTH - 15, y: MAP_HEIGHT - 18, "text-anchor": "end" }, `${km} km`),
+  );
+  return frame;
+}
+
+/**
+ * Names the largest first, each on whichever side of its circle is still free.
+ * @param {Frame} frame
+ * @param {{x: number, y: number, r: number, name: string}[]} circles
+ */
+function nameCircles(frame, circles) {
+  /** @type {{left: number, right: number, y: number}[]} */
+  const taken = [];
+  for (const { x, y, r, name } of circles.slice(0, 40)) {
+    const width = 14 * name.length;
+    const free = [x + r + 2, x - r - 2 - width].find((left) =>
+      taken.every((box) => left > box.right || left + width < box.left || Math.abs(y - box.y) > 14),
+    );
+    if (free === undefined) continue;
+    taken.push({ left: Math.min(free, x - r), right: Math.max(free + width, x + r), y });
+    frame.svg.append(
+      svg(
+        "text",
+        { class: "name", y: y + 4, x: free > x ? free : free + width, "text-anchor": free < x && "end" },
+        name,
+      ),
+    );
+  }
+}
+
+/**
+ * Shades for counts up to the largest, in round steps, and their legend.
+ * @param {Count[]} counts
+ */
+function shadesFor(counts) {
+  const most = counts.reduce((largest, { shown }) => Math.max(largest, shown), 1);
+  const unit = Math.max(1, roundStep(most / SHADES.length / 2));
+  const step = Math.ceil(most / SHADES.length / unit) * unit;
+  const keys = SHADES.slice(0, Math.ceil(most / step)).map((colour, i) =>
+    legendKey(`background: ${colour}`, step > 1 ? `${i * step + 1}–${(i + 1) * step}` : String(i + 1)),
+  );
+  return { keys, colourOf: (/** @type {Count} */ { shown }) => SHADES[Math.ceil(shown / step) - 1] };
+}
+
+/**
+ * @param {string} style of its sample
+ * @param {string} text
+ */
+function legendKey(style, text) {
+  return html("span", {}, html("i", { style }), text);
+}
+
+/**
+ * @param {Words} unit
+ * @param {Part[]} keys
+ */
+function legend(unit, keys) {
+  return html("p", { class: "legend" }, both(unit), keys);
+}
