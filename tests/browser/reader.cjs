@@ -1,0 +1,139 @@
+// What the browser tests share: a scratch folder with the demo in it, and ways to read a page.
+// CHROMIUM names the browser, if it is not `chromium` on PATH.
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { after, before } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+
+const DEMO = "warehouse/report.html";
+const DAYS = ["04-27", "04-28", "04-29", "04-30", "05-01", "05-02", "05-03"].map((day) => `2018-${day}`);
+const HIDDEN = "隐藏 hidden";
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pipehouse-browser-"));
+let browser;
+
+before(async () => {
+  pipehouse("demo");
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath });
+});
+
+after(async () => {
+  await browser?.close();
+  fs.rmSync(scratch, { recursive: true });
+});
+
+function pipehouse(...words) {
+  const options = { cwd: scratch, stdio: "pipe", encoding: "utf8" };
+  return execFileSync(path.join(process.env.BUILD, "bin/pipehouse"), words, options);
+}
+
+function deliver(file, text) {
+  fs.mkdirSync(path.dirname(path.join(scratch, file)), { recursive: true });
+  fs.writeFileSync(path.join(scratch, file), text);
+}
+
+const read = (file) => fs.readFileSync(path.join(scratch, file), "utf8");
+
+/** The rows of a table stream that have the wanted values. */
+function parsed(text, wanted = {}) {
+  const [columns, ...lines] = text
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("\t"));
+  return lines
+    .map((fields) => Object.fromEntries(columns.map((name, i) => [name, fields[i]])))
+    .filter((row) => Object.entries(wanted).every(([name, value]) => row[name] === value));
+}
+
+/** The rows of one of the demo's partitions, from the warehouse's own file. */
+function stored(partition, wanted) {
+  return parsed(read(`warehouse/${partition.slice(0, 3)}/${partition}/part-00000.tsv`), wanted);
+}
+
+const storedOn = (table, day, wanted) => stored(`${table}/day_id=${day.replaceAll("-", "")}`, wanted);
+const sum = (rows, column) => rows.reduce((total, row) => total + Number(row[column]), 0);
+
+/**
+ * Opens FILE or FILE#CHOICES by file://, offline, and gives `look` the page. Then holds that it raised
+ * no error and asked for nothing but itself.
+ */
+async function reading(address, look, width = 1280) {
+  const [file, choices] = address.split("#");
+  const url = pathToFileURL(path.join(scratch, file)).href;
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ viewport: { width, height: 900 }, offline: true, permissions });
+  const trouble = [];
+  page.setDefaultTimeout(30000);
+  page.on("pageerror", (error) => trouble.push(error.stack));
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
+  try {
+    await page.goto(choices ? `${url}#${choices}` : url);
+    await look(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(trouble, []);
+  }
+}
+
+async function pick(page, choices) {
+  for (const [name, value] of Object.entries(choices)) await page.selectOption(`[name=${name}]`, value);
+}
+
+const written = (number) => Number(number).toLocaleString("en");
+const card = (page, section, title) => page.locator(`#${section} [aria-label="${title}"]`);
+const headline = (page, section, title) => card(page, section, title).locator("strong").textContent();
+
+/** A card's rows, each as the texts of its cells that are not empty. */
+function cells(element) {
+  return element
+    .locator("tr:has([scope=row])")
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim()).filter(Boolean)));
+}
+
+/** The points of a card's first series, as Chart.js has them. */
+function plotted(element) {
+  return element.locator("canvas").evaluate((canvas) => window.Chart.getChart(canvas).data.datasets[0].data);
+}
+
+/** The name and the bytes of the file that a card's button saves. */
+async function saved(element, label) {
+  const [file] = await Promise.all([element.page().waitForEvent("download"), element.getByText(label).click()]);
+  return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
+}
+
+/** A small count is hidden, a large one is exact or hidden with it, and both kinds were seen. */
+function assertDisclosed(pairs) {
+  for (const [exact, shown] of pairs) {
+    if (exact > 0 && exact <= 15) assert.equal(shown, HIDDEN);
+    else if (shown !== HIDDEN) assert.equal(shown, written(exact));
+  }
+  assert.deepEqual(new Set(pairs.map(([, shown]) => shown === HIDDEN)), new Set([true, false]));
+}
+
+module.exports = {
+  DAYS,
+  DEMO,
+  HIDDEN,
+  assertDisclosed,
+  card,
+  cells,
+  deliver,
+  headline,
+  parsed,
+  pick,
+  pipehouse,
+  plotted,
+  read,
+  reading,
+  saved,
+  stored,
+  storedOn,
+  sum,
+  written,
+};

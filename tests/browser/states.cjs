@@ -1,0 +1,148 @@
+// Warehouses that the demo is not: with gaps, borders, onward journeys and hostile text.
+const assert = require("node:assert/strict");
+const { test } = require("node:test");
+const { card, cells, deliver, headline, pick, pipehouse, reading } = require("./reader.cjs");
+
+const HOME = ["340104", "117210031795040"];
+const XIANTAO = ["429004", "113450030360040"];
+const QIANJIANG = ["429005", "112900030400040"];
+const WUCHANG = ["420106", "114300030550040"];
+
+/** People from Hefei, who spend 2018-05-03 in these places: each with the hours at which they come and go. */
+function travellers(warehouse, name, count, visits, brand = "b") {
+  const people = Array.from({ length: count }, (_, i) => `${name}${i}`);
+  const seen = (person) =>
+    visits.map(
+      ([[county, grid], from, to]) =>
+        `${person}\t20180503${from}0000,20180503${to}0000\t${county}\t\t\t\t${grid}\t\t\t\n`,
+    );
+  deliver(`${warehouse}/ods/ods_oidd/day_id=20180503/${name}`, people.flatMap(seen).join(""));
+  const profile = (person) => `${person}\tn\t1\t30\ti\t1\t${brand}\t1\t1\t1\t${HOME[1]}\t${HOME[0]}\n`;
+  deliver(`${warehouse}/ods/ods_usertag/month_id=201805/${name}`, people.map(profile).join(""));
+}
+
+/** Each zone is its id, name, parent and rank. */
+function areas(warehouse, zones) {
+  const lines = zones.map(([id, name, parent, rank]) => `${id}\t${name}\t${parent}\tx\t\t\t${rank}\t\t\n`);
+  deliver(`${warehouse}/ods/ods_ciss_base_areas/areas`, lines.join(""));
+}
+
+function square(adcode, west, south) {
+  const ring = [
+    [0, 0],
+    [0.5, 0],
+    [0.5, 0.5],
+    [0, 0.5],
+    [0, 0],
+  ].map(([x, y]) => [west + x, south + y]);
+  return { type: "Feature", properties: { adcode }, geometry: { type: "Polygon", coordinates: [ring] } };
+}
+
+test("in Hubei", async (hubei) => {
+  travellers("hubei", "a", 90, [
+    [HOME, "00", "03"],
+    [WUCHANG, "07", "13"],
+    [XIANTAO, "15", "22"],
+  ]);
+  travellers("hubei", "b", 20, [
+    [HOME, "00", "03"],
+    [QIANJIANG, "09", "22"],
+  ]);
+  areas("hubei", [
+    [420000, "湖北省", 0, 1],
+    [420100, "武汉市", 420000, 2],
+    [420106, "武昌区", 420100, 3],
+    [429000, "省直辖县级行政区划", 420000, 2],
+    [429004, "仙桃市", 429000, 3],
+    [429005, "潜江市", 429000, 3],
+  ]);
+  const features = [square(429004, 113.2, 30.1), square(429005, 112.7, 30.1), square(420984, 113.2, 30.6)];
+  deliver("borders.json", JSON.stringify({ type: "FeatureCollection", features }));
+  pipehouse("daily", "WAREHOUSE=hubei", "DAY=2018-05-03");
+  pipehouse("report", "WAREHOUSE=hubei", "DAY=2018-05-03", "COUNTY_BORDERS=borders.json", "OUT=hubei.html");
+
+  await hubei.test("onward flows name the next destination", () =>
+    reading("hubei.html#zone=420106", async (page) =>
+      assert.deepEqual(await cells(card(page, "destination", "Next destination")), [["仙桃市 湖北省", "90"]]),
+    ),
+  );
+
+  await hubei.test("a county that its province governs has its own row and name among the cities", () =>
+    reading("hubei.html#zone=429005&method=trips", async (page) => {
+      const cities = await cells(card(page, "tourism", "Arrivals by city"));
+      assert.deepEqual(cities.sort(), [
+        ["仙桃市 湖北省", "90"],
+        ["武汉市 湖北省", "90"],
+        ["潜江市 湖北省", "20"],
+      ]);
+      await pick(page, { level: "city" });
+      assert.match(await page.textContent("#destination h2"), /^湖北省 潜江市 County, code 429005/);
+      assert.equal(await headline(page, "destination", "Arrivals"), "20");
+    }),
+  );
+
+  await hubei.test("COUNTY_BORDERS shades the counties, and names those that it lacks", () =>
+    reading("hubei.html", async (page) => {
+      const map = card(page, "tourism", "Where visitors went");
+      const fill = (zone) => map.locator(`path[data-zone="${zone}"]`).evaluate((path) => path.style.fill);
+      const key = (range) =>
+        map
+          .locator(".legend span", { hasText: range })
+          .locator("i")
+          .evaluate((sample) => sample.style.background);
+      assert.equal(await fill("429004"), await key("81–100"));
+      assert.equal(await fill("429005"), await key(/^1–20/));
+      assert.match(await map.textContent(), /武昌区 1 not drawn: the file of borders lacks them/);
+      await map.locator('path[data-zone="429005"]').click();
+      assert.match(await page.textContent("#destination h2"), /潜江市/);
+    }),
+  );
+});
+
+test("users' text stays text, and SUPPRESS=0 shows everything under a warning", () => {
+  const shops = ["</script><b>", "</template><img src=x>", "<!--", "&amp; \"'", "\\N\\t", "@scripts"];
+  const lines = shops.flatMap((shop, i) => Array(shops.length - i).fill(`/shop/${shop}\n`));
+  deliver("text/ods/ods_web_log/day=2018-05-03/hour=09/log", lines.join(""));
+  areas("text", [[420000, "<b>鄂</b>", 0, 1]]);
+  travellers("text", "u", 1, [[WUCHANG, "08", "20"]], "</script><b>");
+  pipehouse("daily", "WAREHOUSE=text", "DAY=2018-05-03", "SHOP_PATTERN=^/shop/(.*)", "PROVINCE_KM=100");
+  pipehouse("report", "WAREHOUSE=text", "DAY=2018-05-03", "SUPPRESS=0", "OUT=text.html");
+  return reading("text.html#level=province", async (page) => {
+    assert.deepEqual(await card(page, "web", "Requests per shop").locator("bdi").allInnerTexts(), shops);
+    assert.match(await page.textContent("#destination h2"), /^<b>鄂<\/b> Province, code 420000 /);
+    assert.deepEqual(await cells(card(page, "destination", "Handset brand")), [["</script><b>", "1", "100.0%"]]);
+    assert.equal(await page.locator("b, img").count(), 0);
+    assert.match(await page.textContent("main > .notice"), /Small counts are not hidden/);
+    assert.equal(await page.locator(".hidden").count(), 0);
+  });
+});
+
+test("what is not built, stale or missing is said to be so, in plain words", () => {
+  for (const day of ["02", "03"]) deliver(`gaps/ods/ods_start_log/dt=2018-05-${day}/a`, `{"mid":"${day}"}\n`);
+  deliver("gaps/ods/ods_user_info/dt=2018-05-02/a", "");
+  pipehouse("mall", "WAREHOUSE=gaps", "DAY=2018-05-03", "ALLOW_MISSING=1");
+  deliver("gaps/ods/ods_start_log/dt=2018-05-03/late", '{"mid":"late"}\n');
+  pipehouse("report", "WAREHOUSE=gaps", "FROM=2018-05-02", "TO=2018-05-04", "OUT=gaps.html");
+  return reading("gaps.html#day=2018-05-04", async (page) => {
+    assert.match(await page.textContent("#mall"), /There is no data for 2018-05-04/);
+    assert.match(await page.textContent("footer"), /No data: Tourism, Destination, .*Shops/);
+
+    await pick(page, { day: "2018-05-02" });
+    assert.match(await card(page, "mall", "New devices").textContent(), /No data for the day before/);
+
+    await pick(page, { day: "2018-05-03", until: "2018-05-04" });
+    assert.equal(await headline(page, "mall", "New devices"), "≥\u00a01");
+    assert.match(
+      await page.textContent("#mall"),
+      /Data is missing for 2018-05-04.*Stale, and due to be built again: 2018-05-03\./,
+    );
+    assert.match(await page.textContent("#quality"), /2018-05-03 缺少数据源：ods_user_info Missing feeds/);
+    const states = (await cells(page.locator("#quality"))).map(([, state]) => state);
+    assert.deepEqual([...new Set(states)], ["未构建 not built", "已过期 stale", "已构建 built"]);
+    assert.deepEqual(await cells(card(page, "mall", "New by day")), [
+      ["05-02 周三 Wed", "1", "0"],
+      ["05-03 周四 Thu", "1", "0"],
+      ["05-04 周五 Fri", "无数据 no data", "无数据 no data"],
+    ]);
+  });
+});

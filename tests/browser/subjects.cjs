@@ -1,0 +1,120 @@
+// The sections of the other subjects, against the demo's tables.
+const assert = require("node:assert/strict");
+const { test } = require("node:test");
+const {
+  DAYS,
+  DEMO,
+  card,
+  cells,
+  deliver,
+  headline,
+  pick,
+  pipehouse,
+  plotted,
+  read,
+  reading,
+  saved,
+  stored,
+  storedOn,
+  sum,
+  written,
+} = require("./reader.cjs");
+
+test("scenic areas are ranked, and one shows its days, hours and origins", () =>
+  reading(`${DEMO}#day=2018-05-01`, async (page) => {
+    const areas = storedOn("ads_scenic_d", "2018-05-01").sort((a, b) => b.visitors - a.visitors);
+    assert.deepEqual(
+      await cells(card(page, "scenic", "Scenic areas")),
+      areas.map((row) => [row.name, row.visitors]),
+    );
+    const area = areas[1];
+    await card(page, "scenic", "Scenic areas").getByText(area.name).click();
+    assert.equal(await headline(page, "scenic", "Visitors"), area.visitors);
+    assert.equal(await headline(page, "scenic", "Mean stay, minutes"), written(Math.round(area.mean_minutes)));
+    assert.equal(
+      new Map(await cells(card(page, "scenic", "Visitors by origin"))).get("省外 Other provinces"),
+      area.outside,
+    );
+    const [noon] = storedOn("ads_scenic_h", "2018-05-01", { scenic_id: area.scenic_id, hour: "12" });
+    assert.equal((await plotted(card(page, "scenic", "Visitors by hour")))[12], Number(noon.visitors));
+  }));
+
+test("the mall and growth show a day, and of a period the sum or the last day", () =>
+  reading(`${DEMO}#day=2018-05-02`, async (page) => {
+    const row = (table, day = "2018-05-02") => stored(`${table}/dt=${day}`)[0];
+    const ratio = row("ads_pay_user_ratio").pay_count_ratio;
+    assert.equal(await headline(page, "mall", "New devices"), row("ads_new_mid_count").new_mid_count);
+    assert.equal(await headline(page, "mall", "New payers"), row("ads_pay_user_count").pay_count);
+    assert.equal(await headline(page, "mall", "Paying ratio"), `${ratio}%`);
+    assert.equal((await plotted(card(page, "mall", "Paying ratio, %")))[5], Number(ratio));
+    const [cohort] = stored("ads_user_retention_day_rate/dt=2018-05-02", { retention_day: "1" });
+    const retention = await cells(card(page, "growth", "Retention"));
+    assert.deepEqual(retention.at(-1), ["2018-05-01", cohort.new_mid_count, `${cohort.retention_ratio}%`]);
+
+    await pick(page, { until: "2018-05-03" });
+    const sales = DAYS.slice(5).map((day) => row("ads_gmv_sum_day", day));
+    assert.equal(await headline(page, "growth", "Orders"), written(sum(sales, "gmv_count")));
+    assert.equal(await headline(page, "growth", "Active that day"), row("ads_uv_count", "2018-05-03").day_count);
+  }));
+
+test("data quality has the worst table first, with its reasons", () =>
+  reading(`${DEMO}#day=2018-05-02`, async (page) => {
+    const rows = await cells(page.locator("#quality"));
+    const number = (text) => Number(text.replace(/\D/g, ""));
+    const shares = rows.map(([, , rowsIn, , rejected]) => number(rejected) / (number(rowsIn) || 1));
+    assert.ok(shares[0] > 0);
+    assert.deepEqual(
+      shares,
+      shares.toSorted((a, b) => b - a),
+    );
+
+    const starts = read("warehouse/ods/ods_start_log/dt=2018-05-02/part-00000").trimEnd().split("\n");
+    const cut = starts.filter((line) => !line.endsWith("}")).length;
+    assert.deepEqual(rows.find(([name]) => name === "dwd_start_log").slice(1), [
+      "已构建 built",
+      ...[starts.length, starts.length - cut, cut].map(written),
+      `${((100 * cut) / starts.length).toFixed(1)}%`,
+      `not JSON: it ends too soon (${cut})`,
+    ]);
+  }));
+
+test("an hour's ranking keeps the shops that tie", () => {
+  const tied = Array.from({ length: 30 }, (_, i) => `s${i + 10}`);
+  const log = ["top", "top", "top", ...tied, ...tied, "last"].map((shop) => `/shop/${shop}\n`);
+  deliver("ties/ods/ods_web_log/day=2018-05-03/hour=09/log", log.join(""));
+  deliver("ties/ods/ods_web_log/day=2018-05-03/hour=10/log", "/shop/s10\n");
+  pipehouse("web", "WAREHOUSE=ties", "DAY=2018-05-03", "SHOP_PATTERN=^/shop/(.*)");
+  pipehouse("report", "WAREHOUSE=ties", "DAY=2018-05-03", "OUT=ties.html");
+  return reading("ties.html", async (page) => {
+    await pick(page, { hour: "09" });
+    const shops = card(page, "web", "Requests per shop");
+    assert.deepEqual(await cells(shops), [["top", "3"], ...tied.map((shop) => [shop, "2"])]);
+    assert.equal(await shops.locator('[data-rank="2"]:visible').count(), tied.length);
+  });
+});
+
+test("a user's own subject shows its ADS tables, with small counts hidden", () => {
+  const schema = "@about What was sold.\n@partition dt\n@suppress --count sales\nitem text\nsales integer\n";
+  deliver("own/pipelines/shop/ods_sale.schema", "@partition dt\nitem text\n");
+  deliver("own/pipelines/shop/ads_item.schema", schema);
+  deliver(
+    "own/pipelines/shop/ads_item.sh",
+    'tsv-union --input-columns item "$@" | groupcount --by item --count sales | tsv-sort --by item\n',
+  );
+  deliver(
+    "own/pipelines/shop/rules.mk",
+    "# Build the sales.\nads_item/%: ods/ods_sale/%\n\t$(call build,shop/ads_item.sh)\n",
+  );
+  deliver("own/ods/ods_sale/dt=2021-06-01/a", `${"=tea\n".repeat(20)}silk\n`);
+  pipehouse("shop", "WAREHOUSE=own", "DAY=2021-06-01");
+  pipehouse("report", "WAREHOUSE=own", "DAY=2021-06-01", "OUT=own.html");
+  return reading("own.html", async (page) => {
+    const items = card(page, "subject-shop", "ads_item");
+    assert.match(await items.textContent(), /What was sold\./);
+    assert.deepEqual(await cells(items), [
+      ["2021-06-01", "=tea", "20"],
+      ["2021-06-01", "silk", "隐藏 hidden"],
+    ]);
+    assert.equal((await saved(items, "CSV")).bytes.toString().split("\r\n")[1], `"=""2021-06-01""",'=tea,20`);
+  });
+});

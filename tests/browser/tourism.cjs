@@ -1,0 +1,154 @@
+// The figures of tourism, against the demo's unsuppressed tables.
+const assert = require("node:assert/strict");
+const { test } = require("node:test");
+const {
+  DAYS,
+  DEMO,
+  HIDDEN,
+  assertDisclosed,
+  card,
+  cells,
+  headline,
+  pick,
+  plotted,
+  reading,
+  storedOn,
+  sum,
+  written,
+} = require("./reader.cjs");
+
+const HUANGSHAN = "day=2018-05-01&level=city&zone=83410";
+
+/** The four headline figures of a day, for one zone or summed over a level. */
+function trueHeadlines(day, level, zone) {
+  const tourists = storedOn(`ads_${level}_tourist_d`, day, {
+    indicator: "total",
+    ...(zone && { [`d_${level}_id`]: zone }),
+  });
+  const trips = storedOn("ads_visitor_d", day, { level, ...(zone && { zone_id: zone }) });
+  return [sum(tourists, "tourist_cnt"), ...["arrivals", "visitors", "nights"].map((column) => sum(trips, column))];
+}
+
+/** Each tile of a section as its figure and its change, or null. */
+function tiles(page, section) {
+  return page
+    .locator(`#${section} .tile`)
+    .evaluateAll((all) =>
+      all.map((tile) => ["strong", ".change"].map((part) => tile.querySelector(part)?.textContent ?? null)),
+    );
+}
+
+function changeText(now, before) {
+  return `${now > before ? "▲ " : ""}${now < before ? "▼ " : ""}${((100 * Math.abs(now - before)) / before).toFixed(1)}%`;
+}
+
+test("every headline and every change is that of the unsuppressed tables", () =>
+  reading(DEMO, async (page) => {
+    const compared = { tourism: 0, destination: 0 };
+    for (const [level, zone] of Object.entries({ county: "8341003", city: "83410", province: "834" })) {
+      await pick(page, { level, zone });
+      for (let i = 1; i < DAYS.length; i++) {
+        await pick(page, { day: DAYS[i] });
+        for (const [section, within] of Object.entries({ tourism: "", destination: zone })) {
+          const [now, before] = [DAYS[i], DAYS[i - 1]].map((day) => trueHeadlines(day, level, within));
+          (await tiles(page, section)).forEach(([figure, change], n) => {
+            if (figure.startsWith("≥")) assert.ok(Number(figure.replace(/\D/g, "")) < now[n]);
+            else if (figure !== HIDDEN) assert.equal(figure, written(now[n]));
+            if (change) assert.equal(change, changeText(now[n], before[n]));
+            compared[section] += Boolean(change);
+          });
+        }
+      }
+    }
+    assert.ok(compared.destination > 54, `only ${JSON.stringify(compared)} of 72 each were compared`);
+  }));
+
+test("a period has the totals of its days", () =>
+  reading(`${DEMO}#level=city&zone=83410&day=2018-04-29`, async (page) => {
+    await pick(page, { until: "2018-05-01" });
+    assert.match(await page.textContent("#destination h2"), /黄山市 .* 2018-04-29 – 2018-05-01$/);
+    const days = DAYS.slice(2, 5).map((day) => trueHeadlines(day, "city", "83410"));
+    for (const [n, title] of ["Tourist-days", "Arrivals", "Visitor-days", "Nights"].entries())
+      assert.equal(await headline(page, "destination", title), written(sum(days, n)));
+  }));
+
+test("each figure says what it means, by which method, and which one to quote", () =>
+  reading(`${DEMO}#${HUANGSHAN}`, async (page) => {
+    for (const [title, meaning] of Object.entries({
+      Tourists: /Method tour.*commuters too/,
+      Arrivals: /Method trips.*The figure to quote/,
+      Visitors: /Method trips.*whenever they arrived/,
+      Nights: /Method trips.*evening before/,
+    }))
+      assert.match(await card(page, "destination", title).textContent(), meaning);
+    assert.match(
+      await card(page, "tourism", "What the figures mean").textContent(),
+      /10 km from home for a county, 100 km for a city and 300 km for a province\. So a province can have fewer/,
+    );
+    assert.deepEqual(await page.locator("#destination .card:not(:has(.tag)) h3").allTextContents(), [
+      "每日客流 Visitors by day",
+    ]);
+    assert.match(
+      await page.textContent("#tourism .notice"),
+      /Trips overcount in the first week \(2018-04-27 – 2018-05-03\)/,
+    );
+  }));
+
+test("the profile has plain bands and percentages, and the place has its name and official code", () =>
+  reading(`${DEMO}#${HUANGSHAN}`, async (page) => {
+    assert.match(await page.textContent("#destination h2"), /^安徽省 黄山市 City, code 341000 2018-05-01/);
+    const rows = (indicator) => storedOn("ads_city_tourist_d", "2018-05-01", { d_city_id: "83410", indicator });
+    const count = (indicator, value) => rows(indicator).find((row) => row.value === value).tourist_cnt;
+    const percent = (part) => `${((100 * part) / count("total", "all")).toFixed(1)}%`;
+
+    const ages = await cells(card(page, "destination", "Age"));
+    assert.deepEqual(
+      ages.slice(0, 3).map(([label]) => label),
+      ["20 以下 under 20", "20–24", "25–29"],
+    );
+    assert.deepEqual(ages[3], ["30–34", count("age", "[30,35)"), percent(count("age", "[30,35)"))]);
+    const homes = new Map(await cells(card(page, "destination", "Home city")));
+    assert.equal(homes.get("合肥市 安徽省"), count("resi_city", "83401"));
+    const numbers = new Map(await cells(card(page, "destination", "City of the number")));
+    assertDisclosed(rows("number_attr").map((row) => [row.tourist_cnt, numbers.get(row.value)]));
+    assert.deepEqual(
+      await plotted(card(page, "destination", "Visitors by day")),
+      DAYS.map((day) => trueHeadlines(day, "city", "83410")[0]),
+    );
+  }));
+
+test("trips show their hours with the busiest named, their lengths and their profile", () =>
+  reading(`${DEMO}#day=2018-05-01&method=trips&zone=8330106`, async (page) => {
+    const own = { zone_id: "8330106" };
+    const hours = storedOn("ads_presence_h", "2018-05-01", { county_id: own.zone_id }).sort((a, b) => a.hour - b.hour);
+    const visitors = hours.map((row) => Number(row.visitors));
+    const [first, last] = [visitors.indexOf(Math.max(...visitors)), visitors.lastIndexOf(Math.max(...visitors))];
+    const byHour = card(page, "destination", "Visitors by hour");
+    assert.deepEqual(await plotted(byHour), visitors);
+    assert.equal(await byHour.locator(".finding").textContent(), `高峰时刻 Busiest hour ${first}:00 – ${last}:00`);
+
+    const [zone] = storedOn("ads_visitor_d", "2018-05-01", own);
+    const lengths = await cells(card(page, "destination", "Same-day against overnight"));
+    assert.deepEqual(lengths[4], ["05-01 周二 Tue", zone.same_day_trips, zone.overnight_trips]);
+    const [men] = storedOn("ads_visitor_profile_d", "2018-05-01", { ...own, indicator: "gender", value: "1" });
+    assert.equal(new Map(await cells(card(page, "destination", "Gender"))).get("男 Male"), men.arrivals);
+    assert.equal(await card(page, "destination", "Next destination").count(), 0);
+  }));
+
+test("the map has every county, both maps have a legend, and a click picks a destination", () =>
+  reading(`${DEMO}#day=2018-05-01`, async (page) => {
+    const counties = storedOn("ads_county_tourist_d", "2018-05-01", { indicator: "total" });
+    const drawn = await page.locator("circle").evaluateAll((all) => all.map((circle) => circle.dataset.zone));
+    assert.equal(drawn.length, 32);
+    assert.deepEqual(drawn.sort(), counties.map((row) => row.d_county_id).sort());
+    assert.match(await page.textContent("#tourism .legend"), /^游客 Tourists\d+隐藏 hidden$/);
+    assert.match(await page.textContent("#destination .legend"), /^游客 Tourists1–\d+/);
+    assert.ok((await page.locator("#destination .map rect").count()) > 1);
+
+    await page.click('circle[data-zone="8110101"]');
+    assert.match(await page.textContent("#destination h2"), /^北京市 东城区/);
+    const ranking = (await cells(card(page, "tourism", "Tourists by county"))).map(([, count]) => count);
+    const counts = counties.map((row) => Number(row.tourist_cnt)).sort((a, b) => b - a);
+    assert.deepEqual(ranking.slice(0, 8), counts.slice(0, 8).map(written));
+    assert.ok(ranking.slice(counts.findIndex((count) => count <= 15)).every((count) => count === HIDDEN));
+  }));
