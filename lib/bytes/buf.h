@@ -70,14 +70,6 @@ static inline void buf_swap(Buf *a, Buf *b)
     *b = held;
 }
 
-/* A Buf as an array of one type. */
-#define BUF_ITEMS(type, buf) ((type *)(void *)(buf)->s)
-#define BUF_COUNT(type, buf) ((buf)->n / sizeof(type))
-#define BUF_PUSH(type, buf) ((type *)buf_push(buf, sizeof(type)))
-#define BUF_LAST(type, buf) ((buf)->n ? BUF_ITEMS(type, buf) + BUF_COUNT(type, buf) - 1 : NULL)
-#define EACH(type, item, buf) \
-    for (type *item = BUF_ITEMS(type, buf); (const char *)item != (buf)->s + (buf)->n; item++)
-
 /* Removes bytes from the front. */
 static inline void buf_drop(Buf *buf, size_t size)
 {
