@@ -29,7 +29,7 @@ load warehouse
 }
 
 @test "a file that is not data yet is skipped, and named" {
-    for name in b._COPYING_ FlumeData.1.tmp .b.csv.Xy12Zq b.csv.crdownload b.csv.part B.PARTIAL b.filepart _b '~$b.csv' a~; do
+    for name in b._COPYING_ FlumeData.1.tmp .b.csv.Xy12Zq b.csv.crdownload b.csv.part B.PARTIAL b.filepart b.csv_.gstmp b.xltd b.pending _b '~$b.csv' a~; do
         rm -rf t && mkdir t
         printf 'n\n1\n' >t/a && printf 'n\n2\n' >"t/$name"
         given '' tsv-union t
@@ -37,6 +37,9 @@ load warehouse
     done
     given '' tsv-union t/a~
     expect 0 'n\n2\n'
+    mv t/a~ t/b && touch t/b.aria2
+    given '' tsv-union t
+    expect 0 'n\n1\n' 'namely b (unfinished), b.aria2 (unfinished)'
 }
 
 @test "a build names a skipped file in the manifest" {
@@ -64,7 +67,7 @@ load warehouse
 }
 
 @test "a file beside its twin is refused" {
-    for pair in a.log:a.log.gz a.gz:a.lzo a.csv:a.csv.zst a:a.bak; do
+    for pair in a.log:a.log.gz a.gz:a.lzo a.csv:a.csv.zst a:a.bak a:a.gzip; do
         rm -rf t && mkdir t
         touch "t/${pair%:*}" "t/${pair#*:}" t/a.log.1 t/a.h
         given '' tsv-union t
@@ -115,6 +118,8 @@ load warehouse
         PIPEHOUSE_BLOCK=3 given '' tsv-union --encoding "${encoding%:*}" --rejects bad t
         expect 0 'k\nok\nfine\n'
     done
+    given 'k\nok\n\xa2\xe8\nfine\n' tsv-union --encoding cp949 --rejects bad
+    expect 0 'k\nok\nfine\n'
 }
 
 @test "the last letter of a file is not held back" {

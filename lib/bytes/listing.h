@@ -11,7 +11,6 @@ typedef struct {
 
 /* Adds what a path stands for: itself, or for a folder the data files below it. It says nothing. */
 void listing_add(Listing *listing, const char *path);
-void listing_free(Listing *listing);
 
 /* The same files, for a caller that will not read their rows. */
 void list_data_files(Names *files, const char *path);

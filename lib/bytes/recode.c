@@ -83,15 +83,18 @@ void recode(Recoder *recoder, Str bytes, bool last, Buf *utf8)
     size_t left = recoder->pending.n, start = utf8->n;
     while (left) {
         size_t room = 2 * left + 16;
-        char *out = buf_room(utf8, room);
+        char *out = buf_room(utf8, room), *before = in;
         int error = iconv(recoder->converter, &in, &left, &out, &room) == (size_t)-1 ? errno : 0;
         utf8->n = (size_t)(out - utf8->s);
         if (error == EINVAL && !last)
             break;
         if (error == EINVAL || error == EILSEQ) {
+            /* glibc's CP949 stops after some bad pairs, so the next byte may end the line. */
+            bool passed = in != before && recoder->unit == 1 && left && *in == '\n';
+            size_t bad = passed ? 0 : LESSER(recoder->unit, left);
             buf_putc(utf8, (char)0xff);
-            in += LESSER(recoder->unit, left);
-            left -= LESSER(recoder->unit, left);
+            in += bad;
+            left -= bad;
         }
     }
     if (last)

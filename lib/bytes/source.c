@@ -10,6 +10,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "bytes/foreign.h"
+
 typedef enum { PLAIN, LZOP, GZIP, ZSTD, COLUMNAR, FOREIGN } Packing;
 
 struct Source {
@@ -26,59 +28,12 @@ struct Source {
     pid_t bridge;
 };
 
-/* A digit for the level stands between the two marks. */
-static bool is_bzip2(Str head)
-{
-    return head.n > 4 && str_starts(head, STR("BZh")) &&
-           str_starts(str_after(head, 4), STR("1AY&SY"));
-}
-
 /* pzstd begins with a frame that is to be skipped. */
 static bool is_zstd(Str head)
 {
     uint32_t magic = head.n < 4 ? 0 : __builtin_bswap32(load_be32(head.s));
     return magic == ZSTD_MAGICNUMBER ||
            (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
-}
-
-static const char *foreign_format(Str head, Str path)
-{
-    const struct {
-        Str magic, suffix;
-        const char *refusal;
-    } formats[] = {
-        {STR("PK\3\4"), STR(".xlsx"),
-         "xlsx and zip files are not read: unpack a zip file with unzip, and turn a workbook into "
-         "text with soffice --convert-to csv"},
-        {STR("\xd0\xcf\x11\xe0"),
-         {0},
-         "xls files are not read: turn it into text with soffice --convert-to csv"},
-        {STR("\xff\6\0\0sNaPpY"), STR(".sz"), "snappy files are not read: unpack it with snzip -d"},
-        {STR("\x82SNAPPY"), {0}, "snappy files are not read: unpack it with snzip -d"},
-        {{0}, STR(".snappy"), "snappy files are not read: unpack it with hadoop fs -text"},
-        {{0},
-         STR(".lzo_deflate"),
-         "lzo_deflate files are not read: unpack it with hadoop fs -text, or write lzop files, "
-         "with LzopCodec"},
-        {{0}, STR(".deflate"), "deflate files are not read: unpack it with hadoop fs -text"},
-        {is_bzip2(head) ? STR("BZh") : STR(""), STR(".bz2"),
-         "bzip2 files are not read: unpack it with bzip2 -d"},
-        {STR("\xfd\x37zXZ"), STR(".xz"), "xz files are not read: unpack it with xz -d"},
-        {STR("\x04\x22\x4d\x18"), STR(".lz4"), "lz4 files are not read: unpack it with lz4 -d"},
-        {STR("\x1f\x9d"), {0}, "compress files are not read: unpack it with gzip -d"},
-        {STR("7z\xbc\xaf"), STR(".7z"), "7z files are not read: unpack it with 7z x"},
-        {STR("Rar!\x1a"), STR(".rar"), "rar files are not read: unpack it with unrar x"},
-        {STR("SEQ\6"), {0}, "SequenceFiles are not read: unpack it with hadoop fs -text"},
-        {STR("Obj\1"), STR(".avro"), "Avro files are not read: write Parquet, ORC or text"},
-        {STR("PAR1\x15"), STR(".parquet"),
-         "Parquet is read only from a whole file, not from a pipe or a cut one"},
-        {{0}, STR(".orc"), "ORC is read only from a whole file, not from a pipe or a cut one"},
-    };
-    for (size_t i = 0; head.n && i < COUNT(formats); i++)
-        if ((formats[i].magic.n && str_starts(head, formats[i].magic)) ||
-            (formats[i].suffix.n && str_ends(path, formats[i].suffix)))
-            return formats[i].refusal;
-    return NULL;
 }
 
 /* Text may well begin with ORC or PAR1; these formats also end with their names. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "bytes/foreign.h"
 #include "bytes/listing.h"
 #include "rows/field.h"
 #include "rows/header.h"
@@ -68,10 +69,9 @@ static bool has_cr_lines(Str top)
 
 static const char *why_not_text(Str top)
 {
-    enum { TAR_MAGIC_AT = 257 };
-    if (top.n > TAR_MAGIC_AT && top.s[TAR_MAGIC_AT - 1] == 0 &&
-        str_starts(str_after(top, TAR_MAGIC_AT), STR("ustar")))
-        return "tar files are not read: unpack it with tar -xf";
+    const char *refusal = foreign_format(top, STR(""));
+    if (refusal)
+        return refusal;
     if (str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff")) ||
         (top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]))))
         return "this is UTF-16, not UTF-8: " NAME_THE_ENCODING;
@@ -115,8 +115,9 @@ static void survey(Input *input, Page *page)
     Str *top = &page->text;
     if (str_span(*top, 0) >= LEAST_HOLE)
         *top = str_after(*top, str_span(*top, 0));
-    if (why_not_text(*top))
-        page_fail(page, 1, why_not_text(*top));
+    const char *fault = why_not_text(*top);
+    if (fault)
+        page_fail(page, 1, fault);
     if (str_starts(*top, STR("\ufeff")))
         *top = str_after(*top, 3);
     if ((input->cr_lines = has_cr_lines(*top)))
