@@ -63,7 +63,21 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     given '' tsv-arrow t.parquet
     expect 0 'at\n9999-12-31 23:59:59\n'
     given '' tsv-arrow t.orc
-    expect 1 'at\n' 'column at: a time is outside the years 1678 to 2261'
+    expect 1 'at\n' nanosecond # pyarrow 25 notices it too, in its own words
+}
+
+@test "a time beyond any calendar is infinity, in every unit" {
+    arrow "ends = [2**63 - 1, -2**63 + 1]
+parquet.write_table(pa.table({unit + str(tz): pa.array(ends, pa.timestamp(unit, tz)) for unit in ('ms', 'us') for tz in (None, 'UTC')}), 't')"
+    given '' env TZ=Asia/Shanghai tsv-union --omit-header t
+    expect 0 'infinity\tinfinity\tinfinity\tinfinity\n-infinity\t-infinity\t-infinity\t-infinity\n'
+}
+
+@test "a long id that has become a float is rejected, as in CSV" {
+    arrow "parquet.write_table(pa.table({'id': [13800138000.0, float(123456789012345678)]}), 't')"
+    echo 'id id' >t.schema
+    given '' tsv-union --schema t.schema t
+    expect 1 'id\n13800138000\n' 'too long to have come through a float'
 }
 
 @test "values inside lists, maps and structs are spelt as columns are" {
@@ -79,7 +93,7 @@ parquet.write_table(pa.table({
 \\N\t{"n":[],"b":null,"d":null,"ok":null}\t\\N\t9999-12-31 23:59:59\n'
     arrow "orc.write_table(pa.table({'ends': [[datetime(9999, 12, 31)]]}), 't')"
     given '' tsv-arrow t
-    expect 1 'ends\n' 'column ends: a time is outside the years 1678 to 2261'
+    expect 1 'ends\n' nanosecond
 }
 
 @test "nested values keep their rows across batches" {
