@@ -17,7 +17,8 @@ sales() {
 }
 
 @test "a word for nothing is NULL in every type but text" {
-    for word in NULL null None NaN nan NaT '<NA>' NA '#N/A' '(null)' undefined '' '  ' '=""'; do
+    for word in NULL null None NaN nan NaT '<NA>' NA '#N/A' '(null)' undefined '' '  ' '=""' \
+        NONE nULL '<nil>' '[null]' '(None)' '(blank)' '(空白)' '(not set)'; do
         checked 'a text\nb id\nc decimal(2)\nd time\ne county' "$word\t$word\t$word\t$word\t$word\n1\t2\t3\t\\\\N\t\\\\N\n"
         [[ $word == *[^\ ]* ]] && first="$word\t\\\\N\t\\\\N\t\\\\N\t\\\\N\n" || first=
         expect 0 "${first}1\t2\t3.00\t\\\\N\t\\\\N\n"
@@ -45,20 +46,21 @@ sales() {
 @test "an id is one id, whatever was put around it" {
     for id in 011 20210601220014000000; do
         for spelling in '%s' '="%s"' "'%s" '`%s' '"%s"' "'%s'" ' %s ' '\\t%s' '%s\\t' '%s.00' '%s.0000000000' '\u00a0%s' \
-            '\u202d%s\u202c' '%s\u200b' '\ufeff%s' '"=""%s"""' "b'%s'"; do
+            '\u202d%s\u202c' '%s\u200b' '\ufeff%s' '"=""%s"""' "b'%s'" "u'%s'" '‘%s' '“%s”'; do
             checked 'n\nid id' "1\t${spelling/\%s/$id}\n"
             expect 0 "1\t$id\n"
         done
     done
     checked 'a id\nb time\nc decimal(2)\nd stamp' '11.0,`2021-06-01 10:00:00,`5.00,20210601100000.0\n'
     expect 0 '11\t2021-06-01 10:00:00\t5.00\t20210601100000\n'
-    checked 'a id' '1.10\nv1.0\n1E10\nA-1 b\nC:\\\\t\nnull1\n'
-    expect 0 '1.10\nv1.0\n1E10\nA-1 b\nC:\\\\t\nnull1\n'
+    checked 'a id' '1.10\nv1.0\n1E10\nA-1 b\nC:\\\\t\nnull1\nNan\nblank\n=1+1\n'
+    expect 0 '1.10\nv1.0\n1E10\nA-1 b\nC:\\\\t\nnull1\nNan\nblank\n=1+1\n'
 }
 
 @test "an id whose digits cannot be trusted is rejected by its cause" {
     for case in '1.3800138E10|scientific' '1.2345678901234568e+17|scientific' '1e+16|scientific' '="1.2E+11"|scientific' \
-        '9007199254740992.0|too long to have come through a float' '13,800,138,000|in groups' '1\u00a0234|in groups' '１１|full-width' '#REF!|error mark'; do
+        '9007199254740992.0|too long to have come through a float' '13,800,138,000|in groups' '1\u00a0234|in groups' '１１|full-width' '#REF!|error mark' \
+        '1,234,567.00|in groups' '1\u202f234|in groups' '13800138000,0|decimal comma' '\033[?1034h11|control' '11\032|control'; do
         checked 'n\nid id' "1\t${case%|*}\n"
         expect 1 '' "${case#*|}"
     done
@@ -71,6 +73,15 @@ sales() {
         PIPEHOUSE_BLOCK=8 given '' tsv-union --schema s.schema --omit-header --threads $threads in
         expect 0 '8341003\n8340104\n341003\n\\N\n8341003\n340104\n' '8341003 and 341003 count as two counties; rows without the 8: 2'
     done
+}
+
+@test "a build warns if stations have their counties in another form than the feeds" {
+    raw ods_usertag/month_id=202106/a "$(printf '%s\\tx\\t1\\t30\\tx\\tx\\tx\\tx\\tx\\t1\\t116395039940040\\t8110101\\n' a b)"
+    raw ods_oidd/day_id=20210601/a 'a\t20210601080000,20210601180000\t8340102\tx\tx\tx\t117320031820040\tx\tx\tx\n'
+    raw ods_station/month_id=202106/a '1\t1\t117.3245\t31.8207\t340102\n'
+    raw ods_cell_event/day_id=20210601/a 'b\t20210601080000,20210601180000\t1\t1\n'
+    build tour DAY=$DAY
+    [[ $status == 0 && $stderr == *'8340102 and 340102 count as two counties'* ]]
 }
 
 @test "with a schema, lines that are no rows are left out" {
@@ -87,6 +98,8 @@ sales() {
         'shop,paid,note\n----,----,----\ntea,1,a\nsilk,2,b\n\n(2 rows affected)\n# exported today\n' \
         ' shop | paid | note\n------+------+-----\n tea  |    1 | a\n silk |    2 | b\n(2 rows)\n' \
         '+---+---+---+\n| s.shop  | s.paid  | s.note  |\n+---+---+---+\n| tea  | 1  | a  |\n| silk  | 2  | b  |\n+---+---+---+\n2 rows selected (0.1 seconds)\n' \
+        '+---+---+---+\n|shop|paid|note|\n+---+---+---+\n| tea|   1|   a|\n|silk|   2|   b|\n+---+---+---+\nonly showing top 2 rows\n' \
+        '==> a <==\nshop,paid,note\ntea,1,a\n\n==> b <==\nshop,paid,note\nsilk,2,b\nWARN: Please see the log\n' \
         'OK\ntea\t1\ta\nsilk\t2\tb\nTime taken: 0.1 seconds\n\\.\n'; do
         for block in 1 4096; do
             PIPEHOUSE_BLOCK=$block sales "$saved"
@@ -104,14 +117,15 @@ sales() {
 }
 
 @test "a line of totals is left out with a warning, and one that may be a row is kept with one" {
-    for line in '合计,3.00,' 'Total,"1,003.00",' 'TOTAL:,3,2' ',总计,3' '总计：2笔' '合计,3,2' 'Grand Total,3,-'; do
+    for line in '合计,3.00,' 'Total,"1,003.00",' 'TOTAL:,3,2' ',总计,3' '总计：2笔' '合计,3,2' 'Grand Total,3,-' \
+        'TOTAL (2 rows),3,' 'Sub-total,3,' '合　计,3,' '合  计,3,' '总计（2笔）,3,' '本页合计,3,' '累计,3,'; do
         sales "shop,paid,note\ntea,1,a\n$line\n"
         expect 0 'tea\t1\ta\n' 'warning: lines of totals left out: 1'
     done
     sales 'shop,paid,note\nTotal,3,2\n'
     expect 0 'Total\t3\t2\n' 'warning: lines that may be totals, taken for rows: 1'
-    sales 'shop,paid,note\nTotal,3,oil\nTotal Oil,3,\ntotal,3,2\n'
-    expect 0 'Total\t3\toil\nTotal Oil\t3\t\ntotal\t3\t2\n'
+    sales 'shop,paid,note\nTotal,3,oil\nTotal Oil,3,\ntotal,3,2\nTotal (East),3,\n'
+    expect 0 'Total\t3\toil\nTotal Oil\t3\t\ntotal\t3\t2\nTotal (East)\t3\t\n'
 }
 
 @test "a table stream has nothing but rows" {
@@ -135,7 +149,15 @@ sales() {
     expect 1 '' 'has a run of NUL bytes'
 }
 
-@test "a tar file is refused by name" {
+@test "a tar file, and a file that is packed twice, are refused by name" {
+    for packer in gzip lzop zstd; do
+        echo /shop/tea | $packer | gzip >twice
+        given '' logflat --take path twice
+        expect 1 'path\n' "$packer data lies inside another packing"
+    done
+    printf 'BZh91AY&SY' | gzip >twice
+    given '' logflat --take path twice
+    expect 1 'path\n' 'unpack it with bzip2 -d'
     echo /shop/tea >a && tar -czf logs.tgz a
     given '' logflat --take path logs.tgz
     expect 1 'path\n' 'tar files are not read: unpack it with tar -xf'
@@ -155,6 +177,13 @@ sales() {
     expect 0 '1\t11\t\\N\n'
     checked 'id\nuser_id' 'p.id\tu.id\tp.user_id\n'
     expect 1 '' 'column id is named twice, as p.id and u.id'
+}
+
+@test "a header may quote its names as SQL does, begin with #, or come from Pig" {
+    for header in '`note`,`s.shop`,`paid`' '[note],[shop],[paid]' '# note,shop,paid' '#note,shop,paid' 's::note,s::shop,s::paid'; do
+        sales "$header\na,tea,1\n"
+        expect 0 'tea\t1\ta\n'
+    done
 }
 
 @test "Spark's quotes are read with an option, which the message names" {

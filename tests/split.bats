@@ -148,6 +148,14 @@ payment() {
     expect 1 '' 'a.csv:2: column at: is not a date'
 }
 
+@test "a time may be wrapped as a build would accept it" {
+    printf '%s\n' at '`2021-06-01 10:00:00' '="20210602100000"' 20210603100000.0 >a
+    split ods_oidd a at
+    piece ods_oidd/day_id=20210601/a 'at\n`2021-06-01 10:00:00\n'
+    piece ods_oidd/day_id=20210602/a 'at\n="20210602100000"\n'
+    piece ods_oidd/day_id=20210603/a 'at\n20210603100000.0\n'
+}
+
 @test "SPLIT is refused with a DAY, an unknown column or a table without times" {
     payment 1 2021-06-01 >pay
     split ods_payment_info pay payment_time DAY=2021-06-01

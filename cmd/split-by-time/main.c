@@ -62,6 +62,7 @@ typedef struct {
 static const char *read_span(Block *block, Str text, Instant *instant)
 {
     *instant = INT64_MAX;
+    restore_id(&text); /* pandas writes 20180503080500.0 */
     Str first;
     str_cut(&text, ',', &first);
     const Str ends[] = {first, text};
@@ -83,7 +84,7 @@ static const char *read_span(Block *block, Str text, Instant *instant)
 
 static const char *read_time(Block *block, Str text, Instant *instant)
 {
-    if (is_null_or_empty(text))
+    if (text.n == 0 || means_null(text))
         return "has no time";
     if (job.format_name)
         return time_read(&job.format, block->worker, text, &block->scratch, instant);
@@ -120,7 +121,7 @@ static void date_rows(Block *block, void *context)
     (void)context;
     for (Row row; next_row(block, &row);) {
         Instant instant;
-        const char *fault = read_time(block, str_trim(row_field(&row, job.column)), &instant);
+        const char *fault = read_time(block, unwrapped(row_field(&row, job.column)), &instant);
         if (fault)
             reject_row(block, &row, job.column, fault);
         else

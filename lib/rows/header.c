@@ -17,14 +17,24 @@ static int fold(char c)
 
 static bool is_name_part(char c)
 {
-    return isalnum((unsigned char)c) || c == '_' || c == '.';
+    return isalnum((unsigned char)c) || c == '_' || c == ':';
+}
+
+/* A name without the quotes of SQL dialects, or the # that numpy and others put before a header. */
+static Str bare_name(Str cell)
+{
+    static const char *const quotes[] = {"\"\"", "``", "[]"};
+    cell = str_trim(cell);
+    cell = str_trim(str_after(cell, str_span(cell, '#')));
+    for (size_t i = 0; cell.n >= 2 && i < COUNT(quotes); i++)
+        if (cell.s[0] == quotes[i][0] && cell.s[cell.n - 1] == quotes[i][1])
+            return str_trim((Str){cell.s + 1, cell.n - 2});
+    return cell;
 }
 
 size_t header_column(const Names *columns, Str cell)
 {
-    cell = str_trim(cell);
-    if (is_quoted(cell))
-        cell = str_trim((Str){cell.s + 1, cell.n - 2});
+    cell = bare_name(cell);
     for (size_t i = 0; i < columns->n; i++) {
         const char *name = columns->name[i];
         size_t n = 0;
@@ -39,25 +49,26 @@ size_t header_column(const Names *columns, Str cell)
 size_t header_any_column(const Names *columns, Str cell)
 {
     size_t column = header_column(columns, cell);
-    if (column != NOT_FOUND || !str_has(cell, '.'))
+    if (column != NOT_FOUND)
         return column;
-    cell = str_trim(cell);
-    if (is_quoted(cell))
-        cell = (Str){cell.s + 1, cell.n - 2};
-    for (size_t i = 0; i < cell.n; i++)
-        if (!is_name_part(cell.s[i]))
+    cell = bare_name(cell);
+    size_t last_part = 0;
+    for (size_t i = 0; i < cell.n; i++) {
+        if (cell.s[i] == '.' || str_ends((Str){cell.s, i + 1}, STR("::")))
+            last_part = i + 1;
+        else if (!is_name_part(cell.s[i]))
             return NOT_FOUND;
-    const char *dot = memrchr(cell.s, '.', cell.n);
-    return header_column(columns, str_after(cell, (size_t)(dot + 1 - cell.s)));
+    }
+    return last_part ? header_column(columns, str_after(cell, last_part)) : NOT_FOUND;
 }
 
 typedef struct {
     size_t cells, filled, named, quoted, spaced;
-} Survey;
+} CellCounts;
 
-static Survey survey(Str line, char delimiter, bool csv, const Names *columns)
+static CellCounts count_cells(Str line, char delimiter, bool csv, const Names *columns)
 {
-    Survey seen = {0};
+    CellCounts seen = {0};
     bool inside_quotes = false;
     for (Str cell; str_cut(&line, delimiter, &cell);) {
         if (!inside_quotes) {
@@ -114,13 +125,13 @@ Header header_find(Header guess, Str top, const Dialect *dialect)
         above.offset = (size_t)(line.s - top.s);
         for (const char *d = delimiters; *d; d++) {
             bool csv = guess.csv || (!guess.settled && (*d == ',' || *d == ';'));
-            Survey seen = survey(line, *d, csv, columns);
+            CellCounts seen = count_cells(line, *d, csv, columns);
             if (header_names_enough(dialect, seen.named)) {
                 above.found = true;
                 above.delimiter = *d;
                 above.csv = csv || str_has(line, '"');
                 above.spaced = seen.cells > 1 && seen.spaced == seen.cells - 1;
-                above.aligned = *d == '|' && seen.spaced;
+                above.aligned = *d == '|' && (seen.spaced || str_starts(line, STR("|")));
                 return above;
             }
             /* A row of data ends the search: what is above a header is not part of the table. */

@@ -26,7 +26,7 @@ Header header_find(Header guess, Str top, const Dialect *dialect);
 /* The column that a header's cell names, or NOT_FOUND. "Start Time " names start_time. */
 size_t header_column(const Names *columns, Str cell);
 
-/* The same, or else as Hive's clients name it: calls.start_time. */
+/* The same, or else after its table: calls.start_time from Hive, or calls::start_time from Pig. */
 size_t header_any_column(const Names *columns, Str cell);
 
 /* Whether a line that names this many of the dialect's columns is a header. */

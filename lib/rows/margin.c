@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <strings.h>
 
 #include "rows/field.h"
 #include "rows/header.h"
@@ -33,7 +32,7 @@ static bool is_rule(Str line, char delimiter)
     return memmem(line.s, line.n, "---", 3) || memmem(line.s, line.n, "===", 3);
 }
 
-/* What psql, sqlcmd, beeline, SQL*Plus, mysql, hive and pg_dump say beside a result; a comment. */
+/* What SQL clients, Spark, pg_dump and tail print beside the rows, or a comment. */
 static bool is_chatter(Str line)
 {
     static const char *const patterns[] = {"([0-9]* row*)",
@@ -41,6 +40,9 @@ static bool is_chatter(Str line)
                                            "[0-9]* row* selected*",
                                            "[0-9]* row* in set*",
                                            "Time taken: *",
+                                           "only showing top [0-9]* row*",
+                                           "==> * <==",
+                                           "WARN*: *",
                                            "OK",
                                            "\\\\.",
                                            "#*"};
@@ -93,29 +95,54 @@ static bool is_sum(Str cell)
 
 typedef enum { NO_LABEL, COMMON_WORD, SURE_LABEL } Label;
 
+/* In lower case, and without spaces. */
 static const struct {
     const char *word;
     Label label;
 } LABELS[] = {
-    {"grand total", SURE_LABEL}, {"subtotal", SURE_LABEL}, {"totals", SURE_LABEL},
-    {"total", COMMON_WORD},      {"sum", COMMON_WORD},     {"合计", SURE_LABEL},
-    {"合 计", SURE_LABEL},       {"总计", SURE_LABEL},     {"小计", SURE_LABEL},
-    {"共计", SURE_LABEL},        {"汇总", SURE_LABEL},     {"合計", SURE_LABEL},
-    {"總計", SURE_LABEL},        {"小計", SURE_LABEL},
+    {"grandtotal", SURE_LABEL}, {"subtotal", SURE_LABEL}, {"totals", SURE_LABEL},
+    {"total", COMMON_WORD},     {"sum", COMMON_WORD},     {"合计", SURE_LABEL},
+    {"总计", SURE_LABEL},       {"小计", SURE_LABEL},     {"共计", SURE_LABEL},
+    {"累计", SURE_LABEL},       {"总和", SURE_LABEL},     {"汇总", SURE_LABEL},
+    {"本页合计", SURE_LABEL},   {"本页小计", SURE_LABEL}, {"本日合计", SURE_LABEL},
+    {"本月合计", SURE_LABEL},   {"合計", SURE_LABEL},     {"總計", SURE_LABEL},
+    {"小計", SURE_LABEL},
 };
+
+/* Takes a word from the front of the text, where it may be spaced out: Sub-total, or 合　计. */
+static bool take_label(Str *text, const char *word)
+{
+    for (; *word; word++) {
+        *text = str_trim(str_after(*text, str_span(*text, '-')));
+        if (text->n == 0 || tolower((unsigned char)text->s[0]) != (unsigned char)*word)
+            return false;
+        *text = str_after(*text, 1);
+    }
+    *text = str_trim(*text);
+    return true;
+}
+
+/* As in "Total:" or "Total (40 rows)". */
+static bool begins_remark(Str text)
+{
+    if (str_starts(text, STR(":")) || str_starts(text, STR("：")))
+        return true;
+    bool brackets = str_starts(text, STR("(")) || str_starts(text, STR("（"));
+    for (size_t i = 0; brackets && i < text.n; i++)
+        if (is_digit(text.s[i]))
+            return true;
+    return false;
+}
 
 static Label label_of(Str cell)
 {
     for (size_t i = 0; i < COUNT(LABELS); i++) {
-        if ((cell.s[0] | 0x20) != (LABELS[i].word[0] | 0x20))
+        Str rest = cell;
+        if ((cell.s[0] | 0x20) != (LABELS[i].word[0] | 0x20) || !take_label(&rest, LABELS[i].word))
             continue;
-        Str word = str(LABELS[i].word);
-        if (cell.n < word.n || strncasecmp(cell.s, word.s, word.n) != 0)
-            continue;
-        Str rest = str_trim(str_after(cell, word.n));
         if (rest.n == 0)
             return LABELS[i].label;
-        if (str_starts(rest, STR(":")) || str_starts(rest, STR("：")))
+        if (begins_remark(rest))
             return SURE_LABEL;
     }
     return NO_LABEL;
@@ -168,7 +195,7 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
 
 static void allow_start(MarginStarts *starts, const char *word)
 {
-    enum { SLACK = 8 }; /* for spaces and a colon */
+    enum { SLACK = 12 }; /* for spaces, a colon or a count */
     starts->longest = GREATER(starts->longest, strlen(word) + SLACK);
     starts->initial[tolower((unsigned char)*word)] = true;
     starts->initial[toupper((unsigned char)*word)] = true;

@@ -63,10 +63,10 @@ static const char *spell_number(const Column *column, Str text, Buf *out)
     Decimal given, number;
     const char *fault = decimal_parse(without_thousands(text, out), &given);
     out->n = 0;
+    if (fault && fault != SCIENTIFIC && str_has(text, ','))
+        return "has a comma that could mean decimals or thousands: write 1234.50";
     if (fault)
-        return fault != SCIENTIFIC && str_has(text, ',')
-                   ? "has a comma that could mean decimals or thousands: write 1234.50"
-                   : fault;
+        return fault;
     number = given;
     if (!decimal_rescale(&number, column->scale))
         return "has more than the limit of 38 digits";
@@ -84,7 +84,9 @@ static const char *spell_time(Type type, Str text, Buf *out)
     Instant instant;
     bool has_time;
     const char *fault = restore_id(&text); /* a stamp looks like a number */
-    if (fault || (fault = instant_parse(text, &instant, &has_time)))
+    if (!fault)
+        fault = instant_parse(text, &instant, &has_time);
+    if (fault)
         return fault;
     if (type == TYPE_DATE)
         put_date(out, instant_day(instant));
@@ -116,9 +118,9 @@ static const char *spell_code(const Column *column, Str text, Buf *out)
     buf_put(out, text);
     if (column->type == TYPE_ID || column_accepts(column, text))
         return NULL;
-    return column->type == TYPE_GRID     ? NOT_A_GRID
-           : column->type == TYPE_COUNTY ? NOT_A_COUNTY
-                                         : "is not digits";
+    if (column->type == TYPE_GRID)
+        return NOT_A_GRID;
+    return column->type == TYPE_COUNTY ? NOT_A_COUNTY : "is not digits";
 }
 
 /* A request's target need not begin with a slash, but then it is one word. */
@@ -168,7 +170,9 @@ const char *column_normalise(const Column *column, Str *field, Buf *scratch)
         return "is empty";
     if (is_nothing(column->type, text)) {
         *field = NULL_FIELD;
-        return !(column->rules & RULE_REQUIRED) ? NULL : text.n ? "is NULL" : "is empty";
+        if (!(column->rules & RULE_REQUIRED))
+            return NULL;
+        return text.n ? "is NULL" : "is empty";
     }
     if (column->type == TYPE_TEXT)
         return NULL;

@@ -1,5 +1,7 @@
 #include "schema/spelling.h"
 
+#include <strings.h>
+
 #include "values/decimal.h"
 
 const bool IS_ALPHANUMERIC[256] = {
@@ -45,12 +47,15 @@ static Str without_padding(Str field)
 
 static Str without_wrapper(Str field)
 {
+    /* The first pair that fits counts. A Chinese keyboard types the curly quotes. */
     static const char *const wrappers[][2] = {
         {"=\"", "\""},    {"\"=\"\"", "\"\"\""},
         {"=T(\"", "\")"}, {"\"", "\""},
         {"'", "'"},       {"'", ""},
         {"`", "`"},       {"`", ""},
-        {"b'", "'"},
+        {"b'", "'"},      {"u'", "'"},
+        {"“", "”"},       {"‘", "’"},
+        {"‘", ""},        {"’", ""},
     };
     for (size_t i = 0; field.n && i < COUNT(wrappers); i++) {
         if (field.s[0] != wrappers[i][0][0])
@@ -73,18 +78,40 @@ Str unwrapped(Str field)
     return field;
 }
 
-bool means_null(Str text)
+static Str without_brackets(Str text)
 {
-    static const char *const words[] = {
-        "\\N", "\\\\N", "NULL", "null", "Null", "(null)", "(NULL)", "<null>", "[NULL]", "None",
-        "nan", "NaN",   "NaT",  "<NA>", "NA",   "N/A",    "n/a",    "#N/A",   "nil",    "undefined",
-    };
-    if (text.n == 0 || is_digit(text.s[0]))
-        return false;
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (text.s[0] == words[i][0] && str_equal(text, str(words[i])))
+    static const char *const pairs[] = {"()", "[]", "<>", "{}"};
+    for (size_t i = 0; text.n > 2 && i < COUNT(pairs); i++)
+        if (text.s[0] == pairs[i][0] && text.s[text.n - 1] == pairs[i][1])
+            return (Str){text.s + 1, text.n - 2};
+    return text;
+}
+
+typedef int Compare(const char *a, const char *b, size_t n);
+
+static bool is_among(Str text, const char *const *words, size_t n, Compare *compare)
+{
+    for (size_t i = 0; i < n; i++)
+        if ((text.s[0] | 0x20) == (words[i][0] | 0x20) && text.n == strlen(words[i]) &&
+            compare(text.s, words[i], text.n) == 0)
             return true;
     return false;
+}
+
+bool means_null(Str text)
+{
+    static const char *const any_case[] = {"null", "none", "undefined", "n/a", "#n/a"};
+    /* In another case these are names: Nan, Nat, Na, Nil. */
+    static const char *const exact[] = {"\\N", "\\\\N", "nan", "NaN", "NAN",
+                                        "NaT", "NA",    "nil", "NIL"};
+    /* What Excel's pivot tables and Google Analytics print. */
+    static const char *const labels[] = {"(blank)", "(空白)", "(not set)"};
+    if (text.n == 0 || is_digit(text.s[0]))
+        return false;
+    Str word = without_brackets(text);
+    return is_among(word, any_case, COUNT(any_case), strncasecmp) ||
+           is_among(word, exact, COUNT(exact), strncmp) ||
+           is_among(text, labels, COUNT(labels), strncmp);
 }
 
 bool is_zero_date(Str text)
@@ -116,18 +143,31 @@ static bool is_java_scientific(Str text)
            count_digits(str_after(rest, 1)) == rest.n - 1;
 }
 
-/* 1,234,567, or the same with no-break spaces. */
+/* Such as .0 or .00, with this mark for the point. */
+static bool is_zero_fraction(Str text, char point)
+{
+    return text.n >= 2 && text.s[0] == point && str_span(str_after(text, 1), '0') == text.n - 1;
+}
+
+/* 1,234,567 or 1,234,567.00, or the same with no-break spaces. */
 static bool has_thousands(Str text)
 {
+    const Str marks[] = {STR(","), STR("\u00a0"), STR("\u202f")};
     size_t first = count_digits(text);
-    Str rest = str_after(text, first);
-    Str mark = str_starts(rest, STR(",")) ? STR(",") : STR("\u00a0");
-    if (first == 0 || first > 3 || rest.n == 0)
-        return false;
-    for (; str_starts(rest, mark); rest = str_after(rest, mark.n + 3))
-        if (count_digits(str_after(rest, mark.n)) != 3)
-            return false;
-    return rest.n == 0;
+    for (size_t i = 0; first >= 1 && first <= 3 && i < COUNT(marks); i++) {
+        Str rest = str_after(text, first), mark = marks[i];
+        if (!str_starts(rest, mark))
+            continue;
+        while (str_starts(rest, mark) && count_digits(str_after(rest, mark.n)) == 3)
+            rest = str_after(rest, mark.n + 3);
+        return rest.n == 0 || is_zero_fraction(rest, '.');
+    }
+    return false;
+}
+
+static bool is_control(char c)
+{
+    return (unsigned char)c < ' ';
 }
 
 /* ０ to ９, as a Chinese keyboard can type them. */
@@ -144,9 +184,17 @@ static bool is_cell_error(Str text)
            (str_ends(text, STR("!")) || str_ends(text, STR("?")) || str_span(text, '#') == text.n);
 }
 
+/* A float is written with one zero. More zeros come from a decimal, which is exact. */
+static bool may_be_rounded(Str digits, Str fraction)
+{
+    const Str limit = STR("9007199254740992"); /* 2^53 */
+    if (!str_equal(fraction, STR(".0")))
+        return false;
+    return digits.n > limit.n || (digits.n == limit.n && str_compare(digits, limit) >= 0);
+}
+
 const char *restore_id(Str *text)
 {
-    const Str exact_floats = STR("9007199254740992"); /* 2^53 */
     if (is_scientific(*text) || is_java_scientific(*text))
         return SCIENTIFIC;
     if (has_thousands(*text))
@@ -155,16 +203,17 @@ const char *restore_id(Str *text)
         return "has full-width digits: write 0 to 9";
     if (is_cell_error(*text))
         return "is a spreadsheet's error mark";
+    if (text->n && (is_control(text->s[0]) || is_control(text->s[text->n - 1])))
+        return "begins or ends with a control character";
 
     Str number = str_after(*text, str_starts(*text, STR("-")));
-    Str digits = {number.s, count_digits(number)}, rest = str_after(number, digits.n);
-    if (!digits.n || rest.n < 2 || rest.s[0] != '.' ||
-        str_span(str_after(rest, 1), '0') < rest.n - 1)
+    Str digits = {number.s, count_digits(number)}, fraction = str_after(number, digits.n);
+    if (digits.n && is_zero_fraction(fraction, ','))
+        return "has a decimal comma, as a spreadsheet shows a number: format the column as text";
+    if (!digits.n || !is_zero_fraction(fraction, '.'))
         return NULL;
-    /* A float is written with one zero. More come from a decimal, which is exact. */
-    if (rest.n == 2 && (digits.n > exact_floats.n ||
-                        (digits.n == exact_floats.n && str_compare(digits, exact_floats) >= 0)))
+    if (may_be_rounded(digits, fraction))
         return "ends in .0, and is too long to have come through a float unchanged";
-    text->n -= rest.n;
+    text->n -= fraction.n;
     return NULL;
 }
