@@ -76,13 +76,13 @@ load warehouse
 }
 
 @test "of a transactional Hive table, what the compactor replaced is not read" {
-    for folder in base_0000001 base_0000002_v0000031 delta_0000002_0000002_0000 delete_delta_0000002_0000002_0000 \
-        delta_0000003_0000003_0000 delta_0000004_0000004_0000 delta_0000003_0000004 delta_0000005_0000005_000{0,1}; do
+    for folder in base_0000001 base_0000002_v00000{17,31} delta_0000002_0000002_0000 delete_delta_0000002_0000002_0000 \
+        delta_0000003_0000003_0000 delta_0000004_0000004_0000 delta_0000003_0000004{,_v0000040} delta_0000005_0000005_000{0,1}; do
         mkdir -p "t/$folder" && echo "$folder" >"t/$folder/000000_0"
     done
     echo original >t/000000_0
     given '' tsv-union --input-columns a --omit-header t
-    expect 0 'base_0000002_v0000031\ndelta_0000003_0000004\ndelta_0000005_0000005_0000\ndelta_0000005_0000005_0001\n' \
+    expect 0 'base_0000002_v0000031\ndelta_0000003_0000004_v0000040\ndelta_0000005_0000005_0000\ndelta_0000005_0000005_0001\n' \
         "base_0000001 (replaced by Hive's compactor)"
     mkdir t/delete_delta_0000006_0000006_0000
     given '' tsv-union t

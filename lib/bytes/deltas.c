@@ -4,6 +4,7 @@
 
 typedef struct {
     uint64_t first, last;
+    uint64_t version; /* _vN, the transaction of the compactor that wrote it; or 0 */
     bool base, deletes;
     bool one_statement; /* of a write that may have others */
 } Writes;
@@ -31,6 +32,8 @@ static bool read_writes(const char *name, Writes *writes)
     if (!take_write(&rest, &writes->last))
         return false;
     writes->one_statement = rest[0] == '_' && is_digit(rest[1]);
+    const char *version = strstr(rest, "_v");
+    writes->version = version ? strtoull(version + 2, NULL, 10) : 0;
     return !*rest || *rest == '_';
 }
 
@@ -38,12 +41,14 @@ static bool replaces(Writes newer, Writes older)
 {
     if (newer.first > older.first || newer.last < older.last)
         return false;
-    if (newer.base)
-        return !older.base || newer.last > older.last;
-    if (older.base || newer.deletes != older.deletes)
+    if (newer.base != older.base)
+        return newer.base;
+    if (newer.deletes != older.deletes)
         return false;
-    return newer.first < older.first || newer.last > older.last ||
-           (older.one_statement && !newer.one_statement);
+    if (newer.first < older.first || newer.last > older.last)
+        return true;
+    /* Both hold the same writes. */
+    return !newer.one_statement && (older.one_statement || newer.version > older.version);
 }
 
 bool is_delta_name(const char *name)
