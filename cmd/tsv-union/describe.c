@@ -1,40 +1,49 @@
 #include "describe.h"
 
-static void put_entry(Rows *rows, const char *kind, const Column *column)
+typedef struct {
+    const char *kind, *name, *type;
+    unsigned rules;
+    const char *path, *about;
+} Entry;
+
+/* A text that is missing is an empty field. */
+static void put_text(Rows *rows, const char *text)
 {
-    const char *words[] = {kind, column->name, column->type_text};
-    for (size_t i = 0; i < COUNT(words); i++)
-        put_field(rows, str(words[i]));
-    put_rules(&rows->text, column->rules);
+    put_escaped(&rows->text, str(text ? text : ""));
     end_field(rows);
-    put_escaped(&rows->text, str(column->path ? column->path : ""));
+}
+
+static void put_entry(Rows *rows, Entry entry)
+{
+    put_text(rows, entry.kind);
+    put_field(rows, str(entry.name ? entry.name : "")); /* a name is spelt as a field already */
+    put_text(rows, entry.type);
+    put_rules(&rows->text, entry.rules);
     end_field(rows);
-    put_escaped(&rows->text, str(column->about));
-    end_field(rows);
+    put_text(rows, entry.path);
+    put_text(rows, entry.about);
     end_row(rows);
 }
 
 void describe_schema(Command *command, const Schema *schema)
 {
-    Names columns = {0};
     Rows rows = {0};
-    char none[] = "", text[] = "text";
-    put_entry(&rows, "table",
-              &(Column){.name = none,
-                        .type_text = none,
-                        .about = schema->about.n ? schema->about.s : none});
-    for (size_t i = 0; i < schema->names.n; i++)
-        put_entry(&rows, "column", &schema->columns[i]);
+    put_entry(&rows, (Entry){"table", .about = schema->about.s});
+    for (size_t i = 0; i < schema->names.n; i++) {
+        const Column *column = &schema->columns[i];
+        put_entry(&rows, (Entry){"column", column->name, column->type_text, column->rules,
+                                 column->path, column->about});
+    }
     for (size_t i = 0; i < schema->partition.n; i++)
-        put_entry(&rows, "partition",
-                  &(Column){.name = schema->partition.name[i], .type_text = text, .about = none});
+        put_entry(&rows, (Entry){"partition", schema->partition.name[i], .type = "text"});
     if (schema->people)
-        put_entry(&rows, "people", &(Column){.name = none, .type_text = none, .about = none});
+        put_entry(&rows, (Entry){.kind = "people"});
     if (schema->suppress)
-        put_entry(&rows, "suppress",
-                  &(Column){.name = none, .type_text = none, .about = schema->suppress});
+        put_entry(&rows, (Entry){"suppress", .about = schema->suppress});
     if (schema->latest)
-        put_entry(&rows, "latest", &(Column){.name = none, .type_text = none, .about = none});
+        put_entry(&rows, (Entry){.kind = "latest"});
+
+    Names columns = {0};
     names_split(&columns, "kind,name,type,rules,path,about", ',');
     writer_put(command_output(command, "-", &columns), &rows);
     names_free(&columns);

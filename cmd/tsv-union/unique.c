@@ -9,12 +9,15 @@ typedef struct {
     size_t end; /* of the row in the output */
 } Noted;
 
-/* Followed by the row, and by the reason, value and text that it has or would have as a reject. */
+/* The row, and what it has or would have as a reject. */
+enum { ROW, REASON, VALUE, TEXT, PARTS };
+
+/* Followed by the bytes of its parts. */
 typedef struct {
     uint64_t sequence; /* big-endian, so that the records of one key sort by it */
     const char *file;
     uint64_t line;
-    uint64_t lengths[4];
+    uint64_t lengths[PARTS];
 } Held;
 
 void unique_note(Block *block, uint32_t line, Str key)
@@ -58,16 +61,25 @@ static void start_holding(Unique *unique)
 static Str pack(Buf *record, const Block *block, const BadLine *bad, Str row)
 {
     Reject reject = block_reject(block, bad);
-    const Str parts[] = {row, reject.reason, reject.value, reject.text};
+    const Str parts[PARTS] = {row, reject.reason, reject.value, reject.text};
     record->n = 0;
     Held *held = buf_push(record, sizeof *held);
     *held = (Held){htobe64(line_sequence(block, bad->line)),
                    reject.file,
                    reject.line,
-                   {parts[0].n, parts[1].n, parts[2].n, parts[3].n}};
+                   {parts[ROW].n, parts[REASON].n, parts[VALUE].n, parts[TEXT].n}};
     for (size_t i = 0; i < COUNT(parts); i++)
         buf_put(record, parts[i]);
     return buf_str(record);
+}
+
+static void unpack(const Held *held, Str parts[PARTS])
+{
+    const char *next = (const char *)(held + 1);
+    for (size_t i = 0; i < PARTS; i++) {
+        parts[i] = (Str){next, held->lengths[i]};
+        next += parts[i].n;
+    }
 }
 
 static void hold_back(Unique *unique, Block *block)
@@ -98,8 +110,8 @@ void unique_commit(Unique *unique, Block *block)
         start_holding(unique);
 }
 
-/* The first of a key passes, and has no key from here on. */
-static void judge(Block *block, Merge *records, void *context)
+/* Sorts the rows back into input order. All but the first of each key get the key "bad". */
+static void mark_repeats(Block *block, Merge *records, void *context)
 {
     const Unique *unique = context;
     Buf *last = &block->scratch;
@@ -114,22 +126,20 @@ static void judge(Block *block, Merge *records, void *context)
     }
 }
 
-static void release(Block *block, Merge *records, void *context)
+static void write_held(Block *block, Merge *records, void *context)
 {
     const Unique *unique = context;
     buf_printf(&block->scratch, "column %s: %s", unique->columns, REPEATS);
     for (const Record *record; (record = merge_next(records)); block_drain(block)) {
         const Held *held = RECORD_VALUE(const Held, record);
-        Str row = {(const char *)(held + 1), held->lengths[0]},
-            reason = {row.s + row.n, held->lengths[1]};
-        Str value = {reason.s + reason.n, held->lengths[2]},
-            text = {value.s + value.n, held->lengths[3]};
+        Str parts[PARTS];
+        unpack(held, parts);
         if (record->key_length) {
+            Str reason = parts[REASON].n ? parts[REASON] : buf_str(&block->scratch);
             tally_reject(&unique->command->tally,
-                         &(Reject){held->file, held->line,
-                                   reason.n ? reason : buf_str(&block->scratch), value, text});
+                         &(Reject){held->file, held->line, reason, parts[VALUE], parts[TEXT]});
         } else {
-            put_field(block->out, row);
+            put_field(block->out, parts[ROW]);
             end_row(block->out);
         }
     }
@@ -138,7 +148,7 @@ static void release(Block *block, Merge *records, void *context)
 void unique_finish(Unique *unique)
 {
     if (unique->by_key) {
-        shuffle_reduce(unique->by_key, judge, unique);
-        shuffle_reduce(unique->by_line, release, unique);
+        shuffle_reduce(unique->by_key, mark_repeats, unique);
+        shuffle_reduce(unique->by_line, write_held, unique);
     }
 }

@@ -69,8 +69,8 @@ void *allocate(size_t count, size_t size)
 
 void *allocate_apart(size_t count, size_t size)
 {
-    const size_t line = _Alignof(struct { APART char c; }),
-                 bytes = (count * size / line + 1) * line;
+    const size_t line = _Alignof(struct { APART char c; });
+    size_t bytes = (count * size / line + 1) * line;
     void *memory = aligned_alloc(line, bytes);
     if (!memory)
         die("out of memory");

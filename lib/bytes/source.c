@@ -25,7 +25,7 @@ struct Source {
     bool inside; /* a member of gzip or a frame of zstd has begun and not ended */
     Buf input;
     Str packed; /* what is left of that input */
-    pid_t bridge;
+    pid_t tsv_arrow;
 };
 
 /* pzstd begins with a frame that is to be skipped. */
@@ -48,7 +48,7 @@ static bool is_columnar(const Stream *stream, Str head)
 }
 
 /* Puts the output of the tsv-arrow that lies beside this program in the file's place. */
-static void start_bridge(Source *source)
+static void start_tsv_arrow(Source *source)
 {
     const char *name = source->stream.name;
     char *self = realpath("/proc/self/exe", NULL);
@@ -60,7 +60,7 @@ static void start_bridge(Source *source)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    if ((errno = posix_spawn(&source->bridge, program, &actions, NULL, words, environ)))
+    if ((errno = posix_spawn(&source->tsv_arrow, program, &actions, NULL, words, environ)))
         die_errno("%s: Parquet and ORC are read through %s", name, program);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -70,12 +70,12 @@ static void start_bridge(Source *source)
     stream_adopt(&source->stream, ends[0], name);
 }
 
-static const char *end_bridge(Source *source)
+static const char *end_tsv_arrow(Source *source)
 {
     int status = 0;
-    if (source->bridge)
-        waitpid(source->bridge, &status, 0);
-    source->bridge = 0;
+    if (source->tsv_arrow)
+        waitpid(source->tsv_arrow, &status, 0);
+    source->tsv_arrow = 0;
     return status ? "tsv-arrow could not read this Parquet or ORC file" : NULL;
 }
 
@@ -97,7 +97,7 @@ Source *source_open(const char *path)
             die("out of memory");
     } else if (is_columnar(&source->stream, head)) {
         source->packing = COLUMNAR;
-        start_bridge(source);
+        start_tsv_arrow(source);
     } else if ((source->refusal = foreign_format(head, str(path)))) {
         source->packing = FOREIGN;
     }
@@ -178,7 +178,7 @@ void source_claim(Source *source, Chunk *chunk, size_t size)
         size_t got = stream_read_ready(stream, buf_room(&chunk->text, size), size);
         chunk->text.n += got;
         if ((chunk->last = got == 0))
-            chunk->fault = end_bridge(source);
+            chunk->fault = end_tsv_arrow(source);
     }
     chunk->last |= chunk->fault != NULL;
 }
@@ -201,7 +201,7 @@ void source_fill(const Source *source, Chunk *chunk)
 void source_close(Source *source)
 {
     stream_close(&source->stream);
-    end_bridge(source);
+    end_tsv_arrow(source);
     if (source->packing == GZIP)
         inflateEnd(&source->gzip);
     ZSTD_freeDStream(source->zstd);

@@ -44,8 +44,7 @@ static Str without_cr(Str text)
     return (Str){text.s, text.n - (text.n && text.s[text.n - 1] == '\r')};
 }
 
-/* A line's text, less its end and any marks before it. Python on Windows ends lines with CR CR LF.
- */
+/* A line without its end or any marks before it. Python on Windows ends lines with CR CR LF. */
 static inline Str text_of(const Layout *layout, const Row *line)
 {
     Str text = without_cr(row_text(line));
@@ -80,7 +79,12 @@ static char *copy_escaping(char *to, Str field, bool raw)
                     field.s[i + 1] != '\r';
         if (c == '\t' || c == '\r' || c == '\\')
             *to++ = '\\';
-        *to++ = pair ? field.s[++i] : c == '\t' ? 't' : c == '\r' ? 'r' : c;
+        if (pair)
+            *to++ = field.s[++i];
+        else if (c == '\t')
+            *to++ = 't';
+        else
+            *to++ = c == '\r' ? 'r' : c;
     }
     return to;
 }

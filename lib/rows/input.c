@@ -67,15 +67,20 @@ static bool has_cr_lines(Str top)
     return ends_row && in_quotes;
 }
 
+/* By its byte order mark, or by the zero half of each of its first two letters. */
+static bool is_utf16(Str top)
+{
+    if (str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff")))
+        return true;
+    return top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]));
+}
+
 static const char *why_not_text(Str top)
 {
     const char *refusal = foreign_format(top, STR(""));
     if (refusal)
         return refusal;
-    if (str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff")) ||
-        (top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]))))
-        return "this is UTF-16, not UTF-8: " NAME_THE_ENCODING;
-    return NULL;
+    return is_utf16(top) ? "this is UTF-16, not UTF-8: " NAME_THE_ENCODING : NULL;
 }
 
 static Header find_header(const Input *input, Str top)
@@ -87,18 +92,22 @@ static Header find_header(const Input *input, Str top)
     Header header = {.found = !dialect->columns.n,
                      .csv = dialect->format == FORMAT_CSV || (by_name && named_csv(input->path)),
                      .settled = dialect->delimiter != 0};
-    header.delimiter = dialect->delimiter ? dialect->delimiter : header.csv ? ',' : '\t';
+    header.delimiter = header.csv ? ',' : '\t';
+    if (header.settled)
+        header.delimiter = dialect->delimiter;
     if (header.csv || dialect->optional || (by_name && header.found))
         header = header_preface(header, top, dialect);
     return dialect->optional ? header_find(header, top, dialect) : header;
 }
 
-static void lay_out(Input *input, const Header *header)
+static void set_layout(Input *input, const Header *header)
 {
     const Dialect *dialect = input->dialect;
     Layout *layout = &input->layout;
     bool lines = dialect->format == FORMAT_LINES, table = source_is_table(input->source);
-    layout->delimiter = lines && !table ? '\n' : header->csv ? '\t' : header->delimiter;
+    layout->delimiter = header->csv ? '\t' : header->delimiter; /* CSV is converted first */
+    if (lines && !table)
+        layout->delimiter = '\n';
     layout->raw = dialect->format == FORMAT_HIVE && !header->csv && !table;
     layout->csv = header->csv;
     layout->aligned = header->aligned;
@@ -120,7 +129,8 @@ static void survey(Input *input, Page *page)
         page_fail(page, 1, fault);
     if (str_starts(*top, STR("\ufeff")))
         *top = str_after(*top, 3);
-    if ((input->cr_lines = has_cr_lines(*top)))
+    input->cr_lines = has_cr_lines(*top);
+    if (input->cr_lines)
         translate_cr(*top);
 
     Header header = find_header(input, *top);
@@ -129,7 +139,7 @@ static void survey(Input *input, Page *page)
     page->titles = header.titles;
     if (header.csv)
         input->csv = csv_open(&header, input->dialect);
-    lay_out(input, &header);
+    set_layout(input, &header);
     input->headed = !header.found;
     input->surveyed = true;
 }
@@ -173,15 +183,18 @@ static Str without_end_marks(Str text)
 }
 
 /* Puts what the last page left before the text, and leaves the unfinished line to the next. */
-static void stitch(Input *input, Page *page, bool last)
+static void keep_whole_lines(Input *input, Page *page, bool last)
 {
     Buf *carry = &input->carry;
     Str *text = &page->text;
-    if (last && (*text = without_end_marks(*text)).n == 0)
+    if (last)
+        *text = without_end_marks(*text);
+    if (last && text->n == 0)
         carry->n = without_end_marks(buf_str(carry)).n;
     if (carry->n + text->n > MAX_LINE)
         limit_lines(page, carry->n);
-    if (last && !page->fault && (text->n ? text->s[text->n - 1] != '\n' : carry->n != 0))
+    bool line_is_open = text->n ? text->s[text->n - 1] != '\n' : carry->n != 0;
+    if (last && line_is_open && !page->fault)
         ((char *)text->s)[text->n++] = '\n'; /* into the slack */
 
     const char *newline = memrchr(text->s, '\n', text->n);
@@ -199,6 +212,15 @@ static void stitch(Input *input, Page *page, bool last)
     if (carry->n == 0 && input->layout.foreign) /* a hole may be longer than any line */
         tail = str_after(tail, str_span(tail, 0));
     buf_put(carry, tail);
+}
+
+static void recode_page(Input *input, Page *page)
+{
+    page->spare.n = 0;
+    buf_push(&page->spare, HEADROOM);
+    recode(&input->recoder, page->text, page->chunk.last, &page->spare);
+    buf_swap(&page->spare, &page->chunk.text);
+    page->text = str_after(buf_str(&page->chunk.text), HEADROOM);
 }
 
 static void convert_csv(Input *input, Page *page, bool last)
@@ -256,13 +278,8 @@ void input_frame(Input *input, Page *page)
         return;
     if (chunk->fault)
         page_fail(page, 0, chunk->fault);
-    if (input->recoder.converter) {
-        page->spare.n = 0;
-        buf_push(&page->spare, HEADROOM);
-        recode(&input->recoder, page->text, chunk->last, &page->spare);
-        buf_swap(&page->spare, &chunk->text);
-        page->text = str_after(buf_str(&chunk->text), HEADROOM);
-    }
+    if (input->recoder.converter)
+        recode_page(input, page);
     if (!input->surveyed)
         gather_top(input, page, chunk->last);
     else if (input->cr_lines)
@@ -270,7 +287,7 @@ void input_frame(Input *input, Page *page)
     if (page->fault && page->fault_line == 1)
         page->text.n = 0;
     if (input->surveyed) {
-        stitch(input, page, chunk->last);
+        keep_whole_lines(input, page, chunk->last);
         if (input->csv)
             convert_csv(input, page, chunk->last);
         take_header(input, page);
@@ -288,9 +305,11 @@ void input_peek(Input *input, size_t size)
         input_claim(input, &page, size);
         source_fill(input->source, &page.chunk);
         input_frame(input, &page);
-        page.skipped = skipped += page.skipped;
-        page.titles = titles += page.titles;
+        skipped += page.skipped;
+        titles += page.titles;
     } while (!(input->surveyed && input->headed) && !page.chunk.last && !page.fault);
+    page.skipped = skipped;
+    page.titles = titles;
     input->opening = page;
 }
 

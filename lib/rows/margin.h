@@ -6,13 +6,13 @@
 
 typedef enum {
     MARGIN_NONE,         /* a row */
-    MARGIN_REMARK,       /* no row, beyond doubt */
+    MARGIN_REMARK,       /* certainly no row */
     MARGIN_TOTALS,       /* a label, sums and gaps */
-    MARGIN_MAYBE_TOTALS, /* or a row of something called Total */
+    MARGIN_MAYBE_TOTALS, /* totals, or the row of something called Total */
     MARGIN_OTHER_HEADER, /* the lines after it have other columns */
 } Margin;
 
-/* Less is in doubt about a line that is `bad`, which could not be a row anyway. */
+/* A `bad` line has failed as a row already, so more kinds of margin are tried for it. */
 Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool bad);
 
 /* For a layout that has been bound to the dialect's columns. */

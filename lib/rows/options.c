@@ -72,9 +72,11 @@ void take_size(const Option *option, const char *argument)
 
 void take_delimiter(const Option *option, const char *argument)
 {
-    const char *text = strcmp(argument, "\\t") == 0     ? "\t"
-                       : strcmp(argument, "\\001") == 0 ? "\1"
-                                                        : argument;
+    const char *text = argument;
+    if (strcmp(argument, "\\t") == 0)
+        text = "\t";
+    else if (strcmp(argument, "\\001") == 0)
+        text = "\1";
     if (strlen(text) != 1 || *text & 0x80 || strchr("\n\r\\\"", *text))
         refuse(option, "one ASCII character, \\t or \\001", argument);
     *(char *)option->target = *text;
@@ -101,43 +103,58 @@ void take_tag(const Option *option, const char *argument)
     *tag = option->tag;
 }
 
-static bool names_option(const Option *options, const char *word)
+/* The option that a word such as --by, --by=shop or -h names in full, or NULL. */
+static const Option *find_option(const Option *options, const char *word)
 {
-    Str given = {word, strcspn(word, "=")};
+    Str given = strcmp(word, "-h") == 0 ? STR("--help") : (Str){word, strcspn(word, "=")};
     for (; str_starts(given, STR("--")) && options->name; options++)
         if (str_equal(str_after(given, 2), str(options->name)))
-            return true;
-    return strcmp(word, "-h") == 0;
+            return options;
+    return NULL;
 }
 
-void options_parse(const Option *options, int argc, char **argv, Names *operands)
+/* The caller frees it. */
+static struct option *getopt_table(const Option *options)
 {
     size_t n = 0;
     while (options[n].name)
         n++;
     struct option *table = allocate(n + 1, sizeof *table);
-    for (size_t i = 0; i < n; i++)
-        table[i] = (struct option){options[i].name,
-                                   options[i].argument ? required_argument : no_argument, NULL, 0};
+    for (size_t i = 0; i < n; i++) {
+        table[i].name = options[i].name;
+        table[i].has_arg = options[i].argument ? required_argument : no_argument;
+    }
+    return table;
+}
 
+/* getopt also takes a name that is cut short, and any word for a value. So the name is looked up
+ * again here. */
+static void take_option(const Option *options, const char *word, const char *value)
+{
+    const Option *option = find_option(options, word);
+    if (!option)
+        die_usage("unknown option %s; see --help", word);
+    if (option->argument && !strchr(word, '=') && find_option(options, value))
+        die_usage("%s needs a value before %s; if that is its value, write %s=%s", word, value,
+                  word, value);
+    option->take(option, value);
+}
+
+void options_parse(const Option *options, int argc, char **argv, Names *operands)
+{
+    enum { OPERAND = 1, NO_VALUE = ':', UNKNOWN = '?' };
+    struct option *table = getopt_table(options);
     /* The leading - has operands come in their place, so the word at optind is the next one. */
-    for (int at = 1, which = 0, kind; (kind = getopt_long(argc, argv, "-:h", table, &which)) != -1;
+    for (int at = 1, kind; (kind = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
          at = optind) {
-        const char *word = kind == 'h' ? "--help" : argv[at];
-        int length = (int)strcspn(word, "=");
-        while (kind == 'h' && strcmp(options[which].name, "help") != 0)
-            which++;
-        if (kind == 1)
-            names_add(operands, str(word));
-        else if (kind == ':')
-            die_usage("%s needs a value; see --help", word);
-        else if (kind == '?' || strlen(options[which].name) + 2 != (size_t)length)
-            die_usage("unknown option %s; see --help", word);
-        else if (options[which].argument && !word[length] && names_option(options, optarg))
-            die_usage("%s needs a value before %s; if that is its value, write %s=%s", word, optarg,
-                      word, optarg);
+        if (kind == OPERAND)
+            names_add(operands, str(argv[at]));
+        else if (kind == NO_VALUE)
+            die_usage("%s needs a value; see --help", argv[at]);
+        else if (kind == UNKNOWN)
+            die_usage("unknown option %s; see --help", argv[at]);
         else
-            options[which].take(&options[which], optarg);
+            take_option(options, argv[at], optarg);
     }
     while (optind < argc)
         names_add(operands, str(argv[optind++]));

@@ -53,6 +53,11 @@ void writer_header(Writer *writer, const Names *columns)
     writer_flush(writer);
 }
 
+static bool needs_escapes(Str value)
+{
+    return str_has(value, '\t') || str_has(value, '\n') || str_has(value, '\r') || is_null(value);
+}
+
 static Str without_escapes(Writer *writer, Str text)
 {
     Buf *raw = &writer->unescaped;
@@ -62,8 +67,7 @@ static Str without_escapes(Writer *writer, Str text)
             size_t start = raw->n;
             put_unescaped(raw, field);
             Str value = str_after(buf_str(raw), start);
-            if (value.n < field.n && (str_has(value, '\t') || str_has(value, '\n') ||
-                                      str_has(value, '\r') || is_null(value)))
+            if (value.n < field.n && needs_escapes(value))
                 die("--transform has no way to write a tab, a newline, a carriage return or the text \\N: \"%.*s\"",
                     SHOW(field));
             buf_putc(raw, line.s ? '\t' : '\n');
@@ -105,6 +109,20 @@ void writer_close(Writer *writer)
     free(writer);
 }
 
+/* As Hive escapes a folder's name. More is escaped if readers would skip the name. */
+static void put_name(Buf *path, Str value)
+{
+    bool skipped = !is_data_name(value);
+    for (size_t i = 0; i < value.n; i++) {
+        unsigned char c = (unsigned char)value.s[i];
+        bool causes_skip = skipped && (c == '.' || c == '~' || c == '$' || (c == '_' && i == 0));
+        if (c < ' ' || causes_skip || strchr("\"#%'*/:=?\\\x7f{[]^", c))
+            buf_printf(path, "%%%02X", c);
+        else
+            buf_putc(path, (char)c);
+    }
+}
+
 char *path_for(const char *pattern, Str field)
 {
     const char *mark = NULL;
@@ -114,21 +132,15 @@ char *path_for(const char *pattern, Str field)
         die_usage("the pattern for output files needs {} where the value goes: \"%s\"", pattern);
 
     Buf path = {0}, scratch = {0};
-    Str value = is_null(field) ? STR("__HIVE_DEFAULT_PARTITION__") : field_value(field, &scratch);
-    bool hidden = value.n && !is_null(field) && !is_data_name(value);
-    buf_printf(&path, "%.*s", (int)(mark - pattern), pattern);
-    for (size_t i = 0; i < value.n; i++) {
-        unsigned char c = (unsigned char)value.s[i];
-        bool hides = hidden && (c == '.' || c == '~' || c == '$' || (c == '_' && i == 0));
-        if (c < ' ' || hides || strchr("\"#%'*/:=?\\\x7f{[]^", c))
-            buf_printf(&path, "%%%02X", c);
-        else
-            buf_putc(&path, (char)c);
-    }
-    if (value.n == 0 && !str_ends(buf_str(&path), STR("=")))
+    buf_put(&path, (Str){pattern, (size_t)(mark - pattern)});
+    if (is_null(field))
+        buf_put(&path, STR("__HIVE_DEFAULT_PARTITION__"));
+    else if (field.n)
+        put_name(&path, field_value(field, &scratch));
+    else if (!str_ends(buf_str(&path), STR("=")))
         buf_put(&path, STR("%empty"));
-    bool standard = !mark[2] && str_equal(buf_str(&path), STR("-"));
-    char *whole = standard ? format("./-") : format("%.*s%s", SHOW(buf_str(&path)), mark + 2);
+    buf_put(&path, str(mark + 2));
+    char *whole = str_copy(str_equal(buf_str(&path), STR("-")) ? STR("./-") : buf_str(&path));
     buf_free(&path);
     buf_free(&scratch);
     return whole;

@@ -89,8 +89,10 @@ static void add_column(Schema *schema, Str path, Str line, const Place *place)
 {
     Str name;
     str_cut(&path, '=', &name);
-    if (name.n == 0 || names_find(&schema->names, name) != NOT_FOUND)
-        refuse(place, name.n ? "column is named twice" : "column has no name", name);
+    if (name.n == 0)
+        refuse(place, "column has no name", name);
+    if (names_find(&schema->names, name) != NOT_FOUND)
+        refuse(place, "column is named twice", name);
     if (schema->names.n == MAX_COLUMNS)
         refuse(place, "more than the limit of 4096 columns", name);
     schema->columns = reallocate(schema->columns, schema->names.n + 1, sizeof(Column));
@@ -141,11 +143,13 @@ static void read_lines(Schema *schema, Place place);
 static void include(Schema *schema, Str line, const Place *place)
 {
     Str name = next_word(&line);
+    if (name.n == 0)
+        refuse(place, "no file to include", name);
+    if (place->depth == DEEPEST_INCLUDE)
+        refuse(place, "includes go too deep", name);
     const char *slash = strrchr(place->path, '/');
-    if (name.n == 0 || place->depth == DEEPEST_INCLUDE)
-        refuse(place, name.n ? "includes go too deep" : "no file to include", name);
-    char *path = format("%.*s%.*s", slash && name.s[0] != '/' ? (int)(slash + 1 - place->path) : 0,
-                        place->path, SHOW(name));
+    Str folder = {place->path, slash && name.s[0] != '/' ? (size_t)(slash + 1 - place->path) : 0};
+    char *path = format("%.*s%.*s", SHOW(folder), SHOW(name));
     read_lines(schema, (Place){.path = path, .root = next_word(&line), .depth = place->depth + 1});
     free(path);
 }
