@@ -148,9 +148,8 @@ void put_state(Rows *out, const Traveller *traveller)
  * that the caller finds the damage. */
 static Str next_word(Str *text, char separator)
 {
-    size_t n = 0;
-    while (n < text->n && text->s[n] != separator)
-        n++;
+    const char *end = memchr(text->s, separator, text->n);
+    size_t n = end ? (size_t)(end - text->s) : text->n;
     Str word = {text->s, n};
     bool has_more = n + 1 < text->n;
     *text = str_after(*text, has_more ? n + 1 : n);

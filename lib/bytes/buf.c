@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "bytes/digits.h"
+
 /* Large buffers are mapped apart: they grow without copying, and go back to the system when freed.
  * Huge pages spare a hash probe its page walk, but are given only where the unused rest of the
  * last one is a small share: a shuffle has many buffers. */
@@ -62,18 +64,14 @@ size_t buf_footprint(const Buf *buf)
 
 void buf_put_number(Buf *buf, uint64_t number)
 {
-    enum { MOST = 20 };
-    char digits[2 * MOST] = {0}, *first = digits + MOST;
-    for (; number >= 100; number /= 100) {
-        unsigned pair = (unsigned)(number % 100);
-        *--first = (char)('0' + pair % 10);
-        *--first = (char)('0' + pair / 10);
+    enum { EIGHT_DIGITS = 100000000 };
+    if (number >= EIGHT_DIGITS) {
+        buf_put_number(buf, number / EIGHT_DIGITS);
+        put_eight_digits(buf_push(buf, 8), number % EIGHT_DIGITS);
+        return;
     }
-    *--first = (char)('0' + number % 10);
-    if (number >= 10)
-        *--first = (char)('0' + number / 10);
-    memcpy(buf_room(buf, MOST), first, MOST);
-    buf->n += (size_t)(digits + MOST - first);
+    char *text = buf_room(buf, 8);
+    buf->n += put_few_digits(text, number);
 }
 
 void buf_printf(Buf *buf, const char *format, ...)

@@ -1,6 +1,6 @@
 #include "place/county.h"
 
-#include "values/digits.h"
+#include "bytes/digits.h"
 
 const char *const LEVEL_NAMES[LEVELS] = {"county", "city", "province"};
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "values/digits.h"
+#include "bytes/digits.h"
 
 enum { LEAST_X = 100000, MOST_X = 1800000, MOST_Y = 900000 };
 

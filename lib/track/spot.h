@@ -37,14 +37,21 @@ static inline double spot_distance(const Spot *a, const Spot *b)
     return point_distance(a->centre, b->centre);
 }
 
-/* A distance is at least its north-south part, and at most that plus its east-west part as
- * measured on the equator. These bounds decide most cases without trigonometry. */
+/* The same as spot_distance(a, b) <= metres, but most cases need no trigonometry. A flat map with
+ * the scale of the equator makes every distance too long. One with the scale of the highest
+ * latitude within reach makes it too short. */
 static inline bool spots_within(const Spot *a, const Spot *b, double metres)
 {
     const double least_per_unit = 11.1319, most_per_unit = 11.1320; /* metres in 0.0001 degree */
-    int north = abs(a->centre.y - b->centre.y), east = abs(a->centre.x - b->centre.x);
-    return (north + east) * most_per_unit <= metres ||
-           (north * least_per_unit <= metres && spot_distance(a, b) <= metres);
+    const double units_per_radian = 572957;
+    double north = a->centre.y - b->centre.y, east = a->centre.x - b->centre.x;
+    double reach = metres * (1 / most_per_unit);
+    if (north * north + east * east <= reach * reach)
+        return true;
+    reach = metres * (1 / least_per_unit);
+    double latitude = (a->centre.y + reach) * (1 / units_per_radian);
+    east *= GREATER(1 - latitude * latitude / 2, 0); /* at most its cosine */
+    return north * north + east * east <= reach * reach && spot_distance(a, b) <= metres;
 }
 
 /* Likewise, but the place may be no place, which nothing is near. */

@@ -1,6 +1,6 @@
 #include "values/decimal.h"
 
-#include "values/digits.h"
+#include "bytes/digits.h"
 
 __extension__ typedef unsigned __int128 Size;
 

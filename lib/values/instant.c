@@ -1,6 +1,6 @@
 #include "values/instant.h"
 
-#include "values/digits.h"
+#include "bytes/digits.h"
 
 enum { STAMP = 14, DATE_LENGTH = 10, TIME_LENGTH = 19 };
 enum { DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */

@@ -32,13 +32,33 @@ static inline uint64_t digits_value(uint64_t word)
     return (word * 10000 + (word >> 32)) & 0xffffffff;
 }
 
-/* Writes a number below 10^8 as eight digits. */
-static inline void put_eight_digits(char *text, uint64_t number)
+/* The reverse of digits_value, for a number below 10^8. */
+static inline uint64_t value_digits(uint64_t number)
 {
     uint64_t fours = number / 10000 | (number % 10000) << 32;
     uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007f; /* / 100 */
     uint64_t pairs = high | (fours - high * 100) << 16;
     uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f; /* / 10 */
-    uint64_t word = htole64((tens | (pairs - tens * 10) << 8) | 0x3030303030303030);
+    return tens | (pairs - tens * 10) << 8;
+}
+
+static inline void put_digit_word(char *text, uint64_t word)
+{
+    word = htole64(word | 0x3030303030303030);
     memcpy(text, &word, sizeof word);
+}
+
+/* Writes a number below 10^8 as eight digits. */
+static inline void put_eight_digits(char *text, uint64_t number)
+{
+    put_digit_word(text, value_digits(number));
+}
+
+/* Likewise without leading zeros, and returns how many digits that is. It writes eight bytes. */
+static inline size_t put_few_digits(char *text, uint64_t number)
+{
+    uint64_t word = value_digits(number), last_digit = (uint64_t)1 << 56;
+    size_t zeros = (size_t)__builtin_ctzll(word | last_digit) / 8;
+    put_digit_word(text, word >> 8 * zeros);
+    return 8 - zeros;
 }
