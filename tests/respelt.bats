@@ -15,6 +15,10 @@ setup_file() {
     mkdir clean/ods/ods_ciss_base_areas
     printf '%s\t%s\t%s\t%s\t\\N\t\\N\t%s\t\\N\t\\N\n' 340000 安徽省 '\N' 安徽 1 340100 合肥市 340000 合肥 2 340104 蜀山区 340100 蜀山 3 \
         >clean/ods/ods_ciss_base_areas/areas
+    mkdir -p clean/ods/ods_station/month_id=201805 clean/ods/ods_cell_event/day_id=20180501
+    printf '21001\t%s\t117.3245\t31.8207\t%s\n' 1 8340102 20002 8340104 >clean/ods/ods_station/month_id=201805/stations
+    printf '%s\t%s\t21001\t%s\n' 13800138000 20180501080500 1 13800138001 20180501090000,20180501130000 20002 \
+        >clean/ods/ods_cell_event/day_id=20180501/events
     build_all clean
 }
 
