@@ -58,3 +58,30 @@ parts() {
 @test "no hidden count can be had from a total by subtraction, whatever the threads and memory" {
     python3 "$ROOT/tests/property/suppress.py"
 }
+
+@test "--sum protects a count that two sums would give away together" {
+    # Two zones on two days, with their totals. The 3 needs three more hidden counts around it.
+    printf '%s\t%s\t%s\t%s\n' zone day n all a 1 3 all a 2 40 all b 1 50 all b 2 60 all \
+        a all 43 all b all 110 all all 1 53 all all 2 100 all all all 153 all >in
+    given '' bash -c 'tsv-suppress --count n --key zone,day --sum zone=all --sum day=all in | cut -f 3 | paste -sd " "'
+    expect 0 'n \\N \\N \\N \\N 43 110 53 100 153\n'
+    tsv-map --calc "rank=if(zone = 'all' OR day = 'all', 1, 0)" in >ranked
+    given '' bash -c 'tsv-suppress --count n --key zone,day --sum zone=all --sum day=all --order rank ranked | cut -f 3 | paste -sd " "'
+    expect 0 'n \\N 40 50 60 \\N 110 \\N 100 \\N\n'
+}
+
+@test "--row-sum counts where it holds or nearly holds, and only there" {
+    given 'k\tt\ta\tb\nexact\t100\t95\t5\nnear\t103\t95\t5\nfar\t160\t95\t5\n' tsv-suppress --omit-header --count t,a,b --key k --row-sum t=a,b
+    expect 0 'exact\t100\t\\N\t\\N\ta,b\nnear\t103\t\\N\t\\N\ta,b\nfar\t160\t95\t\\N\tb\n'
+}
+
+@test "sums that do not fit the table are refused" {
+    given 'k\tn\na\t1\na\t2\n' tsv-suppress --count n --key k --omit-header
+    expect 1 '' 'repeats the key of an earlier row'
+    given 'k\tn\n' tsv-suppress --count n --sum k=n
+    expect 2 '' 'need --key'
+    given 'k\tn\n' tsv-suppress --count n --key k --sum n=k
+    expect 2 '' 'n is not a column of --key'
+    given 'k\tn\n' tsv-suppress --count n --key k --row-sum n=k
+    expect 2 '' '"k" is not a column of --count'
+}

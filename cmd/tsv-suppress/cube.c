@@ -24,7 +24,7 @@ static struct {
     uint64_t most;
     const Names *names; /* of the counts */
     Columns key, counted;
-    size_t order, settled; /* or NOT_FOUND */
+    size_t order; /* or NOT_FOUND */
     ARRAY(Rollup) rollups;
     ARRAY(Columns) row_sums; /* places among the counts: the total, then its parts */
 
@@ -93,7 +93,6 @@ void cube_open(const CubeOptions *options, Reader *reader, const Names *counts, 
     add_columns(&cube.key, reader, &options->key);
     add_columns(&cube.counted, reader, counts);
     cube.order = options->order ? reader_column(reader, options->order) : NOT_FOUND;
-    cube.settled = options->settled ? reader_column(reader, options->settled) : NOT_FOUND;
     for (size_t i = 0; i < options->sums.n; i++)
         parse_rollup(reader, &options->key, options->sums.name[i]);
     for (size_t i = 0; i < options->row_sums.n; i++)
@@ -134,24 +133,11 @@ void cube_add(Block *block, const Row *row, bool has_few_people)
         (Entry){keep_row(row), arena_copy(&cube.text, key), order, has_few_people, NULL};
 }
 
-static bool is_listed(Str list, const char *name)
-{
-    for (Str word; str_cut(&list, ',', &word);)
-        if (str_equal(word, str(name)))
-            return true;
-    return false;
-}
-
-static Fate first_fate(const Entry *entry, size_t place, uint64_t value)
+static Fate first_fate(const Entry *entry, uint64_t value)
 {
     if (value == 0)
         return COUNT_SHOWN;
-    if (value <= cube.most || entry->has_few_people)
-        return COUNT_HIDDEN;
-    Str settled = cube.settled == NOT_FOUND ? NULL_FIELD : row_field(&entry->row, cube.settled);
-    if (is_null(settled))
-        return COUNT_OPEN;
-    return is_listed(settled, cube.names->name[place]) ? COUNT_HIDDEN : COUNT_SHOWN;
+    return value <= cube.most || entry->has_few_people ? COUNT_HIDDEN : COUNT_OPEN;
 }
 
 static int by_key(const void *left, const void *right)
@@ -173,7 +159,7 @@ static void lay_out_counts(void)
             uint64_t value;
             if (!whole_parse(row_field(&(*entry)->row, cube.counted.item[i]), &value))
                 value = 0;
-            *count++ = (Count){value, (*entry)->order, first_fate(*entry, i, value), 0};
+            *count++ = (Count){value, (*entry)->order, first_fate(*entry, value), 0};
         }
     }
 }

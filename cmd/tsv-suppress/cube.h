@@ -5,7 +5,7 @@
 
 typedef struct {
     Names key, sums, row_sums; /* a name in the last two is an option's whole argument */
-    const char *order, *settled;
+    const char *order;
 } CubeOptions;
 
 /* Dies of misuse if the options do not fit the table. */

@@ -49,8 +49,6 @@ static const Option options[] = {
      &job.cube.row_sums, 0},
     {"order", "COL", "rather show the rows with a lower number here", take_text, &job.cube.order,
      0},
-    {"settled", "COL", "unless NULL, the counts that an earlier run hid", take_text,
-     &job.cube.settled, 0},
     {0},
 };
 
@@ -249,8 +247,8 @@ static void check_options(void)
         die_usage("say which columns to hide, with --count; see --help");
     if (job.parts.n ? job.parts.n != 2 || job.counts.n != 1 : job.by.n != 0)
         die_usage("--parts takes two columns and one --count, and --by needs it");
-    if (!cube->key.n && (cube->sums.n || cube->row_sums.n || cube->order || cube->settled))
-        die_usage("--sum, --row-sum, --order and --settled need --key");
+    if (!cube->key.n && (cube->sums.n || cube->row_sums.n || cube->order))
+        die_usage("--sum, --row-sum and --order need --key");
     if (cube->key.n && job.parts.n)
         die_usage("--key and --parts do not go together: give the parts as a --sum");
 }

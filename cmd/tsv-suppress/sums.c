@@ -14,7 +14,8 @@ static uint64_t sum_error(const Sum *sum)
 
 bool sum_nearly_holds(const Sum *sum, uint64_t most)
 {
-    return sum->total->value && sum->parts.n && sum_error(sum) <= most;
+    uint64_t total = sum->total->value;
+    return total && sum->parts.n && sum_error(sum) <= LESSER(most, total / 10);
 }
 
 static int by_claim_to_be_shown(const void *left, const void *right)
@@ -45,8 +46,7 @@ static void give_quantities(Knowledge *known, CountList *counts, const Queue *op
     }
 }
 
-/* The hidden parts together are a secret too, if they are small or as large as small ones can be.
- */
+/* The hidden parts together are a secret too, if that is small or each is at the limit. */
 static void keep_remainder_secret(Knowledge *known, const Sum *sum, uint64_t most)
 {
     uint64_t hidden = 0, full = 0, together = 0;

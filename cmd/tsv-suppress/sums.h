@@ -22,7 +22,8 @@ typedef struct {
 typedef ARRAY(Count) CountList;
 typedef ARRAY(Sum) SumList;
 
-/* Whether a reader could take the sum for true: it is off by no more than a small count. */
+/* Whether a reader could take the sum for true: it is off by at most `most`, and by at most a
+ * tenth. */
 bool sum_nearly_holds(const Sum *sum, uint64_t most);
 
 /* Shows each open count, unless a hidden one would then follow from the sums. */

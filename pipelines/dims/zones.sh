@@ -2,6 +2,9 @@
 # The codes and names of zones, for whatever shows them. An id is a county's, a city's or a province's,
 # with or without the carrier's leading 8. An adcode is the six digits of GB/T 2260: 341000 for 83410.
 
+# Beijing, Tianjin, Shanghai and Chongqing are each one city.
+municipalities="('11', '12', '31', '50')"
+
 # adcode_of ID: an expression for its adcode.
 adcode_of() {
     echo "rpad(substr($1, 1 + length($1) % 2), 6, '0')"
@@ -13,12 +16,17 @@ is_direct() {
     echo "(substr($1, 3, 2) = '90')"
 }
 
-# city_of ADCODE: an expression for the adcode of its city. A direct county is its own, and Beijing,
-# Tianjin, Shanghai and Chongqing are each one.
+# city_of ADCODE: an expression for the adcode of its city. A direct county is its own.
 city_of() {
     echo "CASE WHEN $(is_direct "$1") THEN $1
-        WHEN substr($1, 1, 2) IN ('11', '12', '31', '50') THEN substr($1, 1, 2) || '0100'
+        WHEN substr($1, 1, 2) IN $municipalities THEN substr($1, 1, 2) || '0100'
         ELSE substr($1, 1, 4) || '00' END"
+}
+
+# zone_above ID: an expression for the id of a county's city or of a city's province, as the tables have it.
+zone_above() {
+    echo "CASE WHEN length($1) >= 6 AND substr($1, -6, 2) IN $municipalities THEN substr($1, 1, length($1) - 4) || '01'
+        WHEN length($1) >= 4 THEN substr($1, 1, length($1) - 2) END"
 }
 
 # Prints adcode and name for the zones of the region tables that are built. The official list calls

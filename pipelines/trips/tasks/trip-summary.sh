@@ -3,7 +3,13 @@
 set -euo pipefail
 source engine/messages.sh
 source engine/lock.sh
+source dims/zones.sh
 
+# In pipehouse.conf they are meant for other targets.
+for setting; do
+    [[ ! $setting =~ ^(OUT|FORMAT)=. ]] ||
+        misuse "trip-summary only prints, and takes no ${setting%%=*}. For a workbook, use the target bulletin with OUT=FILE.xlsx"
+done
 [ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
 share_warehouse
 folders=()
@@ -14,11 +20,14 @@ for day in $(partition days); do
 done
 [ -z "${warm_up-}" ] || say "warning: up to $warm_up history was too short to know commuters, who count as visitors"
 
-# Same-day and overnight trips nearly add up to arrivals, so neither is shown without the other.
 suppress() {
     [ "$SUPPRESS" = 1 ] || exec cat
-    tsv-suppress --up-to "$SUPPRESS_UP_TO" --people visitors --count arrivals,nights,same_day_trips,overnight_trips \
-        --with same_day_trips,overnight_trips,mean_hours
+    local counts=arrivals,visitors,nights,same_day_trips,overnight_trips
+    tsv-map --const indicator=total --const value=all --const upper_value=all --const priority=0 \
+        --calc "upper_id=$(zone_above zone_id)" |
+        bash dims/hide.sh --count "$counts" --people visitors --with mean_hours \
+            --row-sum visitors=arrivals --row-sum arrivals=same_day_trips,overnight_trips |
+        tsv-map --keep "level,zone_id,$counts,mean_hours,hidden"
 }
 
 bash trips/ads_visitor_d.sh --mean mean_hours=hours "${folders[@]}" | suppress |
