@@ -104,6 +104,8 @@ void chart_draw(const Sheet *sheet, lxw_workbook *workbook, size_t table_width)
         chart_axis_set_reverse(labels); /* the first row at the top */
         size.y_scale *= (double)LESSER(GREATER(rows, USUAL_BARS), MOST_BARS) / USUAL_BARS;
     }
+    if (sheet->kinds[reader_column(sheet->reader, chart->labels)] == CELL_DATE)
+        chart_axis_set_num_format(labels, "yyyy-mm-dd"); /* or LibreOffice shows 43221 */
     chart_axis_set_label_position(labels, LXW_CHART_AXIS_LABEL_POSITION_LOW);
     chart_axis_major_gridlines_set_line(values, &(lxw_chart_line){.color = GRID_COLOUR});
 
