@@ -13,7 +13,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from . import commands, conditions, day, expressions, feeds, figures, measure, shapes, subjects, verbs
+from . import bulletin, commands, conditions, day, expressions, feeds, figures, measure, shapes, subjects, verbs
 
 PARTS = {
     part.__name__: part
@@ -23,6 +23,7 @@ PARTS = {
         *(verbs.sort, verbs.window, verbs.median, verbs.growth),
         *(feeds.zonefind, feeds.stations),
         *(conditions.cores, conditions.lzop, shapes.shapes, conditions.large, conditions.trips, conditions.idle),
+        bulletin.bulletin,
     ]
 }
 

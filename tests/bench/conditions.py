@@ -50,15 +50,21 @@ def large():
     yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
 
 
-def trips():
-    """Both subjects start from the raw files. Past days lose those and their DWD, to spare the disk."""
+def build_month(*subjects):
+    """Gives the first of the 31 days, and a day's rows. Past days lose their raw files and DWD, to spare the disk."""
     rows = round(day.ROWS["tour"] * day.SCALE)
-    for back in range(30, -1, -1):
-        date = datetime.date.fromisoformat(day.DAY) - datetime.timedelta(back)
+    dates = [datetime.date.fromisoformat(day.DAY) - datetime.timedelta(back) for back in range(30, -1, -1)]
+    for date in dates:
         for spent in [*Path("ods").glob("*/day_id=*"), *Path("dwd").glob("*/day_id=*")]:
             shutil.rmtree(spent)
         subprocess.run(["generate", "ods", "tour", "1", str(rows), str(date), "1"], check=True)
-        run(str(date), f"pipehouse trips WAREHOUSE=. DAY={date}")
+        run(str(date), " && ".join(f"pipehouse {subject} WAREHOUSE=. DAY={date}" for subject in subjects))
+    return dates[0], rows
+
+
+def trips():
+    """Both subjects start from the raw files."""
+    _, rows = build_month("trips")
     turns = [
         [run(s, f"pipehouse {s} WAREHOUSE=. DAY={day.DAY} FORCE=1") for s in ["trips", "tour"]] for _ in range(RUNS)
     ]
