@@ -8,7 +8,7 @@ generate() {
 
 @test "the demo builds every subject, names the top destination, and can run again" {
     build demo
-    [[ $status == 0 && -z $stderr && $output == *$'\n'"$(pwd -P)/w/report.html"$'\n' ]]
+    [[ $status == 0 && -z $stderr && $output == *$'\n'"$(pwd -P)/w/report.html"$'\n\n'*$':\n'"$(pwd -P)/w/bulletin.xlsx"$'\n' ]]
     first=$output
     read -r most county < <(awk '$2 == "total" { print $4, substr($1, 2) }' w/ads/ads_county_tourist_d/day_id=20180501/part* | sort -rn)
     name=$(awk -v id="$county" '$1 == id { print $2 }' w/ods/ods_ciss_base_areas/*)
@@ -17,10 +17,10 @@ generate() {
     given '' bash -c 'pipehouse status WAREHOUSE=w | groupcount --by state --keys-only'
     expect 0 'state\nbuilt\n'
 
-    snapshot w | grep -v report.html >before
+    snapshot w | grep -v -e report.html -e bulletin.xlsx >before
     build demo
     expect 0 "${first//%/%%}"
-    snapshot w | grep -v report.html | diff before -
+    snapshot w | grep -v -e report.html -e bulletin.xlsx | diff before -
 
     raw ods_web_log/day=2018-05-04/hour=09/mine '/shop/a\n'
     build demo

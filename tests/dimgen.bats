@@ -53,6 +53,13 @@ Friday Fri 2021-01-01 2021年01月01日 n n y 法定节假日\n"
     expect 0 '20190101 n\n' 'days.csv does not cover 2019'
 }
 
+@test "a holiday has the weekend that it touches, unless that is worked" {
+    given '' bash -c 'dimgen holidays --year 2018 | grep -e 元旦 -e 劳动节 -e 端午节'
+    expect 0 '2017-12-30\t2018-01-01\t元旦\n2018-04-29\t2018-05-01\t劳动节\n2018-06-16\t2018-06-18\t端午节\n'
+    given 'date,kind,name\n2018-05-04,holiday,Fair\n2018-05-06,workday,\n' dimgen holidays --year 2018 --holidays -
+    expect 0 'first_day\tlast_day\tname\n2018-05-04\t2018-05-05\tFair\n'
+}
+
 @test "a bad line of --holidays always ends the command" {
     mkdir tally
     export PIPEHOUSE_TALLY=tally

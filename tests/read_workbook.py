@@ -10,6 +10,13 @@ import zipfile
 from xml.etree import ElementTree
 
 
+def column_of(cell):
+    number = 0
+    for letter in cell.get("r").rstrip("0123456789"):
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
 def shown(cell):
     assert cell.find("{*}f") is None, f"{cell.get('r')} is a formula"
     if cell.get("t") is None:
@@ -24,5 +31,5 @@ with zipfile.ZipFile(sys.argv[1]) as workbook:
     for number, sheet in enumerate(sheets, 1):
         print(f"[{sheet.get('name')}]")
         for row in ElementTree.parse(workbook.open(f"xl/worksheets/sheet{number}.xml")).findall(".//{*}row"):
-            cells = {ord(cell.get("r")[0]) - ord("A"): shown(cell) for cell in row}
+            cells = {column_of(cell): shown(cell) for cell in row}
             print("|".join(cells.get(column, "") for column in range(max(cells) + 1)))

@@ -1,19 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Which days of a period can be counted, and the notes about the others. It works in $scratch.
 
-# word KEY [LANGUAGE]
-word() {
-    awk -F '\t' -v key="$1" -v language="${2:-$BULLETIN_LANGUAGE}" \
-        '$1 == key { print (language == "zh" ? $2 : $3) }' bureau/words.tsv
-}
-
-# note KEY VALUE...: a warning, which the workbook repeats.
-# shellcheck disable=SC2059
-note() {
-    say "warning: $(printf "$(word "$1" en)" "${@:2}")"
-    printf "$(word "$1")\n" "${@:2}" >>"$scratch/notes"
-}
-
 # spans DAY...: the days as a list, with FIRST..LAST for those in a row.
 spans() {
     printf '%s\n' day "$@" | tsv-map --omit-header --calc 'next=date_add(day, 1)' | awk '
@@ -41,6 +28,16 @@ find_days() {
     done
 }
 
+state_of() {
+    if [[ ${missing[*]} == *"$1"* ]]; then
+        echo missing
+    elif [[ ${warming[*]} == *"$1"* ]]; then
+        echo warming
+    else
+        echo counted
+    fi
+}
+
 # The line of a manifest that says which dws_visitor_d it was made from.
 source_of() {
     grep -s $'^input\tdws_visitor_d/' -- "$(partition path "$1")/_manifest"
@@ -53,6 +50,9 @@ keep_days() {
     mkdir -- "$folder"
     printf '%s\n' "$title" >"$folder/title"
     printf '%s\n' "${counted[@]}" >"$folder/days"
+    FROM=$first TO=$last partition days | while read -r day; do
+        printf '%s\t%s\n' "$day" "$(state_of "$day")"
+    done >"$folder/states"
     details=$(partition keys dws_visitor_d)
     for day in "${counted[@]}"; do
         detail=''

@@ -19,21 +19,6 @@ else
     echo visitors
 fi | tsv-union "$period/sums" - >"$period/by-county"
 
-# The factor of the home's county, or else of its city, its province or the default.
-weigh() {
-    [ "$WEIGHTS_FILE" ] || exec cat
-    local count products=()
-    for count in "${counts[@]}"; do
-        products+=(--calc "estimated_$count=$count * coalesce(of_county, of_city, of_province, of_others)")
-    done
-    tsv-map --calc "home_province=substr(home, 1, 2) || '0000'" --const others=default |
-        join-dim --left --dim "$weights" --key home=adcode --take of_county=factor |
-        join-dim --left --dim "$weights" --key home_city=adcode --take of_city=factor |
-        join-dim --left --dim "$weights" --key home_province=adcode --take of_province=factor |
-        join-dim --left --dim "$weights" --key others=adcode --take of_others=factor |
-        tsv-map "${products[@]}"
-}
-
 give_direct_counties_rows "$period/by-county" |
     tsv-map --calc "adcode=$(adcode_of zone_id)" --calc "home=$(adcode_of home_county_id)" \
         --calc "home_city=$(city_of home)" \
@@ -41,5 +26,5 @@ give_direct_counties_rows "$period/by-county" |
             WHEN substr(home, 1, 2) != substr(adcode, 1, 2) THEN 'outside'
             WHEN level != 'province' AND home_city = $(city_of adcode) THEN 'city'
             ELSE 'province' END" |
-    weigh |
+    bash bureau/weigh.sh "$weights" "${counts[@]}" |
     sum_by level,zone_id,origin,home_city "${counts[@]}" hours "${estimates[@]}"

@@ -68,6 +68,7 @@ read_period() {
         from=$(date -u -d "${BASH_REMATCH[1]}" +%F 2>/dev/null) &&
             to=$(date -u -d "${BASH_REMATCH[3]:-$from}" +%F 2>/dev/null) && [[ ! $from > $to ]] ||
             misuse "$1 takes days that exist, the first one first, not \"$2\""
+        (($(date -ud "$to" +%s) - $(date -ud "$from" +%s) < 366 * 86400)) || misuse 'a bulletin covers at most 366 days'
         read_days "$from" "$to"
     elif [[ $2 =~ ^($year)-?(0[1-9]|1[0-2])$ ]]; then
         read_months "${BASH_REMATCH[1]}-${BASH_REMATCH[2]}" "${BASH_REMATCH[1]}-${BASH_REMATCH[2]}-01" 1

@@ -5,15 +5,7 @@ set -euo pipefail
 source dims/zones.sh
 source bureau/counts.sh
 scratch=$1
-
-# Counts and estimates together would tell how many came from the homes of each factor. So estimates
-# are rounded to a power of ten that is more than a small count can change them by.
-places=0
-if [[ $WEIGHTS_FILE && $SUPPRESS == 1 ]]; then
-    places=$(groupcount --min least=factor --max most=factor "$scratch/weights" |
-        tsv-map --omit-header --calc "change=ceil((most - least) * ($SUPPRESS_UP_TO + 1))" \
-            --calc 'places=if(change <= 1, 0, -length(change - 1))' --keep places)
-fi
+places=$(estimate_places "$scratch/weights")
 
 # rows_of PERIOD: with a column hides_NAME for each figure, which is above 0 if it is hidden.
 rows_of() {
@@ -59,7 +51,7 @@ if [ -d "$scratch/against" ]; then
         taken+=,against_$figure=$figure
     done
     for count in "${counts[@]}"; do
-        options+=(--calc "change_$count=round(100 * $count * against_days / (against_$count * days) - 100, 1)")
+        options+=(--calc "change_$count=$(change_of "$count")")
     done
     options+=(--calc 'change_mean_hours=round(100 * mean_hours / against_mean_hours - 100, 1)')
     for figure in "${counts[@]}" mean_hours; do

@@ -4,18 +4,20 @@ set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
 source engine/lock.sh
+source bureau/words.sh
 source bureau/period.sh
 source bureau/days.sh
 
 [ "$OUT" != - ] || OUT=''
 [[ -z $OUT || ${OUT,,} == *.xlsx ]] || misuse 'OUT is a workbook, such as OUT=bulletin.xlsx. Without it the table is printed'
-[[ -z $FORMAT || ($FORMAT == xlsx && $OUT) ]] ||
-    misuse 'bulletin takes no FORMAT: give OUT=FILE.xlsx, or pipe its table to tsv-export'
+for setting; do # in pipehouse.conf, FORMAT is meant for export
+    [[ $setting != FORMAT=?* || ($FORMAT == xlsx && $OUT) ]] ||
+        misuse 'bulletin takes no FORMAT: give OUT=FILE.xlsx, or pipe its table to tsv-export'
+done
 [[ -z $PERIOD || -z $DAYS_GIVEN ]] || misuse 'give either PERIOD, or FROM and TO, or DAY'
 [[ -z $OUT || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the workbook into"
 require_period PERIOD "${PERIOD:-$FROM..$TO}"
 [ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
-(($(date -ud "$last" +%s) - $(date -ud "$first" +%s) < 366 * 86400)) || misuse 'a bulletin covers at most 366 days'
 
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
@@ -24,7 +26,7 @@ trap 'rm -rf -- "$scratch"' EXIT
 
 take_period() {
     find_days
-    ((${#counted[@]})) || fail "the trips of $(spans "${missing[@]}") are not built, or have no data. Build them with the target backfill"
+    ((${#counted[@]})) || fail "the trips of $(spans "${missing[@]}") are not built, or have no data. Build them with the target trips"
     keep_days "$1"
 }
 
@@ -54,11 +56,16 @@ none) ;;
 '') take_last_year ;;
 *) take_named_period ;;
 esac
-[[ ! -d $scratch/against || ${#counted[@]} == "$this_days" ]] ||
+if [[ -d $scratch/against && ${#counted[@]} != "$this_days" ]]; then
     note per_day "$this_title" "$this_days" "$title" "${#counted[@]}"
+    : >"$scratch/per-day"
+fi
 
 bash bureau/figures.sh "$scratch" >"$scratch/figures"
 bash bureau/summary.sh "$scratch" >"$scratch/summary"
+mapfile -t unnamed < <(tsv-where --test 'name IS NULL' "$scratch/summary" | groupcount --omit-header --by adcode --keys-only)
+((${#unnamed[@]} == 0)) || note unnamed "${#unnamed[@]}" "${unnamed[0]}"
+
 if [ "$OUT" ]; then
     bash bureau/workbook.sh "$scratch"
     printf '%s\n' "$OUT"

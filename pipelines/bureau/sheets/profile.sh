@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# SCRATCH: each zone's arrivals by gender, age and distance from home.
+set -euo pipefail
+shopt -s inherit_errexit
+source engine/messages.sh
+source bureau/words.sh
+scratch=$1
+
+# A band such as [20,25) is sorted by its first number. <20 comes before it, and NULL last.
+tsv-where --test "indicator IN ('gender', 'age', 'distance_km')" "$scratch/figures" |
+    tsv-map --calc "indicator_order=instr('gender age distance_km', indicator)" \
+        --calc "value_order=if(value LIKE '<%', 0, coalesce(try_cast(regexp_extract(value, '(\d+)', 1) AS int), 9999))" \
+        --keep level,zone_id,indicator,value,arrivals,indicator_order,value_order |
+    join-dim --dim "$scratch/zones" --key level,zone_id |
+    tsv-sort --by place:num,indicator_order:num,value_order:num,value |
+    translate value "coalesce(indicator || '_' || value, 'from_unknown')" |
+    translate indicator indicator |
+    translate level "'level_' || level" |
+    tsv-map --percent share=arrivals,all_arrivals --calc "remark=if(arrivals IS NULL, '$(word hidden)', NULL)" \
+        --keep level,zone_id,adcode,name,indicator,value,arrivals,share,remark
