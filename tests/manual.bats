@@ -38,7 +38,7 @@ load suite
 @test "pipehouse(7) points to every other page" {
     for page in "$ROOT"/man/*.[157]; do
         name=${page##*/}
-        [ "$name" = pipehouse.7 ] || grep -Fx ".It Xr ${name%.*} ${name##*.}" "$ROOT/man/pipehouse.7" || { echo "$name" && false; }
+        [ "$name" = pipehouse.7 ] || grep -qFx ".It Xr ${name%.*} ${name##*.}" "$ROOT/man/pipehouse.7" || { echo "$name" && false; }
     done
 }
 
