@@ -51,6 +51,13 @@ static bool visit_counts(const Visit *visit, Instant last)
     return visit->stayed && last - visit->first >= rules.visit_time;
 }
 
+static const char *visit_verdict(const Visit *visit, Instant last)
+{
+    if (visit_counts(visit, last))
+        return "a destination";
+    return visit->stayed ? "transit, too short" : "transit, too little of a stay";
+}
+
 static void explain_visit(const Trip *trip, Level level)
 {
     const Visit *visit = &trip->visits[level];
@@ -58,9 +65,7 @@ static void explain_visit(const Trip *trip, Level level)
     if (explaining && visit->zone)
         explain(last->time, "visit", &last->spot, "%s %jd, %.2f hours: %s", LEVEL_NAMES[level],
                 (intmax_t)visit->zone, (double)(last->time - visit->first) / HOUR,
-                visit_counts(visit, last->time) ? "a destination"
-                : visit->stayed                 ? "transit, too short"
-                                                : "transit, too little of a stay");
+                visit_verdict(visit, last->time));
 }
 
 static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Instant stay_first,
@@ -89,6 +94,13 @@ static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Inst
     }
 }
 
+static const char *night_verdict(Zone county, bool stayed)
+{
+    if (county)
+        return "this county has most of it";
+    return stayed ? "in transit: no county has enough of it" : "in transit: no stay";
+}
+
 static void count_night(Trip *trip, Instant mark)
 {
     TripSummary *summary = &trip->summary;
@@ -104,9 +116,7 @@ static void count_night(Trip *trip, Instant mark)
             continue;
         summary->transit_nights += !zone;
         explain(mark, "night", &(Spot){.county = zone}, "%s",
-                zone                    ? "this county has most of it"
-                : summary->night_stayed ? "in transit: no county has enough of it"
-                                        : "in transit: no stay");
+                night_verdict(zone, summary->night_stayed));
     }
 }
 
