@@ -90,6 +90,16 @@ load suite
     expect 0 'k\tstddev_v\na\t2.6458\nb\t\\N\n'
 }
 
+@test "a correlation takes the rows that have both numbers, and needs both to vary" {
+    given 'k\tx\ty\na\t1\t2\na\t2\t1.0\na\t3\t-3\na\t9\t\\N\nb\t1\t5\nb\t2\t5\nc\t\\N\t1\n' \
+        groupcount --by k --correlation x,y --scale 4
+    expect 0 'k\tcorrelation_x\na\t-0.9449\nb\t\\N\nc\t\\N\n'
+    given 'x\ty\n\\N\tsix\n' groupcount --correlation x,y
+    expect 1 'correlation_x\n' 'column y: is not a number'
+    given 'x\n1\n' groupcount --correlation x
+    expect 2 '' 'takes two columns'
+}
+
 @test "--rank orders medians as numbers" {
     given 'k\tv\na\t9\nb\t10\n' groupcount --by k --median v --rank
     expect 0 'k\tmedian_v\trank\nb\t10.00\t1\na\t9.00\t2\n'
@@ -102,7 +112,7 @@ load suite
     within_memory 32 peak
 }
 
-@test "quantiles and deviations are exact, whatever the threads and memory" {
+@test "quantiles, deviations and correlations are exact, whatever the threads and memory" {
     python3 "$ROOT/tests/property/statistics_exact.py"
 }
 

@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "sum.h"
+#include "values/sortable.h"
 
 typedef struct {
-    uint8_t size; /* 1 + the field's length; 0 if there is none */
-    char field[39];
+    uint64_t word; /* a number's, see sortable.h; 0 for text */
+    uint8_t size;  /* 1 + the field's length; 0 if there is none */
+    char field[LONGEST_EXTREME];
 } Extreme;
 
 static bool is_sum(Function function)
@@ -17,11 +19,6 @@ static bool is_sum(Function function)
 static bool takes_numbers(Function function)
 {
     return function >= SUM && function <= MAX;
-}
-
-static bool is_extreme(Function function)
-{
-    return function >= MIN && function <= GREATEST;
 }
 
 /* Takes the :P off a column's name. */
@@ -39,19 +36,31 @@ static Decimal cut_fraction(char *name, const char *argument)
     return fraction;
 }
 
+/* Takes the ,COL off a column's name. */
+static char *cut_second(char *name, const char *argument)
+{
+    char *comma = strchr(name, ',');
+    if (!comma)
+        die_usage("--correlation takes two columns, as [NAME=]COL,COL, not \"%s\"", argument);
+    *comma = '\0';
+    return comma + 1;
+}
+
 void aggregates_add(Aggregates *all, Function function, const char *argument)
 {
-    static const char *const prefixes[] = {"",        "sum_",      "mean_",    "stddev_",
-                                           "median_", "quantile_", "min_",     "max_",
-                                           "least_",  "greatest_", "distinct_"};
+    static const char *const prefixes[] = {
+        "",          "sum_", "mean_", "stddev_", "correlation_", "median_",
+        "quantile_", "min_", "max_",  "least_",  "greatest_",    "distinct_"};
     const char *equals = function == COUNT_ROWS ? NULL : strchr(argument, '=');
     char *column_name = str_copy(str(equals ? equals + 1 : argument));
     Decimal fraction = function == QUANTILE ? cut_fraction(column_name, argument) : (Decimal){5, 1};
+    char *second_name = function == CORRELATION ? cut_second(column_name, argument) : NULL;
     *ARRAY_PUSH(&all->each) = (Aggregate){
         .function = function,
         .name = equals ? format("%.*s", (int)(equals - argument), argument)
                        : format("%s%s", prefixes[function], column_name),
         .column_name = column_name,
+        .second_name = second_name,
         .fraction = fraction,
     };
 }
@@ -79,6 +88,8 @@ static size_t part_size(const Aggregate *aggregate)
         return sizeof(Sum);
     if (aggregate->function == STDDEV)
         return sizeof(Spread);
+    if (aggregate->function == CORRELATION)
+        return sizeof(Pairs);
     if (is_extreme(aggregate->function))
         return sizeof(Extreme);
     return aggregate->function == COUNT_ROWS && aggregate->condition ? sizeof(uint64_t) : 0;
@@ -98,10 +109,13 @@ void aggregates_bind(Aggregates *all, Reader *reader)
         Aggregate *aggregate = &all->each.item[i];
         if (aggregate->function != COUNT_ROWS)
             aggregate->column = reader_column(reader, aggregate->column_name);
+        if (aggregate->second_name)
+            aggregate->second_column = reader_column(reader, aggregate->second_name);
         if (aggregate->test)
             expr_bind(aggregate->test, reader);
-        aggregate->offset = part_size(aggregate) ? all->state_size : 0;
-        all->state_size += part_size(aggregate);
+        aggregate->size = part_size(aggregate);
+        aggregate->offset = aggregate->size ? all->state_size : 0;
+        all->state_size += aggregate->size;
         while (aggregate->source < i &&
                !share_sample(aggregate, &all->each.item[aggregate->source]))
             aggregate->source++;
@@ -111,31 +125,14 @@ void aggregates_bind(Aggregates *all, Reader *reader)
     }
 }
 
-bool is_extra(const Aggregate *aggregate, Str field)
+/* False if the row is bad. */
+static inline bool read_number(Block *block, const Row *row, size_t column, Decimal *number)
 {
-    Function function = aggregate->function;
-    return !is_null(field) && (function == DISTINCT || is_quantile(function) ||
-                               (is_extreme(function) && field.n >= sizeof(Extreme)));
-}
-
-static void start_part(const Aggregate *aggregate, const Term *term, void *part)
-{
-    Function function = aggregate->function;
-    if (is_null(term->field)) {
-        memset(part, 0, part_size(aggregate));
-    } else if (is_sum(function)) {
-        *(Sum *)part = sum_of(term->number);
-    } else if (function == STDDEV) {
-        spread_start(part, term->number);
-    } else if (is_extreme(function)) {
-        Extreme *extreme = memset(part, 0, sizeof *extreme);
-        if (!is_extra(aggregate, term->field)) {
-            extreme->size = (uint8_t)(term->field.n + 1);
-            memcpy(extreme->field, term->field.s, term->field.n);
-        }
-    } else if (function == COUNT_ROWS) {
-        *(uint64_t *)part = 1;
-    }
+    const char *fault = decimal_parse_with_slack(row_field(row, column), number);
+    if (!fault || row_is_null(row, column))
+        return true;
+    reject_row(block, row, column, fault);
+    return false;
 }
 
 /* The condition comes first, so that it can keep out what is no number. False if the row is bad. */
@@ -143,28 +140,60 @@ static bool read_term(const Aggregate *aggregate, Block *block, const Row *row, 
 {
     Function function = aggregate->function;
     ExprVerdict verdict = aggregate->test ? expr_test(aggregate->test, block, row) : EXPR_HOLDS;
-    if (verdict != EXPR_HOLDS) {
-        term->field = NULL_FIELD;
-        return verdict == EXPR_FAILS;
-    }
-    term->field = function == COUNT_ROWS ? STR("") : row_field(row, aggregate->column);
-    if (!takes_numbers(function) || is_null(term->field))
+    term->counts = verdict == EXPR_HOLDS;
+    if (!term->counts || function == COUNT_ROWS)
+        return verdict != EXPR_REJECTED;
+    term->field = row_field(row, aggregate->column);
+    term->counts = !row_is_null(row, aggregate->column);
+    if (takes_numbers(function) && !read_number(block, row, aggregate->column, &term->number))
+        return false;
+    if (function != CORRELATION)
         return true;
-    const char *fault = decimal_parse(term->field, &term->number);
-    if (fault)
-        reject_row(block, row, aggregate->column, fault);
-    return !fault;
+    term->counts &= !row_is_null(row, aggregate->second_column);
+    return read_number(block, row, aggregate->second_column, &term->second);
 }
 
-bool state_of_row(const Aggregates *all, Block *block, const Row *row, Term *terms, char *state)
+bool read_terms(const Aggregates *all, Block *block, const Row *row, Term *terms)
 {
-    for (size_t i = 0; i < all->each.n; i++) {
-        const Aggregate *aggregate = &all->each.item[i];
-        if (!read_term(aggregate, block, row, &terms[i]))
+    for (size_t i = 0; i < all->each.n; i++)
+        if (!read_term(&all->each.item[i], block, row, &terms[i]))
             return false;
-        start_part(aggregate, &terms[i], state + aggregate->offset);
-    }
     return true;
+}
+
+static void start_extreme(const Aggregate *aggregate, const Term *term, Extreme *extreme)
+{
+    if (is_extra(aggregate, term)) {
+        *extreme = (Extreme){0};
+        return;
+    }
+    extreme->word = takes_numbers(aggregate->function) ? sortable_of(term->number).word : 0;
+    extreme->size = (uint8_t)(term->field.n + 1);
+    memcpy(extreme->field, term->field.s, sizeof extreme->field); /* a row has slack */
+}
+
+static void start_part(const Aggregate *aggregate, const Term *term, void *part)
+{
+    Function function = aggregate->function;
+    if (!term->counts)
+        memset(part, 0, aggregate->size);
+    else if (is_sum(function))
+        sum_start(part, &term->number);
+    else if (function == STDDEV)
+        spread_start(part, &term->number);
+    else if (function == CORRELATION)
+        pairs_start(part, &term->number, &term->second);
+    else if (is_extreme(function))
+        start_extreme(aggregate, term, part);
+    else if (function == COUNT_ROWS)
+        *(uint64_t *)part = 1;
+}
+
+void state_start(const Aggregates *all, const Term *terms, char *state)
+{
+    *(uint64_t *)(void *)state = 1;
+    for (size_t i = 0; i < all->each.n; i++)
+        start_part(&all->each.item[i], &terms[i], state + all->each.item[i].offset);
 }
 
 static int compare_values(Str a, Str b)
@@ -194,26 +223,36 @@ static Str extreme_field(const Extreme *extreme)
     return (Str){extreme->field, extreme->size - 1U};
 }
 
+static bool extreme_beats(Function function, const Extreme *challenger, const Extreme *holder)
+{
+    if (!challenger->size || !holder->size)
+        return challenger->size;
+    if (challenger->word != holder->word)
+        return (challenger->word < holder->word) == (function == MIN);
+    Str a = extreme_field(challenger), b = extreme_field(holder);
+    return !str_equal(a, b) && beats(function, a, b);
+}
+
 void state_combine(void *into, const void *from, const void *aggregates)
 {
     const Aggregates *all = aggregates;
     *(uint64_t *)into += *(const uint64_t *)from;
-    for (size_t i = 0; all->state_size > sizeof(uint64_t) && i < all->each.n; i++) {
-        Function function = all->each.item[i].function;
-        void *part = (char *)into + all->each.item[i].offset;
-        const void *other = (const char *)from + all->each.item[i].offset;
-        Extreme *holder = part;
-        const Extreme *challenger = other;
+    ARRAY_EACH (aggregate, &all->each) {
+        Function function = aggregate->function;
+        void *part = (char *)into + aggregate->offset;
+        const void *other = (const char *)from + aggregate->offset;
+        if (aggregate->size == 0)
+            continue;
         if (is_sum(function))
             sum_add(part, other);
         else if (function == STDDEV)
             spread_add(part, other);
-        else if (function == COUNT_ROWS && all->each.item[i].condition)
+        else if (function == CORRELATION)
+            pairs_add(part, other);
+        else if (function == COUNT_ROWS)
             *(uint64_t *)part += *(const uint64_t *)other;
-        else if (is_extreme(function) && challenger->size &&
-                 (!holder->size ||
-                  beats(function, extreme_field(challenger), extreme_field(holder))))
-            *holder = *challenger;
+        else if (extreme_beats(function, other, part))
+            *(Extreme *)part = *(const Extreme *)other;
     }
 }
 
@@ -246,34 +285,43 @@ void extras_free(const Aggregates *all, Extras *extras)
     free(extras);
 }
 
-/* Of an aggregate that is worked out from numbers. False if it is NULL. */
-static bool work_out(const Aggregate *aggregate, const void *part, Extras *extras, int scale,
-                     Decimal *result)
+static Outcome work_out(const Aggregate *aggregate, const void *part, Sample *sample, int scale,
+                        Decimal *result)
 {
-    Function function = aggregate->function;
-    uint64_t count =
-        is_quantile(function) ? sample_size(&extras->sample) : ((const Sum *)part)->count;
-    if (count < (function == STDDEV ? 2U : 1U))
-        return false;
-    bool fits;
-    if (function == SUM)
-        fits = sum_total(part, result);
-    else if (function == MEAN)
-        fits = sum_mean(part, scale, result);
-    else if (function == STDDEV)
-        fits = spread_deviation(part, scale, result);
-    else
-        fits = sample_quantile(&extras->sample, aggregate->fraction, scale, result);
-    if (!fits)
+    switch (aggregate->function) {
+    case SUM:
+        return sum_total(part, result);
+    case MEAN:
+        return sum_mean(part, scale, result);
+    case STDDEV:
+        return spread_deviation(part, scale, result);
+    case CORRELATION:
+        return pairs_correlation(part, scale, result);
+    default:
+        if (sample_size(sample) == 0)
+            return RESULT_NULL;
+        return sample_quantile(sample, aggregate->fraction, scale, result) ? RESULT_KNOWN
+                                                                           : RESULT_TOO_LARGE;
+    }
+}
+
+static void put_statistic(Buf *out, const Aggregate *aggregate, const void *part, Sample *sample,
+                          int scale)
+{
+    Decimal result;
+    Outcome outcome = work_out(aggregate, part, sample, scale, &result);
+    if (outcome == RESULT_TOO_LARGE)
         die("column %s: a %s is too large: the limit is 38 digits", aggregate->column_name,
-            is_quantile(function) ? "quantile" : "sum");
-    return true;
+            is_quantile(aggregate->function) ? "quantile" : "sum");
+    if (outcome == RESULT_KNOWN)
+        decimal_put(out, result);
+    else
+        buf_put(out, NULL_FIELD);
 }
 
 static void put_result(Buf *out, const Aggregate *aggregate, const void *part, Extras *extras,
                        int scale)
 {
-    Decimal result;
     if (aggregate->function == COUNT_ROWS) {
         buf_put_number(out, *(const uint64_t *)part);
     } else if (aggregate->function == DISTINCT) {
@@ -282,10 +330,8 @@ static void put_result(Buf *out, const Aggregate *aggregate, const void *part, E
         if (((const Extreme *)part)->size)
             extras_add(aggregate, extras, extreme_field(part));
         buf_put(out, extras->count ? buf_str(&extras->best) : NULL_FIELD);
-    } else if (work_out(aggregate, part, extras, scale, &result)) {
-        decimal_put(out, result);
     } else {
-        buf_put(out, NULL_FIELD);
+        put_statistic(out, aggregate, part, &extras->sample, scale);
     }
 }
 

@@ -12,6 +12,7 @@ typedef enum {
     SUM,
     MEAN,
     STDDEV,
+    CORRELATION,
     MEDIAN,
     QUANTILE,
     MIN,
@@ -24,12 +25,13 @@ typedef enum {
 typedef struct {
     Function function;
     char *name, *column_name;
+    char *second_name;     /* of a correlation's other column */
     Decimal fraction;      /* of a quantile */
     const char *condition; /* on the rows that it takes, or NULL */
 
     Expr *test; /* the condition, compiled */
-    size_t column;
-    size_t offset; /* of its part of a state */
+    size_t column, second_column;
+    size_t offset, size; /* of its part of a state */
     size_t source; /* the aggregate whose extras it uses: quantiles of one column share theirs */
 } Aggregate;
 
@@ -46,7 +48,13 @@ static inline bool is_quantile(Function function)
     return function == MEDIAN || function == QUANTILE;
 }
 
-/* `argument` is [NAME=]COL, with :P for a QUANTILE, or for COUNT_ROWS the name. */
+static inline bool is_extreme(Function function)
+{
+    return function >= MIN && function <= GREATEST;
+}
+
+/* `argument` is [NAME=]COL, with :P for a QUANTILE and ,COL for a CORRELATION. For COUNT_ROWS it is
+ * the name. */
 void aggregates_add(Aggregates *all, Function function, const char *argument);
 void aggregates_limit(Aggregates *all, const char *condition); /* the last one added */
 void aggregates_compile(Aggregates *all, size_t threads);      /* once all are added */
@@ -54,14 +62,24 @@ void aggregates_bind(Aggregates *all, Reader *reader);
 
 /* What a row gives to an aggregate. */
 typedef struct {
-    Str field;      /* NULL if the row fails the condition */
-    Decimal number; /* if the aggregate takes numbers, and the field is not NULL */
+    bool counts; /* the row passes the condition, and has no NULL here; else the rest is unset */
+    Str field;
+    Decimal number; /* if the aggregate takes numbers */
+    Decimal second; /* of a correlation */
 } Term;
 
-/* Fills in a term for each aggregate, and their parts of the state of the row alone; or rejects
- * the row. */
-bool state_of_row(const Aggregates *all, Block *block, const Row *row, Term *terms, char *state);
-bool is_extra(const Aggregate *aggregate, Str field);
+/* Fills in a term for each aggregate, or rejects the row. */
+bool read_terms(const Aggregates *all, Block *block, const Row *row, Term *terms);
+void state_start(const Aggregates *all, const Term *terms, char *state); /* of that row alone */
+
+enum { LONGEST_EXTREME = 39 }; /* that has room in a state */
+
+static inline bool is_extra(const Aggregate *aggregate, const Term *term)
+{
+    Function function = aggregate->function;
+    return term->counts && (function == DISTINCT || is_quantile(function) ||
+                            (is_extreme(function) && term->field.n > LONGEST_EXTREME));
+}
 
 void state_combine(void *into, const void *from, const void *aggregates);
 

@@ -13,20 +13,29 @@ Str key_piece_of(Block *block, Str field)
     return arena_copy(&block->arena, buf_str(&block->scratch));
 }
 
+/* Writes a value, whose 2 has been read, and returns what follows its last NUL. */
+static Str write_value(Buf *out, Str key)
+{
+    for (;;) {
+        Str piece = {key.s, strlen(key.s)};
+        put_escaped(out, piece);
+        key = str_after(key, piece.n + 1);
+        if (key.n == 0 || key.s[0] != '\xff')
+            return key;
+        buf_putc(out, '\0');
+        key = str_after(key, 1);
+    }
+}
+
 void key_write(Rows *out, Str key)
 {
     while (key.n) {
         bool null = key.s[0] == 1;
+        key = str_after(key, 1);
         if (null)
             buf_put(&out->text, NULL_FIELD);
-        for (bool more = !null; key = str_after(key, 1), more;) {
-            Str piece;
-            str_cut(&key, '\0', &piece);
-            put_escaped(&out->text, piece);
-            if (!key.n || key.s[0] != '\xff')
-                break;
-            buf_putc(&out->text, '\0');
-        }
+        else
+            key = write_value(&out->text, key);
         end_field(out);
     }
 }

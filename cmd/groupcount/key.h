@@ -12,7 +12,7 @@ Str key_piece_of(Block *block, Str field);
 static inline Str key_piece(Block *block, const Row *row, size_t column)
 {
     Str field = row_field(row, column);
-    return row->plain && !is_null(field) ? field : key_piece_of(block, field);
+    return row->plain && !row_is_null(row, column) ? field : key_piece_of(block, field);
 }
 
 static inline size_t key_length(const Str *pieces, size_t n)

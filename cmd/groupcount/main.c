@@ -44,6 +44,8 @@ static const Option options[] = {
      &job.aggregates, QUANTILE},
     {"stddev", "[NAME=]COL", "the standard deviation of a sample", take_aggregate, &job.aggregates,
      STDDEV},
+    {"correlation", "[NAME=]COL,COL", "Pearson's correlation, from -1 to 1", take_aggregate,
+     &job.aggregates, CORRELATION},
     {"min", "[NAME=]COL", "the smallest decimal", take_aggregate, &job.aggregates, MIN},
     {"max", "[NAME=]COL", "the largest decimal", take_aggregate, &job.aggregates, MAX},
     {"least", "[NAME=]COL", "the first text, bytewise", take_aggregate, &job.aggregates, LEAST},
@@ -52,7 +54,7 @@ static const Option options[] = {
     {"distinct", "[NAME=]COL", "count different values", take_aggregate, &job.aggregates, DISTINCT},
     {"if", "EXPR", "the aggregate before this takes only rows that pass", take_condition,
      &job.aggregates, 0},
-    {"scale", "N", "the decimals of a mean, quantile or deviation (2)", take_count,
+    {"scale", "N", "the decimals of a result that is rounded (2)", take_count,
      &job.aggregates.scale, 0},
     {"keys-only", NULL, "write the groups and no aggregate", take_flag, &job.keys_only, 0},
     {"rank", NULL, "order by the first aggregate, and add its rank", take_flag, &job.rank, 0},
@@ -71,8 +73,7 @@ static void put_extras(Block *block, const Row *row, const Term *terms, const St
 {
     for (uint32_t i = 0; i < job.aggregates.each.n; i++) {
         const Aggregate *aggregate = &job.aggregates.each.item[i];
-        Str field = terms[i].field;
-        if (aggregate->source != i || !is_extra(aggregate, field))
+        if (aggregate->source != i || !is_extra(aggregate, &terms[i]))
             continue;
         size_t length = key_length(pieces, n) + EXTRA_MARK;
         if (is_quantile(aggregate->function)) {
@@ -80,40 +81,33 @@ static void put_extras(Block *block, const Row *row, const Term *terms, const St
             store_front(front, pieces, n, i);
             continue;
         }
-        if (aggregate->function == DISTINCT)
-            field = row_key(block, row, &aggregate->column, 1);
+        Str field = aggregate->function == DISTINCT ? row_key(block, row, &aggregate->column, 1)
+                                                    : terms[i].field;
         Record *record = shuffle_push(job.groups, block->worker, 0, length + field.n, 0);
         copy_with_slack(store_front(record->bytes, pieces, n, i), field);
     }
 }
 
-static void put_state(Block *block, const uint64_t *state, size_t words, const Str *pieces,
-                      size_t n)
+static void put_state(Block *block, const Term *terms, const Str *pieces, size_t n)
 {
-    Record *record =
-        shuffle_push(job.groups, block->worker, 0, key_length(pieces, n), words * sizeof *state);
-    for (size_t k = 0; k < words; k++) /* as they were stored; see shuffle_push */
-        memcpy(record->bytes + k * sizeof *state, &state[k], sizeof *state);
-    key_store(record->bytes + words * sizeof *state, pieces, n);
+    size_t size = job.aggregates.state_size;
+    Record *record = shuffle_push(job.groups, block->worker, 0, key_length(pieces, n), size);
+    state_start(&job.aggregates, terms, record->bytes);
+    key_store(record->bytes + size, pieces, n);
 }
 
 static void group_rows(Block *block, void *context)
 {
     (void)context;
-    size_t by = job.by.n, n = job.each.n ? by + 2 : by,
-           words = job.aggregates.state_size / sizeof(uint64_t);
-    uint64_t *state = arena_take(&block->arena, words * sizeof *state);
+    size_t by = job.by.n, n = job.each.n ? by + 2 : by;
     Str *pieces = arena_take(&block->arena, (n + job.each.n) * sizeof *pieces),
         *indicators = pieces + n;
     for (size_t i = 0; i < job.each.n; i++)
         indicators[i] = key_piece_of(block, str(job.each.name[i]));
 
     Term *terms = arena_take(&block->arena, job.aggregates.each.n * sizeof *terms);
-    bool reads_fields = words > 1 || job.aggregates.has_extras;
-
-    state[0] = 1;
     for (Row row; next_row(block, &row);) {
-        if (reads_fields && !state_of_row(&job.aggregates, block, &row, terms, (char *)state))
+        if (!read_terms(&job.aggregates, block, &row, terms))
             continue;
         for (size_t i = 0; i < by; i++)
             pieces[i] = key_piece(block, &row, job.by_columns[i]);
@@ -123,8 +117,8 @@ static void group_rows(Block *block, void *context)
                 pieces[by + 1] = key_piece(block, &row, job.each_columns[i]);
             }
             /* A gatherer sends the group of each number that it is given. */
-            if (!job.aggregates.only_quantiles || is_null(terms[0].field))
-                put_state(block, state, words, pieces, n);
+            if (!job.aggregates.only_quantiles || !terms[0].counts)
+                put_state(block, terms, pieces, n);
             if (job.aggregates.has_extras)
                 put_extras(block, &row, terms, pieces, n);
         }

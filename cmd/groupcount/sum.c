@@ -2,84 +2,155 @@
 
 #include "values/wide.h"
 
-__attribute__((noinline)) static void widen_sum(Sum *sum, int scale)
+static void widen_sum(Sum *sum, int scale)
 {
-    Decimal gains = {sum->gains, sum->scale}, losses = {sum->losses, sum->scale};
+    Decimal gains = {(Units)sum->gains, sum->scale}, losses = {(Units)sum->losses, sum->scale};
     sum->overflow |= !decimal_rescale(&gains, scale) || !decimal_rescale(&losses, scale);
-    sum->gains = gains.units;
-    sum->losses = losses.units;
+    sum->gains = (Amount)gains.units;
+    sum->losses = (Amount)losses.units;
     sum->scale = (uint8_t)scale;
 }
 
-void sum_add(Sum *sum, const Sum *more)
+void sum_add_unlike(Sum *sum, const Sum *more)
 {
-    Sum widened;
-    if (sum->scale < more->scale) {
-        widen_sum(sum, more->scale);
-    } else if (more->scale < sum->scale) {
-        widened = *more;
-        widen_sum(&widened, sum->scale);
-        more = &widened;
-    }
-    sum->count += more->count;
-    if (more->overflow || more->gains >= UNITS_LIMIT - sum->gains ||
-        more->losses >= UNITS_LIMIT - sum->losses) {
-        sum->overflow = true;
+    Sum widened = *more;
+    widen_sum(sum->scale < more->scale ? sum : &widened, GREATER(sum->scale, more->scale));
+    sum_add(sum, &widened);
+}
+
+static Units total_units(const Sum *sum)
+{
+    return (Units)(sum->gains - sum->losses);
+}
+
+Outcome sum_total(const Sum *sum, Decimal *total)
+{
+    *total = (Decimal){total_units(sum), sum->scale};
+    if (sum->count == 0)
+        return RESULT_NULL;
+    return sum->overflow ? RESULT_TOO_LARGE : RESULT_KNOWN;
+}
+
+Outcome sum_mean(const Sum *sum, int scale, Decimal *mean)
+{
+    Outcome outcome = sum_total(sum, mean);
+    if (outcome == RESULT_KNOWN && !decimal_divide(mean, (Decimal){sum->count, 0}, scale))
+        return RESULT_TOO_LARGE;
+    return outcome;
+}
+
+static Wide product_at(const Product *product, int own_scale, int scale)
+{
+    return wide_shift(wide_of_limbs(product->limb, PRODUCT_LIMBS), scale - own_scale);
+}
+
+static void product_of_wide(Product *product, Wide wide)
+{
+    memcpy(product->limb, wide.limb, sizeof product->limb);
+}
+
+__attribute__((noinline)) static void multiply_long(Product *product, Units a, Units b)
+{
+    product_of_wide(product, wide_multiply(wide_of(a), wide_of(b)));
+}
+
+static inline void multiply(Product *product, Units a, Units b)
+{
+    if (a != (int64_t)a || b != (int64_t)b) {
+        multiply_long(product, a, b);
         return;
     }
-    sum->gains += more->gains;
-    sum->losses += more->losses;
+    Units units = (Units)(int64_t)a * (int64_t)b;
+    uint64_t sign = units < 0 ? UINT64_MAX : 0;
+    *product = (Product){{(uint64_t)units, (uint64_t)((LimbPair)units >> 64), sign, sign}};
 }
 
-bool sum_total(const Sum *sum, Decimal *total)
+__attribute__((noinline)) static void add_unlike(Product *sum, int sum_scale, const Product *more,
+                                                 int more_scale, int scale)
 {
-    *total = (Decimal){sum->gains - sum->losses, sum->scale};
-    return !sum->overflow;
+    product_of_wide(
+        sum, wide_add(product_at(sum, sum_scale, scale), product_at(more, more_scale, scale)));
 }
 
-bool sum_mean(const Sum *sum, int scale, Decimal *mean)
+void spread_start(Spread *spread, const Decimal *number)
 {
-    return sum_total(sum, mean) && decimal_divide(mean, (Decimal){sum->count, 0}, scale);
-}
-
-void spread_start(Spread *spread, Decimal number)
-{
-    *spread = (Spread){.sum = sum_of(number)};
-    Units size = number.units < 0 ? -number.units : number.units;
-    uint64_t limbs[SQUARE_LIMBS] = {(uint64_t)size, (uint64_t)(size >> 64)};
-    limbs_multiply(spread->squares, limbs, limbs, SQUARE_LIMBS);
-}
-
-static Wide squares_at(const Spread *spread, int scale)
-{
-    Wide squares = {0};
-    memcpy(squares.limb, spread->squares, sizeof spread->squares);
-    return wide_shift(squares, 2 * (scale - spread->sum.scale));
+    sum_start(&spread->sum, number);
+    multiply(&spread->squares, number->units, number->units);
 }
 
 void spread_add(Spread *spread, const Spread *more)
 {
-    if (spread->sum.scale == more->sum.scale) {
-        limbs_add(spread->squares, more->squares, SQUARE_LIMBS);
-    } else if (more->sum.count) {
-        int scale = GREATER(spread->sum.scale, more->sum.scale);
-        Wide squares = wide_add(squares_at(spread, scale), squares_at(more, scale));
-        memcpy(spread->squares, squares.limb, sizeof spread->squares);
-    }
+    int own = 2 * spread->sum.scale, other = 2 * more->sum.scale;
+    if (own == other)
+        limbs_add(spread->squares.limb, more->squares.limb, PRODUCT_LIMBS);
+    else if (more->sum.count)
+        add_unlike(&spread->squares, own, &more->squares, other, GREATER(own, other));
     sum_add(&spread->sum, &more->sum);
 }
 
-/* The variance is (n * squares - total^2) / (n * (n - 1)). */
-bool spread_deviation(const Spread *spread, int scale, Decimal *deviation)
+void pairs_start(Pairs *pairs, const Decimal *x, const Decimal *y)
 {
-    Decimal total;
-    if (!sum_total(&spread->sum, &total))
-        return false;
-    Wide n = wide_of(spread->sum.count), units = wide_of(total.units);
-    Wide dividend = wide_subtract(wide_multiply(n, squares_at(spread, total.scale)),
-                                  wide_multiply(units, units));
-    Wide divisor = wide_multiply(n, wide_of(spread->sum.count - 1));
+    spread_start(&pairs->x, x);
+    spread_start(&pairs->y, y);
+    multiply(&pairs->products, x->units, y->units);
+}
+
+static int products_scale(const Pairs *pairs)
+{
+    return pairs->x.sum.scale + pairs->y.sum.scale;
+}
+
+void pairs_add(Pairs *pairs, const Pairs *more)
+{
+    int own = products_scale(pairs), other = products_scale(more);
+    spread_add(&pairs->x, &more->x);
+    spread_add(&pairs->y, &more->y);
+    int scale = products_scale(pairs);
+    if (own == scale && other == scale)
+        limbs_add(pairs->products.limb, more->products.limb, PRODUCT_LIMBS);
+    else if (more->x.sum.count)
+        add_unlike(&pairs->products, own, &more->products, other, scale);
+}
+
+/* n * sum(xy) - sum(x) * sum(y), which is the covariance times n * (n - 1). */
+static Wide comoment(const Sum *x, const Sum *y, const Product *products)
+{
+    return wide_subtract(
+        wide_multiply(wide_of(x->count), wide_of_limbs(products->limb, PRODUCT_LIMBS)),
+        wide_multiply(wide_of(total_units(x)), wide_of(total_units(y))));
+}
+
+static Wide moment(const Spread *spread)
+{
+    return comoment(&spread->sum, &spread->sum, &spread->squares);
+}
+
+Outcome spread_deviation(const Spread *spread, int scale, Decimal *deviation)
+{
+    const Sum *sum = &spread->sum;
+    if (sum->count < 2)
+        return RESULT_NULL;
+    if (sum->overflow)
+        return RESULT_TOO_LARGE;
+    Wide divisor = wide_multiply(wide_of(sum->count), wide_of(sum->count - 1));
     deviation->scale = scale;
-    return wide_root(wide_shift(dividend, 2 * scale), wide_shift(divisor, 2 * total.scale),
-                     &deviation->units);
+    bool fits = wide_root(wide_shift(moment(spread), 2 * scale),
+                          wide_shift(divisor, 2 * sum->scale), &deviation->units);
+    return fits ? RESULT_KNOWN : RESULT_TOO_LARGE;
+}
+
+/* It is the root of its square, in which the scales cancel. */
+Outcome pairs_correlation(const Pairs *pairs, int scale, Decimal *correlation)
+{
+    if (pairs->x.sum.overflow || pairs->y.sum.overflow)
+        return RESULT_TOO_LARGE;
+    Wide together = comoment(&pairs->x.sum, &pairs->y.sum, &pairs->products);
+    Wide apart = wide_multiply(moment(&pairs->x), moment(&pairs->y));
+    if (wide_sign(apart) == 0)
+        return RESULT_NULL;
+    Units size;
+    if (!wide_root(wide_shift(wide_multiply(together, together), 2 * scale), apart, &size))
+        return RESULT_TOO_LARGE;
+    *correlation = (Decimal){wide_sign(together) * size, scale};
+    return RESULT_KNOWN;
 }

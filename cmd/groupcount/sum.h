@@ -1,38 +1,71 @@
-/* Exact sums, and the means and deviations that follow from them. Zeroed, they are of no numbers.
- * The order in which they are added does not matter. */
+/* Exact sums, and the means, deviations and correlations that follow from them. Zeroed, they are of
+ * no numbers. The order in which they are added does not matter. */
 #pragma once
 
 #include "values/decimal.h"
 
+/* Unsigned units, in which two numbers can always be added. */
+__extension__ typedef unsigned __int128 Amount __attribute__((aligned(8)));
+
 /* Gains and losses are summed apart. Each only grows, so whether it overflows does not depend on
  * the order of the rows. */
 typedef struct {
-    Units gains, losses;
+    Amount gains, losses; /* meaningless after an overflow */
     uint64_t count;
     uint8_t scale;
     bool overflow;
 } Sum;
 
-/* The squares come to less than those of the gains and the losses, so they fit if the sum does. */
-enum { SQUARE_LIMBS = 4 };
+/* A sum of products, in two's complement. It is no larger than the product of the sums of its
+ * factors' sizes, so it fits if their Sums do. */
+enum { PRODUCT_LIMBS = 4 };
+
+typedef struct {
+    uint64_t limb[PRODUCT_LIMBS];
+} Product;
 
 typedef struct {
     Sum sum;
-    uint64_t squares[SQUARE_LIMBS]; /* with twice the sum's scale */
+    Product squares; /* with twice the sum's scale */
 } Spread;
 
-static inline Sum sum_of(Decimal number)
+typedef struct {
+    Spread x, y;
+    Product products; /* with the two sums' scales added */
+} Pairs;
+
+static inline void sum_start(Sum *sum, const Decimal *number)
 {
-    return (Sum){GREATER(number.units, 0), -LESSER(number.units, 0), 1, (uint8_t)number.scale,
-                 false};
+    *sum = (Sum){.count = 1, .scale = (uint8_t)number->scale};
+    if (number->units >= 0)
+        sum->gains = (Amount)number->units;
+    else
+        sum->losses = (Amount)-number->units;
 }
 
-void spread_start(Spread *spread, Decimal number);
+void spread_start(Spread *spread, const Decimal *number);
+void pairs_start(Pairs *pairs, const Decimal *x, const Decimal *y);
 
-void sum_add(Sum *sum, const Sum *more);
+void sum_add_unlike(Sum *sum, const Sum *more); /* their scales differ */
+static inline void sum_add(Sum *sum, const Sum *more)
+{
+    if (sum->scale != more->scale) {
+        sum_add_unlike(sum, more);
+        return;
+    }
+    sum->count += more->count;
+    sum->gains += more->gains;
+    sum->losses += more->losses;
+    if (more->overflow || sum->gains >= UNITS_LIMIT || sum->losses >= UNITS_LIMIT)
+        sum->overflow = true;
+}
+
 void spread_add(Spread *spread, const Spread *more);
+void pairs_add(Pairs *pairs, const Pairs *more);
 
-/* These are false if a result has too many digits. */
-bool sum_total(const Sum *sum, Decimal *total);
-bool sum_mean(const Sum *sum, int scale, Decimal *mean);                    /* of one or more */
-bool spread_deviation(const Spread *spread, int scale, Decimal *deviation); /* of two or more */
+typedef enum { RESULT_KNOWN, RESULT_NULL, RESULT_TOO_LARGE } Outcome;
+
+Outcome sum_total(const Sum *sum, Decimal *total);
+Outcome sum_mean(const Sum *sum, int scale, Decimal *mean);
+Outcome spread_deviation(const Spread *spread, int scale, Decimal *deviation);
+Outcome pairs_correlation(const Pairs *pairs, int scale, Decimal *correlation);

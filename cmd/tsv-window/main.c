@@ -47,8 +47,9 @@ static bool check_numbers(Block *block, const Row *row)
     ARRAY_EACH (window, &job.windows) {
         Str field = row_field(row, window->column);
         Decimal number;
-        const char *fault =
-            reads_numbers(window) && !is_null(field) ? decimal_parse(field, &number) : NULL;
+        const char *fault = reads_numbers(window) && !is_null(field)
+                                ? decimal_parse_with_slack(field, &number)
+                                : NULL;
         if (fault) {
             reject_row(block, row, window->column, fault);
             return false;

@@ -45,7 +45,7 @@ static Str field_of(const Frame *frame, const Record *record)
 static bool number_of(const Frame *frame, const Record *record, Decimal *number)
 {
     Str field = field_of(frame, record);
-    return !is_null(field) && !decimal_parse(field, number);
+    return !is_null(field) && !decimal_parse_with_slack(field, number);
 }
 
 _Noreturn static void too_large(const Frame *frame)

@@ -13,10 +13,16 @@ static inline uint64_t digit_word(const char *text)
     return le64toh(word) ^ 0x3030303030303030;
 }
 
+/* The lowest bit that is set lies in the first byte that was no digit. */
+static inline uint64_t other_bytes(uint64_t word)
+{
+    return ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+}
+
 static inline bool eight_digits(const char *text, uint64_t *word)
 {
     *word = digit_word(text);
-    return (((*word + 0x7676767676767676) | *word) & 0x8080808080808080) == 0;
+    return other_bytes(*word) == 0;
 }
 
 /* The four numbers of two digits, in 16 bits each. */
@@ -30,6 +36,17 @@ static inline uint64_t digits_value(uint64_t word)
     word = digit_pairs(word);
     word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
     return (word * 10000 + (word >> 32)) & 0xffffffff;
+}
+
+/* Reads the digits that text begins with, eight at most, and says how many they are. Eight bytes
+ * are read, however short the text is. */
+static inline size_t leading_digits(Str text, uint64_t *value)
+{
+    uint64_t word = digit_word(text.s), others = other_bytes(word);
+    size_t n = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+    n = LESSER(n, text.n);
+    *value = n ? digits_value(word << 8 * (8 - n)) : 0;
+    return n;
 }
 
 /* The reverse of digits_value, for a number below 10^8. */

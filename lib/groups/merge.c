@@ -28,22 +28,11 @@ static void load(const Store *store, Cursor *cursor, size_t wanted)
     cursor->loaded += size;
 }
 
-/* The size of a record that is not in the cache is guessed from one that is. A call that only
- * prefetches would be optimised away. */
-__attribute__((always_inline)) static inline void prefetch_like(const Record *record,
-                                                                const Record *known)
-{
-    enum { LINE = 64, MOST = 6 * LINE };
-    size_t size = LESSER(record_size(known) + LINE, MOST);
-    for (size_t at = 0; at < size; at += LINE)
-        __builtin_prefetch((const char *)record + at);
-}
-
 static const Record *advance(const Store *store, Cursor *cursor)
 {
     if (cursor->next != cursor->end) {
         if (cursor->end - cursor->next > PREFETCH_AHEAD)
-            prefetch_like(cursor->next[PREFETCH_AHEAD], *cursor->next);
+            record_prefetch(cursor->next[PREFETCH_AHEAD], record_size(*cursor->next));
         return *cursor->next++;
     }
     if (cursor->loaded == cursor->spilled.size && cursor->at == cursor->buffer.n)

@@ -59,7 +59,7 @@ static const char *put_number(Buf *key, Str field)
         return NULL;
     }
     Decimal number;
-    const char *fault = decimal_parse(field, &number);
+    const char *fault = decimal_parse_with_slack(field, &number);
     if (fault)
         return fault;
     Sortable sortable = sortable_of(number);
@@ -68,6 +68,12 @@ static const char *put_number(Buf *key, Str field)
     if (!sortable.exact)
         decimal_put_sortable(key, number);
     return NULL;
+}
+
+static void invert(Buf *key, size_t start)
+{
+    for (size_t at = start; at < key->n; at += sizeof(uint64_t)) /* it has slack */
+        store_be64(key->s + at, ~load_be64(key->s + at));
 }
 
 bool ordering_put(const Ordering *ordering, Block *block, const Row *row, Buf *key)
@@ -79,7 +85,7 @@ bool ordering_put(const Ordering *ordering, Block *block, const Row *row, Buf *k
         const char *fault = NULL;
         if (sort->numeric)
             fault = put_number(key, field);
-        else if (is_null(field))
+        else if (row_is_null(row, sort->column))
             buf_putc(key, NULL_TEXT);
         else
             put_text(key, row_value(row, sort->column, &block->scratch));
@@ -88,8 +94,7 @@ bool ordering_put(const Ordering *ordering, Block *block, const Row *row, Buf *k
             return false;
         }
         if (sort->descending)
-            for (char *byte = key->s + start, *end = key->s + key->n; byte < end; byte++)
-                *byte = (char)~*byte;
+            invert(key, start);
     }
     return true;
 }

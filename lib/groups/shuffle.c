@@ -7,7 +7,7 @@
 #include "bytes/file.h"
 #include "groups/sort.h"
 
-enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 16 << 10 };
+enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 8 << 10 };
 enum { MOST_RUNS = 4 * PARTS }; /* that a piece reads at once */
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     Buf pending[PARTS];
     size_t due;  /* the size at which they are delivered */
     size_t turn; /* the part for records that may go to any */
-    Buf loaded;  /* the spilled records of the piece that it reduces */
+    Buf loaded;  /* records of the piece that it reduces */
 } Stage;
 
 struct Shuffle {
@@ -37,7 +37,8 @@ struct Shuffle {
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
-    size_t memory, frequent_size, batch_size, load_size;
+    size_t memory, batch_size, load_size;
+    size_t frequent_size, recurring_size; /* limits of a thread's own table; see is_full */
     atomic_size_t footprint;
     size_t own_parts; /* how many, if each thread fills one of its own; else 0 */
     size_t most_runs; /* of a part, at the end */
@@ -59,6 +60,9 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
         LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
     shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
+    shuffle->recurring_size = kind == SHUFFLE_BY_KEY
+                                  ? LESSER(memory / 32 / command->threads, 64 << 20)
+                                  : shuffle->frequent_size;
     shuffle->batch_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
     shuffle->load_size = LESSER(memory / 16 / command->threads, 64 << 20);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
@@ -182,6 +186,25 @@ static void spill(Shuffle *shuffle, Part *part)
     }
 }
 
+/* True if the record was combined with one that was there. */
+static inline bool fold_record(const Store *store, Table *table, const Record *record,
+                               uint64_t hash)
+{
+    Record *known = table_add(table, hash, record->order, record_key(record), record_value(record));
+    if (known)
+        store_combine(store, known, record->bytes);
+    return known != NULL;
+}
+
+/* For a table that stays in the cache. Returns how many were combined. */
+static size_t fold_at_once(const Store *store, Table *table, const Buf *pending)
+{
+    size_t hits = 0;
+    EACH_RECORD (record, pending)
+        hits += fold_record(store, table, record, hash_str(record_key(record)));
+    return hits;
+}
+
 /* A record's slot is asked for two strides before its turn, and what that points to one stride
  * before. (Asked for all at once, most would not be fetched.) Returns how many were combined. */
 static size_t fold(const Store *store, Table *table, const Buf *pending)
@@ -200,11 +223,7 @@ static size_t fold(const Store *store, Table *table, const Buf *pending)
             table_prefetch_record(table, hashes[(step - STRIDE) % RING]);
         if (step >= 2 * STRIDE) {
             size_t i = (step - 2 * STRIDE) % RING;
-            Record *known = table_add(table, hashes[i], records[i]->order, record_key(records[i]),
-                                      record_value(records[i]));
-            if (known)
-                store_combine(store, known, records[i]->bytes);
-            hits += known != NULL;
+            hits += fold_record(store, table, records[i], hashes[i]);
         }
     }
     return hits;
@@ -282,17 +301,28 @@ static void send(Shuffle *shuffle, Stage *stage, const Buf *records)
     }
 }
 
+/* Where one key in 32 has already come again, there are probably few enough to hold them all. */
+static bool is_full(const Shuffle *shuffle, const Stage *stage)
+{
+    bool keys_recur = stage->hits >= stage->frequent.count / 32;
+    return stage->frequent.records.n >
+           (keys_recur ? shuffle->recurring_size : shuffle->frequent_size);
+}
+
 /* Once the table is full it is emptied; if keys have seldom recurred, it is then left out for a
  * good while. */
 static void pass_batch(Shuffle *shuffle, Stage *stage)
 {
+    enum { CACHED_TABLE = 128 << 10 };
     Table *table = &stage->frequent;
     if (stage->bypass)
         send(shuffle, stage, &stage->batch);
+    else if (table->records.n < CACHED_TABLE)
+        stage->hits += fold_at_once(&shuffle->store, table, &stage->batch);
     else
         stage->hits += fold(&shuffle->store, table, &stage->batch);
     stage->batch.n = 0;
-    if (table->records.n > shuffle->frequent_size) {
+    if (is_full(shuffle, stage)) {
         send(shuffle, stage, &table->records);
         stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
         stage->hits = 0;
@@ -400,10 +430,27 @@ static bool load_piece(const Shuffle *shuffle, SpilledRun piece, Buf *loaded)
     return true;
 }
 
-/* Short stretches are sorted again as one, which is quicker than merging them. */
-static void reduce_piece(Block *block, void *context)
+/* Copies a short stretch of a part to that buffer, as far as there is room, and returns where it
+ * stopped. Each record is then fetched from its scattered place only once. */
+static size_t load_stretch(const Shuffle *shuffle, const Part *part, size_t from, size_t to,
+                           Buf *loaded)
 {
     enum { SHORT = 4 * RECORDS_PER_PIECE / PARTS };
+    if (to - from > SHORT)
+        return from;
+    Record *const *records = part->sorted.item;
+    size_t at = from;
+    for (; at < to && loaded->n + record_size(records[at]) <= shuffle->load_size; at++) {
+        if (at + PREFETCH_AHEAD < to)
+            record_prefetch(records[at + PREFETCH_AHEAD], record_size(records[at]));
+        buf_put(loaded, record_bytes(records[at]));
+    }
+    return at;
+}
+
+/* What is loaded is sorted again as one, which is quicker than merging it. */
+static void reduce_piece(Block *block, void *context)
+{
     Shuffle *shuffle = context;
     Merge merge = {.store = &shuffle->store};
     RecordList pooled = {0};
@@ -412,11 +459,7 @@ static void reduce_piece(Block *block, void *context)
     for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
         size_t from = piece_start(shuffle, part, block->index),
                to = piece_start(shuffle, part, block->index + 1);
-        if (to - from > SHORT)
-            add_sorted(&merge, part, from, to);
-        else
-            while (from < to)
-                *ARRAY_PUSH(&pooled) = part->sorted.item[from++];
+        add_sorted(&merge, part, load_stretch(shuffle, part, from, to, loaded), to);
         ARRAY_EACH (run, &part->runs)
             if (!load_piece(shuffle, run_piece(run, block->index), loaded))
                 merge_add_piece(&merge, run, block->index);

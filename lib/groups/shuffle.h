@@ -2,7 +2,7 @@
  * (sort.h), and combined by key if that was asked for.
  *
  * Records are spread over a fixed number of parts, each with a table and a lock. A thread sends
- * them there in batches, and combines frequent keys in a small table of its own first. When memory
+ * them there in batches, and combines frequent keys in a table of its own first. When memory
  * runs out, a large part is sorted and written to TMPDIR. What comes back is the same either way.
  */
 #pragma once

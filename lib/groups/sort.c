@@ -39,8 +39,11 @@ typedef struct {
 /* Gives entries whose words are equal their next. False if words cannot tell them apart. */
 static bool next_words(Entry *entries, size_t n, Reach *reach)
 {
+    enum { AHEAD = 2 * PREFETCH_AHEAD };
     size_t longest = 0, shortest = SIZE_MAX;
     for (size_t i = 0; i < n; i++) {
+        if (i + AHEAD < n)
+            record_prefetch(entries[i + AHEAD].record, record_size(entries[i].record));
         Str bytes =
             reach->in_value ? record_value(entries[i].record) : record_key(entries[i].record);
         entries[i].word = word_at(bytes, reach->offset);

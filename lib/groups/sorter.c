@@ -4,14 +4,19 @@
 
 #include "groups/sort.h"
 
+enum { BATCH_SIZE = 4 << 10, BATCH_ROWS = BATCH_SIZE / sizeof(Record) };
+
 /* Where only the first rows of groups are wanted, each thread holds its candidates back, and
  * prunes them whenever they have doubled. It stops that if too many remain. */
 typedef struct {
     APART Buf key;
     bool prunes;
+    Buf batch;      /* records that are not yet held against the cutoffs */
     Buf candidates; /* records */
+    Buf spare;      /* changes places with them, since new pages are dear */
     size_t due;     /* the size at which they are pruned */
-    Table cutoffs;  /* for each group that has enough candidates, the rest of the last one's key */
+    Table cutoffs;  /* for each group that has enough candidates, the rest of the last one's key,
+                       with its first word as the order */
 } Stage;
 
 struct Sorter {
@@ -52,7 +57,8 @@ static void prune(const Sorter *sorter, Stage *stage, Block *block)
     list_by_key(&sorted, &stage->candidates);
     sort_records(sorted.item, sorted.n);
     table_clear(&stage->cutoffs);
-    Buf kept = {0};
+    Buf *kept = &stage->spare;
+    kept->n = 0;
     Str group = {0};
     size_t place = 0;
     ARRAY_EACH (each, &sorted) {
@@ -64,62 +70,99 @@ static void prune(const Sorter *sorter, Stage *stage, Block *block)
         if (++place > sorter->plan.wanted)
             block->filtered++;
         else
-            buf_put(&kept, record_bytes(*each));
+            buf_put(kept, record_bytes(*each));
+        Str rest = str_after(key, group.n);
         if (place == sorter->plan.wanted)
-            table_add(&stage->cutoffs, hash_str(group), 0, group, str_after(key, group.n));
+            table_add(&stage->cutoffs, hash_str(group), word_at(rest, 0), group, rest);
     }
     ARRAY_FREE(&sorted);
-    buf_free(&stage->candidates);
-    stage->candidates = kept;
-    stage->due = GREATER(stage->due, 2 * kept.n);
+    stage->due = GREATER(stage->due, 2 * kept->n);
+    buf_swap(&stage->candidates, kept);
 }
 
 static void stop_pruning(Sorter *sorter, size_t worker)
 {
     Stage *stage = &sorter->stages[worker];
     table_free(&stage->cutoffs);
+    buf_free(&stage->spare);
     EACH_RECORD (record, &stage->candidates)
         shuffle_put(sorter->shuffle, worker, 0, record_key(record), record_value(record));
     buf_free(&stage->candidates);
     stage->prunes = false;
 }
 
-static bool is_past_cutoff(const Sorter *sorter, const Stage *stage, Str key)
+typedef struct {
+    const Record *record;
+    Str group;
+    uint64_t hash;
+} Lookup;
+
+static bool is_past_cutoff(const Stage *stage, const Lookup *lookup)
 {
-    Str group = ordering_front(key, sorter->plan.group_columns);
-    const Record *cutoff = table_find(&stage->cutoffs, hash_str(group), group);
-    return cutoff && str_compare(str_after(key, group.n), record_value(cutoff)) > 0;
+    const Record *cutoff = table_find(&stage->cutoffs, lookup->hash, lookup->group);
+    Str rest = str_after(record_key(lookup->record), lookup->group.n);
+    if (!cutoff)
+        return false;
+    uint64_t word = word_at(rest, 0);
+    return word != cutoff->order ? word > cutoff->order
+                                 : str_compare(rest, record_value(cutoff)) > 0;
+}
+
+/* The lookups of a batch wait for memory together. */
+static void sift_batch(const Sorter *sorter, Stage *stage, Block *block)
+{
+    Lookup lookups[BATCH_ROWS];
+    size_t n = 0;
+    EACH_RECORD (record, &stage->batch) {
+        Str group = group_of(record, &sorter->plan);
+        lookups[n] = (Lookup){record, group, hash_str(group)};
+        table_prefetch_slot(&stage->cutoffs, lookups[n++].hash);
+    }
+    for (size_t i = 0; i < n; i++)
+        table_prefetch_record(&stage->cutoffs, lookups[i].hash);
+    for (size_t i = 0; i < n; i++) {
+        if (is_past_cutoff(stage, &lookups[i]))
+            block->filtered++;
+        else
+            buf_put(&stage->candidates, record_bytes(lookups[i].record));
+    }
+    stage->batch.n = 0;
+}
+
+static void pass_batch(Sorter *sorter, Stage *stage, Block *block)
+{
+    sift_batch(sorter, stage, block);
+    if (stage->candidates.n > stage->due)
+        prune(sorter, stage, block);
+    if (stage->due > sorter->most_held)
+        stop_pruning(sorter, block->worker);
 }
 
 char *sorter_push(Sorter *sorter, Block *block, const Row *row, size_t size)
 {
     Stage *stage = &sorter->stages[block->worker];
-    if (stage->prunes && stage->candidates.n > stage->due) {
-        prune(sorter, stage, block);
-        if (stage->due > sorter->most_held)
-            stop_pruning(sorter, block->worker);
-    }
+    if (stage->batch.n >= BATCH_SIZE)
+        pass_batch(sorter, stage, block);
     stage->key.n = 0;
     if (!ordering_put(&sorter->plan.ordering, block, row, &stage->key))
         return NULL;
-    buf_put_be64(&stage->key, line_sequence(block, row->line));
     Str key = buf_str(&stage->key);
-    if (stage->prunes && is_past_cutoff(sorter, stage, key)) {
-        block->filtered++;
-        return NULL;
-    }
-    Record *record = stage->prunes ? record_push(&stage->candidates, 0, key.n, size)
-                                   : shuffle_push(sorter->shuffle, block->worker, 0, key.n, size);
-    copy_with_slack(record->bytes + size, key);
+    size_t length = key.n + sizeof(uint64_t);
+    Record *record = stage->prunes ? record_push(&stage->batch, 0, length, size)
+                                   : shuffle_push(sorter->shuffle, block->worker, 0, length, size);
+    store_be64(copy_with_slack(record->bytes + size, key), line_sequence(block, row->line));
     return record->bytes;
 }
 
 static void close_stage(Block *block, void *context)
 {
     Sorter *sorter = context;
-    prune(sorter, &sorter->stages[block->index], block);
+    Stage *stage = &sorter->stages[block->index];
+    sift_batch(sorter, stage, block);
+    prune(sorter, stage, block);
     stop_pruning(sorter, block->index);
-    buf_free(&sorter->stages[block->index].key);
+    buf_free(&stage->batch);
+    buf_free(&stage->key);
 }
 
 void sorter_reduce(Sorter *sorter, Reduce *reduce, void *context)

@@ -21,7 +21,7 @@ typedef struct Sorter Sorter;
 Sorter *sorter_new(Command *command, const SortPlan *plan);
 
 /* Where the caller puts what it wants back for this row, which is at least a byte. NULL if the row
- * has been rejected or dropped. */
+ * has been rejected. */
 char *sorter_push(Sorter *sorter, Block *block, const Row *row, size_t size);
 
 /* As shuffle_reduce. */

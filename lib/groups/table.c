@@ -6,6 +6,7 @@ void table_grow(Table *table)
     size_t size = GREATER(2 * old.slots.n, 64 * sizeof(Slot));
     table->slots = (Buf){0};
     memset(buf_push(&table->slots, size), 0, size);
+    table->usual_size = table->records.n / GREATER(table->count, 1);
     table->mask = size / sizeof(Slot) - 1;
     for (size_t i = 0; old.mask && i <= old.mask; i++) {
         Slot slot = *table_slot(&old, i);

@@ -76,6 +76,7 @@ typedef struct {
     Buf records;
     Buf slots; /* mask + 1 of them, or none */
     size_t count, mask;
+    size_t usual_size; /* of a record, as of when the slots last grew */
 } Table;
 
 /* Where the search for a hash begins; it goes on at hash + 1. */
@@ -151,18 +152,36 @@ static inline void table_prefetch_slot(const Table *table, uint64_t hash)
         __builtin_prefetch(table_slot(table, (uint32_t)hash));
 }
 
-static inline void table_prefetch_record(const Table *table, uint64_t hash)
+/* The record that most likely has this hash, found without a look at any record; or NULL. */
+static inline const Record *table_guess(const Table *table, uint64_t hash)
 {
     for (size_t i = (uint32_t)hash; table->mask; i++) {
         const Slot *slot = table_slot(table, i);
         if (!slot->place)
-            return;
-        if (slot->hash == (uint32_t)hash) {
-            __builtin_prefetch(table_record(table, slot->place));
-            __builtin_prefetch((char *)table_record(table, slot->place) + 64);
-            return;
-        }
+            break;
+        if (slot->hash == (uint32_t)hash)
+            return table_record(table, slot->place);
     }
+    return NULL;
+}
+
+/* The size is a guess, since it stands in the record. A call that only prefetches would be
+ * optimised away. */
+__attribute__((always_inline)) static inline void record_prefetch(const Record *record, size_t size)
+{
+    enum { LINE = 64, MOST = 6 * LINE };
+    size = LESSER(size, MOST);
+    for (size_t at = 0; at < size; at += LINE)
+        __builtin_prefetch((const char *)record + at);
+    __builtin_prefetch((const char *)record + size - 1);
+}
+
+__attribute__((always_inline)) static inline void table_prefetch_record(const Table *table,
+                                                                        uint64_t hash)
+{
+    const Record *record = table_guess(table, hash);
+    if (record)
+        record_prefetch(record, table->usual_size);
 }
 
 size_t table_footprint(const Table *table); /* with room for its slots to double */

@@ -52,6 +52,12 @@ static inline Str row_field(const Row *row, size_t column)
     return (Str){row->base + row->start[column], row->start[column + 1] - row->start[column] - 1};
 }
 
+/* As is_null. The first byte is tested first: a test of the length is often mispredicted. */
+static inline bool row_is_null(const Row *row, size_t column)
+{
+    return row->base[row->start[column]] == '\\' && is_null(row_field(row, column));
+}
+
 static inline Str row_fields(const Row *row, size_t first, size_t last)
 {
     return (Str){row->base + row->start[first], row->start[last + 1] - row->start[first] - 1};

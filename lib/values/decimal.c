@@ -1,7 +1,5 @@
 #include "values/decimal.h"
 
-#include "bytes/digits.h"
-
 __extension__ typedef unsigned __int128 Size;
 
 const char SCIENTIFIC[] = "is in scientific notation, as when a spreadsheet has cut its digits";
@@ -121,6 +119,25 @@ inline const char *decimal_parse(Str text, Decimal *number)
             return parse_any(text, number);
     }
     *number = (Decimal){with_sign(units, first), point ? (int)(text.n - 1 - point) : 0};
+    return NULL;
+}
+
+const char *decimal_parse_words(Str text, Decimal *number)
+{
+    bool negative = text.n && text.s[0] == '-';
+    Str rest = str_after(text, negative);
+    uint64_t units, fraction;
+    size_t digits = leading_digits(rest, &units), places = 0;
+    rest = str_after(rest, digits);
+    if (rest.n && rest.s[0] == '.') {
+        places = leading_digits(str_after(rest, 1), &fraction);
+        units = units * POWERS_OF_TEN[places] + fraction;
+        rest = str_after(rest, 1 + places);
+    }
+    if (digits == 0 || rest.n)
+        return decimal_parse(text, number);
+    number->units = negative ? -(int64_t)units : (int64_t)units;
+    number->scale = (int)places;
     return NULL;
 }
 

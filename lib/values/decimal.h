@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/buf.h"
+#include "bytes/digits.h"
 
 enum { DECIMAL_DIGITS = 38 };
 
@@ -19,6 +20,19 @@ typedef struct {
 
 /* An optional sign, digits and at most one point. Returns what is wrong, or NULL. */
 const char *decimal_parse(Str text, Decimal *number);
+
+/* The same for text that has slack after it, as a row's field has. Up to eight digits on each side
+ * of the point are read without a loop, whose end would often be mispredicted. */
+const char *decimal_parse_words(Str text, Decimal *number); /* what is not a short integer */
+static inline const char *decimal_parse_with_slack(Str text, Decimal *number)
+{
+    uint64_t word = digit_word(text.s) << (64 - 8 * text.n) % 64;
+    if (other_bytes(word) | (text.n - 1 >= 8))
+        return decimal_parse_words(text, number);
+    number->units = digits_value(word);
+    number->scale = 0;
+    return NULL;
+}
 
 /* These round half away from zero, and are false if the result has too many digits. */
 bool decimal_rescale(Decimal *number, int scale);

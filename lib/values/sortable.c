@@ -11,21 +11,34 @@ static int count_digits(uint64_t number)
     return fewest + (number >= POWERS_OF_TEN[fewest]);
 }
 
-Sortable sortable_of(Decimal number)
+/* How far from zero a number of at most 17 digits lies. */
+static uint64_t count_steps(uint64_t size, int scale)
 {
-    if (number.units == 0)
-        return (Sortable){ZERO, true};
-    Units size = number.units < 0 ? -number.units : number.units;
-    int decade = DECIMAL_DIGITS - 1 - number.scale;
+    int digits = count_digits(size), decade = DECIMAL_DIGITS - 1 - scale + digits;
+    uint64_t mantissa = size * POWERS_OF_TEN[KEPT_DIGITS - digits];
+    return 1 + (uint64_t)decade * DECADE + (mantissa - LEAST_MANTISSA);
+}
+
+__attribute__((noinline)) static Sortable sortable_of_long(Units units, int scale)
+{
+    Units size = units < 0 ? -units : units;
     bool exact = true;
     for (; size >= POWERS_OF_TEN[KEPT_DIGITS]; size /= 10) {
         exact &= size % 10 == 0;
-        decade++;
+        scale--;
     }
-    int digits = count_digits((uint64_t)size);
-    uint64_t mantissa = (uint64_t)size * POWERS_OF_TEN[KEPT_DIGITS - digits];
-    uint64_t steps = 1 + (uint64_t)(decade + digits) * DECADE + (mantissa - LEAST_MANTISSA);
-    return (Sortable){number.units < 0 ? ZERO - steps - !exact : ZERO + steps, exact};
+    uint64_t steps = count_steps((uint64_t)size, scale);
+    return (Sortable){units < 0 ? ZERO - steps - !exact : ZERO + steps, exact};
+}
+
+Sortable sortable_of_units(Units units, int scale)
+{
+    int64_t narrow = (int64_t)units;
+    uint64_t size = narrow < 0 ? -(uint64_t)narrow : (uint64_t)narrow;
+    if (narrow != units || size >= POWERS_OF_TEN[KEPT_DIGITS])
+        return sortable_of_long(units, scale);
+    uint64_t steps = size ? count_steps(size, scale) : 0;
+    return (Sortable){narrow < 0 ? ZERO - steps : ZERO + steps, true};
 }
 
 Decimal sortable_number(uint64_t word)

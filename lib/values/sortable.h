@@ -10,7 +10,12 @@ typedef struct {
     bool exact; /* the word tells the whole number */
 } Sortable;
 
-Sortable sortable_of(Decimal number);
+/* A Decimal is slow to pass whole just after its parts were stored. */
+Sortable sortable_of_units(Units units, int scale);
+static inline Sortable sortable_of(Decimal number)
+{
+    return sortable_of_units(number.units, number.scale);
+}
 
 /* The number that had this word exactly, without zeros at the end of its fraction. */
 Decimal sortable_number(uint64_t word);

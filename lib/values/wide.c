@@ -1,5 +1,7 @@
 #include "values/wide.h"
 
+#include <math.h>
+
 enum { LIMB_DIGITS = 19 };
 
 static bool is_negative(Wide number)
@@ -7,12 +9,32 @@ static bool is_negative(Wide number)
     return number.limb[WIDE_LIMBS - 1] >> 63;
 }
 
+/* Up to the highest that is not zero. */
+static size_t count_limbs(const Wide *number)
+{
+    size_t n = WIDE_LIMBS;
+    while (n && !number->limb[n - 1])
+        n--;
+    return n;
+}
+
+Wide wide_of_limbs(const uint64_t *limbs, size_t n)
+{
+    Wide wide;
+    uint64_t sign = limbs[n - 1] >> 63 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < WIDE_LIMBS; i++)
+        wide.limb[i] = i < n ? limbs[i] : sign;
+    return wide;
+}
+
 Wide wide_of(Units units)
 {
-    Wide wide = {{(uint64_t)units, (uint64_t)((LimbPair)units >> 64)}};
-    for (size_t i = 2; units < 0 && i < WIDE_LIMBS; i++)
-        wide.limb[i] = UINT64_MAX;
-    return wide;
+    return wide_of_limbs((uint64_t[]){(uint64_t)units, (uint64_t)((LimbPair)units >> 64)}, 2);
+}
+
+int wide_sign(Wide number)
+{
+    return is_negative(number) ? -1 : count_limbs(&number) > 0;
 }
 
 Wide wide_add(Wide a, Wide b)
@@ -31,7 +53,15 @@ Wide wide_subtract(Wide a, Wide b)
 Wide wide_multiply(Wide a, Wide b)
 {
     Wide product = {0};
-    limbs_multiply(product.limb, a.limb, b.limb, WIDE_LIMBS);
+    size_t a_limbs = count_limbs(&a), b_limbs = count_limbs(&b);
+    for (size_t i = 0; i < a_limbs; i++) {
+        LimbPair carry = 0;
+        for (size_t k = 0; (k < b_limbs || carry) && i + k < WIDE_LIMBS; k++) {
+            carry += (LimbPair)a.limb[i] * b.limb[k] + product.limb[i + k];
+            product.limb[i + k] = (uint64_t)carry;
+            carry >>= 64;
+        }
+    }
     return product;
 }
 
@@ -44,10 +74,8 @@ Wide wide_shift(Wide number, int places)
 
 static int count_bits(Wide number)
 {
-    for (int i = WIDE_LIMBS - 1; i >= 0; i--)
-        if (number.limb[i])
-            return 64 * (i + 1) - __builtin_clzll(number.limb[i]);
-    return 0;
+    int n = (int)count_limbs(&number);
+    return n ? 64 * n - __builtin_clzll(number.limb[n - 1]) : 0;
 }
 
 /* Of a number that is not negative, rounding down. */
@@ -78,19 +106,34 @@ bool wide_round(Wide number, int places, Units *result)
     return units < UNITS_LIMIT;
 }
 
-/* The result is the largest r for which (r - 1/2)^2 is at most the quotient. Its bits are tried
- * from the highest that it can have. */
+/* Of a number that is not negative. */
+static double approximate(Wide number)
+{
+    double value = 0;
+    for (size_t i = count_limbs(&number); i > 0; i--)
+        value = value * 0x1p64 + (double)number.limb[i - 1];
+    return value;
+}
+
+/* The result is the largest r for which (2r - 1)^2 times the divisor is at most four times the
+ * dividend. Floating point tells all but its last bits, and those are searched for. */
 bool wide_root(Wide dividend, Wide divisor, Units *result)
 {
+    const double most_error = 0x1p-46; /* relative; well above that of these few roundings */
+    double estimate = sqrt(approximate(dividend) / approximate(divisor));
+    if (estimate > 1.5 * (double)UNITS_LIMIT)
+        return false;
+    Units margin = 1 + (Units)(estimate * most_error);
+    Units low = GREATER((Units)estimate - margin, 0), high = (Units)estimate + margin;
     Wide bound = wide_multiply(wide_of(4), dividend);
-    int highest = (count_bits(dividend) - count_bits(divisor) + 1) / 2 + 1;
-    Units root = 0;
-    for (int bit = LESSER(highest, 126); bit >= 0; bit--) {
-        Units trial = root | (Units)1 << bit;
+    while (low < high) {
+        Units trial = high - (high - low) / 2;
         Wide odd = wide_add(wide_of(trial), wide_of(trial - 1));
-        if (!is_negative(wide_subtract(bound, wide_multiply(wide_multiply(odd, odd), divisor))))
-            root = trial;
+        if (is_negative(wide_subtract(bound, wide_multiply(wide_multiply(odd, odd), divisor))))
+            high = trial - 1;
+        else
+            low = trial;
     }
-    *result = root;
-    return root < UNITS_LIMIT;
+    *result = low;
+    return low < UNITS_LIMIT;
 }

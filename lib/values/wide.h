@@ -1,10 +1,10 @@
-/* Signed integers of 640 bits: room for what exact statistics make of 38-digit decimals on their
+/* Signed integers of 960 bits: room for what exact statistics make of 38-digit decimals on their
  * way to a result. Nothing checks for overflow. */
 #pragma once
 
 #include "values/decimal.h"
 
-enum { WIDE_LIMBS = 10 };
+enum { WIDE_LIMBS = 15 };
 
 typedef struct {
     uint64_t limb[WIDE_LIMBS]; /* two's complement, least significant first */
@@ -12,30 +12,20 @@ typedef struct {
 
 __extension__ typedef unsigned __int128 LimbPair;
 
-/* These two work on any n limbs, and drop what does not fit. The product starts as zero. */
+/* Works on any n limbs, and drops what does not fit. */
 static inline void limbs_add(uint64_t *sum, const uint64_t *more, size_t n)
 {
-    LimbPair carry = 0;
+    bool carry = false;
     for (size_t i = 0; i < n; i++) {
-        carry += (LimbPair)sum[i] + more[i];
-        sum[i] = (uint64_t)carry;
-        carry >>= 64;
-    }
-}
-
-static inline void limbs_multiply(uint64_t *product, const uint64_t *a, const uint64_t *b, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        LimbPair carry = 0;
-        for (size_t k = 0; a[i] && i + k < n; k++) {
-            carry += (LimbPair)a[i] * b[k] + product[i + k];
-            product[i + k] = (uint64_t)carry;
-            carry >>= 64;
-        }
+        uint64_t limb = sum[i] + more[i];
+        sum[i] = limb + carry;
+        carry = (limb < more[i]) | (sum[i] < limb);
     }
 }
 
 Wide wide_of(Units units);
+Wide wide_of_limbs(const uint64_t *limbs, size_t n); /* fewer, also in two's complement */
+int wide_sign(Wide number);                          /* -1, 0 or 1 */
 Wide wide_add(Wide a, Wide b);
 Wide wide_subtract(Wide a, Wide b);
 Wide wide_multiply(Wide a, Wide b);
