@@ -81,7 +81,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-databases, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-databases, test-arm, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -149,6 +149,16 @@ test-databases:
 	@$(MAKE) -s all
 	$(bats)
 
+test-arm:
+	@tests/install-packages build arm
+	@$(MAKE) -s $(BUILD)/arm/scan
+	qemu-aarch64 $(BUILD)/arm/scan
+
+# xxHash is only a header, and the same for every processor.
+$(BUILD)/arm/scan: tests/arm/scan.c $(wildcard lib/bytes/scan*.c lib/bytes/*.h) $(addprefix lib/bytes/,buf.c digest.c fail.c str.c)
+	@mkdir -p $(@D)
+	aarch64-linux-gnu-gcc $(FLAGS) -Werror -O2 -static -idirafter /usr/include -o $@ $(filter %.c,$^)
+
 test-hive:
 	@tests/install-packages build test hive
 	@$(MAKE) -s all
@@ -203,4 +213,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-databases test-browser fuzz lint lint-js lint-python node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-databases test-arm test-browser fuzz lint lint-js lint-python node-tools $(targets)

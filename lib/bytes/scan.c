@@ -14,6 +14,8 @@ static void choose(void)
         usable[n++] = &scan_avx2;
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
         usable[n++] = &scan_avx512;
+#elif defined(__AARCH64EL__)
+    usable[n++] = &scan_neon;
 #endif
     const char *wanted = getenv("PIPEHOUSE_SCAN");
     chosen = usable[n - 1];

@@ -28,7 +28,7 @@ typedef struct {
     void (*digest)(Digest *digest, Str bytes);
 } Scanner;
 
-extern const Scanner scan_portable, scan_avx2, scan_avx512;
+extern const Scanner scan_portable, scan_avx2, scan_avx512, scan_neon;
 
 /* The fastest that the processor can run, or a lesser one named by PIPEHOUSE_SCAN. */
 const Scanner *scanner(void);
