@@ -86,3 +86,16 @@ workdays() {
     given 'date_id\tis_workday\n20180310\tyes\n' homefind --calendar - seen
     expect 1 '' '-:2: column is_workday: is neither y nor n'
 }
+
+# 41 cells from west to east, five minutes in each. Those at the ends are 1.9 km from the middle.
+@test "many cells are pooled as few are, out to the full distance on both sides" {
+    for day in 5 6 7 8 9; do
+        seen H "$day" 07:00
+        for i in {0..41}; do
+            printf 'u\t201803%02d%02d%02d00\t340111\t%d%d10\n' "$day" $((9 + i / 12)) $((i % 12 * 5)) \
+                $((1173400 + 10 * i)) $((317940 + i % 2 * 10))
+        done >>seen
+    done
+    shows work_county_id '340111\n' homefind --profiles homes --work-hours 3.4 seen
+    shows work_county_id '\\N\n' homefind --profiles homes --work-hours 3.4 --work-km 1.85 seen
+}

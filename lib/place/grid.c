@@ -7,6 +7,7 @@
 enum { LEAST_X = 100000, MOST_X = 1800000, MOST_Y = 900000 };
 
 static const uint64_t PER_X = 100000000;
+static const double RADIUS = 6378137, RADIANS = M_PI / 180 / 1e4; /* metres; in a Point's unit */
 
 const char NOT_A_GRID[] = "is not a grid id";
 
@@ -48,10 +49,21 @@ Point grid_centre(Grid grid)
 
 double point_distance(Point a, Point b)
 {
-    const double radius = 6378137, radians = M_PI / 180 / 1e4;
-    double north = sin((a.y - b.y) * radians / 2), east = sin((a.x - b.x) * radians / 2);
-    double haversine = north * north + cos(a.y * radians) * cos(b.y * radians) * east * east;
-    return 2 * radius * asin(sqrt(LESSER(GREATER(haversine, 0), 1)));
+    double north = sin((a.y - b.y) * RADIANS / 2), east = sin((a.x - b.x) * RADIANS / 2);
+    double haversine = north * north + cos(a.y * RADIANS) * cos(b.y * RADIANS) * east * east;
+    return 2 * RADIUS * asin(sqrt(LESSER(GREATER(haversine, 0), 1)));
+}
+
+/* The way between two meridians is shortest on the parallel nearest the pole, and a great circle
+ * cuts that by no more than a diameter cuts a half circle. */
+Box box_around(Point point, double metres)
+{
+    double north = LESSER(metres / (RADIUS * RADIANS) + 1, MOST_X);
+    double narrowing = cos(LESSER(point.y + north, MOST_Y) * RADIANS);
+    double east = LESSER(north * M_PI_2 / fabs(narrowing) + 1, MOST_X);
+    Point reach = {(int32_t)east, (int32_t)north};
+    return (Box){{GREATER(point.x - reach.x, 0), GREATER(point.y - reach.y, 0)},
+                 {point.x + reach.x, point.y + reach.y}};
 }
 
 void put_grid(Buf *out, Grid grid)

@@ -25,5 +25,12 @@ Point grid_centre(Grid grid);
 /* Metres along a sphere of radius 6,378,137 m, by the haversine. */
 double point_distance(Point a, Point b);
 
+typedef struct {
+    Point least, most;
+} Box;
+
+/* It holds the centre of every cell within that distance, and somewhat more. */
+Box box_around(Point point, double metres);
+
 void put_grid(Buf *out, Grid grid);
 void put_degrees(Buf *out, int32_t coordinate); /* with four decimals */

@@ -83,7 +83,7 @@ typedef struct {
     int64_t weight;
 } Cluster;
 
-/* May merge the weights. All zero if there are no weights. Ties go to the lower id. */
+/* May merge and reorder the weights. All zero if there are no weights. Ties go to the lower id. */
 Cluster heaviest_cluster(WeightList *weights, double metres);
 
 /* These write fields, and NULL for what is unknown. */
