@@ -251,6 +251,10 @@ static void take_property(const Names *input, Str name, const char *property)
 static void plan_output(const Names *input)
 {
     const Areas *areas = &job.atlas.areas;
+    if (job.take.n == 0 && areas->keys.n > MAX_COLUMNS)
+        die("%s: the zones have more properties than the limit of %d columns; "
+            "name those you want with --take",
+            job.zones_file, MAX_COLUMNS);
     job.taken = allocate(areas->features.n, sizeof *job.taken);
     for (size_t i = 0; i < input->n; i++)
         names_add(&job.columns, str(input->name[i]));

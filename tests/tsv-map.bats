@@ -131,3 +131,9 @@ END
 @test "numbers agree with Python's fractions, for any blocks and threads" {
     python3 "$ROOT/tests/property/row_tools.py" map
 }
+
+@test "a wide table's columns are found by the names that they have now" {
+    { printf '\t' && seq -f c%g 100 | paste -s && seq 0 100 | paste -s; } >wide.tsv
+    given '' tsv-map --rename c1=c100,c100=c1,last=c99 --drop "$(seq -f c%g -s , 2 98)" --keep _c0,c1,last wide.tsv
+    expect 0 '_c0\tc1\tlast\n0\t100\t99\n'
+}

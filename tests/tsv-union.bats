@@ -145,3 +145,13 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
 @test "key checks agree with a naive version, whatever the threads and memory" {
     python3 "$ROOT/tests/property/unique.py"
 }
+
+@test "thousands of columns are matched by name, and with a schema in any case" {
+    { seq -f c_%g 4000 | paste -s && seq 4000 | paste -s; } >forward.tsv
+    { seq -f c_%g 4000 -1 1 | paste -s && seq 4000 -1 1 | paste -s; } >backward.tsv
+    tsv-union forward.tsv backward.tsv | cmp - <(cat forward.tsv && tail -n 1 forward.tsv)
+    seq -f c_%g 4000 >wide.schema
+    tr c_ C- <backward.tsv | tsv-union --schema wide.schema | cmp - forward.tsv
+    given "$(head -n 1 forward.tsv)\tc_77\n" tsv-union
+    expect 1 '' 'column c_77 is named twice'
+}

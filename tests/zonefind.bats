@@ -208,3 +208,11 @@ setup() {
     given '' zonefind --zones zones --list
     expect 1 '' 'no zone has a property'
 }
+
+@test "of a repeated property the last counts, and more properties than columns need --take" {
+    feature "{$(seq -f '"p%g":0' -s , 5000),\"p7\":\"last\"}" Polygon "[$(ring 120 30 121 31)]" | collect
+    given '' zonefind --zones zones --list --take p7,p5000
+    expect 0 'p7\tp5000\nlast\t0\n'
+    given '' zonefind --zones zones --list
+    expect 1 '' 'more properties than the limit of 4096 columns'
+}

@@ -15,8 +15,8 @@ static void put_days_off(Rows *rows, const Year *year, Day first, Day last)
     for (Day day = first; day <= last; day++) {
         Str name = year->name[year_place(year, day)];
         is_holiday |= year_kind(year, day) == DAY_HOLIDAY;
-        if (name.n && names_find(&names, name) == NOT_FOUND)
-            names_add(&names, name);
+        if (name.n)
+            names_add_new(&names, name);
     }
     if (is_holiday) {
         put_date(&rows->text, first);

@@ -24,7 +24,8 @@ static void take_days(Block *block, void *context)
     for (Row row; next_row(block, &row);) {
         Instant instant;
         const char *fault = instant_parse(str_trim(row_field(&row, DATE)), &instant, NULL);
-        size_t word = header_column(&(Names){words, COUNT(words)}, row_field(&row, KIND));
+        size_t word =
+            header_column(&(Names){.name = words, .n = COUNT(words)}, row_field(&row, KIND));
         if (fault)
             reject_row(block, &row, DATE, fault);
         else if (word == NOT_FOUND)

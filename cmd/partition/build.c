@@ -36,10 +36,8 @@ static void warn_of_old_month(const Job *job)
             continue;
         char *text = format("warning: %s has no month %.7s, so %s uses %s", input->table->name,
                             job->key, job->key, input->name);
-        if (names_find(&said, str(text)) == NOT_FOUND) {
-            names_add(&said, str(text));
+        if (names_add_new(&said, str(text)))
             warning("%s", text);
-        }
         free(text);
     }
 }

@@ -51,9 +51,8 @@ static void mark_inputs(const Partition *partition)
 static void mark_inputs_of_key(const Partition *absent)
 {
     static Names seen;
-    if (names_find(&seen, str(absent->key)) != NOT_FOUND)
+    if (!names_add_new(&seen, str(absent->key)))
         return;
-    names_add(&seen, str(absent->key));
     ARRAY_EACH (table, all_tables()) {
         if ((*table)->raw || (*table)->key_length != absent->table->key_length)
             continue;

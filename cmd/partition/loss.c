@@ -53,12 +53,17 @@ static Str unpacked_name(Str name)
     return name;
 }
 
-static bool has_raw_file(const Partition *source, Str name)
+/* Whether one of the first `count` raw files that `files` lists is still there. */
+static bool has_any_raw_file(const Partition *source, Str files, uint64_t count)
 {
+    Names present = {0};
+    bool found = false;
     for (Str text = str(source->listing), words; next_line_of(&text, "raw", &words);)
-        if (str_equal(unpacked_name(next_word(&words)), unpacked_name(name)))
-            return true;
-    return false;
+        names_add(&present, unpacked_name(next_word(&words)));
+    for (Str words; !found && count && next_line_of(&files, "raw", &words); count--)
+        found = names_find(&present, unpacked_name(next_word(&words))) != NOT_FOUND;
+    names_free(&present);
+    return found;
 }
 
 /* To delete some of a day's files corrects the day. To delete all of them only makes room, and a
@@ -67,10 +72,11 @@ static char *find_raw_loss(const Partition *source, Str files, uint64_t count)
 {
     if (count && !source->stored)
         return format("%s has no raw data left", source->name);
+    if (count == 0 || has_any_raw_file(source, files, count))
+        return NULL;
     uint64_t bytes = 0;
     for (Str words; count && next_line_of(&files, "raw", &words); count--) {
-        if (has_raw_file(source, next_word(&words)))
-            return NULL;
+        next_word(&words);
         bytes += next_count(&words);
     }
     if (bytes == 0)
@@ -127,17 +133,25 @@ char *find_loss(const Job *job)
     return NULL;
 }
 
+/* Whether the manifest lists each of the raw files, with its present size. */
+static bool lists_raw_files(const Manifest *manifest, const Partition *source)
+{
+    Names listed = {0};
+    bool all = true;
+    for (Str text = manifest->text, words; next_line_of(&text, "raw", &words);)
+        names_add(&listed, words);
+    for (Str text = str(source->listing), words; all && next_line_of(&text, "raw", &words);)
+        all = names_find(&listed, words) != NOT_FOUND;
+    names_free(&listed);
+    return all;
+}
+
 const Partition *find_late_delivery(const Job *job)
 {
     const Manifest *manifest = last_manifest(job);
-    EACH_INPUT (input, job) {
-        if (!manifest || !(*input)->table->raw)
-            continue;
-        for (Str text = str((*input)->listing), words, size; next_line_of(&text, "raw", &words);)
-            if (!has_line(manifest->text, "raw", next_word(&words), &size) ||
-                !str_equal(size, words))
-                return *input;
-    }
+    EACH_INPUT (input, job)
+        if (manifest && (*input)->table->raw && !lists_raw_files(manifest, *input))
+            return *input;
     return NULL;
 }
 

@@ -165,7 +165,7 @@ static void read_account(Account *account, const char *stage, const char *reject
 {
     char *tally = format("%s/tally", stage), *drafts = drafts_folder();
     const char *roots[] = {stage, drafts, setting("ODS"), setting("WAREHOUSE")};
-    account_read(account, tally, rejects, &(Names){(char **)roots, COUNT(roots)});
+    account_read(account, tally, rejects, &(Names){.name = (char **)roots, .n = COUNT(roots)});
 
     /* The adapter read them from the raw files already. */
     for (size_t i = 0; i < adapted->n; i++) {

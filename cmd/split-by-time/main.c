@@ -188,7 +188,7 @@ static void deal_rows(Block *block, void *context)
 
 static Reader *open_top(char *path, const Dialect *dialect)
 {
-    Reader *reader = reader_open(&(Names){&path, 1}, dialect);
+    Reader *reader = reader_open(&(Names){.name = &path, .n = 1}, dialect);
     input_peek(reader->inputs, reader->page_size);
     return reader;
 }

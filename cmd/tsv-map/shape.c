@@ -78,20 +78,24 @@ void shape_rename(Shape *shape, const char *list)
         }
     }
     free(names);
+    names_reindex(&shape->names);
     if (names_repeat(&shape->names))
         die_usage("--rename would leave two columns named %s", names_repeat(&shape->names));
 }
 
 void shape_drop(Shape *shape, const char *list)
 {
+    Names dropped = {0};
     for (Str rest = str(list), name; str_cut(&rest, ',', &name);) {
-        size_t place = place_of(shape, name);
-        Shape next = {.reader = shape->reader};
-        for (size_t i = 0; i < shape->names.n; i++)
-            if (i != place)
-                append(&next, str(shape->names.name[i]), shape->origins.item[i]);
-        replace(shape, next);
+        place_of(shape, name); /* refuses an unknown one */
+        names_add(&dropped, name);
     }
+    Shape next = {.reader = shape->reader};
+    for (size_t i = 0; i < shape->names.n; i++)
+        if (names_find(&dropped, str(shape->names.name[i])) == NOT_FOUND)
+            append(&next, str(shape->names.name[i]), shape->origins.item[i]);
+    replace(shape, next);
+    names_free(&dropped);
 }
 
 void shape_keep(Shape *shape, const Names *items)

@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
+#include "bytes/fail.h"
+
 typedef struct {
     uint64_t first, last;
     uint64_t version; /* _vN, the transaction of the compactor that wrote it; or 0 */
     bool base, deletes;
     bool one_statement; /* of a write that may have others */
+    const char *name;
 } Writes;
 
 static bool take_write(const char **text, uint64_t *number)
@@ -23,7 +26,8 @@ static bool take_write(const char **text, uint64_t *number)
 static bool read_writes(const char *name, Writes *writes)
 {
     *writes = (Writes){.base = str_starts(str(name), STR("base_")),
-                       .deletes = str_starts(str(name), STR("delete_delta_"))};
+                       .deletes = str_starts(str(name), STR("delete_delta_")),
+                       .name = name};
     if (!writes->base && !writes->deletes && !str_starts(str(name), STR("delta_")))
         return false;
     const char *rest = strchr(name + (writes->deletes ? strlen("delete_") : 0), '_');
@@ -56,13 +60,51 @@ bool is_delta_name(const char *name)
     return read_writes(name, &(Writes){0});
 }
 
-/* Hive takes an entry that is no delta to be older than any base. */
-bool is_compacted(const char *name, const Names *deltas)
+/* Each comes after all that replace it. */
+static int by_writes(const void *left, const void *right)
 {
-    Writes own, other;
-    bool is_delta = read_writes(name, &own);
+    const Writes *a = left, *b = right;
+    if (a->base != b->base)
+        return ORDER(b->base, a->base);
+    if (a->deletes != b->deletes)
+        return ORDER(a->deletes, b->deletes);
+    if (a->first != b->first)
+        return ORDER(a->first, b->first);
+    if (a->last != b->last)
+        return ORDER(b->last, a->last);
+    if (a->one_statement != b->one_statement)
+        return ORDER(a->one_statement, b->one_statement);
+    return ORDER(b->version, a->version);
+}
+
+/* Hive takes an entry that is no delta to be older than any base. */
+static void add_older_than_base(Names *compacted, const Names *entries, Writes base)
+{
+    for (size_t i = 0; i < entries->n; i++) {
+        Writes own;
+        if (!read_writes(entries->name[i], &own) || replaces(base, own))
+            names_add_new(compacted, str(entries->name[i]));
+    }
+}
+
+/* What the latest base leaves can only be replaced by a delta of its own kind. If any does that,
+ * then so does the one that reaches farthest of those before it. */
+void find_compacted(Names *compacted, const Names *entries, const Names *deltas)
+{
+    if (!deltas->n)
+        return;
+    Writes *sorted = allocate(deltas->n, sizeof *sorted);
     for (size_t i = 0; i < deltas->n; i++)
-        if (read_writes(deltas->name[i], &other) && (is_delta ? replaces(other, own) : other.base))
-            return true;
-    return false;
+        read_writes(deltas->name[i], &sorted[i]);
+    qsort(sorted, deltas->n, sizeof *sorted, by_writes);
+    if (sorted[0].base)
+        add_older_than_base(compacted, entries, sorted[0]);
+    const Writes *farthest = sorted;
+    for (const Writes *delta = sorted; delta < sorted + deltas->n; delta++) {
+        if (replaces(*farthest, *delta))
+            names_add_new(compacted, str(delta->name));
+        if (farthest->base || delta->deletes != farthest->deletes || delta->last > farthest->last)
+            farthest = delta;
+    }
+    free(sorted);
 }

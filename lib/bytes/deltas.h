@@ -7,5 +7,5 @@
 
 bool is_delta_name(const char *name); /* of any of the three kinds */
 
-/* Whether one of a folder's deltas has replaced this entry of it. */
-bool is_compacted(const char *name, const Names *deltas);
+/* Adds those entries of a folder that one of its deltas has replaced. */
+void find_compacted(Names *compacted, const Names *entries, const Names *deltas);

@@ -1,26 +1,30 @@
 #include "bytes/guard.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/array.h"
+#include "bytes/buf.h"
 #include "bytes/listing.h"
 
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileId;
-
-static ARRAY(FileId) guarded;
+static Names guarded; /* by identity */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The same under each of a file's paths. The caller owns it. */
+static char *identity(const struct stat *status)
+{
+    return format("%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+}
 
 void guard_file(const struct stat *status)
 {
     if (!S_ISREG(status->st_mode))
         return;
+    char *file = identity(status);
     pthread_mutex_lock(&lock);
-    *ARRAY_PUSH(&guarded) = (FileId){status->st_dev, status->st_ino};
+    names_add_new(&guarded, str(file));
     pthread_mutex_unlock(&lock);
+    free(file);
 }
 
 static bool look_up(const char *path, int standard, struct stat *status)
@@ -44,11 +48,11 @@ void refuse_overwrite(const char *path)
     struct stat status;
     if (!look_up(path, STDOUT_FILENO, &status))
         return;
-    bool is_input = false;
+    char *file = identity(&status);
     pthread_mutex_lock(&lock);
-    ARRAY_EACH (file, &guarded)
-        is_input |= file->device == status.st_dev && file->inode == status.st_ino;
+    bool is_input = names_find(&guarded, str(file)) != NOT_FOUND;
     pthread_mutex_unlock(&lock);
+    free(file);
     if (is_input)
         die_usage("%s is an input, and would be overwritten",
                   strcmp(path, "-") == 0 ? "the file on standard output" : path);

@@ -129,12 +129,13 @@ static bool has_control_file(const char *path)
 }
 
 /* Whether an entry of a folder is left unread. If the user should hear of it, *reason says why. */
-static bool is_skipped(const char *path, const char *name, const Names *deltas, const char **reason)
+static bool is_skipped(const char *path, const char *name, const Names *compacted,
+                       const char **reason)
 {
     size_t kind = kind_of(name);
     if (kind != NOT_FOUND)
         *reason = NOT_DATA[kind].reason;
-    else if (is_compacted(name, deltas))
+    else if (names_find(compacted, str(name)) != NOT_FOUND)
         *reason = "replaced by Hive's compactor";
     else if (has_control_file(path))
         *reason = UNFINISHED;
@@ -146,16 +147,17 @@ static bool is_skipped(const char *path, const char *name, const Names *deltas, 
 /* Skipped files are named from `root` on, which is the length of the operand. */
 static void add_below(Listing *listing, const char *path, size_t root)
 {
-    Names names = {0}, deltas = {0}, read = {0};
+    Names names = {0}, deltas = {0}, compacted = {0}, read = {0};
     if (strcmp(path, "-") == 0 || !list_folder(&names, path)) {
         names_add(&listing->files, str(path));
         return;
     }
     find_deltas(&deltas, path, &names);
+    find_compacted(&compacted, &names, &deltas);
     for (size_t i = 0; i < names.n; i++) {
         const char *name = names.name[i], *reason = NULL;
         char *below = path_below(path, name);
-        if (!is_skipped(below, name, &deltas, &reason)) {
+        if (!is_skipped(below, name, &compacted, &reason)) {
             if (!listing->fault && str_starts(str(name), STR("delete_delta_")) && deltas.n)
                 listing->fault = format("%s: rows that a transactional Hive table has deleted "
                                         "would be read: copy it with CREATE EXTERNAL TABLE and "
@@ -171,6 +173,7 @@ static void add_below(Listing *listing, const char *path, size_t root)
     }
     find_twins(listing, path, &read);
     names_free(&read);
+    names_free(&compacted);
     names_free(&deltas);
     names_free(&names);
 }

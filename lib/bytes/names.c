@@ -1,14 +1,75 @@
 #include "bytes/names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "bytes/buf.h"
+
+enum { FEW = 16 };
+
+static int fold(char c)
+{
+    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+}
+
+static bool is_alike(Str a, Str b)
+{
+    for (size_t i = 0; a.n == b.n && i < a.n; i++)
+        if (fold(a.s[i]) != fold(b.s[i]))
+            return false;
+    return a.n == b.n;
+}
+
+/* The slot of the first name that matches, or else the empty one where it belongs. Names that are
+ * alike have one hash, so that one index serves both kinds of search. */
+static uint32_t *probe(const Names *names, Str name, bool (*matches)(Str, Str))
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < name.n; i++)
+        hash = (hash + (uint64_t)fold(name.s[i])) * 0x9e3779b97f4a7c15;
+    for (size_t i = hash >> 32;; i++) {
+        uint32_t *slot = &names->slots[i & names->mask];
+        if (!*slot || matches(str(names->name[*slot - 1]), name))
+            return slot;
+    }
+}
+
+static void index_name(Names *names, size_t place)
+{
+    uint32_t *slot = probe(names, str(names->name[place]), str_equal);
+    if (!*slot)
+        *slot = (uint32_t)place + 1;
+}
+
+void names_reindex(Names *names)
+{
+    if (names->n <= FEW && !names->slots)
+        return;
+    while (names->mask < 2 * names->n)
+        names->mask = 2 * names->mask + 1;
+    free(names->slots);
+    names->slots = allocate(names->mask + 1, sizeof *names->slots);
+    for (size_t i = 0; i < names->n; i++)
+        index_name(names, i);
+}
 
 void names_add(Names *names, Str name)
 {
     if ((names->n & (names->n - 1)) == 0)
         names->name = reallocate(names->name, 2 * names->n, sizeof *names->name);
     names->name[names->n++] = str_copy(name);
+    if (names->mask < 2 * names->n)
+        names_reindex(names);
+    else
+        index_name(names, names->n - 1);
+}
+
+bool names_add_new(Names *names, Str name)
+{
+    bool is_new = names_find(names, name) == NOT_FOUND;
+    if (is_new)
+        names_add(names, name);
+    return is_new;
 }
 
 void names_split(Names *names, const char *list, char separator)
@@ -17,12 +78,26 @@ void names_split(Names *names, const char *list, char separator)
         names_add(names, name);
 }
 
-size_t names_find(const Names *names, Str name)
+static size_t find(const Names *names, Str name, bool (*matches)(Str, Str))
 {
+    if (names->slots) {
+        uint32_t slot = *probe(names, name, matches);
+        return slot ? slot - 1 : NOT_FOUND;
+    }
     for (size_t i = 0; i < names->n; i++)
-        if (str_equal(str(names->name[i]), name))
+        if (matches(str(names->name[i]), name))
             return i;
     return NOT_FOUND;
+}
+
+size_t names_find(const Names *names, Str name)
+{
+    return find(names, name, str_equal);
+}
+
+size_t names_find_alike(const Names *names, Str name)
+{
+    return find(names, name, is_alike);
 }
 
 const char *names_repeat(const Names *names)
@@ -52,6 +127,7 @@ void names_sort(Names *names)
 {
     if (names->n)
         qsort(names->name, names->n, sizeof *names->name, compare_names);
+    names_reindex(names);
 }
 
 bool names_equal(const Names *a, const Names *b)
@@ -67,5 +143,6 @@ void names_free(Names *names)
     for (size_t i = 0; i < names->n; i++)
         free(names->name[i]);
     free(names->name);
+    free(names->slots);
     *names = (Names){0};
 }

@@ -210,12 +210,26 @@ static void read_geometry(Reading *reading, JsonValue geometry)
         refuse(reading, format("not GeoJSON: it has no type \"%.*s\"", SHOW(type)));
 }
 
-static void add_as_field(Names *names, const JsonValue *value)
+/* The caller owns it. */
+static char *as_field(const JsonValue *value)
 {
     Buf field = {0};
     json_put_field(&field, value);
-    names_add(names, (Str){field.s, field.n - 1});
+    char *copy = str_copy((Str){field.s, field.n - 1});
     buf_free(&field);
+    return copy;
+}
+
+/* Of a repeated key the last counts, as everywhere in lib/json. */
+static void set_property(Feature *feature, const JsonMember *member)
+{
+    char *key = as_field(&member->key);
+    if (names_add_new(&feature->keys, str(key)))
+        *ARRAY_PUSH(&feature->fields) = NULL;
+    char **field = &feature->fields.item[names_find(&feature->keys, str(key))];
+    free(*field);
+    *field = as_field(&member->value);
+    free(key);
 }
 
 static void add_feature(Reading *reading, JsonValue properties)
@@ -225,15 +239,11 @@ static void add_feature(Reading *reading, JsonValue properties)
     JsonMembers members = {0};
     if (properties.kind == JSON_OBJECT)
         json_list_members(&reading->parser, &properties, &members);
-    ARRAY_EACH (member, &members) {
-        if (member->depth == 0) {
-            add_as_field(&feature.keys, &member->key);
-            add_as_field(&feature.fields, &member->value);
-        }
-    }
+    ARRAY_EACH (member, &members)
+        if (member->depth == 0)
+            set_property(&feature, member);
     for (size_t i = 0; i < feature.keys.n; i++)
-        if (names_find(keys, str(feature.keys.name[i])) == NOT_FOUND)
-            names_add(keys, str(feature.keys.name[i]));
+        names_add_new(keys, str(feature.keys.name[i]));
     *ARRAY_PUSH(&reading->areas->features) = feature;
     ARRAY_FREE(&members);
 }
@@ -301,11 +311,8 @@ void geojson_read(Areas *areas, const char *path)
     buf_free(&file);
 }
 
-/* Of a repeated key the last counts, as everywhere in lib/json. */
 Str feature_field(const Feature *feature, const char *key)
 {
-    for (size_t i = feature->keys.n; i > 0; i--)
-        if (strcmp(feature->keys.name[i - 1], key) == 0)
-            return str(feature->fields.name[i - 1]);
-    return NULL_FIELD;
+    size_t place = names_find(&feature->keys, str(key));
+    return place == NOT_FOUND ? NULL_FIELD : str(feature->fields.item[place]);
 }

@@ -10,8 +10,8 @@
 #include "bytes/names.h"
 
 typedef struct {
-    Names keys;   /* of its properties */
-    Names fields; /* their values; a number is spelt as in the file */
+    Names keys;           /* of its properties, each once */
+    ARRAY(char *) fields; /* their values; a number is spelt as in the file */
 } Feature;
 
 typedef struct {

@@ -10,11 +10,6 @@ static bool is_quoted(Str cell)
     return cell.n >= 2 && cell.s[0] == '"' && cell.s[cell.n - 1] == '"';
 }
 
-static int fold(char c)
-{
-    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
-}
-
 static bool is_name_part(char c)
 {
     return isalnum((unsigned char)c) || c == '_' || c == ':';
@@ -34,16 +29,7 @@ static Str bare_name(Str cell)
 
 size_t header_column(const Names *columns, Str cell)
 {
-    cell = bare_name(cell);
-    for (size_t i = 0; i < columns->n; i++) {
-        const char *name = columns->name[i];
-        size_t n = 0;
-        while (n < cell.n && name[n] && fold(name[n]) == fold(cell.s[n]))
-            n++;
-        if (n == cell.n && !name[n])
-            return i;
-    }
-    return NOT_FOUND;
+    return names_find_alike(columns, bare_name(cell));
 }
 
 size_t header_any_column(const Names *columns, Str cell)

@@ -25,6 +25,7 @@ void layout_name_blanks(Layout *layout)
             layout->header.name[i] = format("_c%zu", i);
         }
     }
+    names_reindex(&layout->header);
 }
 
 static bool next_partition(Str *path, Str *key, Str *value)
@@ -53,8 +54,7 @@ void add_partition_keys(Names *columns, const char *path)
 {
     for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);) {
         char *name = folder_field(path, key);
-        if (names_find(columns, str(name)) == NOT_FOUND)
-            names_add(columns, str(name));
+        names_add_new(columns, str(name));
         free(name);
     }
 }

@@ -48,8 +48,7 @@ static void learn_columns(Reader *reader)
             die("%s:%ju: column %s is named twice", input->path, (uintmax_t)input->opening.skipped,
                 names_repeat(header));
         for (size_t k = 0; k < header->n; k++)
-            if (names_find(&reader->columns, str(header->name[k])) == NOT_FOUND)
-                names_add(&reader->columns, str(header->name[k]));
+            names_add_new(&reader->columns, str(header->name[k]));
         if (i > 0 && is_file(input->path)) { /* there may be too many to keep open */
             input_reset(input);
             layout_free(&input->layout, 0);
@@ -76,7 +75,7 @@ Reader *reader_open(const Names *operands, const Dialect *dialect)
 
     static char *line[] = {(char *)"line"};
     if (dialect->format == FORMAT_LINES)
-        reader->dialect.columns = (Names){line, 1};
+        reader->dialect.columns = (Names){.name = line, .n = 1};
     for (size_t i = 0; i < reader->dialect.columns.n; i++)
         names_add(&reader->columns, str(reader->dialect.columns.name[i]));
     if (!reader->columns.n)

@@ -120,7 +120,8 @@ void tally_skipped(Tally *tally, const Names *skipped)
     enum { MOST_NAMED = 10 };
     if (skipped->n == 0)
         return;
-    char *named = names_join(&(Names){skipped->name, LESSER(skipped->n, MOST_NAMED)}, ", ");
+    char *named =
+        names_join(&(Names){.name = skipped->name, .n = LESSER(skipped->n, MOST_NAMED)}, ", ");
     char *what =
         format("files skipped, %s %s", skipped->n > MOST_NAMED ? "such as" : "namely", named);
     tally_warn(tally, what, skipped->n);

@@ -121,4 +121,5 @@ void keys_sort(Names *keys)
             keys->name[kept++] = keys->name[i];
     }
     keys->n = kept;
+    names_reindex(keys);
 }

@@ -263,11 +263,9 @@ static void warn_of_stray(const Partition *parent, const char *name)
          *example = key_to_place(&parent->table->schema.partition,
                                  *parent->key ? STR("2018-05-03/09") : STR("2018-05-03"));
     const char *last = strrchr(example, '/');
-    if (names_find(&warned, str(path)) == NOT_FOUND) {
-        names_add(&warned, str(path));
+    if (names_add_new(&warned, str(path)))
         warning("%s is not read: it is no partition of the form %s", path,
                 last ? last + 1 : example);
-    }
     free(example);
     free(path);
 }
@@ -276,9 +274,8 @@ static void warn_of_stray(const Partition *parent, const char *name)
 static void warn_of_skipped(const Partition *raw)
 {
     static Names warned;
-    if (!exists(raw->folder) || names_find(&warned, str(raw->folder)) != NOT_FOUND)
+    if (!exists(raw->folder) || !names_add_new(&warned, str(raw->folder)))
         return;
-    names_add(&warned, str(raw->folder));
     Names none = {0};
     list_data_files_aloud(&none, raw->folder);
     names_free(&none);

@@ -147,9 +147,8 @@ static void add_code(Reading *reading, const char *path, const char *folder, con
 static void add_file(Reading *reading, const char *path)
 {
     Script *script = reading->script;
-    if (names_find(&script->files, str(path)) != NOT_FOUND)
+    if (!names_add_new(&script->files, str(path)))
         return;
-    names_add(&script->files, str(path));
 
     const char *slash = strrchr(path, '/');
     char *folder = slash ? str_copy((Str){path, (size_t)(slash - path)}) : format(".");

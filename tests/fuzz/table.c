@@ -47,7 +47,7 @@ static Dialect choose_dialect(unsigned choice)
     dialect.delimiter = choice & 8 ? ';' : 0;
     dialect.optional = choice & 16 ? optional : NULL;
     if (choice & 48 || dialect.format == FORMAT_HIVE)
-        dialect.columns = (Names){columns, COUNT(columns)};
+        dialect.columns = (Names){.name = columns, .n = COUNT(columns)};
     return dialect;
 }
 
@@ -61,7 +61,8 @@ static bool read_in_blocks(Reading *reading, Dialect dialect, char *path, size_t
     snprintf(setting, sizeof setting, "%zu", block_size);
     setenv("PIPEHOUSE_BLOCK", setting, 1);
     reading->rows.n = 0;
-    reading->command = (Command){.operands = {&path, 1}, dialect, .threads = 1, .tally = tally};
+    reading->command =
+        (Command){.operands = {.name = &path, .n = 1}, dialect, .threads = 1, .tally = tally};
 
     int first_free = spool_open();
     close(first_free);
