@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What other programs put in a file: words for NULL, spellings of an id, lines that are no rows, headers and dialects.
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 
@@ -46,7 +47,7 @@ sales() {
 @test "an id is one id, whatever was put around it" {
     for id in 011 20210601220014000000; do
         for spelling in '%s' '="%s"' "'%s" '`%s' '"%s"' "'%s'" ' %s ' '\\t%s' '%s\\t' '%s.00' '%s.0000000000' '\u00a0%s' \
-            '\u202d%s\u202c' '%s\u200b' '\ufeff%s' '"=""%s"""' "b'%s'" "u'%s'" '‘%s' '“%s”'; do
+            '\u202d%s\u202c' '%s\u200b' '\ufeff%s' '"=""%s"""' "b'%s'" "u'%s'" '\u2018%s' '\u201c%s\u201d'; do
             checked 'n\nid id' "1\t${spelling/\%s/$id}\n"
             expect 0 "1\t$id\n"
         done
@@ -109,7 +110,7 @@ sales() {
 }
 
 @test "a second header with other columns ends the reading" {
-    for separator in , '\t'; do
+    for separator in ',' '\t'; do
         saved='shop,paid,note\ntea,1,a\nnote,shop,paid\nb,silk,2\n'
         sales "${saved//,/$separator}" --rejects bad
         expect 1 'tea\t1\ta\n' '-:3: a second header, with other columns'

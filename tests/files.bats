@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Files as other programs really write them: which are read, how they are packed and encoded, and that none is overwritten.
+# shellcheck disable=SC2154 # bats sets $stderr
 load suite
 load warehouse
 
@@ -98,14 +99,15 @@ load warehouse
         done
         echo 'more text' >>padded
         run -1 tsv-union padded
-        seq 1000 | $packer | head -c -4 >cut
-        run -1 tsv-union cut
+        seq 1000 | $packer | head -c -4 >short
+        run -1 tsv-union short
         [[ $output == *"$packer data is cut short"* ]]
     done
 }
 
 @test "zstd is read from a pipe, after a frame to skip, and as CSV by its name" {
     seq 200000 >numbers
+    # shellcheck disable=SC2094 # the pipeline only reads it
     zstd <numbers | tsv-union | cmp - numbers
     { printf '\x50\x2a\x4d\x18\4\0\0\0skip' && printf 'a,b\n1,2\n' | zstd; } >t.csv.zst
     given '' tsv-union t.csv.zst

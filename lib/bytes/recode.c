@@ -48,14 +48,13 @@ void recode_open(Recoder *recoder, const char *encoding)
 
 static void restore_backslashes(Buf *utf8, size_t start, Str sign)
 {
-    Str rest = str_after(buf_str(utf8), start);
-    char *to = utf8->s + start;
-    while (rest.n) {
-        bool found = str_starts(rest, sign);
-        *to++ = found ? '\\' : rest.s[0];
-        rest = str_after(rest, found ? sign.n : 1);
+    size_t to = start;
+    for (size_t from = start, step; from < utf8->n; from += step) {
+        bool found = str_starts((Str){utf8->s + from, utf8->n - from}, sign);
+        utf8->s[to++] = found ? '\\' : utf8->s[from];
+        step = found ? sign.n : 1;
     }
-    utf8->n = (size_t)(to - utf8->s);
+    utf8->n = to;
 }
 
 /* Some converters hold a letter back, in case an accent follows. */
@@ -99,7 +98,7 @@ void recode(Recoder *recoder, Str bytes, bool last, Buf *utf8)
     }
     if (last)
         flush(recoder, utf8);
-    if (recoder->backslash.n && utf8->n > start)
+    if (recoder->backslash.n)
         restore_backslashes(utf8, start, recoder->backslash);
     memmove(recoder->pending.s, in, left);
     recoder->pending.n = left;

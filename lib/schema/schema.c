@@ -159,7 +159,9 @@ static void read_lines(Schema *schema, Place place)
     Buf text = {0};
     if (!read_file(&text, place.path))
         die_errno("%s", place.path);
-    Str rest = str_after(buf_str(&text), str_starts(buf_str(&text), STR("\ufeff")) ? 3 : 0);
+    Str rest = {text.s, text.n};
+    if (str_starts(rest, STR("\ufeff")))
+        rest = str_after(rest, 3);
     for (Str line; place.line++, str_cut(&rest, '\n', &line);) {
         if (str_has(line, '\0') || !utf8_valid(line))
             refuse(&place, "not UTF-8 text", STR(""));
