@@ -22,7 +22,7 @@ setup_file() {
     echo $! >master.pid
     CLUSTER=$(await 'Starting Spark master at \Kspark://\S+' master.log)
     # Executors have neither our commands nor pyspark's Python on their PATH.
-    PATH=$(dirname "$(realpath "$(command -v java)")"):/usr/bin:/bin TMPDIR=$PWD/scratch BASH_ENV=$BATS_TEST_DIRNAME/ambush.bash \
+    PATH=$BATS_TEST_DIRNAME/ambush:$(dirname "$(realpath "$(command -v java)")"):/usr/bin:/bin TMPDIR=$PWD/scratch \
         AMBUSH=$PWD "${daemon[@]}" org.apache.spark.deploy.worker.Worker "${address[@]}" --cores 2 --memory 2g \
         --work-dir "$PWD/work" "$CLUSTER" >worker.log 2>&1 3>&- &
     echo $! >worker.pid
