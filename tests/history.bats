@@ -164,7 +164,7 @@ three_days() {
     snapshot w >before
     build prune DAY=2021-06-05 DRY_RUN=1
     snapshot w | diff before -
-    expect 0 'would delete ods_payment_info/dt=2021-06-01\nkept ods_web_log/day=2021-06-01/hour=09: dwd_web_log/day=2021-06-01/hour=09 is not built and up to date\n'
+    expect 0 'would delete ods_payment_info/dt=2021-06-01\nkept ods_web_log/day=2021-06-01/hour=09: nothing has been built from it\n'
 
     build prune DAY=2021-07-01
     [[ $output == *'kept dwm_known_mid/dt=2021-06-03: the next build needs it'* ]]
@@ -174,6 +174,16 @@ three_days() {
     build mall DAY=2021-06-04
     holds ads_pay_user_ratio/dt=2021-06-04 '4\t0\t\\N\n'
     pipehouse verify WAREHOUSE=w
+}
+
+@test "prune waits for a subject that is behind, but not for one that was never built" {
+    three_days
+    build mall DAY=2021-06-03
+    build prune DAY=2021-06-04 KEEP_RAW_DAYS=1 DRY_RUN=1
+    expect 0 'would delete ods_payment_info/dt=2021-06-01\nwould delete ods_payment_info/dt=2021-06-02\n'
+    build growth DAY=2021-06-01
+    build prune DAY=2021-06-04 KEEP_RAW_DAYS=1
+    [[ $output == 'deleted ods_payment_info/dt=2021-06-01'$'\n''kept ods_payment_info/dt=2021-06-02: ads_'* ]]
 }
 
 @test "prune keeps the raw data of a damaged day, and follows no link" {

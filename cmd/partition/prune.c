@@ -69,6 +69,21 @@ static void note_needs(const Job *job)
         keep_raw_below(job, job);
 }
 
+/* Those of which something has been built. The others are not in use here, and need nothing. */
+static Names subjects_in_use(void)
+{
+    Names subjects = {0};
+    ARRAY_EACH (table, all_tables()) {
+        Names keys = {0};
+        if (!(*table)->raw)
+            list_keys(&keys, partition_of(*table, STR("")));
+        if (keys.n)
+            names_add(&subjects, str((*table)->subject));
+        names_free(&keys);
+    }
+    return subjects;
+}
+
 static bool lies_behind_link(const Partition *partition)
 {
     const char *root = setting(partition->table->raw ? "ODS" : "WAREHOUSE");
@@ -149,8 +164,11 @@ void prune(void)
     ARRAY_EACH (job, jobs)
         check_what_stays(*job);
     judge_jobs(jobs);
+    Names in_use = subjects_in_use();
     ARRAY_EACH (job, jobs)
-        note_needs(*job);
+        if (names_find(&in_use, str(job_partition(*job)->table->subject)) != NOT_FOUND)
+            note_needs(*job);
+    names_free(&in_use);
     ARRAY_EACH (table, all_tables())
         prune_table(*table);
 }
