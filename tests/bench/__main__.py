@@ -13,14 +13,14 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from . import bulletin, commands, conditions, day, expressions, feeds, figures, measure, shapes, subjects, verbs
+from . import bulletin, commands, conditions, day, expressions, feeds, figures, h2o, measure, shapes, subjects, verbs
 
 PARTS = {
     part.__name__: part
     for part in [
         *(subjects.tour, subjects.mall, subjects.web),
         *(commands.groupcount, commands.join, commands.jsonflat, expressions.expressions),
-        *(verbs.sort, verbs.window, verbs.median, verbs.growth),
+        *(verbs.sort, verbs.window, verbs.median, verbs.growth, h2o.h2o),
         *(feeds.zonefind, feeds.stations),
         *(conditions.cores, conditions.lzop, shapes.shapes, conditions.large, conditions.trips, conditions.idle),
         bulletin.bulletin,
