@@ -22,8 +22,8 @@ PARTS = {
         *(commands.groupcount, commands.join, commands.jsonflat, expressions.expressions),
         *(verbs.sort, verbs.window, verbs.median, verbs.growth, h2o.h2o),
         *(feeds.zonefind, feeds.stations),
-        *(conditions.cores, conditions.lzop, shapes.shapes, conditions.large, conditions.trips, conditions.idle),
-        bulletin.bulletin,
+        *(conditions.cores, conditions.lzop, conditions.compressed, shapes.shapes, conditions.large),
+        *(conditions.trips, conditions.idle, bulletin.bulletin),
     ]
 }
 
@@ -43,7 +43,7 @@ def setting(folder):
     return (
         f"{processor}, {len(os.sched_getaffinity(0))} CPUs, {gib:.0f} GiB, {files}, Linux {os.uname().release}\n"
         f"Polars {version('polars')}, {', '.join(versions)}\n"
-        f"Scale {day.SCALE:g}, the best of {measure.RUNS}"
+        f"Scale {day.SCALE:g}, the median of {measure.RUNS}"
     )
 
 

@@ -2,7 +2,7 @@
 
 from . import day, figures
 from .conditions import build_month
-from .measure import RUNS, run
+from .measure import RUNS, median, run
 
 
 def bulletin():
@@ -11,5 +11,5 @@ def bulletin():
     build = f"pipehouse trips WAREHOUSE=. DAY={day.DAY} FORCE=1 && pipehouse bureau WAREHOUSE=. DAY={day.DAY}"
     write = f"pipehouse bulletin WAREHOUSE=. FROM={first} TO={day.DAY} OUT=bulletin.xlsx"
     turns = [[run("the workbook", write), run("one day's trips", build)] for _ in range(RUNS)]
-    ours, usual = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    ours, usual = map(median, zip(*turns, strict=True))
     yield figures.slowdown(f"bulletin of 31 days, {rows:,} rows each", ours, usual, at_most=1)

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from . import day, figures
-from .measure import RUNS, race, run
+from .measure import RUNS, median, race, run
 
 
 def tour(name, settings="ODS=ods", launcher=""):
@@ -25,7 +25,7 @@ def cores():
     day.generate("tour")
     two = tour("two cores", launcher=f"taskset -c {cpus[0]},{cpus[1]}")
     two, one = race([two, tour("one core", launcher=f"taskset -c {cpus[0]}")])
-    yield figures.speed("tour on two cores", two, [one], at_least=1.6)
+    yield figures.speed("tour on two cores", two, [one], at_least=1.8)
 
 
 def lzop():
@@ -34,6 +34,13 @@ def lzop():
     subprocess.run(["lzop", "--delete", *day.raw_files("packed")], check=True)
     plain, packed = race([tour("plain text"), tour("lzop", "ODS=packed")])
     yield figures.slowdown("tour from lzop", packed, plain, at_most=1.7)
+
+
+def compressed():
+    """DuckDB cannot read lzop, so the rows are not compared here."""
+    day.generate("tour")
+    plain, packed = race([tour("plain text"), tour("COMPRESS=lzo", "ODS=ods COMPRESS=lzo")._replace(rows=None)])
+    yield figures.slowdown("tour with COMPRESS=lzo", packed, plain)
 
 
 def large():
@@ -45,7 +52,7 @@ def large():
     free, bounded = race([tour(f"{many:,} rows"), tour("MEMORY=512M", "ODS=ods MEMORY=512M")], runs=1)
     ours, theirs = free.cpu / many * 1e9, usual.cpu / few * 1e9
     yield figures.Figure(
-        f"{work}: CPU a row", f"{ours:.0f} ns", f"{theirs:.0f} ns, {usual.name}", ours / theirs, at_most=1.3
+        f"{work}: CPU a row", f"{ours:.0f} ns", f"{theirs:.0f} ns, {usual.name}", ours / theirs, at_most=1.2
     )
     yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
 
@@ -68,7 +75,7 @@ def trips():
     turns = [
         [run(s, f"pipehouse {s} WAREHOUSE=. DAY={day.DAY} FORCE=1") for s in ["trips", "tour"]] for _ in range(RUNS)
     ]
-    ours, usual = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    ours, usual = map(median, zip(*turns, strict=True))
     work = f"trips after 30 days, {rows:,} rows"
     yield figures.slowdown(work, ours, usual, at_most=2.5)
     bounded = run("MEMORY=512M", f"pipehouse trips WAREHOUSE=. DAY={day.DAY} FORCE=1 MEMORY=512M")
@@ -90,7 +97,7 @@ def idle():
         return {file: file.stat().st_ctime_ns for file in Path().glob("???/**/_manifest")}
 
     before = stored()
-    seconds = min(run("nothing to do", f"pipehouse daily WAREHOUSE=. DAY={day.DAY}").seconds for _ in range(RUNS))
+    seconds = median(run("nothing to do", f"pipehouse daily WAREHOUSE=. DAY={day.DAY}") for _ in range(RUNS)).seconds
     if stored() != before:
         sys.exit("bench: a run with nothing to do has built something")
     yield figures.Figure(f"nothing to do, after {days} days: time", f"{seconds:.2f} s", "1 s", seconds, at_most=1)

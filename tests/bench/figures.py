@@ -12,9 +12,14 @@ class Figure(NamedTuple):
     at_most: float | None = None
 
     def cells(self):
-        met = self.ratio >= self.at_least if self.at_least else self.ratio <= self.at_most
-        bar = f">= {self.at_least}" if self.at_least else f"<= {self.at_most}"
-        return [self.work, self.ours, self.against, f"{self.ratio:.2f}", bar, "met" if met else "MISSED"]
+        return [self.work, self.ours, self.against, f"{self.ratio:.2f}", *self.bar()]
+
+    def bar(self):
+        if self.at_least:
+            return f">= {self.at_least}", "met" if self.ratio >= self.at_least else "MISSED"
+        if self.at_most:
+            return f"<= {self.at_most}", "met" if self.ratio <= self.at_most else "MISSED"
+        return "", ""
 
 
 def speed(work, ours, others, at_least):
@@ -24,7 +29,7 @@ def speed(work, ours, others, at_least):
     return Figure(f"{work}: speed", f"{ours.seconds:.2f} s", against, best.seconds / ours.seconds, at_least=at_least)
 
 
-def slowdown(work, ours, usual, at_most):
+def slowdown(work, ours, usual, at_most=None):
     against = f"{usual.seconds:.2f} s, {usual.name}"
     return Figure(f"{work}: time", f"{ours.seconds:.2f} s", against, ours.seconds / usual.seconds, at_most=at_most)
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import statistics
 import subprocess
 import sys
 import threading
@@ -16,13 +17,13 @@ from reference import sql
 
 RUNS = int(os.environ.get("RUNS") or 3)
 SAMPLE_SECONDS = 0.02
-OUTRUN = 1.2  # a peer that takes this many times as long as another is not run again
+OUTRUN = 1.5  # a peer that takes this many times as long as another is not run again
 
 
 class Entrant(NamedTuple):
     name: str
     command: str
-    rows: Callable[[], dict]  # the fingerprints of what it has written, by table
+    rows: Callable[[], dict] | None  # the fingerprints of what it has written, by table
     peer: bool = False
 
 
@@ -78,8 +79,14 @@ def run(name, command, synced=False):
     return cost
 
 
+def median(costs):
+    """The median times and the greatest memory of several runs."""
+    names, seconds, cpu, mib = zip(*costs, strict=True)
+    return Cost(names[0], statistics.median(seconds), statistics.median(cpu), max(mib))
+
+
 def race(entrants, synced=True, runs=RUNS):
-    """Each entrant's least times and greatest memory. They take turns, and must give the rows of the first."""
+    """Each entrant's median cost. They take turns, and must give the rows of the first, if they give any."""
     costs = {entrant: [] for entrant in entrants}
     wanted = None
     for turn in range(runs):
@@ -87,7 +94,7 @@ def race(entrants, synced=True, runs=RUNS):
             shutil.rmtree("out", ignore_errors=True)
             os.mkdir("out")
             costs[entrant].append(run(entrant.name, entrant.command, synced))
-            if turn == 0:
+            if turn == 0 and entrant.rows:
                 got = entrant.rows()
                 wanted = wanted or got
                 if wrong := {table: (got[table], wanted[table]) for table in wanted if got[table] != wanted[table]}:
@@ -95,5 +102,4 @@ def race(entrants, synced=True, runs=RUNS):
         best = min((costs[e][0].seconds for e in entrants if e.peer), default=0)
         entrants = [e for e in entrants if not e.peer or costs[e][0].seconds <= OUTRUN * best]
     shutil.rmtree("out")
-    columns = (zip(*results, strict=True) for results in costs.values())
-    return [Cost(names[0], min(seconds), min(cpu), max(mib)) for names, seconds, cpu, mib in columns]
+    return [median(results) for results in costs.values()]

@@ -5,7 +5,7 @@ import subprocess
 from datetime import date, timedelta
 from pathlib import Path
 
-from . import day, figures
+from . import day, figures, measure
 from .commands import duckdb, lines, make_tables, read_tsv
 from .measure import RUNS, Entrant, fingerprint, race, run
 
@@ -75,5 +75,5 @@ def growth():
         costs.append([build("mall", last), build("growth", last)])
         for partition in Path("out").glob(f"*/*/dt={last}"):
             shutil.rmtree(partition)
-    mall, ours = (min(runs, key=lambda cost: cost.seconds) for runs in zip(*costs, strict=True))
+    mall, ours = map(measure.median, zip(*costs, strict=True))
     yield figures.slowdown(f"growth, {rows:,} rows a day", ours, mall, at_most=0.25)
