@@ -66,7 +66,7 @@ def make_table():
 
 
 def answer(keys):
-    """The peers' doubles are not exact, so numbers are cut to six decimals, at a point that no simple fraction is near."""
+    """Doubles are not exact, so numbers are cut to six decimals, at a point that no simple fraction is near."""
     with open("out/rows", encoding="utf-8") as file:
         columns = {f"c{i}": "TEXT" if i < keys else "DOUBLE" for i in range(file.readline().count("\t") + 1)}
     values = [name if kind == "TEXT" else f"floor({name} * 1e6 + 1 / pi())" for name, kind in columns.items()]
