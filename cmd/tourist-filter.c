@@ -4,6 +4,7 @@
 #include "groups/shuffle.h"
 #include "place/county.h"
 #include "place/grid.h"
+#include "rows/folders.h"
 #include "values/decimal.h"
 
 typedef struct {

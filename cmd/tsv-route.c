@@ -3,6 +3,7 @@
 
 #include "bytes/file.h"
 #include "groups/table.h"
+#include "rows/folders.h"
 #include "rows/loop.h"
 
 enum { WORTH_AN_OPEN = 256 << 10, MOST_WAITING = 256 << 20 };

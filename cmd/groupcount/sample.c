@@ -2,7 +2,7 @@
 
 #include "key.h"
 #include "values/sortable.h"
-#include "values/wide.h"
+#include "wide.h"
 
 /* After its front, an extra has its kind, its contents, and a serial number that keeps the shuffle
  * from folding it into another. */

@@ -1,6 +1,6 @@
 #include "sum.h"
 
-#include "values/wide.h"
+#include "wide.h"
 
 static void widen_sum(Sum *sum, int scale)
 {

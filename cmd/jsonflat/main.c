@@ -4,6 +4,7 @@
 #include "flatten.h"
 #include "groups/table.h"
 #include "leaves.h"
+#include "rows/folders.h"
 
 typedef struct {
     Request request;

@@ -35,6 +35,12 @@ bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool read_file(Buf *text, const char *path)
 {
     enum { STEP = 16 << 10 };
@@ -94,6 +100,13 @@ void make_parents(const char *path)
             die_errno("cannot create %s", folder);
     }
     free(folder);
+}
+
+void move_file(const char *from, const char *to)
+{
+    make_parents(to);
+    if (rename(from, to))
+        die_errno("cannot move %s to %s", from, to);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

@@ -1,7 +1,7 @@
 /* Files and folders. Failure ends the process with a message that names the path. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "bytes/buf.h"
 #include "bytes/listing.h"
@@ -9,6 +9,13 @@
 /* Adds the names in a folder, sorted. False if there is no such folder. */
 bool list_folder(Names *names, const char *folder);
 bool is_folder(const char *path);
+bool is_regular_file(const char *path);
+
+/* With its inode and size, this tells that a file is still as it was left. */
+static inline uint64_t modified_at(const struct stat *status)
+{
+    return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
+}
 
 /* Appends a whole file. False if there is no such file. */
 bool read_file(Buf *text, const char *path);
@@ -17,7 +24,8 @@ int create_file(const char *path);
 void write_all(int fd, Str bytes, const char *name);
 void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
-void make_parents(const char *path); /* the folders that lead to path */
+void make_parents(const char *path);              /* the folders that lead to path */
+void move_file(const char *from, const char *to); /* makes those folders first */
 void remove_tree(const char *path);
 
 const char *spool_folder(void); /* TMPDIR, or else /tmp */

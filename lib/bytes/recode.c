@@ -68,11 +68,10 @@ static void flush(Recoder *recoder, Buf *utf8)
 
 void recode(Recoder *recoder, Str bytes, bool last, Buf *utf8)
 {
-    const Str mark = STR("\ufeff");
     buf_put(&recoder->pending, bytes);
-    if (!recoder->begun && recoder->pending.n < mark.n && !last)
+    if (!recoder->begun && recoder->pending.n < BYTE_ORDER_MARK.n && !last)
         return;
-    if (!recoder->begun && str_starts(buf_str(&recoder->pending), mark)) {
+    if (!recoder->begun && str_starts(buf_str(&recoder->pending), BYTE_ORDER_MARK)) {
         iconv_close(recoder->converter);
         *recoder = (Recoder){converter_from("UTF-8"), recoder->pending, .unit = 1};
     }

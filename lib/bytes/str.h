@@ -71,6 +71,13 @@ size_t str_span(Str text, char c);
 /* Without spaces, tabs, carriage returns and no-break or ideographic spaces at either end. */
 Str str_trim(Str text);
 
+#define BYTE_ORDER_MARK STR("\ufeff")
+
+static inline Str without_byte_order_mark(Str text)
+{
+    return str_starts(text, BYTE_ORDER_MARK) ? str_after(text, BYTE_ORDER_MARK.n) : text;
+}
+
 /* A copy that ends in NUL, which the caller owns. */
 char *str_copy(Str text);
 

@@ -83,8 +83,11 @@ Token token_at(const Program *program, const char *place)
 static void put_numbered(Buf *out, const Program *program, Str digits, int base)
 {
     char copy[5] = {0};
-    if (!put_character(out, (uint32_t)strtoul(memcpy(copy, digits.s, digits.n), NULL, base)))
+    memcpy(copy, digits.s, digits.n);
+    uint32_t code = (uint32_t)strtoul(copy, NULL, base);
+    if (code >= 0xd800 && code <= 0xdfff)
         refuse(program, digits, "this is half of a character: write the character itself");
+    put_character(out, code);
 }
 
 /* Returns the length of the escape. Any other backslash is itself, as patterns need it. */

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "groups/sort.h"
-
 enum { BATCH_SIZE = 4 << 10, BATCH_ROWS = BATCH_SIZE / sizeof(Record) };
 
 /* Where only the first rows of groups are wanted, each thread holds its candidates back, and

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "values/characters.h"
+
 const char JSON_NULL_TEXT[BUF_SLACK] = "\\N";
 
 static const char MEANING[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
@@ -42,16 +44,6 @@ static uint32_t take_escape(Str *text)
     return 0x10000 + ((high - 0xd800) << 10 | (low - 0xdc00));
 }
 
-static void put_utf8(Buf *out, uint32_t code)
-{
-    static const unsigned char LEAD[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char *to = buf_push(out, more + 1);
-    for (size_t i = more; i > 0; i--, code >>= 6)
-        to[i] = (char)(0x80 | (code & 0x3f));
-    to[0] = (char)(LEAD[more] | code);
-}
-
 /* Between its escapes, a valid string has nothing that a field must escape. */
 static void decode(Buf *out, Str inside, bool as_field)
 {
@@ -67,7 +59,7 @@ static void decode(Buf *out, Str inside, bool as_field)
         if (as_field && code < 0x80)
             put_escaped(out, (Str){&(char){(char)code}, 1});
         else
-            put_utf8(out, code);
+            put_character(out, code);
     }
 }
 

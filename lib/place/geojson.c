@@ -292,9 +292,7 @@ void geojson_read(Areas *areas, const char *path)
     json_paths_add(&reading.array, "@", &reading.item_slot);
 
     Buf file = read_unpacked(&reading);
-    Str text = buf_str(&file);
-    if (str_starts(text, STR("\ufeff")))
-        text = str_after(text, strlen("\ufeff"));
+    Str text = without_byte_order_mark(buf_str(&file));
     if (!utf8_valid(text))
         refuse(&reading, "not UTF-8, as GeoJSON must be: convert it with iconv");
 

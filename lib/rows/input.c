@@ -127,8 +127,7 @@ static void survey(Input *input, Page *page)
     const char *fault = why_not_text(*top);
     if (fault)
         page_fail(page, 1, fault);
-    if (str_starts(*top, STR("\ufeff")))
-        *top = str_after(*top, 3);
+    *top = without_byte_order_mark(*top);
     input->cr_lines = has_cr_lines(*top);
     if (input->cr_lines)
         translate_cr(*top);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "rows/field.h"
+#include "rows/folders.h"
 #include "rows/header.h"
 #include "rows/margin.h"
-#include "values/url.h"
 
 char *layout_read_header(Layout *layout, Str line)
 {
@@ -26,49 +26,6 @@ void layout_name_blanks(Layout *layout)
         }
     }
     names_reindex(&layout->header);
-}
-
-static bool next_partition(Str *path, Str *key, Str *value)
-{
-    while (str_cut(path, '/', value) && path->s)
-        if (str_cut(value, '=', key) && value->s && key->n)
-            return true;
-    return false;
-}
-
-/* Hive writes %XX for characters that a folder's name should not hold. */
-static char *folder_field(const char *path, Str text)
-{
-    Buf value = {0}, field = {0};
-    put_url_decoded(&value, text, false);
-    if (!utf8_valid(buf_str(&value)) || str_has(buf_str(&value), '\0'))
-        die("%s: a folder's key or value is not UTF-8 text", path);
-    put_escaped(&field, buf_str(&value));
-    char *copy = str_copy(buf_str(&field));
-    buf_free(&value);
-    buf_free(&field);
-    return copy;
-}
-
-void add_partition_keys(Names *columns, const char *path)
-{
-    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);) {
-        char *name = folder_field(path, key);
-        names_add_new(columns, str(name));
-        free(name);
-    }
-}
-
-static char *partition_field(const char *path, const char *column)
-{
-    Str found = STR("__HIVE_DEFAULT_PARTITION__"), null = found;
-    for (Str rest = str(path), key, value; next_partition(&rest, &key, &value);) {
-        char *name = folder_field(path, key);
-        if (strcmp(name, column) == 0)
-            found = value;
-        free(name);
-    }
-    return str_equal(found, null) ? str_copy(NULL_FIELD) : folder_field(path, found);
 }
 
 /* Finds the columns that the header names only as table.column. Beside plain names, shop.name is

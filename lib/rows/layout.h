@@ -39,7 +39,4 @@ char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, co
 /* Gives a column without a name the one that Hive and Spark would: _c0 for the first. */
 void layout_name_blanks(Layout *layout);
 
-/* Adds the keys of the path's key=value folders, unless they are there. */
-void add_partition_keys(Names *columns, const char *path);
-
 void layout_free(Layout *layout, size_t columns);

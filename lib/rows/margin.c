@@ -16,8 +16,8 @@ Str without_marks(Str line)
     for (;;) {
         if (line.n && (line.s[0] == 0 || line.s[0] == '\f' || line.s[0] == '\x1a'))
             line = str_after(line, 1);
-        else if (str_starts(line, STR("\ufeff")))
-            line = str_after(line, 3);
+        else if (str_starts(line, BYTE_ORDER_MARK))
+            line = str_after(line, BYTE_ORDER_MARK.n);
         else
             return line;
     }

@@ -7,6 +7,7 @@
 #include "bytes/guard.h"
 #include "bytes/listing.h"
 #include "rows/field.h"
+#include "rows/folders.h"
 
 /* Small enough to stay in a core's own cache from reading to writing. Tests set others. */
 static size_t page_size(void)

@@ -3,8 +3,6 @@
  * One thread at a time may use a tally. */
 #pragma once
 
-#include <sys/stat.h>
-
 #include "rows/writer.h"
 
 typedef struct {
@@ -48,11 +46,5 @@ void tally_skipped(Tally *tally, const Names *skipped); /* warns of those of a L
 
 /* Closes a writer, counting its rows and noting the hash of what it kept. */
 void tally_close_writer(Tally *tally, Writer *writer);
-
-/* With its inode and size, this tells that a file is still as a writer left it. */
-static inline uint64_t modified_at(const struct stat *status)
-{
-    return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
-}
 
 void tally_close(Tally *tally);

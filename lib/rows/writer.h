@@ -59,8 +59,3 @@ void writer_flush(Writer *writer);
 void writer_rest(Writer *writer);
 
 void writer_close(Writer *writer); /* frees it */
-
-/* The pattern with its last {} replaced by a field, spelt as Hive spells it in a folder's name,
- * so that no value can lead elsewhere or be passed over by readers of the folder. The empty value
- * is %empty, unless it follows an =. The caller owns the path. */
-char *path_for(const char *pattern, Str field);

@@ -159,9 +159,7 @@ static void read_lines(Schema *schema, Place place)
     Buf text = {0};
     if (!read_file(&text, place.path))
         die_errno("%s", place.path);
-    Str rest = {text.s, text.n};
-    if (str_starts(rest, STR("\ufeff")))
-        rest = str_after(rest, 3);
+    Str rest = without_byte_order_mark(buf_str(&text));
     for (Str line; place.line++, str_cut(&rest, '\n', &line);) {
         if (str_has(line, '\0') || !utf8_valid(line))
             refuse(&place, "not UTF-8 text", STR(""));

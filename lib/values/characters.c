@@ -1,6 +1,5 @@
 #include "values/characters.h"
 
-#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
 #include <wchar.h>
@@ -50,17 +49,6 @@ size_t characters_width(Str text)
     }
     uselocale(own);
     return width;
-}
-
-bool put_character(Buf *out, uint32_t code)
-{
-    locale_t own = use_unicode();
-    size_t length = wcrtomb(buf_room(out, MB_LEN_MAX), (wchar_t)code, &(mbstate_t){0});
-    uselocale(own);
-    if (length == (size_t)-1)
-        return false;
-    out->n += length;
-    return true;
 }
 
 /* Whether a byte may begin a letter outside ASCII that has a case. U+3000 to U+9FFF, where Chinese

@@ -23,7 +23,16 @@ static inline Str characters_after(Str text, size_t count)
     return str_after(text, characters_first(text, count).n);
 }
 
-bool put_character(Buf *out, uint32_t code); /* false for a surrogate */
+/* The code point is no surrogate. */
+static inline void put_character(Buf *out, uint32_t code)
+{
+    static const unsigned char LEAD[] = {0, 0xc0, 0xe0, 0xf0};
+    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    char *to = buf_push(out, more + 1);
+    for (size_t i = more; i > 0; i--, code >>= 6)
+        to[i] = (char)(0x80 | (code & 0x3f));
+    to[0] = (char)(LEAD[more] | code);
+}
 
 /* Each letter becomes one letter, so ß has no upper case. */
 void put_in_case(Buf *out, Str text, bool upper);

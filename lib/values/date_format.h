@@ -3,8 +3,6 @@
 
 #include "values/instant.h"
 
-enum { FIRST_DAY = -719162, LAST_DAY = 2932896 }; /* 0001-01-01 and 9999-12-31 */
-
 #define FORMAT_LETTERS "y M d D E u H h a m s"
 
 /* False if the pattern has another letter or a % outside quotes, or leaves a quote open. */

@@ -8,6 +8,8 @@ enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
 typedef int32_t Day;     /* since 1970-01-01 */
 typedef int64_t Instant; /* seconds since its midnight */
 
+enum { FIRST_DAY = -719162, LAST_DAY = 2932896 }; /* 0001-01-01 and 9999-12-31 */
+
 typedef struct {
     int year, month, day;
 } Date;

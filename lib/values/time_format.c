@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "values/date_format.h"
 #include "values/decimal.h"
 
 #define OUTSIDE_CALENDAR "is outside the years 1 to 9999"

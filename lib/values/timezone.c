@@ -1,7 +1,6 @@
 #include "values/timezone.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 
 #include "bytes/file.h"
@@ -36,9 +35,8 @@ static char *fixed_rule(const char *name)
 
 static bool is_zone_file(const char *path)
 {
-    struct stat status;
     Buf rules = {0};
-    bool is_zone = stat(path, &status) == 0 && S_ISREG(status.st_mode) && read_file(&rules, path) &&
+    bool is_zone = is_regular_file(path) && read_file(&rules, path) &&
                    str_starts(buf_str(&rules), STR("TZif"));
     buf_free(&rules);
     return is_zone;

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "bytes/file.h"
-#include "rows/tally.h"
+#include "rows/writer.h"
 
 enum { MOST_REASONS = 10 };
 

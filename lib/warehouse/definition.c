@@ -9,7 +9,7 @@
 static Table by_name;
 static Definitions all;
 
-uint64_t schema_hash(const Schema *schema)
+static uint64_t schema_hash(const Schema *schema)
 {
     Buf text = {0};
     for (const Column *c = schema->columns; c < schema->columns + schema->names.n; c++)

@@ -23,5 +23,3 @@ typedef ARRAY(const Definition *) Definitions;
 const Definitions *all_tables(void);        /* in the order of their schemas' paths */
 const Definition *table_if_known(Str name); /* or NULL */
 const Definition *table_named(Str name);    /* or the program ends */
-
-uint64_t schema_hash(const Schema *schema);

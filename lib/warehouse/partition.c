@@ -8,8 +8,6 @@
 #include "bytes/file.h"
 #include "groups/table.h"
 #include "rows/field.h"
-#include "rows/tally.h"
-#include "warehouse/publish.h"
 #include "warehouse/settings.h"
 
 static Table known; /* each partition under both of its names */
@@ -241,7 +239,7 @@ char *partition_state_path(const Partition *partition, const char *suffix)
 void partition_write_state(const Partition *partition, const char *suffix, Str text)
 {
     char *path = partition_state_path(partition, suffix), *unfinished = format("%s.tmp", path);
-    make_parents(path);
+    make_parents(unfinished);
     write_file(unfinished, text);
     move_file(unfinished, path);
     free(unfinished);

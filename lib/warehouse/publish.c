@@ -5,9 +5,10 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "bytes/fail.h"
 
 static void sync_path(const char *path)
 {
@@ -22,13 +23,6 @@ static int sync_entry(const char *path, const struct stat *status, int kind, str
     if (kind != FTW_SL)
         sync_path(path);
     return 0;
-}
-
-void move_file(const char *from, const char *to)
-{
-    make_parents(to);
-    if (rename(from, to))
-        die_errno("cannot move %s to %s", from, to);
 }
 
 /* Moves a folder to a path, or without one makes an empty folder there; likewise for its parents.

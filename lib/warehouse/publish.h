@@ -4,5 +4,3 @@
 /* Syncs the staged folder with all that is in it, swaps it in, and syncs that too. Whatever was
  * there before is then where the staged folder was. Both are on one file system. */
 void publish(const char *staged, const char *folder);
-
-void move_file(const char *from, const char *to);

@@ -1,8 +1,6 @@
 #include "warehouse/script.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "bytes/file.h"
 #include "bytes/hash.h"
@@ -19,12 +17,6 @@ typedef struct {
 } Reading;
 
 static void add_file(Reading *reading, const char *path);
-
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 static void add_hash(Script *script, uint64_t hash)
 {

@@ -1,4 +1,4 @@
-#include "values/wide.h"
+#include "wide.h"
 
 #include <math.h>
 
