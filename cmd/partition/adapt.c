@@ -34,7 +34,7 @@ char *adapt(const Partition *raw, const char *stage)
     names_add(&words, STR("bash \"$@\" | tsv-union --schema \"$0\""));
     names_add(&words, str(schema));
     names_add(&words, str(adapter->path));
-    list_data_files_aloud(&words, raw->folder);
+    list_data_files_and_warn(&words, raw->folder);
     if (*setting("MASK_KEY_FILE"))
         setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (!run_program(&words, spool))

@@ -51,7 +51,7 @@ static void link_listed_files(const Partition *partition, const char *from, cons
     link_file(from, to, STR("_manifest"));
     for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
         Str name = next_word(&words);
-        if (!partition->blemish || is_data_name(name))
+        if (!partition->minor_damage || is_data_name(name))
             link_file(from, to, name);
     }
 }

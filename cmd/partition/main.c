@@ -136,7 +136,7 @@ int main(int argc, char **argv)
     } else if (is_call(argv, "files", -1)) {
         print_files(argv + 2, list_data_files);
     } else if (is_call(argv, "inputs", -1)) {
-        print_files(argv + 2, list_data_files_aloud);
+        print_files(argv + 2, list_data_files_and_warn);
     } else if (is_call(argv, "publish", 2)) {
         publish(argv[2], argv[3]);
     } else {

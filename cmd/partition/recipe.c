@@ -115,8 +115,8 @@ static char *compare_recipe(Str wanted, Str stored)
 
 static char *find_change_of(const Job *job, const Partition *output, Str recipe)
 {
-    if (output->damage || output->blemish)
-        return format("%s", output->damage ? output->damage : output->blemish);
+    if (output->damage || output->minor_damage)
+        return format("%s", output->damage ? output->damage : output->minor_damage);
     if (!output->manifest.text.n)
         return format("it is not built");
     char *change = compare_recipe(recipe, output->manifest.text);

@@ -94,10 +94,11 @@ void write_file(const char *path, Str bytes)
 void make_parents(const char *path)
 {
     char *folder = str_copy(str(path));
-    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         if (mkdir(folder, 0777) && errno != EEXIST)
             die_errno("cannot create %s", folder);
+        *slash = '/';
     }
     free(folder);
 }
@@ -143,9 +144,13 @@ int spool_open(void)
 
 void spool_write(int spool, Str bytes, uint64_t offset)
 {
-    for (ssize_t done; bytes.n; bytes = str_after(bytes, (size_t)done), offset += (uint64_t)done)
-        if ((done = pwrite(spool, bytes.s, bytes.n, (off_t)offset)) < 0)
+    while (bytes.n) {
+        ssize_t done = pwrite(spool, bytes.s, bytes.n, (off_t)offset);
+        if (done < 0)
             die_errno("cannot spill to TMPDIR %s", spool_folder());
+        bytes = str_after(bytes, (size_t)done);
+        offset += (uint64_t)done;
+    }
 }
 
 void spool_read(int spool, char *bytes, size_t size, uint64_t offset)

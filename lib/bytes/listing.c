@@ -192,7 +192,7 @@ void list_data_files(Names *files, const char *path)
     free(listing.fault);
 }
 
-void list_data_files_aloud(Names *files, const char *path)
+void list_data_files_and_warn(Names *files, const char *path)
 {
     Listing listing = {.files = *files};
     listing_add(&listing, path);

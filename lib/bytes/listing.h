@@ -17,7 +17,7 @@ void list_data_files(Names *files, const char *path);
 
 /* The same, for a caller that hands them to another program one by one. It warns of the skipped
  * files, and a fault ends the process. */
-void list_data_files_aloud(Names *files, const char *path);
+void list_data_files_and_warn(Names *files, const char *path);
 
 bool is_data_name(Str name);
 

@@ -47,10 +47,12 @@ static uint32_t take(Fields *fields, size_t size)
 static bool skip_extra_field(Stream *stream)
 {
     Fields fields = {.stream = stream};
-    for (uint64_t left = (uint64_t)take(&fields, 4) + 4, step; left && !fields.cut; left -= step) {
-        step = LESSER(left, sizeof fields.seen);
+    uint64_t left = (uint64_t)take(&fields, 4) + 4; /* with its checksum */
+    while (left && !fields.cut) {
+        size_t step = LESSER(left, sizeof fields.seen);
         fields.n = 0;
         take(&fields, step);
+        left -= step;
     }
     return !fields.cut;
 }
@@ -106,8 +108,8 @@ static const char *read_block(const Lzop *lzop, Stream *stream, LzopBlock *block
     if (stored == 0 || stored > block->length)
         return "lzop block is damaged";
     block->stored.n = 0;
-    return stream_read(stream, buf_push(&block->stored, stored), stored) < stored ? CUT_SHORT
-                                                                                  : NULL;
+    size_t got = stream_read(stream, buf_push(&block->stored, stored), stored);
+    return got < stored ? CUT_SHORT : NULL;
 }
 
 /* Passes over the zeros that tapes and block copies pad a file with. */
@@ -115,7 +117,8 @@ static size_t read_magic(Stream *stream, char *magic)
 {
     size_t got = stream_read(stream, magic, LZOP_MAGIC.n);
     for (size_t zeros; (zeros = str_span((Str){magic, got}, 0));) {
-        memmove(magic, magic + zeros, got -= zeros);
+        got -= zeros;
+        memmove(magic, magic + zeros, got);
         got += stream_read(stream, magic + got, zeros);
     }
     return got;
@@ -124,7 +127,8 @@ static size_t read_magic(Stream *stream, char *magic)
 const char *lzop_next(Lzop *lzop, Stream *stream, LzopBlock *block)
 {
     const char *fault = NULL;
-    for (block->length = 0; !fault && block->length == 0; lzop->inside = block->length != 0) {
+    block->length = 0;
+    while (!fault && block->length == 0) { /* another member may follow an end mark */
         if (!lzop->inside) {
             char magic[16];
             size_t got = read_magic(stream, magic);
@@ -136,20 +140,29 @@ const char *lzop_next(Lzop *lzop, Stream *stream, LzopBlock *block)
         }
         if (!fault)
             fault = read_block(lzop, stream, block);
+        lzop->inside = block->length != 0;
     }
     return fault;
+}
+
+/* False unless the stored bytes give exactly that length. */
+static bool decompress(Str stored, char *raw, size_t length)
+{
+    if (stored.n == length) {
+        memcpy(raw, stored.s, length);
+        return true;
+    }
+    lzo_uint got = length;
+    int result = lzo1x_decompress_safe((const void *)stored.s, stored.n, (void *)raw, &got, NULL);
+    return result == LZO_E_OK && got == length;
 }
 
 const char *lzop_unpack(const LzopBlock *block, Buf *text)
 {
     Str stored = buf_str(&block->stored);
-    char *raw = buf_room(text, block->length);
-    lzo_uint length = block->length;
-    if (stored.n == length)
-        memcpy(raw, stored.s, length);
-    else if (lzo1x_decompress_safe((const void *)stored.s, stored.n, (void *)raw, &length, NULL) !=
-                 LZO_E_OK ||
-             length != block->length)
+    size_t length = block->length;
+    char *raw = buf_room(text, length);
+    if (!decompress(stored, raw, length))
         return "lzop block is damaged";
     for (size_t i = 0; i < COUNT(CHECKSUMS); i++) {
         uint32_t kind = block->flags & CHECKSUMS[i];
@@ -180,8 +193,10 @@ void lzop_put_block(Buf *file, Str text)
     char *stored = buf_room(file, HEAD + text.n + text.n / 16 + 67) + HEAD; /* lzo2's worst case */
     lzo_uint length;
     lzo1x_1_compress((const void *)text.s, text.n, (void *)stored, &length, work);
-    if (length >= text.n)
-        memcpy(stored, text.s, length = text.n);
+    if (length >= text.n) {
+        length = text.n;
+        memcpy(stored, text.s, length);
+    }
     buf_put_be32(file, (uint32_t)text.n);
     buf_put_be32(file, (uint32_t)length);
     buf_put_be32(file, checksum(false, text));

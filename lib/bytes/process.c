@@ -12,8 +12,8 @@
 
 bool run_program(const Names *words, const char *output)
 {
-    char **argv =
-        memcpy(allocate(words->n + 1, sizeof *argv), words->name, words->n * sizeof *argv);
+    char **argv = allocate(words->n + 1, sizeof *argv);
+    memcpy(argv, words->name, words->n * sizeof *argv);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

@@ -41,10 +41,10 @@ static bool is_columnar(const Stream *stream, Str head)
 {
     char tail[4];
     Str magic = str_starts(head, STR("PAR1")) ? STR("PAR1") : STR("ORC");
-    return str_starts(head, magic) && stream->size > 2 * sizeof tail &&
-           pread(stream->fd, tail, sizeof tail, (off_t)(stream->size - sizeof tail)) ==
-               sizeof tail &&
-           str_starts(BYTES(tail), magic) && tail[3] != '\n';
+    if (!str_starts(head, magic) || stream->size <= 2 * sizeof tail)
+        return false;
+    ssize_t got = pread(stream->fd, tail, sizeof tail, (off_t)(stream->size - sizeof tail));
+    return got == sizeof tail && str_starts(BYTES(tail), magic) && tail[3] != '\n';
 }
 
 /* Puts the output of the tsv-arrow that lies beside this program in the file's place. */
@@ -147,7 +147,8 @@ static void unpack_chunk(Source *source, Chunk *chunk, size_t size)
             char *input = buf_room(&source->input, STEP);
             *packed = (Str){input, stream_read(&source->stream, input, STEP)};
         }
-        if ((chunk->last = packed->n == 0 && !source->inside))
+        chunk->last = packed->n == 0 && !source->inside;
+        if (chunk->last)
             break;
         if (!source->inside && packed->s[0] == 0) /* tapes and block copies pad with zeros */
             *packed = str_after(*packed, str_span(*packed, 0));
@@ -177,7 +178,8 @@ void source_claim(Source *source, Chunk *chunk, size_t size)
     } else if (source->packing != FOREIGN) {
         size_t got = stream_read_ready(stream, buf_room(&chunk->text, size), size);
         chunk->text.n += got;
-        if ((chunk->last = got == 0))
+        chunk->last = got == 0;
+        if (chunk->last)
             chunk->fault = end_tsv_arrow(source);
     }
     chunk->last |= chunk->fault != NULL;

@@ -16,6 +16,14 @@ static size_t read_once(const Stream *stream, char *bytes, size_t size)
     return (size_t)got;
 }
 
+static void read_head(Stream *stream)
+{
+    size_t n = 0;
+    for (size_t got = 1; got && n < sizeof stream->head; n += got)
+        got = read_once(stream, stream->head + n, sizeof stream->head - n);
+    stream->head_length = n;
+}
+
 void stream_adopt(Stream *stream, int fd, const char *name)
 {
     struct stat status;
@@ -27,16 +35,13 @@ void stream_adopt(Stream *stream, int fd, const char *name)
         widen_pipe(fd);
     if (S_ISREG(status.st_mode) && fd != STDIN_FILENO)
         stream->size = (uint64_t)status.st_size;
-    for (size_t got = 1; got && stream->head_length < sizeof stream->head;
-         stream->head_length += got)
-        got = read_once(stream, stream->head + stream->head_length,
-                        sizeof stream->head - stream->head_length);
+    read_head(stream);
 }
 
 void stream_open(Stream *stream, const char *path)
 {
-    stream_adopt(stream, strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
-                 path);
+    int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    stream_adopt(stream, fd, path);
 }
 
 void stream_close(Stream *stream)
@@ -68,11 +73,12 @@ size_t stream_read(Stream *stream, void *bytes, size_t size)
 
 size_t stream_read_ready(Stream *stream, void *bytes, size_t size)
 {
-    enum { PATIENCE_MS = 50 };
+    enum { WAIT_MS = 50 };
     struct pollfd input = {.fd = stream->fd, .events = POLLIN};
     size_t n = 0, got;
-    do
-        n += got = read_some(stream, (char *)bytes + n, size - n);
-    while (got && n < size && poll(&input, 1, PATIENCE_MS) > 0);
+    do {
+        got = read_some(stream, (char *)bytes + n, size - n);
+        n += got;
+    } while (got && n < size && poll(&input, 1, WAIT_MS) > 0);
     return n;
 }

@@ -7,7 +7,7 @@
 /* The node as one of that type, or misuse. Every node passes through here once, before use. */
 Node *convert(Program *program, Node *node, Type type);
 
-/* The type in which these are compared. `ordered` is for < and its kin. */
+/* The type in which these are compared. `ordered` is for <, BETWEEN and the like. */
 Type comparison_type(const Program *program, const NodeList *sides, bool ordered);
 
 /* The type of a node that hands on one of its arguments. */

@@ -19,8 +19,7 @@ static void load(const Store *store, Cursor *cursor, size_t wanted)
     Buf *buffer = &cursor->buffer;
     if (buffer->n - cursor->at >= wanted)
         return;
-    if (cursor->at)
-        memmove(buffer->s, buffer->s + cursor->at, buffer->n -= cursor->at);
+    buf_drop(buffer, cursor->at);
     cursor->at = 0;
     size_t size = LESSER(GREATER(wanted, store->buffer_size) - buffer->n,
                          cursor->spilled.size - cursor->loaded);
@@ -132,10 +131,13 @@ const Record *merge_next(Merge *merge)
 
     merge->folded.n = 0;
     Record *sum = memcpy(buf_push(&merge->folded, record_size(first)), first, record_size(first));
-    for (const Record *next; pop(merge), (next = top(merge)) && next->order == sum->order &&
-                                             str_equal(record_key(next), record_key(sum));)
+    for (;;) {
+        pop(merge);
+        const Record *next = top(merge);
+        if (!next || next->order != sum->order || !str_equal(record_key(next), record_key(sum)))
+            return sum;
         store_combine(merge->store, sum, next->bytes);
-    return sum;
+    }
 }
 
 static void extend_run(const Store *store, SpilledRun *run, Buf *records)

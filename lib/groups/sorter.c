@@ -11,7 +11,7 @@ typedef struct {
     bool prunes;
     Buf batch;      /* records that are not yet held against the cutoffs */
     Buf candidates; /* records */
-    Buf spare;      /* changes places with them, since new pages are dear */
+    Buf spare;      /* changes places with them, since new pages are costly */
     size_t due;     /* the size at which they are pruned */
     Table cutoffs;  /* for each group that has enough candidates, the rest of the last one's key,
                        with its first word as the order */

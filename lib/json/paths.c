@@ -13,7 +13,7 @@ static JsonNode *new_node(JsonTrie *trie)
     return node;
 }
 
-static void plant(JsonTrie *trie)
+static void trie_init(JsonTrie *trie)
 {
     trie->slots = JSON_ROOT_SLOT;
     trie->root = new_node(trie);
@@ -22,14 +22,14 @@ static void plant(JsonTrie *trie)
 void json_paths_init(JsonPaths *paths)
 {
     *paths = (JsonPaths){0};
-    plant(&paths->document);
-    plant(&paths->element);
+    trie_init(&paths->document);
+    trie_init(&paths->element);
 }
 
 static void link_child(JsonNode *node, JsonNode *child)
 {
     Str key = {child->key.s, child->key.n};
-    *json_edge(node, key) = (JsonEdge){json_print(key), child};
+    *json_edge(node, key) = (JsonEdge){json_fingerprint(key), child};
 }
 
 /* Few edges are in use, so that the first one tried is nearly always the right one. */
@@ -64,9 +64,12 @@ static JsonNode *descend(JsonTrie *trie, JsonNode *node, Str key)
 static const char *take_quoted_key(const char **path, Buf *key)
 {
     const char *inside = *path + 2, *p = inside;
-    for (size_t length; *p != '"'; p += length)
-        if (!(length = *p == '\\' ? json_escape_length(p) : *p != '\0'))
+    while (*p != '"') {
+        size_t length = *p == '\\' ? json_escape_length(p) : 1;
+        if (*p == '\0' || length == 0)
             return "a key in quotes is not a JSON string";
+        p += length;
+    }
     json_decode(key, (Str){inside, (size_t)(p - inside)});
     *path = p + 1;
     return NULL;
@@ -94,17 +97,27 @@ static const char *take_index(const char **path, Buf *key)
     return NULL;
 }
 
+static const char *take_step(const char **path, Buf *key)
+{
+    const char *step = *path;
+    if (step[0] == '[')
+        return take_index(path, key);
+    if (step[0] != '.')
+        return "a step of a path begins with . or [";
+    return step[1] == '"' ? take_quoted_key(path, key) : take_bare_key(path, key);
+}
+
 static const char *follow(JsonTrie *trie, const char *path, JsonNode **node)
 {
     const char *fault = utf8_valid(str(path)) ? NULL : "a path must be UTF-8";
     Buf key = {0};
     buf_room(&key, 0);
-    for (*node = trie->root, path++; *path && !fault; key.n = 0) {
+    *node = trie->root;
+    path++; /* the $ or @ */
+    while (*path && !fault) {
         (*node)->indexed |= *path == '[';
-        fault = *path == '['     ? take_index(&path, &key)
-                : *path != '.'   ? "a step of a path begins with . or ["
-                : path[1] == '"' ? take_quoted_key(&path, &key)
-                                 : take_bare_key(&path, &key);
+        key.n = 0;
+        fault = take_step(&path, &key);
         if (!fault)
             *node = descend(trie, *node, buf_str(&key));
     }

@@ -11,10 +11,10 @@ typedef struct JsonNode JsonNode;
 typedef struct {
     uint64_t head, tail;
     size_t length;
-} JsonPrint;
+} JsonFingerprint;
 
 typedef struct {
-    JsonPrint print;
+    JsonFingerprint print;
     JsonNode *node; /* NULL in an empty edge */
 } JsonEdge;
 
@@ -51,7 +51,7 @@ const char *json_paths_add(JsonPaths *paths, const char *path, size_t *slot);
 void json_put_key(Buf *path, Str key);
 
 /* Eight bytes from the start of the key must be readable, however short it is. */
-static inline JsonPrint json_print(Str key)
+static inline JsonFingerprint json_fingerprint(Str key)
 {
     static const uint64_t FIRST[] = {0,
                                      0xff,
@@ -66,13 +66,13 @@ static inline JsonPrint json_print(Str key)
     uint64_t head, tail;
     memcpy(&head, key.s, 8);
     memcpy(&tail, key.s + key.n - some, 8);
-    return (JsonPrint){le64toh(head) & FIRST[some], le64toh(tail) & FIRST[some], key.n};
+    return (JsonFingerprint){le64toh(head) & FIRST[some], le64toh(tail) & FIRST[some], key.n};
 }
 
 /* The edge that has the key, or else the empty one where it belongs. The node has edges. */
 static inline JsonEdge *json_edge(const JsonNode *node, Str key)
 {
-    JsonPrint print = json_print(key);
+    JsonFingerprint print = json_fingerprint(key);
     uint64_t hash = (print.head + 2 * print.tail) * 0x9e3779b97f4a7c15;
     for (size_t i = hash >> 48 ^ hash >> 56;; i++) {
         JsonEdge *edge = &node->edges[i & node->mask];

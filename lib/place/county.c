@@ -31,12 +31,13 @@ Zone county_province(Zone county)
 Zone county_city(Zone county)
 {
     Zone province = county_province(county), code = province % 100;
-    return code == 11 || code == 12 || code == 31 || code == 50 ? province * 100 + 1 : county / 100;
+    bool is_municipality = code == 11 || code == 12 || code == 31 || code == 50;
+    return is_municipality ? province * 100 + 1 : county / 100;
 }
 
 Zone county_zone(Zone county, Level level)
 {
-    return level == LEVEL_COUNTY ? county
-           : level == LEVEL_CITY ? county_city(county)
-                                 : county_province(county);
+    if (level == LEVEL_COUNTY)
+        return county;
+    return level == LEVEL_CITY ? county_city(county) : county_province(county);
 }

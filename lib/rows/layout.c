@@ -11,9 +11,11 @@ char *layout_read_header(Layout *layout, Str line)
 {
     if (!utf8_valid(line))
         return format("the header is not UTF-8: " NAME_THE_ENCODING);
-    for (Str name; str_cut(&line, layout->delimiter, &name); names_add(&layout->header, name))
+    for (Str name; str_cut(&line, layout->delimiter, &name);) {
         if (layout->header.n == MAX_COLUMNS)
             return format("the header has more than the limit of %d columns", MAX_COLUMNS);
+        names_add(&layout->header, name);
+    }
     return NULL;
 }
 

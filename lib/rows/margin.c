@@ -33,7 +33,7 @@ static bool is_rule(Str line, char delimiter)
 }
 
 /* What SQL clients, Spark, pg_dump and tail print beside the rows, or a comment. */
-static bool is_chatter(Str line)
+static bool is_tool_message(Str line)
 {
     static const char *const patterns[] = {"([0-9]* row*)",
                                            "([0-9]* 行*)",
@@ -183,7 +183,7 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
         return MARGIN_REMARK;
     if (str_starts(first, STR("sep=")) && line.n <= strlen("sep=;") + layout->width)
         return MARGIN_REMARK;
-    if (bad && layout->width > 1 && !rest.s && place == 0 && is_chatter(first))
+    if (bad && layout->width > 1 && !rest.s && place == 0 && is_tool_message(first))
         return MARGIN_REMARK;
     if (bad || (layout->header.n && is_known_name(layout, dialect, first))) {
         Margin header = as_header(layout, dialect, line);

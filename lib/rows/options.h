@@ -24,9 +24,8 @@ void take_count(const Option *option, const char *argument); /* size_t, from 0 *
 void take_number(const Option *option, const char *argument);    /* double, from 0 */
 void take_size(const Option *option, const char *argument);      /* size_t: 4096, 512M, 2G */
 void take_delimiter(const Option *option, const char *argument); /* char: C, \t or \001 */
-void take_choice(const Option *option,
-                 const char *argument);                    /* int: its place in "one|two|three" */
-void take_tag(const Option *option, const char *argument); /* int, from 0: rivals share it */
+void take_choice(const Option *option, const char *argument);    /* int: its place in "a|b|c" */
+void take_tag(const Option *option, const char *argument);       /* int, 0 at first: only one tag */
 
 /* Takes the options and adds the operands. A name must be given in full, so that a new option
  * cannot change what an old script means. An option is no other option's value, unless = joins

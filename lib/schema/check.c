@@ -94,7 +94,7 @@ static const char *spell_time(Type type, Str text, Buf *out)
         put_instant(out, instant);
     else
         put_stamp(out, instant);
-    return has_time || type == TYPE_DATE || type == TYPE_TIME ? NULL : "has no time of day";
+    return type == TYPE_STAMP && !has_time ? "has no time of day" : NULL;
 }
 
 static const char *spell_span(Str text, Buf *out)

@@ -8,9 +8,8 @@
 
 static const char *check_range(Instant time)
 {
-    return time < (Instant)FIRST_DAY * DAY || time >= (Instant)(LAST_DAY + 1) * DAY
-               ? OUTSIDE_CALENDAR
-               : NULL;
+    bool inside = time >= (Instant)FIRST_DAY * DAY && time < (Instant)(LAST_DAY + 1) * DAY;
+    return inside ? NULL : OUTSIDE_CALENDAR;
 }
 
 static const char *make_local(const TimeFormat *format, size_t worker, int64_t epoch,

@@ -20,13 +20,13 @@ static void read_tally(Account *account, Names *steps, const char *path)
         words = STR("");
     }
     Str command = next_word(&words), origin = next_word(&words);
-    uint64_t counts[5];
-    for (size_t i = 0; i < COUNT(counts); i++)
-        counts[i] = next_count(&words);
-    uint64_t read = counts[0], rejected = counts[3];
+    uintmax_t read = next_count(&words);
+    uintmax_t used = next_count(&words);
+    uintmax_t filtered = next_count(&words);
+    uintmax_t rejected = next_count(&words);
+    uintmax_t written = next_count(&words);
     buf_printf(&lines, "step\t%.*s\tread=%ju\tused=%ju\tfiltered=%ju\trejected=%ju\twritten=%ju\n",
-               SHOW(command), (uintmax_t)read, (uintmax_t)counts[1], (uintmax_t)counts[2],
-               (uintmax_t)rejected, (uintmax_t)counts[4]);
+               SHOW(command), read, used, filtered, rejected, written);
     account->rows_in += str_equal(origin, STR("files")) ? read : 0;
     account->rejected += rejected;
     if (rejected)
@@ -48,32 +48,44 @@ typedef struct {
     Table reasons; /* its order counts a reason's rows; its value is the first of them */
 } Rejects;
 
+static Str without_root(const Names *roots, Str line)
+{
+    for (size_t i = 0; i < roots->n; i++)
+        if (str_starts(line, str(roots->name[i])))
+            return str_after(line, strlen(roots->name[i]));
+    return line;
+}
+
+static void count_reason(Table *reasons, Str line)
+{
+    Str file = next_word(&line), number = next_word(&line), reason = next_word(&line);
+    Str place = {file.s, file.n + 1 + number.n};
+    Record *known = table_add(reasons, hash_str(reason), 1, reason, place);
+    if (known)
+        known->order++;
+}
+
 static void copy_rejects(Rejects *all, const char *from, const char *to)
 {
     FILE *file = fopen(from, "re");
+    if (!file)
+        return;
     char *line = NULL;
     size_t size = 0;
     Rows rows = {0};
-    for (ssize_t length, n = 0; file && (length = getline(&line, &size, file)) > 0; n++) {
-        Str text = {line, (size_t)length};
-        if (n == 0 && all->writer) /* the header */
-            continue;
-        if (n == 0)
-            all->writer = writer_open(to);
-        for (size_t i = 0; i < all->roots.n && text.s == line; i++)
-            if (str_starts(text, str(all->roots.name[i])))
-                text = str_after(text, strlen(all->roots.name[i]));
+    ssize_t length = getline(&line, &size, file);
+    if (length > 0 && !all->writer) { /* only the first header is kept */
+        all->writer = writer_open(to);
+        buf_put(&rows.text, (Str){line, (size_t)length});
+        writer_put(all->writer, &rows);
+    }
+    while (length > 0 && (length = getline(&line, &size, file)) > 0) {
+        Str text = without_root(&all->roots, (Str){line, (size_t)length});
         buf_put(&rows.text, text);
         writer_put(all->writer, &rows);
-
-        Str words = text, place = next_word(&words);
-        place.n += 1 + next_word(&words).n;
-        Str reason = next_word(&words);
-        Record *known = n ? table_add(&all->reasons, hash_str(reason), 1, reason, place) : NULL;
-        if (known)
-            known->order++;
+        count_reason(&all->reasons, text);
     }
-    if (file && (ferror(file) | fclose(file)))
+    if (ferror(file) || fclose(file))
         die_errno("%s", from);
     free(line);
     buf_free(&rows.text);
@@ -143,7 +155,7 @@ Contents account_contents(const Account *account, const char *path)
         uint64_t changed = next_count(&words);
         if (inode == status.st_ino && bytes == (uint64_t)status.st_size &&
             changed == modified_at(&status))
-            return (Contents){bytes, strtoull(words.s, NULL, 16), rows + 1};
+            return (Contents){bytes, next_hash(&words), rows + 1};
     }
     return read_contents(path);
 }

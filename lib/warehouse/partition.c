@@ -104,7 +104,7 @@ static void load_raw(Partition *partition)
 
 static void note_bad_file(Partition *partition, Str name)
 {
-    char **fault = is_data_name(name) ? &partition->damage : &partition->blemish;
+    char **fault = is_data_name(name) ? &partition->damage : &partition->minor_damage;
     if (!*fault)
         *fault = format("its file %.*s is damaged", SHOW(name));
 }
@@ -207,9 +207,9 @@ void partition_replace(Partition *partition, char *folder)
         die_errno("%s", path);
     free(path);
     free(partition->damage);
-    free(partition->blemish);
+    free(partition->minor_damage);
     free(partition->readable);
-    partition->damage = partition->blemish = NULL;
+    partition->damage = partition->minor_damage = NULL;
     partition->readable = folder;
     partition->stored = partition->hashed = true;
     partition->bytes = 0;
@@ -268,14 +268,14 @@ static void warn_of_stray(const Partition *parent, const char *name)
     free(path);
 }
 
-/* No command will read a raw partition without data files, and say what else it holds. */
+/* No command reads a raw partition without data files, so none would warn of its other files. */
 static void warn_of_skipped(const Partition *raw)
 {
     static Names warned;
     if (!exists(raw->folder) || !names_add_new(&warned, str(raw->folder)))
         return;
     Names none = {0};
-    list_data_files_aloud(&none, raw->folder);
+    list_data_files_and_warn(&none, raw->folder);
     names_free(&none);
 }
 

@@ -18,15 +18,15 @@ typedef struct {
 
     /* Set by partition_load. */
     bool loaded;
-    bool stored;       /* it is there; a raw one has a data file */
-    uint64_t bytes;    /* of its data files */
-    Manifest manifest; /* of a built one: its own, or else its record */
-    char *damage;      /* why its rows cannot be read, or NULL */
-    char *blemish;     /* what is wrong with its other files, or NULL */
-    bool touched;      /* its day is asked for, and a file is younger than its manifest */
-    Names files;       /* of a raw one */
-    char *listing;     /* a manifest's lines on those files */
-    uint64_t times;    /* a hash of when they were changed */
+    bool stored;        /* it is there; a raw one has a data file */
+    uint64_t bytes;     /* about the size of its data */
+    Manifest manifest;  /* of a built one: its own, or else its record */
+    char *damage;       /* why its rows cannot be read, or NULL */
+    char *minor_damage; /* what is wrong with its other files, or NULL */
+    bool touched;       /* its day is asked for, and a file is younger than its manifest */
+    Names files;        /* of a raw one */
+    char *listing;      /* a manifest's lines on those files */
+    uint64_t times;     /* a hash of when they were changed */
 
     bool hashed;    /* partition_check_hashes has been there */
     char *readable; /* the folder that scripts are given, once it is known */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,30 +26,39 @@ static int sync_entry(const char *path, const struct stat *status, int kind, str
     return 0;
 }
 
-/* Moves a folder to a path, or without one makes an empty folder there; likewise for its parents.
- */
-static void move_in(const char *staged, const char *path)
+/* The folder that a path lies in, which is made and synced if need be. The caller owns it. */
+static char *make_parent(const char *path)
 {
     char *parent = format("%.*s", (int)(strrchr(path, '/') - path), path);
-    if (access(parent, F_OK))
-        move_in(NULL, parent);
-    if (!staged) {
-        if (mkdir(path, 0777) && errno != EEXIST)
-            die_errno("cannot create %s", path);
-    } else if (access(path, F_OK) ? rename(staged, path)
-                                  : renameat2(AT_FDCWD, staged, AT_FDCWD, path, RENAME_EXCHANGE)) {
-        die_errno("cannot swap in %s%s", path,
-                  errno == EINVAL
-                      ? " (its file system must have RENAME_EXCHANGE, as ext4, XFS and Btrfs do)"
-                      : "");
-    }
-    sync_path(parent);
-    free(parent);
+    if (access(parent, F_OK) == 0)
+        return parent;
+    char *grandparent = make_parent(parent);
+    if (mkdir(parent, 0777) && errno != EEXIST)
+        die_errno("cannot create %s", parent);
+    sync_path(grandparent);
+    free(grandparent);
+    return parent;
+}
+
+static void swap_in(const char *staged, const char *folder)
+{
+    bool exists = access(folder, F_OK) == 0;
+    int failed = exists ? renameat2(AT_FDCWD, staged, AT_FDCWD, folder, RENAME_EXCHANGE)
+                        : rename(staged, folder);
+    if (failed && errno == EINVAL)
+        die_errno("cannot swap in %s (its file system must have RENAME_EXCHANGE, as ext4, XFS and "
+                  "Btrfs do)",
+                  folder);
+    if (failed)
+        die_errno("cannot swap in %s", folder);
 }
 
 void publish(const char *staged, const char *folder)
 {
     if (nftw(staged, sync_entry, 16, FTW_DEPTH | FTW_PHYS))
         die_errno("cannot sync %s", staged);
-    move_in(staged, folder);
+    char *parent = make_parent(folder);
+    swap_in(staged, folder);
+    sync_path(parent);
+    free(parent);
 }

@@ -34,7 +34,7 @@ static void add_below(Reading *reading, const char *path)
 }
 
 /* True if the code takes its own folder, and does not go on with a plain name. */
-static bool makes_up_names(const char *code)
+static bool computes_file_names(const char *code)
 {
     const char *folder = "${0%/*}";
     for (const char *p = code; (p = strstr(p, folder)); p++) {
@@ -57,7 +57,7 @@ static void add_neighbours(Reading *reading, const char *folder, const char *own
 {
     Names names = {0};
     Str stem = {own, strlen(own) - strlen("sh")};
-    bool is_adapter = strcmp(folder, "feeds") == 0, any = makes_up_names(code);
+    bool is_adapter = strcmp(folder, "feeds") == 0, any = computes_file_names(code);
     list_folder(&names, folder);
     for (size_t i = 0; i < names.n; i++) {
         Str name = str(names.name[i]);
