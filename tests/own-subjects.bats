@@ -149,6 +149,22 @@ sum_of() {
     holds ads_least '5 #2\n'
 }
 
+@test "a setting counts in shell arithmetic, where it needs no dollar sign, but not as a word of text" {
+    echo 'SHOP_LEAST number 1' >$OWN/settings
+    table ads_cents 'n text' dwd_sale/% 'echo n; echo $(((1 + (2 * 3)) * SHOP_LEAST))'
+    table ads_large 'n text' dwd_sale/% 'echo n; if ((SHOP_LEAST > 9)); then echo yes; else echo no; fi'
+    table ads_digits 'n text' dwd_sale/% 'echo n; echo "${#SHOP_LEAST}"'
+    table ads_word 'n text' dwd_sale/% 'echo n; echo $((SHOP_LEAST_2 + MY_SHOP_LEAST)) SHOP_LEAST'
+    sed -i '1a SHOP_LEAST_2=1 MY_SHOP_LEAST=2' $OWN/ads_word.sh
+    build shop DAY=2021-06-01
+    holds ads_cents '7\n'
+    build shop DAY=2021-06-01 SHOP_LEAST=10
+    built ads_{cents,large,digits}/dt=2021-06-01
+    holds ads_cents '70\n'
+    holds ads_large 'yes\n'
+    holds ads_digits '2\n'
+}
+
 @test "DRY_RUN lists what would be built and why, and TABLE builds just those tables" {
     sum_of ads_one dwd_sale/%
     sum_of ads_other dwd_sale/%

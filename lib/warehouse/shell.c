@@ -59,12 +59,33 @@ void shell_put_code(Buf *code, const char *script)
     buf_free(&open);
 }
 
+static bool is_variable_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Whether the code leaves a (( open. A name in there needs no $. */
+static bool ends_in_arithmetic(Str code)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < code.n; i++) {
+        if (code.s[i] == '(' && (depth || str_starts(str_after(code, i), STR("(("))))
+            depth++;
+        else if (code.s[i] == ')' && depth)
+            depth--;
+    }
+    return depth > 0;
+}
+
 bool shell_expands(const char *code, const char *variable)
 {
-    size_t n = strlen(variable);
-    for (const char *p = code; (p = strchr(p, '$'));) {
-        p += p[1] == '{' ? 2 : 1;
-        if (strncmp(p, variable, n) == 0 && !isalnum((unsigned char)p[n]) && p[n] != '_')
+    for (const char *p = code; (p = strstr(p, variable)); p++) {
+        Str before = {code, (size_t)(p - code)};
+        if ((before.n && is_variable_character(p[-1])) ||
+            is_variable_character(p[strlen(variable)]))
+            continue;
+        if (str_ends(before, STR("$")) || str_ends(before, STR("${")) ||
+            str_ends(before, STR("${#")) || ends_in_arithmetic(before))
             return true;
     }
     return false;

@@ -7,6 +7,7 @@
  * may be data, all is kept. */
 void shell_put_code(Buf *code, const char *script);
 
+/* As $NAME, ${NAME} or ${#NAME}, or by its bare name in arithmetic. */
 bool shell_expands(const char *code, const char *variable);
 
 /* True if the name stands in the code, and not as part of a longer one. */
