@@ -118,7 +118,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     mkdir copy && cp -RL "$BUILD"/{bin,libexec,pipelines} copy
     raw ods_web_log/day=2018-05-03/hour=09/a '/shop/a\n/shop/b\n'
     build web DAY=20180503
-    sed -i 's/--rank "$@"/& | head -n 2/' copy/pipelines/web/ads_web_log.sh
+    sed -i 's/--rank$/& | head -n 2/' copy/pipelines/web/ads_web_log.sh
     PATH=$PWD/copy/bin:$PATH build web DAY=20180503
     built ads_web_log/day=2018-05-03/hour=09
     holds ads_web_log 'a\t1\t1\n'
@@ -138,6 +138,19 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     holds ads_new_mid_count '2018-05-01\t2\n2018-05-02\t1\n2018-05-03\t0\n'
     build mall DAY=2018-05-03 SINCE=2018-05-02
     holds ads_pay_user_ratio/dt=2018-05-03 '0\t2\t0.00\n'
+}
+
+@test "a table that reads another subject's cumulative table follows it, on the days that it has" {
+    mkdir -p w/pipelines/own
+    printf '@partition dt\nn integer\n' >w/pipelines/own/ads_own.schema
+    echo 'tsv-map --calc n=new_mid_count --keep n "$@"' >w/pipelines/own/ads_own.sh
+    printf 'ads_own/%%: ads_new_mid_count/%%\n\t$(call build,own/ads_own.sh)\n' >w/pipelines/own/rules.mk
+    for day in 1 2 3 4; do raw "ods_start_log/dt=2018-05-0$day/a" "{\"mid\":\"d$day\"}\n"; done
+    build own FROM=2018-05-02 TO=2018-05-04
+    holds ads_own '1\n1\n1\n'
+    raw ods_start_log/dt=2018-05-01/late '{"mid":"d2"}\n{"mid":"d4"}\n'
+    build own DAY=2018-05-03
+    holds ads_own '0\n1\n0\n'
 }
 
 @test "past MAX_REJECTS the build fails with the reasons, and the old partition stays" {

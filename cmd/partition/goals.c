@@ -146,6 +146,7 @@ static void add_keys_asked_for(Names *keys, Names *targets, const Definition *ta
 /* How far the tables of one subject look back, and the last day on which they were built. */
 typedef struct {
     bool cumulative, windowed;
+    bool follows; /* they rest on a cumulative table of another subject */
     const char *last_day;
 } Reach;
 
@@ -155,10 +156,12 @@ static Reach reach_of(const Definitions *tables, const char *subject)
     Definitions ancestry = ancestry_of(tables);
     ARRAY_EACH (table, &ancestry) {
         const Lineage *lineage = lineage_of(*table);
-        if (strcmp((*table)->subject, subject) != 0 || !(lineage->cumulative || lineage->windowed))
+        bool is_own = strcmp((*table)->subject, subject) == 0;
+        reach.windowed |= lineage->windowed;
+        reach.follows |= lineage->cumulative && !is_own;
+        if (!is_own || !(lineage->cumulative || lineage->windowed))
             continue;
         reach.cumulative |= lineage->cumulative;
-        reach.windowed |= lineage->windowed;
         const Names *built = stored_keys(*table);
         if (built->n && strcmp(built->name[built->n - 1], reach.last_day) > 0)
             reach.last_day = built->name[built->n - 1];
@@ -178,7 +181,9 @@ static bool is_goal(const Definition *table, const char *key, Reach reach, bool 
         return true;
     if (reach.cumulative)
         return strncmp(key, reach.last_day, n) <= 0;
-    return key_against_range(key) > 0 && partition_load(partition_of(table, str(key)))->stored;
+    bool may_change =
+        key_against_range(key) > 0 || (reach.follows && strncmp(key, setting("SINCE"), n) >= 0);
+    return may_change && partition_load(partition_of(table, str(key)))->stored;
 }
 
 static void add_tables(Names *targets, const Definitions *tables, const char *subject,
@@ -188,7 +193,7 @@ static void add_tables(Names *targets, const Definitions *tables, const char *su
     ARRAY_EACH (table, tables) {
         Names keys = {0}, others = {0};
         add_keys_asked_for(&keys, targets, *table);
-        if (every_day || reach.cumulative || reach.windowed)
+        if (every_day || reach.cumulative || reach.windowed || reach.follows)
             add_keys_at_hand(&others, *table);
         for (size_t i = 0; i < others.n; i++)
             if (is_goal(*table, others.name[i], reach, every_day))
