@@ -52,7 +52,7 @@ static Output draft(const char *path, const Stream *origin)
     return output;
 }
 
-/* A file that describes the old contents must not outlive them. */
+/* `outdated`, if not NULL, is the index of the old contents. It is removed first. */
 static void publish(Output *output, const char *outdated)
 {
     if (fsync(output->fd))
@@ -189,7 +189,10 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < files->n; i++) {
         Stream input;
         stream_open(&input, files->name[i]);
-        (only_index ? index_file : pack_file)(&input);
+        if (only_index)
+            index_file(&input);
+        else
+            pack_file(&input);
         stream_close(&input);
     }
     command_finish(&command);

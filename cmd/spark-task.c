@@ -1,7 +1,7 @@
 /* What a Spark task pipes its partition through: it lays the input out as files in TMPDIR, runs a
  * pipeline script on them, and prints all that the script left. job.py is the other end.
  *
- *   spark TABLE [HEADER...] -- SCRIPT [ARGUMENT...]
+ *   spark-task TABLE [HEADER...] -- SCRIPT [ARGUMENT...]
  *
  * TABLE is what the script prints, or empty if it fills a folder. With HEADERs, the script has an
  * input for each, and a line that arrives is the number of an input, a tab and a row. Without, it
@@ -86,7 +86,8 @@ static void receive_rows(Names *operands, char **headers, size_t count)
     for (size_t i = 0; i < count; i++) {
         char *path = format("input-%zu.tsv", i + 1);
         names_add(operands, str(path));
-        fprintf(inputs[i] = open_file(path, "we"), "%s\n", headers[i]);
+        inputs[i] = open_file(path, "we");
+        fprintf(inputs[i], "%s\n", headers[i]);
         free(path);
     }
     for (Str line; next_line(stdin, &line);) {
@@ -128,14 +129,15 @@ static void send_folder(const char *kind, const char *folder)
 }
 
 /* Our commands and libraries were unpacked beside this program. Returns the pipelines folder. */
-static char *use_shipment(void)
+static char *use_unpacked_programs(void)
 {
     char *home = realpath("/proc/self/exe", NULL);
     if (!home)
         die_errno("/proc/self/exe");
     *strrchr(home, '/') = '\0';
-    char *path = format("%s/bin:%s", home, getenv("PATH") ? getenv("PATH") : "/bin"),
-         *libraries = format("%s/lib", home), *pipelines = format("%s/pipelines", home);
+    char *path = format("%s/bin:%s", home, getenv("PATH") ? getenv("PATH") : "/bin");
+    char *libraries = format("%s/lib", home);
+    char *pipelines = format("%s/pipelines", home);
     char *prelude = format("%s/" SCRIPT_PRELUDE, pipelines);
     setenv("PATH", path, 1);
     setenv("BASH_ENV", prelude, 1);
@@ -161,7 +163,8 @@ static bool run_quietly(const Names *words, const char *output, const char *mess
 static void work(const char *table, char **headers, char **command)
 {
     static Names words;
-    char *pipelines = use_shipment(), *script = format("%s/%s", pipelines, command[0]);
+    char *pipelines = use_unpacked_programs();
+    char *script = format("%s/%s", pipelines, command[0]);
     char *output = *table ? format(".out/%s.tsv", table) : NULL;
     names_add(&words, STR("bash"));
     names_add(&words, str(script));
@@ -197,7 +200,7 @@ int main(int argc, char **argv)
     while (dashes < argc && strcmp(argv[dashes], "--") != 0)
         dashes++;
     if (dashes + 1 >= argc)
-        die_usage("spark is called by Spark's tasks, not by hand");
+        die_usage("spark-task is called by Spark's tasks, not by hand");
 
     /* A child does the work, so that the folder goes even if the executor dies under it. */
     char *scratch = format("%s/pipehouse.XXXXXX", spool_folder());

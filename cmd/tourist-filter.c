@@ -20,7 +20,7 @@ static struct {
     Test tests[LEVELS];
     size_t mdn, grid_id, county_id, duration, resi_grid_id, resi_county_id; /* columns */
     Shuffle *visits;
-    atomic_uint_least64_t homeless;
+    atomic_uint_least64_t without_home;
 } job = {.hours = 3};
 
 static Command command = {
@@ -58,33 +58,38 @@ static void add_visit(void *into, const void *from, const void *context)
     visit->metres = GREATER(visit->metres, more->metres);
 }
 
+static bool bad_row(Block *block, const Row *row, size_t column, const char *reason)
+{
+    reject_row(block, row, column, reason);
+    return false;
+}
+
+/* False if the row is rejected. */
 static bool read_visit(Block *block, const Row *row, Visit *visit, Zone *source, Zone *county)
 {
     Grid grid = 0, home = 0;
-    bool valid = false;
-    Str home_field = row_field(row, job.resi_grid_id),
-        source_field = row_field(row, job.resi_county_id);
+    Str home_field = row_field(row, job.resi_grid_id);
+    Str source_field = row_field(row, job.resi_county_id);
     if (is_null_or_empty(row_field(row, job.mdn)))
-        reject_row(block, row, job.mdn, "is NULL or empty");
-    else if (!grid_parse(row_field(row, job.grid_id), &grid))
-        reject_row(block, row, job.grid_id, NOT_A_GRID);
-    else if (!county_parse(row_field(row, job.county_id), county))
-        reject_row(block, row, job.county_id, NOT_A_COUNTY);
-    else if (!whole_parse(row_field(row, job.duration), &visit->minutes) || visit->minutes >> 33)
-        reject_row(block, row, job.duration, "is not a number of minutes");
-    else if (!is_null_or_empty(source_field) && !county_parse(source_field, source))
-        reject_row(block, row, job.resi_county_id, NOT_A_COUNTY);
-    else if (!is_null_or_empty(home_field) && !grid_parse(home_field, &home))
-        reject_row(block, row, job.resi_grid_id, NOT_A_GRID);
-    else
-        valid = true;
-    if (valid && home) {
+        return bad_row(block, row, job.mdn, "is NULL or empty");
+    if (!grid_parse(row_field(row, job.grid_id), &grid))
+        return bad_row(block, row, job.grid_id, NOT_A_GRID);
+    if (!county_parse(row_field(row, job.county_id), county))
+        return bad_row(block, row, job.county_id, NOT_A_COUNTY);
+    if (!whole_parse(row_field(row, job.duration), &visit->minutes) || visit->minutes >> 33)
+        return bad_row(block, row, job.duration, "is not a number of minutes");
+    if (!is_null_or_empty(source_field) && !county_parse(source_field, source))
+        return bad_row(block, row, job.resi_county_id, NOT_A_COUNTY);
+    if (!is_null_or_empty(home_field) && !grid_parse(home_field, &home))
+        return bad_row(block, row, job.resi_grid_id, NOT_A_GRID);
+
+    if (home) {
         visit->metres = point_distance(grid_centre(grid), grid_centre(home));
-    } else if (valid) {
+    } else {
         block->filtered++;
         *source = *county = 0;
     }
-    return valid;
+    return true;
 }
 
 static void gather(Block *block, void *context)
@@ -99,12 +104,14 @@ static void gather(Block *block, void *context)
         Record *record = shuffle_push(job.visits, block->worker, hash_str(user),
                                       user.n + 2 * sizeof(Zone), sizeof visit);
         *RECORD_VALUE(Visit, record) = visit;
-        store_be32(store_be32(copy_with_slack(record->bytes + sizeof visit, user), source), county);
+        char *key = copy_with_slack(record->bytes + sizeof visit, user);
+        key = store_be32(key, source);
+        store_be32(key, county);
     }
 }
 
 /* `person` is the user and the home county, as in a key. */
-static void judge(Rows *out, const Test *test, Str person, Zone zone, Visit stay)
+static void put_if_tourist(Rows *out, const Test *test, Str person, Zone zone, Visit stay)
 {
     if ((double)stay.minutes / 60 <= job.hours || stay.metres <= test->metres)
         return;
@@ -129,14 +136,14 @@ static void find_tourists(Block *block, Merge *visits, void *context)
     Visit stays[LEVELS] = {0};
     for (bool more = true; more; block_drain(block)) {
         const Record *visit = merge_next(visits);
-        Str who =
-            (more = visit) ? (Str){record_key(visit).s, visit->key_length - sizeof(Zone)} : STR("");
+        more = visit != NULL; /* the last round only ends the last person's stays */
+        Str who = visit ? (Str){record_key(visit).s, visit->key_length - sizeof(Zone)} : STR("");
         Zone county = visit ? load_be32(who.s + who.n) : 0;
         bool same = str_equal(who, buf_str(person));
         for (size_t i = 0; i < job.levels.n; i++) {
             Zone zone = county_zone(county, job.tests[i].level);
             if (!same || zone != zones[i]) {
-                judge(&block->out[i], &job.tests[i], buf_str(person), zones[i], stays[i]);
+                put_if_tourist(&block->out[i], &job.tests[i], buf_str(person), zones[i], stays[i]);
                 zones[i] = zone;
                 stays[i] = (Visit){0};
             }
@@ -144,7 +151,7 @@ static void find_tourists(Block *block, Merge *visits, void *context)
                 add_visit(&stays[i], visit->bytes, NULL);
         }
         if (visit && !county)
-            job.homeless++;
+            job.without_home++;
         person->n = 0;
         buf_put(person, who);
     }
@@ -197,6 +204,6 @@ int main(int argc, char **argv)
     job.visits = shuffle_new(&command, SHUFFLE_HASHED, command.memory, add_visit, NULL);
     loop_rows(&command, reader, &(Loop){.work = gather});
     shuffle_reduce(job.visits, find_tourists, NULL);
-    tally_note(&command.tally, "users without a home", job.homeless);
+    tally_note(&command.tally, "users without a home", job.without_home);
     command_finish(&command);
 }

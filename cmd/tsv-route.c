@@ -6,7 +6,7 @@
 #include "rows/folders.h"
 #include "rows/loop.h"
 
-enum { WORTH_AN_OPEN = 256 << 10, MOST_WAITING = 256 << 20 };
+enum { FLUSH_SIZE = 256 << 10, MOST_WAITING = 256 << 20 };
 
 /* A file is open only while it is written, so there can be any number of them. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t hash;
     Str key;
     Row row;
-} Parcel;
+} Keyed;
 
 static struct {
     const char *by, *into;
@@ -55,35 +55,35 @@ static bool can_exist(Str path)
 }
 
 /* NULL if the value is too long to be in a path. */
-static Route *route_for(const Parcel *parcel)
+static Route *route_for(const Keyed *keyed)
 {
-    Record *record = table_find(&job.routes, parcel->hash, parcel->key);
+    Record *record = table_find(&job.routes, keyed->hash, keyed->key);
     if (record)
         return RECORD_VALUE(Route, record);
-    char *path = path_for(job.into, parcel->key);
+    char *path = path_for(job.into, keyed->key);
     bool possible = can_exist(str(path));
     if (possible) {
         make_parents(path);
         Route route = {.writer = command_output(&command, path, &job.columns)};
         writer_rest(route.writer);
-        table_add(&job.routes, parcel->hash, 0, parcel->key, BYTES(route));
+        table_add(&job.routes, keyed->hash, 0, keyed->key, BYTES(route));
     }
     free(path);
-    return possible ? route_for(parcel) : NULL;
+    return possible ? route_for(keyed) : NULL;
 }
 
-static void deliver(Route *route)
+static void flush_route(Route *route)
 {
     writer_put(route->writer, &route->waiting);
     writer_rest(route->writer);
 }
 
-static void deliver_all(void)
+static void flush_all(void)
 {
     EACH_RECORD (record, &job.routes.records) {
         Route *route = RECORD_VALUE(Route, record);
         if (route->waiting.count)
-            deliver(route);
+            flush_route(route);
         buf_free(&route->waiting.text);
     }
     job.waiting = 0;
@@ -102,35 +102,35 @@ static void put_routed(Rows *rows, const Row *row)
     end_row(rows);
 }
 
-static void address_rows(Block *block, void *context)
+static void key_rows(Block *block, void *context)
 {
     (void)context;
     for (Row row; next_row(block, &row);) {
         Str key = row_key(block, &row, &job.column, 1);
-        Parcel *parcel = buf_push(&block->aside, sizeof *parcel);
-        *parcel = (Parcel){hash_str(key), key, row};
+        Keyed *keyed = buf_push(&block->aside, sizeof *keyed);
+        *keyed = (Keyed){hash_str(key), key, row};
     }
 }
 
 static void route_rows(Block *block, void *context)
 {
     (void)context;
-    const Parcel *parcel = (const void *)block->aside.s;
-    for (size_t n = block->aside.n / sizeof *parcel; n--; parcel++) {
-        Route *route = route_for(parcel);
+    const Keyed *keyed = (const void *)block->aside.s;
+    for (size_t n = block->aside.n / sizeof *keyed; n--; keyed++) {
+        Route *route = route_for(keyed);
         if (!route) {
-            reject_row(block, &parcel->row, job.column, "is too long for a file's name");
+            reject_row(block, &keyed->row, job.column, "is too long for a file's name");
             continue;
         }
-        job.empty += parcel->key.n == 0;
+        job.empty += keyed->key.n == 0;
         job.waiting -= route->waiting.text.capacity;
-        put_routed(&route->waiting, &parcel->row);
+        put_routed(&route->waiting, &keyed->row);
         job.waiting += route->waiting.text.capacity;
-        if (route->waiting.text.n >= WORTH_AN_OPEN)
-            deliver(route);
+        if (route->waiting.text.n >= FLUSH_SIZE)
+            flush_route(route);
     }
     if (job.waiting > LESSER(command.memory / 2, MOST_WAITING))
-        deliver_all();
+        flush_all();
 }
 
 int main(int argc, char **argv)
@@ -147,8 +147,8 @@ int main(int argc, char **argv)
             names_add(&job.columns, str(reader->columns.name[i]));
     if (!job.columns.n && !reader->blank)
         die_usage("--drop-key leaves no column");
-    loop_rows(&command, reader, &(Loop){.work = address_rows, .commit = route_rows});
-    deliver_all();
+    loop_rows(&command, reader, &(Loop){.work = key_rows, .commit = route_rows});
+    flush_all();
     if (strstr(job.into, "={}/"))
         tally_warn(
             &command.tally,

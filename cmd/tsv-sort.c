@@ -50,8 +50,8 @@ int main(int argc, char **argv)
         die_usage("--by is needed; see --help");
     Reader *reader = command_input(&command);
     ordering_add(&job.plan.ordering, reader, &job.by);
-    job.plan.whole_groups =
-        job.plan.wanted != ALL_ROWS; /* all rows are one group, counted as one */
+    /* With --limit, one thread must count all the rows, so they are kept together as one group. */
+    job.plan.whole_groups = job.plan.wanted != ALL_ROWS;
     command_output(&command, "-", &reader->columns);
 
     Sorter *sorter = sorter_new(&command, &job.plan);

@@ -100,12 +100,14 @@ static ExprVerdict try_test(Block *block, const Row *row, const Test *test)
         reject_row(block, row, test->column, fault);
         return EXPR_REJECTED;
     }
-    int outcome = LESS << ((order >= 0) + (order > 0));
-    return (!null || test->kind == NULLITY) && test->passes & outcome ? EXPR_HOLDS : EXPR_FAILS;
+    int outcome = LESS << ((order >= 0) + (order > 0)); /* LESS, SAME or MORE, without a branch */
+    if (null && test->kind != NULLITY)
+        return EXPR_FAILS;
+    return test->passes & outcome ? EXPR_HOLDS : EXPR_FAILS;
 }
 
 /* Tests are tried in order until one settles the matter, so that one can guard the next. */
-static void judge(Block *block, const Row *row)
+static void filter_row(Block *block, const Row *row)
 {
     bool holds = !job.any;
     for (size_t i = 0; i < job.tests.n && holds != job.any; i++) {
@@ -124,7 +126,7 @@ static void filter_rows(Block *block, void *context)
 {
     (void)context;
     for (Row row; next_row(block, &row);)
-        judge(block, &row);
+        filter_row(block, &row);
 }
 
 int main(int argc, char **argv)

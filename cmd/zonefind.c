@@ -102,10 +102,10 @@ static void note_miss(Worker *worker, size_t index, Position given)
     worker->any_point = true;
     worker->any_near |=
         p.lon >= least.lon && p.lon <= most.lon && p.lat >= least.lat && p.lat <= most.lat;
-    if (!worker->any_near && !worker->any_inside_if_swapped)
-        worker->any_inside_if_swapped =
-            atlas_find(&job.atlas, index, in_zones_datum((Position){given.lat, given.lon}), 0)->n !=
-            0;
+    if (worker->any_near || worker->any_inside_if_swapped)
+        return;
+    Position swapped = in_zones_datum((Position){given.lat, given.lon});
+    worker->any_inside_if_swapped = atlas_find(&job.atlas, index, swapped, 0)->n != 0;
 }
 
 /* If only one zone is wanted, one that holds the point comes before one that is near it. */
@@ -145,7 +145,9 @@ static void put_answer(Block *block, const Row *row, Str answer)
         Str line = answer;
         if (job.all)
             line.n = (size_t)((const char *)rawmemchr(answer.s, '\n') + 1 - answer.s);
-        copy_with_slack(copy_with_slack(buf_push(&out->text, text.n + line.n), text), line);
+        char *to = buf_push(&out->text, text.n + line.n);
+        to = copy_with_slack(to, text);
+        copy_with_slack(to, line);
         out->count++;
         answer = str_after(answer, line.n);
     }

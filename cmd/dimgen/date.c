@@ -12,8 +12,16 @@ static void put_week(Buf *out, Day day, Week week)
     Day anchor = week == WEEK_ISO ? day + 4 - day_weekday(day) : day;
     int year = day_date(anchor).year;
     Day first = date_day((Date){year, 1, 1});
-    int number = (anchor - first + (week == WEEK_ISO ? 0 : day_weekday(first) % 7)) / 7 + 1;
+    int days_since_sunday = week == WEEK_ISO ? 0 : day_weekday(first) % 7;
+    int number = (anchor - first + days_since_sunday) / 7 + 1;
     buf_printf(out, "%04dW%d\t%04d第%d周\t%04d W%d\t", year, number, year, number, year, number);
+}
+
+static const char *date_type(bool holiday, bool workday)
+{
+    if (holiday)
+        return "法定节假日";
+    return workday ? "工作日" : "周末";
 }
 
 static void put_day(Rows *rows, Day day, DayKind kind, Week week)
@@ -33,7 +41,7 @@ static void put_day(Rows *rows, Day day, DayKind kind, Week week)
     buf_printf(out, "%d\t星期%s\t%s\t%.3s\t", w, chinese[w - 1], english[w - 1], english[w - 1]);
     buf_printf(out, "%04d-%02d-%02d\t%04d年%02d月%02d日\t", y, m, d, y, m, d);
     buf_printf(out, "%c\t%c\t%c\t", "ny"[workday], "ny"[weekend], "ny"[holiday]);
-    put_field(rows, str(holiday ? "法定节假日" : workday ? "工作日" : "周末"));
+    put_field(rows, str(date_type(holiday, workday)));
     end_row(rows);
 }
 

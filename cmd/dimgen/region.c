@@ -109,7 +109,7 @@ static void gather(Block *block, void *context)
     adopt_rejects(block);
 }
 
-static const Claim *claim_on(Str id)
+static const Claim *find_claim(Str id)
 {
     Record *record = table_find(&tree.claims, hash_str(id), id);
     return record ? RECORD_VALUE(const Claim, record) : NULL;
@@ -121,21 +121,21 @@ static bool can_hold(Rank parent, Rank child)
 }
 
 /* An id goes to its first row among those that are otherwise valid. */
-static void stake_claim(Area *area)
+static void claim_id(Area *area)
 {
-    const Claim *above = claim_on(area->parent_id);
+    const Claim *above = find_claim(area->parent_id);
     if (is_null_or_empty(area->id) ||
         (area->rank > PROVINCE && !(above && can_hold(above->least, area->rank))))
         return;
     Claim claim = {area->rank, area};
-    Record *rival = table_add(&tree.claims, hash_str(area->id), 0, area->id, BYTES(claim));
-    if (rival && area < RECORD_VALUE(Claim, rival)->first)
-        RECORD_VALUE(Claim, rival)->first = area;
+    Record *known = table_add(&tree.claims, hash_str(area->id), 0, area->id, BYTES(claim));
+    if (known && area < RECORD_VALUE(Claim, known)->first)
+        RECORD_VALUE(Claim, known)->first = area;
 }
 
 static void place(Area *area)
 {
-    const Claim *own = claim_on(area->id), *above = claim_on(area->parent_id);
+    const Claim *own = find_claim(area->id), *above = find_claim(area->parent_id);
     if (area->rank > PROVINCE && above && above->first->placed &&
         can_hold(above->first->rank, area->rank))
         area->parent = above->first;
@@ -151,7 +151,7 @@ static void rank_by_rank(void (*visit)(Area *area))
                 visit(area);
 }
 
-static Reject explain(const Area *area)
+static Reject reject_of(const Area *area)
 {
     Reject reject = area->line;
     reject.value = area->id;
@@ -169,12 +169,12 @@ static Reject explain(const Area *area)
 
 static void put_area(Rows *rows, const Area *area)
 {
-    const Area *line[RANKS] = {0};
+    const Area *by_rank[RANKS] = {0};
     put_field(rows, area->id);
     for (const Area *above = area; above; above = above->parent)
-        line[above->rank] = above;
+        by_rank[above->rank] = above;
     for (Rank rank = PROVINCE; rank <= area->rank; rank++)
-        put_field(rows, line[rank] ? line[rank]->fields : STR("\\N\t\\N\t\\N"));
+        put_field(rows, by_rank[rank] ? by_rank[rank]->fields : STR("\\N\t\\N\t\\N"));
     end_row(rows);
 }
 
@@ -202,7 +202,7 @@ void write_regions(Command *command, Rank level)
     Reader *reader = open_areas(command);
     Writer *writer = command_output(command, "-", &columns);
     loop_rows(command, reader, &(Loop){.work = read_past_rejects, .commit = gather});
-    rank_by_rank(stake_claim);
+    rank_by_rank(claim_id);
     rank_by_rank(place);
 
     Rows rows = {0};
@@ -214,7 +214,7 @@ void write_regions(Command *command, Rank level)
         } else if (area->placed) {
             put_area(&rows, area);
         } else {
-            Reject reject = explain(area);
+            Reject reject = reject_of(area);
             tally_reject(&command->tally, &reject);
         }
     }

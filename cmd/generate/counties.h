@@ -9,7 +9,7 @@ typedef struct {
     Zone id;
     const char *province, *city, *name;
     Point centre;
-    int residents, appeal; /* shares of all homes, and of all journeys */
+    int residents, popularity; /* shares of all homes, and of all journeys */
 } County;
 
 enum { COUNTY_COUNT = 32 };

@@ -6,11 +6,11 @@
 #include "bytes/file.h"
 #include "place/calendar.h"
 
-Delivery deliver(const Order *order, const char *folder, Instant when, int part)
+Delivery deliver(const Request *request, const char *folder, Instant when, int part)
 {
     char place[128];
     strftime(place, sizeof place, folder, gmtime(&(time_t){when}));
-    char *path = format("%s/%s/part-%05d", order->ods, place, part);
+    char *path = format("%s/%s/part-%05d", request->ods, place, part);
     make_parents(path);
     return (Delivery){.path = path, .fd = create_file(path)};
 }

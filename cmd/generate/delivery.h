@@ -11,7 +11,7 @@ typedef struct {
     Dice dice;
     int rows; /* a day, of the subject's largest input */
     Day first, last;
-} Order;
+} Request;
 
 /* A file being written. A row is put into `text`, and closed by end_row. */
 typedef struct {
@@ -20,9 +20,8 @@ typedef struct {
     Buf text;
 } Delivery;
 
-/* Creates or replaces a file of ODS. `folder` is its place there, as strftime makes it of `when`.
- */
-Delivery deliver(const Order *order, const char *folder, Instant when, int part);
+/* Creates or replaces a file of ODS. `folder` is a strftime format, which is given `when`. */
+Delivery deliver(const Request *request, const char *folder, Instant when, int part);
 void end_row(Delivery *file);
 void end_delivery(Delivery *file);
 
@@ -35,11 +34,11 @@ static inline bool is_damaged(int64_t n)
 
 bool is_day_off(Day day);
 
-/* The rows of one hour, when a day has `rows` and people are about as they are on any day. */
+/* The rows of one hour, when a day has `rows`. Evenings are busy, and nights are quiet. */
 int rows_in_hour(int rows, int hour);
 
 /* The subjects. */
-void generate_tour(const Order *order);
-void generate_mall(const Order *order);
-void generate_web(const Order *order);
-void generate_dims(const Order *order);
+void generate_tour(const Request *request);
+void generate_mall(const Request *request);
+void generate_web(const Request *request);
+void generate_dims(const Request *request);

@@ -1,5 +1,5 @@
-/* Repeatable chance. Dice are cast from what they decide about, such as a person and a day, so that
- * nothing has to be remembered: casting them again tells the same story. */
+/* Repeatable random numbers. Dice are seeded with what they decide about, such as a person and a
+ * day. The same seed gives the same numbers again, so nothing has to be remembered. */
 #pragma once
 
 #include "bytes/str.h"
@@ -17,10 +17,10 @@ static inline uint64_t roll(Dice *dice)
     return z ^ z >> 31;
 }
 
-/* Dice of their own for one matter; the parent's are left as they were. */
-static inline Dice dice_for(Dice parent, int64_t matter)
+/* New dice for one topic. The parent is not changed. */
+static inline Dice dice_for(Dice parent, int64_t topic)
 {
-    parent.state ^= (uint64_t)matter * 0xd1342543de82ef95;
+    parent.state ^= (uint64_t)topic * 0xd1342543de82ef95;
     return (Dice){roll(&parent)};
 }
 

@@ -17,9 +17,9 @@ static void put_area(Delivery *file, Zone id, const char *name, Zone parent, int
     end_row(file);
 }
 
-void generate_dims(const Order *order)
+void generate_dims(const Request *request)
 {
-    Delivery file = deliver(order, "ods_ciss_base_areas", 0, 0);
+    Delivery file = deliver(request, "ods_ciss_base_areas", 0, 0);
     Zone province = 0, city = 0;
     for (const County *county = COUNTIES; county < COUNTIES + COUNTY_COUNT; county++) {
         if (province != county_province(county->id) * 10000) {

@@ -5,7 +5,7 @@
 
 static const struct {
     const char *name;
-    void (*generate)(const Order *order);
+    void (*generate)(const Request *request);
 } SUBJECTS[] = {
     {"tour", generate_tour},
     {"mall", generate_mall},
@@ -29,7 +29,7 @@ int main(int argc, char **argv)
         die_usage("usage: generate ODS tour|mall|web|dims SEED ROWS FIRST_DAY DAYS");
     if (instant_parse(str(argv[5]), &first, NULL) || first < 0)
         die_usage("FIRST_DAY takes a day since 1970, such as 2018-05-01, not \"%s\"", argv[5]);
-    Order order = {
+    Request request = {
         .ods = argv[1],
         .dice = dice_for((Dice){0}, whole("SEED", argv[3], 0, INT32_MAX)),
         .rows = whole("ROWS", argv[4], 1, 500000000),
@@ -38,7 +38,7 @@ int main(int argc, char **argv)
     };
     for (size_t i = 0; i < COUNT(SUBJECTS); i++)
         if (strcmp(argv[2], SUBJECTS[i].name) == 0) {
-            SUBJECTS[i].generate(&order);
+            SUBJECTS[i].generate(&request);
             return 0;
         }
     die_usage("there is no subject \"%s\"", argv[2]);

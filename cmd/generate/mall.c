@@ -8,7 +8,7 @@ enum { DEVICE, USER, STARTS, EVENTS, ORDERS };
 enum { CHINA = 8 * HOUR }; /* ahead of UTC */
 
 typedef struct {
-    const Order *order;
+    const Request *request;
     Instant midnight;
     int known, devices; /* before the day, and by its end */
 } Mall;
@@ -54,13 +54,13 @@ static void put_template(Buf *out, const char *text, Dice *dice, int user, Insta
             buf_putc(out, *text == '\'' ? '"' : *text);
 }
 
-static Dice dice_of(const Mall *mall, int matter, int64_t which)
+static Dice dice_of(const Mall *mall, int topic, int64_t which)
 {
-    return dice_for(dice_for(mall->order->dice, matter), which);
+    return dice_for(dice_for(mall->request->dice, topic), which);
 }
 
 /* The newer a device, the more it is used. */
-static int someone(const Mall *mall, Dice *dice)
+static int choose_device(const Mall *mall, Dice *dice)
 {
     return mall->devices - favourite(dice, mall->devices);
 }
@@ -83,7 +83,7 @@ static void put_device(Buf *out, const Mall *mall, int device, Instant when, Dic
 
 static void put_start(Buf *out, const Mall *mall, Instant when, Dice *dice)
 {
-    int device = someone(mall, dice);
+    int device = choose_device(mall, dice);
     buf_putc(out, '{');
     put_device(out, mall, device, when, dice);
     buf_putc(out, ',');
@@ -93,7 +93,7 @@ static void put_start(Buf *out, const Mall *mall, Instant when, Dice *dice)
 
 static void put_events(Buf *out, const Mall *mall, Instant when, Dice *dice)
 {
-    int device = someone(mall, dice);
+    int device = choose_device(mall, dice);
     put_template(out, "*|{'cm':{", dice, device, when);
     put_device(out, mall, device, when, dice);
     put_template(out, "},'ap':'app','et':[", dice, device, when);
@@ -107,7 +107,7 @@ static void put_events(Buf *out, const Mall *mall, Instant when, Dice *dice)
 static void deliver_log(const Mall *mall, const char *folder, int rows, Dice dice,
                         void (*put_line)(Buf *, const Mall *, Instant, Dice *))
 {
-    Delivery file = deliver(mall->order, folder, mall->midnight, 0);
+    Delivery file = deliver(mall->request, folder, mall->midnight, 0);
     for (int hour = 0, line = 0; hour < 24; hour++)
         for (int64_t i = 0, n = rows_in_hour(rows, hour); i < n; i++) {
             put_line(&file.text, mall, mall->midnight + hour * HOUR + i * HOUR / n, &dice);
@@ -126,12 +126,12 @@ static void put_time(Buf *out, Instant when)
     buf_put(out, STR(".0"));
 }
 
-static int devices_by(const Order *order, Day last)
+static int devices_by(const Request *request, Day last)
 {
-    int64_t devices = order->rows / 10 + 1;
-    for (Day day = order->first; day <= last; day++) {
-        Dice dice = dice_for(order->dice, day);
-        devices += (int64_t)order->rows * (between(&dice, 35, 50) + 30 * is_day_off(day)) / 1000;
+    int64_t devices = request->rows / 10 + 1;
+    for (Day day = request->first; day <= last; day++) {
+        Dice dice = dice_for(request->dice, day);
+        devices += (int64_t)request->rows * (between(&dice, 35, 50) + 30 * is_day_off(day)) / 1000;
     }
     if (devices > INT32_MAX)
         die_usage("ROWS and DAYS make too many devices");
@@ -142,10 +142,10 @@ static void deliver_users(const Mall *mall)
 {
     static const char *const SURNAMES[] = {"王", "李", "张", "刘", "陈", "杨", "黄", "赵"};
     static const char *const TITLES[] = {"先生", "女士"};
-    Delivery file = deliver(mall->order, "ods_user_info/dt=%F", mall->midnight, 0);
+    Delivery file = deliver(mall->request, "ods_user_info/dt=%F", mall->midnight, 0);
     int user = 1;
-    for (Day day = mall->order->first - 1; day <= instant_day(mall->midnight); day++)
-        for (int last = devices_by(mall->order, day); user <= last; user++) {
+    for (Day day = mall->request->first - 1; day <= instant_day(mall->midnight); day++)
+        for (int last = devices_by(mall->request, day); user <= last; user++) {
             Dice dice = dice_of(mall, USER, user);
             int sex = below(&dice, 2);
             buf_printf(&file.text, "%d\t%s%s\t", user, FAVOURITE(&dice, SURNAMES), TITLES[sex]);
@@ -162,12 +162,12 @@ static void deliver_orders(const Mall *mall)
 {
     static const char *const GOODS[] = {"毛峰 250g", "宣纸", "登山杖", "丝巾", "山核桃"};
     static const char *const WAYS[] = {"alipay", "wechatpay", "unionpay"};
-    Delivery orders = deliver(mall->order, "ods_order_info/dt=%F", mall->midnight, 0);
-    Delivery payments = deliver(mall->order, "ods_payment_info/dt=%F", mall->midnight, 0);
+    Delivery orders = deliver(mall->request, "ods_order_info/dt=%F", mall->midnight, 0);
+    Delivery payments = deliver(mall->request, "ods_payment_info/dt=%F", mall->midnight, 0);
     Dice dice = dice_of(mall, ORDERS, mall->midnight);
     for (int64_t i = 0, n = (mall->devices - mall->known) / 2 + 4; i < n; i++) {
         int64_t id = mall->midnight / DAY * 100000000 + i;
-        int user = someone(mall, &dice), way = favourite(&dice, COUNT(WAYS));
+        int user = choose_device(mall, &dice), way = favourite(&dice, COUNT(WAYS));
         int yuan = 9 + favourite(&dice, 600), fen = below(&dice, 10) * 10;
         bool paid = chance(&dice, 70);
         Instant made = mall->midnight + 7 * HOUR + i * 16 * HOUR / n;
@@ -193,13 +193,14 @@ static void deliver_orders(const Mall *mall)
     end_delivery(&payments);
 }
 
-void generate_mall(const Order *order)
+void generate_mall(const Request *request)
 {
-    for (Day day = order->first; day <= order->last; day++) {
-        Mall mall = {order, (Instant)day * DAY, devices_by(order, day - 1), devices_by(order, day)};
-        deliver_log(&mall, "ods_start_log/dt=%F", order->rows / 2 + 1, dice_of(&mall, STARTS, day),
-                    put_start);
-        deliver_log(&mall, "ods_event_log/dt=%F", order->rows, dice_of(&mall, EVENTS, day),
+    for (Day day = request->first; day <= request->last; day++) {
+        Mall mall = {request, (Instant)day * DAY, devices_by(request, day - 1),
+                     devices_by(request, day)};
+        deliver_log(&mall, "ods_start_log/dt=%F", request->rows / 2 + 1,
+                    dice_of(&mall, STARTS, day), put_start);
+        deliver_log(&mall, "ods_event_log/dt=%F", request->rows, dice_of(&mall, EVENTS, day),
                     put_events);
         deliver_users(&mall);
         deliver_orders(&mall);

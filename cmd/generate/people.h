@@ -15,10 +15,10 @@ typedef struct {
 } Person;
 
 /* Call it once, before anything below. */
-void people_prepare(const Order *order);
+void people_prepare(const Request *request);
 
 /* The same person for the same number, on any day. */
 Person person_numbered(int number);
 
-/* For an instant of the order's days. */
+/* For an instant of the requested days. */
 Place person_at(const Person *person, Instant instant);

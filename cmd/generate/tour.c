@@ -3,7 +3,7 @@
 
 enum { SIGHTINGS = 40, SLOT = DAY / SIGHTINGS, PARTS = 2, CELL = 4, CARRIER = 8000000 };
 enum { MDN = 100, PROFILE, SIGHTING };
-enum { SOUND, NO_MDN, NO_SUCH_TIME, NO_GRID, CUT_SHORT };
+enum { UNDAMAGED, NO_MDN, NO_SUCH_TIME, NO_GRID, CUT_SHORT };
 
 static const struct {
     const char *folder, *last_fields;
@@ -65,21 +65,20 @@ static void put_sighting(Buf *out, const Person *person, Instant start, Dice dic
         put_grid(out, grid);
 }
 
-/* Everyone is seen once in each slot of the day, so the files are in time order to within a slot.
- */
-static void deliver_signalling(const Order *order, int people, Instant midnight)
+/* Everyone is seen once in each slot of the day, so the files are nearly in time order. */
+static void deliver_signalling(const Request *request, int people, Instant midnight)
 {
     Delivery files[COUNT(FEEDS) * PARTS];
     int64_t row = 0;
     for (size_t i = 0; i < COUNT(files); i++)
-        files[i] = deliver(order, FEEDS[i / PARTS].folder, midnight, (int)(i % PARTS));
+        files[i] = deliver(request, FEEDS[i / PARTS].folder, midnight, (int)(i % PARTS));
     for (Instant slot = midnight; slot < midnight + DAY; slot += SLOT)
         for (int number = 0; number < people; number++) {
             Person person = person_numbered(number);
             Dice dice = dice_for(dice_for(person.dice, SIGHTING), slot);
             Instant start = slot + below(&dice, SLOT);
             int i = below(&dice, COUNT(files));
-            int damage = is_damaged(row++) ? between(&dice, NO_MDN, CUT_SHORT) : SOUND;
+            int damage = is_damaged(row++) ? between(&dice, NO_MDN, CUT_SHORT) : UNDAMAGED;
             put_sighting(&files[i].text, &person, start, dice, damage);
             if (damage != CUT_SHORT)
                 buf_put(&files[i].text, str(FEEDS[i / PARTS].last_fields));
@@ -115,9 +114,9 @@ static void put_profile(Buf *out, const Person *person, Dice dice, bool damaged)
     buf_printf(out, "\t%u", CARRIER + county->id);
 }
 
-static void deliver_profiles(const Order *order, int people, Instant when)
+static void deliver_profiles(const Request *request, int people, Instant when)
 {
-    Delivery file = deliver(order, "ods_usertag/month_id=%Y%m", when, 0);
+    Delivery file = deliver(request, "ods_usertag/month_id=%Y%m", when, 0);
     for (int number = 0; number < people; number++) {
         Person person = person_numbered(number);
         Dice dice = dice_for(person.dice, PROFILE);
@@ -129,13 +128,13 @@ static void deliver_profiles(const Order *order, int people, Instant when)
     end_delivery(&file);
 }
 
-void generate_tour(const Order *order)
+void generate_tour(const Request *request)
 {
-    int people = (order->rows + SIGHTINGS - 1) / SIGHTINGS;
-    people_prepare(order);
-    for (Day day = order->first; day <= order->last; day++) {
-        if (day == order->first || day_date(day).day == 1)
-            deliver_profiles(order, people, (Instant)day * DAY);
-        deliver_signalling(order, people, (Instant)day * DAY);
+    int people = (request->rows + SIGHTINGS - 1) / SIGHTINGS;
+    people_prepare(request);
+    for (Day day = request->first; day <= request->last; day++) {
+        if (day == request->first || day_date(day).day == 1)
+            deliver_profiles(request, people, (Instant)day * DAY);
+        deliver_signalling(request, people, (Instant)day * DAY);
     }
 }

@@ -42,14 +42,14 @@ static void put_path(Buf *out, Dice *dice, int hour)
         buf_put(out, STR("?from=search"));
 }
 
-void generate_web(const Order *order)
+void generate_web(const Request *request)
 {
-    for (Day day = order->first; day <= order->last; day++)
+    for (Day day = request->first; day <= request->last; day++)
         for (int hour = 0; hour < 24; hour++) {
             Instant when = (Instant)day * DAY + hour * HOUR;
-            Dice dice = dice_for(order->dice, when);
-            Delivery file = deliver(order, "ods_web_log/day=%F/hour=%H", when, 0);
-            for (int row = 0, rows = rows_in_hour(order->rows, hour); row < rows; row++) {
+            Dice dice = dice_for(request->dice, when);
+            Delivery file = deliver(request, "ods_web_log/day=%F/hour=%H", when, 0);
+            for (int row = 0, rows = rows_in_hour(request->rows, hour); row < rows; row++) {
                 put_path(&file.text, &dice, hour);
                 if (is_damaged(row))
                     buf_put(&file.text, STR("\t200"));

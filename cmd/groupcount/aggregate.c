@@ -16,11 +16,6 @@ static bool is_sum(Function function)
     return function == SUM || function == MEAN;
 }
 
-static bool takes_numbers(Function function)
-{
-    return function >= SUM && function <= MAX;
-}
-
 /* Takes the :P off a column's name. */
 static Decimal cut_fraction(char *name, const char *argument)
 {
@@ -49,8 +44,19 @@ static char *cut_second(char *name, const char *argument)
 void aggregates_add(Aggregates *all, Function function, const char *argument)
 {
     static const char *const prefixes[] = {
-        "",          "sum_", "mean_", "stddev_", "correlation_", "median_",
-        "quantile_", "min_", "max_",  "least_",  "greatest_",    "distinct_"};
+        [COUNT_ROWS] = "",
+        [SUM] = "sum_",
+        [MEAN] = "mean_",
+        [STDDEV] = "stddev_",
+        [CORRELATION] = "correlation_",
+        [MEDIAN] = "median_",
+        [QUANTILE] = "quantile_",
+        [MIN] = "min_",
+        [MAX] = "max_",
+        [LEAST] = "least_",
+        [GREATEST] = "greatest_",
+        [DISTINCT] = "distinct_",
+    };
     const char *equals = function == COUNT_ROWS ? NULL : strchr(argument, '=');
     char *column_name = str_copy(str(equals ? equals + 1 : argument));
     Decimal fraction = function == QUANTILE ? cut_fraction(column_name, argument) : (Decimal){5, 1};
@@ -208,13 +214,14 @@ static int compare_values(Str a, Str b)
 }
 
 /* Of two spellings of one value, the bytewise first wins. */
-__attribute__((noinline)) static bool beats(Function function, Str challenger, Str holder)
+__attribute__((noinline)) static bool beats(Function function, Str candidate, Str best)
 {
     Decimal a, b;
-    bool numbers = function <= MAX && !decimal_parse(challenger, &a) && !decimal_parse(holder, &b);
-    int order = numbers ? decimal_compare(a, b) : compare_values(challenger, holder);
+    bool numbers =
+        takes_numbers(function) && !decimal_parse(candidate, &a) && !decimal_parse(best, &b);
+    int order = numbers ? decimal_compare(a, b) : compare_values(candidate, best);
     if (order == 0)
-        return str_compare(challenger, holder) < 0;
+        return str_compare(candidate, best) < 0;
     return (order < 0) == (function == MIN || function == LEAST);
 }
 
@@ -223,13 +230,13 @@ static Str extreme_field(const Extreme *extreme)
     return (Str){extreme->field, extreme->size - 1U};
 }
 
-static bool extreme_beats(Function function, const Extreme *challenger, const Extreme *holder)
+static bool extreme_beats(Function function, const Extreme *candidate, const Extreme *best)
 {
-    if (!challenger->size || !holder->size)
-        return challenger->size;
-    if (challenger->word != holder->word)
-        return (challenger->word < holder->word) == (function == MIN);
-    Str a = extreme_field(challenger), b = extreme_field(holder);
+    if (!candidate->size || !best->size)
+        return candidate->size;
+    if (candidate->word != best->word)
+        return (candidate->word < best->word) == (function == MIN);
+    Str a = extreme_field(candidate), b = extreme_field(best);
     return !str_equal(a, b) && beats(function, a, b);
 }
 
@@ -285,8 +292,8 @@ void extras_free(const Aggregates *all, Extras *extras)
     free(extras);
 }
 
-static Outcome work_out(const Aggregate *aggregate, const void *part, Sample *sample, int scale,
-                        Decimal *result)
+static Outcome compute_statistic(const Aggregate *aggregate, const void *part, Sample *sample,
+                                 int scale, Decimal *result)
 {
     switch (aggregate->function) {
     case SUM:
@@ -309,7 +316,7 @@ static void put_statistic(Buf *out, const Aggregate *aggregate, const void *part
                           int scale)
 {
     Decimal result;
-    Outcome outcome = work_out(aggregate, part, sample, scale, &result);
+    Outcome outcome = compute_statistic(aggregate, part, sample, scale, &result);
     if (outcome == RESULT_TOO_LARGE)
         die("column %s: a %s is too large: the limit is 38 digits", aggregate->column_name,
             is_quantile(aggregate->function) ? "quantile" : "sum");

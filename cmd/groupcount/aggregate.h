@@ -43,6 +43,11 @@ typedef struct {
     bool has_extras, only_quantiles;
 } Aggregates;
 
+static inline bool takes_numbers(Function function)
+{
+    return function >= SUM && function <= MAX;
+}
+
 static inline bool is_quantile(Function function)
 {
     return function == MEDIAN || function == QUANTILE;

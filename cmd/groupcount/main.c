@@ -100,8 +100,8 @@ static void group_rows(Block *block, void *context)
 {
     (void)context;
     size_t by = job.by.n, n = job.each.n ? by + 2 : by;
-    Str *pieces = arena_take(&block->arena, (n + job.each.n) * sizeof *pieces),
-        *indicators = pieces + n;
+    Str *pieces = arena_take(&block->arena, (n + job.each.n) * sizeof *pieces);
+    Str *indicators = pieces + n;
     for (size_t i = 0; i < job.each.n; i++)
         indicators[i] = key_piece_of(block, str(job.each.name[i]));
 
@@ -125,7 +125,7 @@ static void group_rows(Block *block, void *context)
     }
 }
 
-/* The numbers of quantiles have it, first while they are gathered and then while they are read. */
+/* For the numbers of quantiles: first while they are gathered, then while they are read. */
 static size_t sample_memory(void)
 {
     return job.aggregates.samples ? command.memory / 2 : 0;

@@ -12,11 +12,13 @@ void rank_put(Shuffle *ranking, Block *block, uint64_t sequence, Str row, Functi
     key->n = 0;
     if (function == COUNT_ROWS || function == DISTINCT) {
         whole_parse(field, &order);
-    } else if (function <= MAX && !decimal_parse(field, &number)) {
+    } else if (takes_numbers(function) && !decimal_parse(field, &number)) {
         decimal_put_sortable(key, number);
     } else {
         Str piece = key_piece_of(block, field);
-        *key_store(buf_push(key, key_length(&piece, 1) + 1), &piece, 1) = 1;
+        char *start = buf_push(key, key_length(&piece, 1) + 1);
+        char *end = key_store(start, &piece, 1);
+        *end = 1;
         arena_reset(&block->arena);
     }
     for (size_t i = 0; i < key->n; i++)

@@ -4,10 +4,11 @@
 
 static void widen_sum(Sum *sum, int scale)
 {
-    Decimal gains = {(Units)sum->gains, sum->scale}, losses = {(Units)sum->losses, sum->scale};
-    sum->overflow |= !decimal_rescale(&gains, scale) || !decimal_rescale(&losses, scale);
-    sum->gains = (Amount)gains.units;
-    sum->losses = (Amount)losses.units;
+    Decimal positive = {(Units)sum->positive, sum->scale},
+            negative = {(Units)sum->negative, sum->scale};
+    sum->overflow |= !decimal_rescale(&positive, scale) || !decimal_rescale(&negative, scale);
+    sum->positive = (Amount)positive.units;
+    sum->negative = (Amount)negative.units;
     sum->scale = (uint8_t)scale;
 }
 
@@ -20,7 +21,7 @@ void sum_add_unlike(Sum *sum, const Sum *more)
 
 static Units total_units(const Sum *sum)
 {
-    return (Units)(sum->gains - sum->losses);
+    return (Units)(sum->positive - sum->negative);
 }
 
 Outcome sum_total(const Sum *sum, Decimal *total)
@@ -144,13 +145,13 @@ Outcome pairs_correlation(const Pairs *pairs, int scale, Decimal *correlation)
 {
     if (pairs->x.sum.overflow || pairs->y.sum.overflow)
         return RESULT_TOO_LARGE;
-    Wide together = comoment(&pairs->x.sum, &pairs->y.sum, &pairs->products);
-    Wide apart = wide_multiply(moment(&pairs->x), moment(&pairs->y));
-    if (wide_sign(apart) == 0)
+    Wide covariance = comoment(&pairs->x.sum, &pairs->y.sum, &pairs->products);
+    Wide variances = wide_multiply(moment(&pairs->x), moment(&pairs->y));
+    if (wide_sign(variances) == 0)
         return RESULT_NULL;
     Units size;
-    if (!wide_root(wide_shift(wide_multiply(together, together), 2 * scale), apart, &size))
+    if (!wide_root(wide_shift(wide_multiply(covariance, covariance), 2 * scale), variances, &size))
         return RESULT_TOO_LARGE;
-    *correlation = (Decimal){wide_sign(together) * size, scale};
+    *correlation = (Decimal){wide_sign(covariance) * size, scale};
     return RESULT_KNOWN;
 }

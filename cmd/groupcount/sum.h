@@ -7,10 +7,10 @@
 /* Unsigned units, in which two numbers can always be added. */
 __extension__ typedef unsigned __int128 Amount __attribute__((aligned(8)));
 
-/* Gains and losses are summed apart. Each only grows, so whether it overflows does not depend on
- * the order of the rows. */
+/* Positive and negative numbers are summed apart. Each sum only grows, so whether it overflows does
+ * not depend on the order of the rows. */
 typedef struct {
-    Amount gains, losses; /* meaningless after an overflow */
+    Amount positive, negative; /* meaningless after an overflow */
     uint64_t count;
     uint8_t scale;
     bool overflow;
@@ -38,9 +38,9 @@ static inline void sum_start(Sum *sum, const Decimal *number)
 {
     *sum = (Sum){.count = 1, .scale = (uint8_t)number->scale};
     if (number->units >= 0)
-        sum->gains = (Amount)number->units;
+        sum->positive = (Amount)number->units;
     else
-        sum->losses = (Amount)-number->units;
+        sum->negative = (Amount)-number->units;
 }
 
 void spread_start(Spread *spread, const Decimal *number);
@@ -54,9 +54,9 @@ static inline void sum_add(Sum *sum, const Sum *more)
         return;
     }
     sum->count += more->count;
-    sum->gains += more->gains;
-    sum->losses += more->losses;
-    if (more->overflow || sum->gains >= UNITS_LIMIT || sum->losses >= UNITS_LIMIT)
+    sum->positive += more->positive;
+    sum->negative += more->negative;
+    if (more->overflow || sum->positive >= UNITS_LIMIT || sum->negative >= UNITS_LIMIT)
         sum->overflow = true;
 }
 

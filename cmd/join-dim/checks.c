@@ -12,7 +12,8 @@ void checks_open(Checks *checks, Command *command, const char *schema_file, cons
     command->dialect.format = FORMAT_HIVE;
     command->dialect.columns = schema->names;
     command->dialect.optional = optional;
-    command->tally.conceal = checks->masking = key_file != NULL;
+    checks->masking = key_file != NULL;
+    command->tally.conceal = checks->masking;
     if (key_file)
         mask_open(&checks->mask, key_file);
 }

@@ -1,4 +1,4 @@
-/* Holding the input against a schema, so that a raw file can be checked and joined in one pass and
+/* Checks the input against a schema, so that a raw file can be checked and joined in one pass and
  * every reject can name its line there. Threads may share the checks. */
 #pragma once
 

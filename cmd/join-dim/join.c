@@ -19,8 +19,9 @@ bool dimension_add(const Join *join, Table *dimension, uint64_t hash, Str key, S
         return true;
     if (join->duplicates == DUPLICATES_ERROR)
         return str_equal(record_value(first), taken);
-    uint64_t place = dimension->records.n / 8 + 1;
-    (last_place(first) ? table_record(dimension, last_place(first)) : first)->order |= place;
+    uint64_t place = table_place(dimension->records.n);
+    Record *last = last_place(first) ? table_record(dimension, last_place(first)) : first;
+    last->order |= place;
     first->order = place << 32 | next_place(first);
     record_append(&dimension->records, 0, key, taken);
     return true;

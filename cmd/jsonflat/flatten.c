@@ -18,8 +18,9 @@ static const char *parse(Flattener *flattener, Str text)
     if (plan->request->object && values[JSON_ROOT_SLOT].kind != JSON_OBJECT)
         return "not a JSON object";
     JsonKind exploded = plan->paths.exploded ? values[plan->paths.exploded->slot].kind : JSON_NULL;
-    return exploded == JSON_NULL || exploded == JSON_ARRAY ? NULL
-                                                           : "what is to be exploded is no array";
+    if (exploded != JSON_NULL && exploded != JSON_ARRAY)
+        return "what is to be exploded is no array";
+    return NULL;
 }
 
 bool read_document(Flattener *flattener)
@@ -45,7 +46,7 @@ bool read_document(Flattener *flattener)
     return !fault;
 }
 
-/* Holds the field that was last put, from `start` on, against its column. */
+/* Checks the field that was last put, from `start` on, against its column. */
 static bool check_field(Flattener *flattener, const Column *column, Buf *out, size_t start)
 {
     Str given = {out->s + start, out->n - start - 1}, field = given;
@@ -113,7 +114,7 @@ static void explode(Flattener *flattener, Rows *out)
     flattener->shared.n = 0;
     if (!put_shared_fields(flattener, &flattener->shared))
         return;
-    /* A rehearsal, since rows that have been drained cannot be taken back. */
+    /* All elements are checked first, since rows that have been drained cannot be taken back. */
     for (size_t i = 0; flattener->plan->checks_elements && i < n; i += slots) {
         block->scratch.n = 0;
         if (!put_element(flattener, elements + i, &block->scratch))

@@ -23,11 +23,11 @@ typedef struct {
     Buf spelling;
 } Flattener;
 
-/* Parses the JSON of flattener->row. False if that is the end of it: it has been rejected. */
+/* Parses the JSON of flattener->row. False if the row has been rejected. */
 bool read_document(Flattener *flattener);
 
 /* Appends the fields that come from no element. False if one of them had the row rejected. */
 bool put_shared_fields(Flattener *flattener, Buf *out);
 
-/* All of it: the row is written, filtered or rejected. */
+/* Reads the document too. The row is written, filtered or rejected. */
 void flatten(Flattener *flattener, Rows *out);

@@ -102,7 +102,8 @@ static Str without_origin(Str target)
         n++;
     if (n == 0 || !str_starts(str_after(target, n), STR("://")))
         return target;
-    for (n += 3; n < target.n && target.s[n] != '/' && target.s[n] != '?';)
+    n += strlen("://");
+    while (n < target.n && target.s[n] != '/' && target.s[n] != '?')
         n++;
     return n < target.n ? str_after(target, n) : STR("/");
 }
@@ -174,7 +175,7 @@ static bool take_client(Str *rest, Str *client)
 }
 
 /* Apache's vhost_combined has host:port before the client, and vhost_common the host alone. What
- * follows a client is its ident, which is no address, and as good as always absent. */
+ * follows a client is its ident, which is no address, and nearly always absent. */
 static bool take_client_and_ident(Str *rest, Str *part)
 {
     if (!take_client(rest, &part[ACCESS_CLIENT]) || !take_client(rest, &part[ACCESS_IDENT]))

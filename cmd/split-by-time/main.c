@@ -1,4 +1,4 @@
-/* Deals the rows of the files below the current folder to FOLDER/KEY/NAME, for load's SPLIT. KEY is
+/* Splits the files below the current folder into FOLDER/KEY/NAME, for load's SPLIT. KEY is
  * as much of YYYY-MM-DD_HH as --by says. FOLDER/none/NAME gets the header alone.
  *
  * Each file is read twice, side by side. The table reader tells each row's time and the line that
@@ -29,7 +29,7 @@ static struct {
 static Command command = {
     .name = "split-by-time",
     .synopsis = "--column COL --schema FILE --by PERIOD --into FOLDER [OPTION...]",
-    .about = "Deals rows, unchanged, to the periods of their times.",
+    .about = "Splits files by the times of their rows, and leaves the rows unchanged.",
     .shares = SHARES_THREADS | SHARES_INPUT,
 };
 
@@ -50,7 +50,7 @@ typedef struct {
     Buf key;
     size_t piece;   /* of the last row; NOT_FOUND before the first */
     Instant period; /* of the last row */
-} Dealer;
+} Splitter;
 
 /* A row's line in its block, and the start of its hour or day. */
 typedef struct {
@@ -152,36 +152,37 @@ static void date_log_lines(Block *block, void *context)
     }
 }
 
-static void copy_lines(Dealer *dealer, uint64_t before)
+static void copy_lines(Splitter *splitter, uint64_t before)
 {
-    for (Str bytes; (bytes = lines_take(&dealer->lines, before)).n;) {
-        if (dealer->piece == NOT_FOUND)
-            buf_put(&dealer->pieces.head, bytes);
+    for (Str bytes; (bytes = lines_take(&splitter->lines, before)).n;) {
+        if (splitter->piece == NOT_FOUND)
+            buf_put(&splitter->pieces.head, bytes);
         else
-            pieces_append(&dealer->pieces, dealer->piece, bytes);
+            pieces_append(&splitter->pieces, splitter->piece, bytes);
     }
 }
 
-static void turn_to(Dealer *dealer, Instant period)
+static void switch_piece(Splitter *splitter, Instant period)
 {
     static const char *const shapes[] = {"YYYY", "YYYY-MM", "YYYY-MM-DD", "YYYY-MM-DD_HH"};
-    dealer->key.n = 0;
-    put_instant(&dealer->key, period);
-    dealer->key.s[strlen(shapes[BY_DAY])] = '_';
-    dealer->piece = pieces_find(&dealer->pieces, (Str){dealer->key.s, strlen(shapes[job.by])});
-    dealer->period = period;
+    splitter->key.n = 0;
+    put_instant(&splitter->key, period);
+    splitter->key.s[strlen(shapes[BY_DAY])] = '_';
+    splitter->piece =
+        pieces_find(&splitter->pieces, (Str){splitter->key.s, strlen(shapes[job.by])});
+    splitter->period = period;
 }
 
-static void deal_rows(Block *block, void *context)
+static void split_rows(Block *block, void *context)
 {
-    Dealer *dealer = context;
+    Splitter *splitter = context;
     for (size_t offset = 0; offset < block->aside.n; offset += sizeof(Dated)) {
         Dated row;
         memcpy(&row, block->aside.s + offset, sizeof row);
         uint64_t line = block_line_number(block, (uint32_t)row.line);
-        if (dealer->piece == NOT_FOUND || row.period != dealer->period) {
-            copy_lines(dealer, line);
-            turn_to(dealer, row.period);
+        if (splitter->piece == NOT_FOUND || row.period != splitter->period) {
+            copy_lines(splitter, line);
+            switch_piece(splitter, row.period);
         }
     }
 }
@@ -198,7 +199,7 @@ static void split_file(char *path)
     if (str_ends(str(path), STR(".parquet")) || str_ends(str(path), STR(".orc")))
         die("%s: Parquet and ORC cannot be split unchanged: make text of it with tsv-union", path);
     const char *encoding = command.dialect.encoding;
-    Loop loop = {.work = date_rows, .commit = deal_rows};
+    Loop loop = {.work = date_rows, .commit = split_rows};
     Reader *reader = open_top(path, &job.table);
     if (job.column == job.schema.names.n && !reader->inputs->layout.header.n) {
         Dialect log = {.format = FORMAT_LINES, .encoding = encoding};
@@ -209,17 +210,17 @@ static void split_file(char *path)
         loop.work = date_log_lines;
     }
 
-    Dealer dealer = {.pieces = {.folder = job.folder, .name = path}, .piece = NOT_FOUND};
+    Splitter splitter = {.pieces = {.folder = job.folder, .name = path}, .piece = NOT_FOUND};
     char line_end = reader->inputs->cr_lines ? '\r' : '\n';
-    lines_open(&dealer.lines, path, encoding, line_end, &dealer.pieces.head);
-    loop.context = &dealer;
+    lines_open(&splitter.lines, path, encoding, line_end, &splitter.pieces.head);
+    loop.context = &splitter;
     loop_rows(&command, reader, &loop);
-    copy_lines(&dealer, UINT64_MAX);
-    pieces_find(&dealer.pieces, STR("none"));
+    copy_lines(&splitter, UINT64_MAX);
+    pieces_find(&splitter.pieces, STR("none"));
 
-    pieces_close(&dealer.pieces);
-    lines_close(&dealer.lines);
-    buf_free(&dealer.key);
+    pieces_close(&splitter.pieces);
+    lines_close(&splitter.lines);
+    buf_free(&splitter.key);
     reader_close(reader);
 }
 

@@ -1,4 +1,4 @@
-/* The files FOLDER/KEY/NAME that one file is dealt to. No descriptor stays open and memory is
+/* The files FOLDER/KEY/NAME that one file is split into. No descriptor stays open and memory is
  * bounded, however many they are. Zeroed but for the first two members, it has no piece. */
 #pragma once
 

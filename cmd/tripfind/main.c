@@ -201,13 +201,15 @@ static void check_options(void)
 static void open_outputs(void)
 {
     char *state = state_columns();
-    const char *columns[TABLES] = {job.daily ? TRIP_COLUMNS : TRIP_COLUMNS ",open",
-                                   STAY_COLUMNS,
-                                   USUAL_COLUMNS,
-                                   VISITOR_COLUMNS,
-                                   FLOW_COLUMNS,
-                                   PRESENCE_COLUMNS,
-                                   state};
+    const char *columns[TABLES] = {
+        [TRIPS] = job.daily ? TRIP_COLUMNS : TRIP_COLUMNS ",open",
+        [STAYS] = STAY_COLUMNS,
+        [PLACES] = USUAL_COLUMNS,
+        [VISITORS] = VISITOR_COLUMNS,
+        [FLOWS] = FLOW_COLUMNS,
+        [PRESENCE] = PRESENCE_COLUMNS,
+        [STATE] = state,
+    };
     if (explaining)
         feed_output(&feed, "-", EXPLANATION_COLUMNS);
     else

@@ -1,6 +1,6 @@
 #include "export.h"
 
-static const char *obstacle(const Row *row, size_t column, Str value, char delimiter)
+static const char *find_fault(const Row *row, size_t column, Str value, char delimiter)
 {
     if (str_has(value, delimiter))
         return "holds the delimiter, which Hive text cannot escape";
@@ -20,7 +20,7 @@ static void put_line(Block *block, const Row *row, char delimiter)
     for (size_t i = 0; i < row->width; i++) {
         Str field = row_field(row, i);
         Str value = is_null(field) ? field : row_value(row, i, &block->scratch);
-        const char *fault = obstacle(row, i, value, delimiter);
+        const char *fault = find_fault(row, i, value, delimiter);
         if (fault) {
             out->n = start;
             reject_row(block, row, i, fault);

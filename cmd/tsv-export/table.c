@@ -11,7 +11,7 @@
 #define GAP STR("  ")
 
 enum {
-    WIDEST = 80, /* a wider field sticks out of its column, lest every row be padded to it */
+    WIDEST = 80, /* a wider field sticks out of its column, so that not every row is padded to it */
     PAGE = 256 << 10,
 };
 
@@ -120,21 +120,21 @@ static void hold_rows(Block *block, void *context)
     table.held.n = 0;
 }
 
-/* Numbers stand to the right. Blanks are owed until text follows, so no line ends in them. */
+/* Numbers stand to the right. Blanks wait until text follows, so no line ends in them. */
 static void put_padded(Buf *out, Str line)
 {
-    size_t owed = 0;
+    size_t blanks = 0;
     Str shown;
     for (const Column *column = table.columns; str_cut(&line, '\t', &shown); column++) {
         size_t width = width_of(shown), spare = column->width - LESSER(width, column->width);
         bool right = column->has_number && !column->has_text;
-        owed += right ? spare : 0;
+        blanks += right ? spare : 0;
         if (shown.n) {
-            memset(buf_push(out, owed), ' ', owed);
+            memset(buf_push(out, blanks), ' ', blanks);
             buf_put(out, shown);
-            owed = 0;
+            blanks = 0;
         }
-        owed += GAP.n + (right ? 0 : spare);
+        blanks += GAP.n + (right ? 0 : spare);
     }
     buf_putc(out, '\n');
 }

@@ -70,8 +70,8 @@ static const Option options[] = {
 static void reject_call(Block *block, const Row *row, const Step *step, Call *call,
                         const char *fault)
 {
-    Str value = field_value(call->argument[call->culprit].field, &call->scratch);
-    reject_line(block, row->line, step->arguments.name[call->culprit], fault, value);
+    Str value = field_value(call->argument[call->bad_argument].field, &call->scratch);
+    reject_line(block, row->line, step->arguments.name[call->bad_argument], fault, value);
 }
 
 /* False if the row goes no further. */
@@ -198,10 +198,12 @@ static void plan_rows(const Shape *shape)
     Piece *piece = NULL;
     for (size_t i = 0; i < shape->names.n; i++) {
         Origin origin = shape->origins.item[i];
-        if (piece && !piece->first.made && !origin.made && origin.index == piece->last + 1)
+        if (piece && !piece->first.made && !origin.made && origin.index == piece->last + 1) {
             piece->last++;
-        else
-            *(piece = ARRAY_PUSH(&job.pieces)) = (Piece){origin, origin.index};
+        } else {
+            piece = ARRAY_PUSH(&job.pieces);
+            *piece = (Piece){origin, origin.index};
+        }
     }
     size_t steps = job.steps.n;
     job.calls = allocate_apart(command.threads * steps, sizeof(Call));

@@ -19,7 +19,8 @@ static const char *written(Call *call)
 static const char *two_numbers(Call *call, Decimal number[static 2])
 {
     for (size_t i = 0; i < 2; i++) {
-        const char *fault = decimal_parse(call->argument[call->culprit = i].field, &number[i]);
+        call->bad_argument = i;
+        const char *fault = decimal_parse(call->argument[i].field, &number[i]);
         if (fault)
             return fault;
     }
@@ -132,7 +133,7 @@ static const char *apply_percent(const Step *step, Call *call)
     const char *fault = two_numbers(call, number);
     if (fault)
         return fault;
-    call->culprit = 0;
+    call->bad_argument = 0;
     if (whole->units == 0)
         buf_put(&call->text, NULL_FIELD);
     else if (decimal_divide(part, *whole, 4))
@@ -142,7 +143,7 @@ static const char *apply_percent(const Step *step, Call *call)
     return written(call);
 }
 
-static const char *apply_time_format(const Step *step, Call *call)
+static const char *apply_time(const Step *step, Call *call)
 {
     Instant local;
     const char *fault = time_read(&step->time, call->worker, value_of(call), &call->text, &local);
@@ -153,7 +154,7 @@ static const char *apply_time_format(const Step *step, Call *call)
     return written(call);
 }
 
-static const char *apply_time(const Step *step, Call *call)
+static const char *apply_date_or_stamp(const Step *step, Call *call)
 {
     Instant instant;
     const char *fault = instant_parse(call->argument[0].field, &instant, NULL);
@@ -209,7 +210,7 @@ static const char *apply_grid(const Step *step, Call *call)
         return fault;
     if (!coordinate(degrees[1], 0, 90, &point.y))
         return "is not a latitude from 0 to 90, where grid ids reach";
-    call->culprit = 0;
+    call->bad_argument = 0;
     if (!coordinate(degrees[0], 10, 180, &point.x) || !grid_at(point, step->z, &grid))
         return "is not a longitude from 10 to 180, where grid ids reach";
     put_grid(&call->text, grid);
@@ -246,12 +247,12 @@ static const struct {
     enum { NEVER, MAYBE, ALWAYS } detail;
     const char *(*apply)(const Step *step, Call *call);
 } FORMS[FUNCTIONS] = {
-    [CONST] = {0, ALWAYS, apply_const},    [DEFAULT] = {1, ALWAYS, apply_default},
-    [BAND] = {1, ALWAYS, apply_band},      [CAPTURE] = {1, ALWAYS, apply_capture},
-    [PERCENT] = {2, NEVER, apply_percent}, [DATE] = {1, NEVER, apply_time},
-    [STAMP] = {1, NEVER, apply_time},      [CITY] = {1, NEVER, apply_zone},
-    [PROVINCE] = {1, NEVER, apply_zone},   [GRID] = {2, MAYBE, apply_grid},
-    [HASH] = {1, NEVER, apply_hash},       [TIME] = {1, ALWAYS, apply_time_format},
+    [CONST] = {0, ALWAYS, apply_const},        [DEFAULT] = {1, ALWAYS, apply_default},
+    [BAND] = {1, ALWAYS, apply_band},          [CAPTURE] = {1, ALWAYS, apply_capture},
+    [PERCENT] = {2, NEVER, apply_percent},     [DATE] = {1, NEVER, apply_date_or_stamp},
+    [STAMP] = {1, NEVER, apply_date_or_stamp}, [CITY] = {1, NEVER, apply_zone},
+    [PROVINCE] = {1, NEVER, apply_zone},       [GRID] = {2, MAYBE, apply_grid},
+    [HASH] = {1, NEVER, apply_hash},           [TIME] = {1, ALWAYS, apply_time},
 };
 
 bool step_parse(Step *step, Function function, const char *argument, size_t threads)

@@ -29,7 +29,7 @@ typedef enum {
 typedef struct {
     APART Operand *argument; /* one for each of the step's */
     Operand result;          /* lies in an argument, the step or `text` */
-    size_t culprit;          /* the argument that a fault is about */
+    size_t bad_argument;     /* the argument that a fault is about */
     bool unmatched;
     size_t worker;
     Buf text, scratch;

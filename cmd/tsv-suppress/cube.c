@@ -133,7 +133,7 @@ void cube_add(Block *block, const Row *row, bool has_few_people)
         (Entry){keep_row(row), arena_copy(&cube.text, key), order, has_few_people, NULL};
 }
 
-static Fate first_fate(const Entry *entry, uint64_t value)
+static Status first_status(const Entry *entry, uint64_t value)
 {
     if (value == 0)
         return COUNT_SHOWN;
@@ -159,7 +159,7 @@ static void lay_out_counts(void)
             uint64_t value;
             if (!whole_parse(row_field(&(*entry)->row, cube.counted.item[i]), &value))
                 value = 0;
-            *count++ = (Count){value, (*entry)->order, first_fate(*entry, value), 0};
+            *count++ = (Count){value, (*entry)->order, first_status(*entry, value), 0};
         }
     }
 }
@@ -232,7 +232,7 @@ void cube_settle(void (*take)(const Row *row, const bool *hidden, void *context)
     static bool hidden[MAX_COLUMNS];
     ARRAY_EACH (entry, &cube.entries) {
         for (size_t i = 0; i < cube.counted.n; i++)
-            hidden[cube.counted.item[i]] = entry->counts[i].fate == COUNT_HIDDEN;
+            hidden[cube.counted.item[i]] = entry->counts[i].status == COUNT_HIDDEN;
         take(&entry->row, hidden, context);
     }
 }

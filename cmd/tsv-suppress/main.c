@@ -4,7 +4,7 @@
 #include "parts.h"
 #include "values/decimal.h"
 
-/* What a column is to us; it may be several. */
+/* The roles of a column. It may have several. */
 enum { COUNTS = 1, PEOPLE = 2, FOLLOWS = 4 };
 
 static struct {
@@ -104,17 +104,23 @@ static void put_line(Buf *out, const Row *row, unsigned roles)
     put_hiding(out, row, hidden);
 }
 
+static inline bool is_valid(const Row *row, size_t column)
+{
+    if (!(job.roles[column] & (COUNTS | PEOPLE)))
+        return true;
+    Str field = row_field(row, column);
+    if (is_null(field)) /* a part must be known, since it is added up */
+        return !job.parts.n || column != job.count;
+    uint64_t count;
+    return whole_parse(field, &count) && count >> 50 == 0;
+}
+
 static bool next_good_row(Block *block, Row *row)
 {
     while (next_row(block, row)) {
         size_t i = 0;
-        for (uint64_t count; i < row->width; i++) {
-            Str field = row_field(row, i);
-            bool may_be_null = !job.parts.n || i != job.count;
-            if (job.roles[i] & (COUNTS | PEOPLE) && !(may_be_null && is_null(field)) &&
-                (!whole_parse(field, &count) || count >> 50))
-                break;
-        }
+        while (i < row->width && is_valid(row, i))
+            i++;
         if (i == row->width)
             return true;
         reject_row(block, row, i, "is not a count");
@@ -135,6 +141,8 @@ typedef struct {
     uint64_t sequence, count;
     uint64_t small;
 } Waiting;
+
+enum { INDICATOR_LINE, VALUE_LINE, SHOWN_LINE, HIDDEN_LINE };
 
 static void gather(Block *block, void *context)
 {
@@ -170,9 +178,9 @@ static void settle_group(Block *block, Buf *rows, CellList *cells)
 {
     EACH_RECORD (row, rows) {
         const Waiting *waiting = RECORD_VALUE(const Waiting, row);
-        Str indicator = line_of(row, 0);
+        Str indicator = line_of(row, INDICATOR_LINE);
         *ARRAY_PUSH(cells) = (Cell){.indicator = indicator,
-                                    .value = line_of(row, 1),
+                                    .value = line_of(row, VALUE_LINE),
                                     .count = waiting->count,
                                     .is_total = str_equal(indicator, str(job.total)),
                                     .hidden = waiting->small,
@@ -182,7 +190,7 @@ static void settle_group(Block *block, Buf *rows, CellList *cells)
     ARRAY_EACH (cell, cells) {
         const Record *row = cell->row;
         shuffle_put(job.lines, block->worker, RECORD_VALUE(const Waiting, row)->sequence, STR(""),
-                    line_of(row, cell->hidden ? 3 : 2));
+                    line_of(row, cell->hidden ? HIDDEN_LINE : SHOWN_LINE));
     }
     rows->n = cells->n = 0;
 }
@@ -192,9 +200,11 @@ static void settle_groups(Block *block, Merge *rows, void *context)
     (void)context;
     Buf *group = &block->scratch;
     CellList cells = {0};
-    for (const Record *row; (row = merge_next(rows)); buf_put(group, record_bytes(row)))
+    for (const Record *row; (row = merge_next(rows));) {
         if (group->n && !has_key((const Record *)(void *)group->s, record_key(row)))
             settle_group(block, group, &cells);
+        buf_put(group, record_bytes(row));
+    }
     if (group->n)
         settle_group(block, group, &cells);
     ARRAY_FREE(&cells);
@@ -245,7 +255,8 @@ static void check_options(void)
     const CubeOptions *cube = &job.cube;
     if (!job.counts.n)
         die_usage("say which columns to hide, with --count; see --help");
-    if (job.parts.n ? job.parts.n != 2 || job.counts.n != 1 : job.by.n != 0)
+    bool parts_fit = job.parts.n == 2 && job.counts.n == 1;
+    if ((job.parts.n || job.by.n) && !parts_fit)
         die_usage("--parts takes two columns and one --count, and --by needs it");
     if (!cube->key.n && (cube->sums.n || cube->row_sums.n || cube->order))
         die_usage("--sum, --row-sum and --order need --key");
@@ -255,12 +266,16 @@ static void check_options(void)
 
 static void find_columns(Reader *reader)
 {
-    for (size_t i = 0; i < job.counts.n; i++)
-        job.roles[job.count = reader_column(reader, job.counts.name[i])] |= COUNTS;
+    for (size_t i = 0; i < job.counts.n; i++) {
+        job.count = reader_column(reader, job.counts.name[i]);
+        job.roles[job.count] |= COUNTS;
+    }
     for (size_t i = 0; i < job.followers.n; i++)
         job.roles[reader_column(reader, job.followers.name[i])] |= FOLLOWS;
-    if (job.people)
-        job.roles[job.people_column = reader_column(reader, job.people)] |= PEOPLE;
+    if (job.people) {
+        job.people_column = reader_column(reader, job.people);
+        job.roles[job.people_column] |= PEOPLE;
+    }
     if (job.parts.n) {
         job.by_columns = reader_columns(reader, &job.by);
         job.indicator = reader_column(reader, job.parts.name[0]);

@@ -18,7 +18,7 @@ bool sum_nearly_holds(const Sum *sum, uint64_t most)
     return total && sum->parts.n && sum_error(sum) <= LESSER(most, total / 10);
 }
 
-static int by_claim_to_be_shown(const void *left, const void *right)
+static int by_priority(const void *left, const void *right)
 {
     const Count *a = *(Count *const *)left, *b = *(Count *const *)right;
     if (a->order != b->order)
@@ -37,9 +37,9 @@ static void give_quantities(Knowledge *known, CountList *counts, const Queue *op
     Quantity one = quantity_unknown(known);
     keep_secret(known, one);
     ARRAY_EACH (count, counts) {
-        if (count->fate == COUNT_SHOWN) {
+        if (count->status == COUNT_SHOWN) {
             count->quantity = zero;
-        } else if (count->fate == COUNT_HIDDEN) {
+        } else if (count->status == COUNT_HIDDEN) {
             count->quantity = count->value == 1 ? one : quantity_unknown(known);
             keep_secret(known, count->quantity);
         }
@@ -51,17 +51,17 @@ static void keep_remainder_secret(Knowledge *known, const Sum *sum, uint64_t mos
 {
     uint64_t hidden = 0, full = 0, together = 0;
     ARRAY_EACH (part, &sum->parts) {
-        if ((*part)->fate == COUNT_HIDDEN) {
+        if ((*part)->status == COUNT_HIDDEN) {
             hidden++;
             full += (*part)->value == most;
             together += (*part)->value;
         }
     }
-    if (sum->total->fate != COUNT_OPEN || hidden < 2 || (together > most && full < hidden))
+    if (sum->total->status != COUNT_OPEN || hidden < 2 || (together > most && full < hidden))
         return;
     Quantity remainder = quantity_zero(known);
     ARRAY_EACH (part, &sum->parts)
-        if ((*part)->fate == COUNT_HIDDEN)
+        if ((*part)->status == COUNT_HIDDEN)
             quantity_add(known, remainder, (*part)->quantity);
     keep_secret(known, remainder);
 }
@@ -81,11 +81,11 @@ void protect_sums(CountList *counts, const SumList *sums, uint64_t most)
 {
     Queue open = {0};
     ARRAY_EACH (count, counts)
-        if (count->fate == COUNT_OPEN)
+        if (count->status == COUNT_OPEN)
             *ARRAY_PUSH(&open) = count;
     if (!open.n)
         return;
-    qsort(open.item, open.n, sizeof(Count *), by_claim_to_be_shown);
+    qsort(open.item, open.n, sizeof(Count *), by_priority);
 
     Knowledge known = {0};
     give_quantities(&known, counts, &open);
@@ -98,7 +98,7 @@ void protect_sums(CountList *counts, const SumList *sums, uint64_t most)
         if (sum_error(sum) != 0)
             reveal_sum(&known, sum);
     ARRAY_EACH (count, &open)
-        (*count)->fate = try_to_reveal(&known, (*count)->quantity) ? COUNT_SHOWN : COUNT_HIDDEN;
+        (*count)->status = try_to_reveal(&known, (*count)->quantity) ? COUNT_SHOWN : COUNT_HIDDEN;
     knowledge_free(&known);
     ARRAY_FREE(&open);
 }

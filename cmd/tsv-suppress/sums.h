@@ -4,12 +4,12 @@
 #include "bytes/array.h"
 #include "knowledge.h"
 
-typedef enum { COUNT_OPEN, COUNT_SHOWN, COUNT_HIDDEN } Fate;
+typedef enum { COUNT_OPEN, COUNT_SHOWN, COUNT_HIDDEN } Status;
 
 typedef struct {
     uint64_t value;
     uint64_t order; /* lower ones are shown first, and among equals the larger value */
-    Fate fate;      /* zero is COUNT_SHOWN */
+    Status status;  /* a value of 0 is always shown */
     Quantity quantity;
 } Count;
 

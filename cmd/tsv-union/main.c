@@ -7,8 +7,8 @@
 typedef struct {
     size_t index;
     Column column;
-    uint64_t watched; /* a bit for each length of field that needs more than the check; the last for
-                         any longer */
+    /* Bit n is set if fields of n bytes need more than the check; bit 63 also for longer ones. */
+    uint64_t watched;
     CountyForms *forms; /* for each worker, if it holds counties */
 } Step;
 
@@ -153,12 +153,12 @@ static void stack_rows(Block *block, void *context)
         const Step *step = first;
         while (step != end && stays(block, &row, step))
             step++;
-        bool as_it_lies = step == end && row.base == page;
-        if (!as_it_lies || row.start[0] != to) {
+        bool unchanged = step == end && row.base == page;
+        if (!unchanged || row.start[0] != to) {
             buf_put(&out->text, (Str){page + from, to - from});
-            from = to = as_it_lies ? row.start[0] : 0;
+            from = to = unchanged ? row.start[0] : 0;
         }
-        if (as_it_lies) {
+        if (unchanged) {
             to = row.start[row.width];
             out->count++;
         } else if (step == end) {

@@ -19,7 +19,7 @@ static bool begins_escape(Str text)
 }
 
 /* The first character, if it must be escaped, or else -1. */
-static int awkward_character(Str text)
+static int character_to_escape(Str text)
 {
     unsigned char c = (unsigned char)text.s[0];
     if ((c < ' ' && c != '\t' && c != '\n') || begins_escape(text))
@@ -35,7 +35,7 @@ const char *cell_text(Str value, Buf *scratch)
 {
     scratch->n = 0;
     while (value.n) {
-        int code = awkward_character(value);
+        int code = character_to_escape(value);
         if (code < 0)
             buf_putc(scratch, value.s[0]);
         else
@@ -72,7 +72,7 @@ bool is_caption(const char *text, size_t most)
     if (!caption.n || !utf8_valid(caption) || excel_length(caption) > most)
         return false;
     for (; caption.n; caption = str_after(caption, 1))
-        if ((unsigned char)caption.s[0] < ' ' || awkward_character(caption) > 0xff)
+        if ((unsigned char)caption.s[0] < ' ' || character_to_escape(caption) > 0xff)
             return false;
     return true;
 }

@@ -22,26 +22,26 @@ enum {
 
 typedef struct {
     lxw_format *number, *text, *wrapped;
-} Look;
+} Formats;
 
 typedef struct {
     const Sheet *sheet;
-    Look *looks; /* by column */
+    Formats *formats; /* by column */
     lxw_row_t row;
     size_t lines; /* that the row's tallest cell takes */
     Buf value, spelt;
-} Pen;
+} Cursor;
 
 static lxw_format *new_format(lxw_workbook *workbook, CellKind kind, const char *pattern)
 {
-    lxw_format *look = workbook_add_format(workbook);
-    if (!look)
+    lxw_format *made = workbook_add_format(workbook);
+    if (!made)
         die("out of memory");
-    format_set_num_format(look, pattern);
-    format_set_align(look, LXW_ALIGN_VERTICAL_TOP);
-    format_set_align(look, kind == CELL_TEXT ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
-    format_set_indent(look, kind == CELL_TEXT); /* or it would touch a number on its left */
-    return look;
+    format_set_num_format(made, pattern);
+    format_set_align(made, LXW_ALIGN_VERTICAL_TOP);
+    format_set_align(made, kind == CELL_TEXT ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
+    format_set_indent(made, kind == CELL_TEXT); /* or it would touch a number on its left */
+    return made;
 }
 
 /* The caller owns the pattern. */
@@ -72,13 +72,13 @@ static size_t count_lines(Str text)
     return lines;
 }
 
-static lxw_error put_text(Pen *pen, lxw_col_t column, Str value, const Look *look)
+static lxw_error put_text(Cursor *cursor, lxw_col_t column, Str value, const Formats *formats)
 {
     size_t lines = count_lines(value);
-    pen->lines = GREATER(pen->lines, lines);
-    return worksheet_write_string(pen->sheet->worksheet, pen->row, column,
-                                  cell_text(value, &pen->spelt),
-                                  lines > 1 ? look->wrapped : look->text);
+    cursor->lines = GREATER(cursor->lines, lines);
+    return worksheet_write_string(cursor->sheet->worksheet, cursor->row, column,
+                                  cell_text(value, &cursor->spelt),
+                                  lines > 1 ? formats->wrapped : formats->text);
 }
 
 /* These are false if a cell's number cannot stand for the value. */
@@ -108,44 +108,45 @@ static bool as_number(CellKind kind, Str value, Buf *scratch, double *number)
     return kind == CELL_DATE ? date_serial(value, number) : exact_number(value, scratch, number);
 }
 
-static lxw_error put_cell(Pen *pen, lxw_col_t column, Str value)
+static lxw_error put_cell(Cursor *cursor, lxw_col_t column, Str value)
 {
-    CellKind kind = pen->sheet->kinds[column];
-    const Look *look = &pen->looks[column];
+    CellKind kind = cursor->sheet->kinds[column];
+    const Formats *formats = &cursor->formats[column];
     double number;
-    if (!as_number(kind, value, &pen->spelt, &number))
-        return put_text(pen, column, value, look);
-    return worksheet_write_number(pen->sheet->worksheet, pen->row, column, number, look->number);
+    if (!as_number(kind, value, &cursor->spelt, &number))
+        return put_text(cursor, column, value, formats);
+    return worksheet_write_number(cursor->sheet->worksheet, cursor->row, column, number,
+                                  formats->number);
 }
 
-static void check(const Pen *pen, lxw_error error)
+static void check(const Cursor *cursor, lxw_error error)
 {
     if (error)
-        die("sheet %s, row %u: %s", pen->sheet->name, pen->row + 1, lxw_strerror(error));
+        die("sheet %s, row %u: %s", cursor->sheet->name, cursor->row + 1, lxw_strerror(error));
 }
 
 /* LibreOffice does not fit a row to its wrapped text when it opens the file. */
-static void advance_row(Pen *pen)
+static void advance_row(Cursor *cursor)
 {
-    double height = (double)LESSER(pen->lines * LINE_HEIGHT, TALLEST);
-    if (pen->lines > 1)
-        check(pen, worksheet_set_row(pen->sheet->worksheet, pen->row, height, NULL));
-    pen->lines = 0;
-    pen->row++;
+    double height = (double)LESSER(cursor->lines * LINE_HEIGHT, TALLEST);
+    if (cursor->lines > 1)
+        check(cursor, worksheet_set_row(cursor->sheet->worksheet, cursor->row, height, NULL));
+    cursor->lines = 0;
+    cursor->row++;
 }
 
 /* Writes the column's heading, and returns its width. */
-static size_t begin_column(Pen *pen, lxw_workbook *workbook, lxw_col_t column)
+static size_t begin_column(Cursor *cursor, lxw_workbook *workbook, lxw_col_t column)
 {
-    const Sheet *sheet = pen->sheet;
+    const Sheet *sheet = cursor->sheet;
     CellKind kind = sheet->kinds[column];
     char *pattern = number_pattern(kind, sheet->extents[column]);
-    Look *look = &pen->looks[column];
-    look->number = new_format(workbook, kind, pattern);
-    look->text = new_format(workbook, kind, "@");
+    Formats *formats = &cursor->formats[column];
+    formats->number = new_format(workbook, kind, pattern);
+    formats->text = new_format(workbook, kind, "@");
     /* Older versions of Excel show long text as #### in a cell whose format is @. */
-    look->wrapped = new_format(workbook, kind, "General");
-    format_set_text_wrap(look->wrapped);
+    formats->wrapped = new_format(workbook, kind, "General");
+    format_set_text_wrap(formats->wrapped);
     free(pattern);
 
     lxw_format *heading = new_format(workbook, kind, "@");
@@ -153,30 +154,30 @@ static size_t begin_column(Pen *pen, lxw_workbook *workbook, lxw_col_t column)
     format_set_text_wrap(heading);
     format_set_bg_color(heading, HEADING_FILL);
     format_set_bottom(heading, LXW_BORDER_THIN);
-    Str name = field_value(str(sheet->reader->columns.name[column]), &pen->value);
-    check(pen, put_text(pen, column, name, &(Look){.text = heading, .wrapped = heading}));
+    Str name = field_value(str(sheet->reader->columns.name[column]), &cursor->value);
+    check(cursor, put_text(cursor, column, name, &(Formats){.text = heading, .wrapped = heading}));
 
     size_t width = GREATER(shown_width(kind, sheet->extents[column]), characters_width(name));
     width = LESSER(GREATER(width, NARROWEST), WIDEST);
     width += MARGIN + width / 10; /* the unit is a digit, and bold or capital letters are wider */
-    check(pen, worksheet_set_column(sheet->worksheet, column, column, (double)width, NULL));
+    check(cursor, worksheet_set_column(sheet->worksheet, column, column, (double)width, NULL));
     return width;
 }
 
-static void put_rows(Pen *pen)
+static void put_rows(Cursor *cursor)
 {
-    FILE *spool = pen->sheet->spool;
+    FILE *spool = cursor->sheet->spool;
     char *line = NULL;
     size_t room = 0;
     rewind(spool);
-    for (; pen->row <= pen->sheet->rows; advance_row(pen)) {
+    for (; cursor->row <= cursor->sheet->rows; advance_row(cursor)) {
         ssize_t length = getline(&line, &room, spool);
         if (length < 0)
             die_errno("cannot read back from %s", spool_folder());
         Str rest = {line, (size_t)length - 1}, field;
         for (lxw_col_t column = 0; str_cut(&rest, '\t', &field); column++)
             if (!is_null_or_empty(field))
-                check(pen, put_cell(pen, column, field_value(field, &pen->value)));
+                check(cursor, put_cell(cursor, column, field_value(field, &cursor->value)));
     }
     free(line);
     fclose(spool);
@@ -185,11 +186,11 @@ static void put_rows(Pen *pen)
 void sheet_write(const Sheet *sheet, lxw_workbook *workbook)
 {
     size_t columns = sheet->reader->columns.n, width = 0;
-    Pen pen = {.sheet = sheet, .looks = allocate(columns, sizeof(Look))};
+    Cursor cursor = {.sheet = sheet, .formats = allocate(columns, sizeof(Formats))};
     for (size_t i = 0; i < columns; i++)
-        width += begin_column(&pen, workbook, (lxw_col_t)i);
-    advance_row(&pen);
-    put_rows(&pen);
+        width += begin_column(&cursor, workbook, (lxw_col_t)i);
+    advance_row(&cursor);
+    put_rows(&cursor);
     chart_draw(sheet, workbook, width);
 
     worksheet_freeze_panes(sheet->worksheet, 1, 0);
@@ -197,7 +198,7 @@ void sheet_write(const Sheet *sheet, lxw_workbook *workbook)
     worksheet_fit_to_pages(sheet->worksheet, 1, 0);
     /* Or Excel would flag every id, and offer to make it a number. */
     worksheet_ignore_errors(sheet->worksheet, LXW_IGNORE_NUMBER_STORED_AS_TEXT, "A1:XFD1048576");
-    free(pen.looks);
-    buf_free(&pen.value);
-    buf_free(&pen.spelt);
+    free(cursor.formats);
+    buf_free(&cursor.value);
+    buf_free(&cursor.spelt);
 }
