@@ -16,6 +16,11 @@ parts() {
     expect 0 'a\thidden\n\\N\ta\n5\t\\N\n'
 }
 
+@test "the column hidden spells a name as the header does" {
+    given 'a\\\\b\tc\\td\n3\t4\n' tsv-suppress --count 'a\\b,c\td'
+    expect 0 'a\\\\b\tc\\td\thidden\n\\N\t\\N\ta\\\\b,c\\td\n'
+}
+
 @test "few people hide their trips, and anything hidden hides the means" {
     given 'users\ttrips\tmean\n3\t40\t7.5\n40\t3\t7.5\n40\t40\t7.5\n' tsv-suppress --people users --count trips --with mean
     expect 0 'users\ttrips\tmean\thidden\n\\N\t\\N\t\\N\tusers,trips,mean\n40\t\\N\t\\N\ttrips,mean\n40\t40\t7.5\t\\N\n'

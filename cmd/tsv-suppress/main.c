@@ -85,7 +85,7 @@ static void put_hiding(Buf *out, const Row *row, const bool *hidden)
     size_t list = out->n;
     for (size_t i = 0; i < row->width; i++) {
         if (hidden[i]) {
-            put_escaped(out, str(job.columns->name[i]));
+            put_canonical(out, str(job.columns->name[i]));
             buf_putc(out, ',');
         }
     }
