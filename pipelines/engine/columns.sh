@@ -1,8 +1,11 @@
 # shellcheck shell=bash
 # A table's schema, for the targets that hand tables to other programs.
 
-# read_schema TABLE: sets schema, its file; about, people, suppress and latest, from the lines of those
-# names; keys; and for the columns names, types and abouts.
+# read_schema TABLE: sets these variables.
+#   schema                            the path of its file
+#   about, people, suppress, latest   from the lines @about, @people and so on
+#   keys                              the partition keys
+#   names, types, abouts              an element for each column
 # shellcheck disable=SC2034
 read_schema() {
     local files=(*/"$1".schema) entries kind name type text
@@ -23,6 +26,11 @@ read_schema() {
     done <<<"${entries//$'\t'/$'\1'}"
 }
 
+# Adds the column that tsv-suppress appends.
+append_hidden_column() {
+    names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden')
+}
+
 # True of the types that other programs are to keep as strings.
 is_text() {
     [[ ! ${1%%(*} =~ ^(integer|decimal|date|time)$ ]]
@@ -30,8 +38,6 @@ is_text() {
 
 # joined SEPARATOR WORD...
 joined() {
-    local separator=$1
-    shift
-    printf %s "${1-}"
-    (($# < 2)) || { shift && printf %s "${@/#/"$separator"}"; }
+    local separator=$1 rest=("${@:3}")
+    printf %s "${2-}" "${rest[@]/#/"$separator"}"
 }

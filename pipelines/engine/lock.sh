@@ -2,6 +2,10 @@
 # One writer. The lock is the kernel's: every process of a build inherits it, and it is free again
 # when the last of them has ended, however that came about.
 
+require_warehouse() {
+    [ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+}
+
 lock_warehouse() {
     mkdir -p -- "$WAREHOUSE/.state" "$WAREHOUSE/.tmp"
     exec 9>>"$WAREHOUSE/.state/lock"

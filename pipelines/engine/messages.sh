@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# How the scripts speak and stop.
+# Messages on standard error. fail and misuse also end the script.
 
 say() {
     printf 'pipehouse: %s\n' "$1" >&2

@@ -110,7 +110,10 @@ load_split() {
     local folders=() folder i
     cut_pieces "$1"
     find_partitions
-    ((${#pieces_of[@]})) || { say "warning: $SOURCE has no rows" && return; }
+    if ((${#pieces_of[@]} == 0)); then
+        say "warning: $SOURCE has no rows"
+        return
+    fi
     mapfile -d '' folders < <(printf '%s\0' "${!pieces_of[@]}" | sort -z)
     for i in "${!folders[@]}"; do
         folder=${folders[i]}
@@ -123,6 +126,10 @@ load_split() {
             continue
         fi
         partition publish "$staged/all/$i" "$folder"
-        if [ -d "${pieces_of[$folder]}" ]; then echo "rows loaded into $folder"; else echo "earlier rows removed from $folder"; fi
+        if [ -d "${pieces_of[$folder]}" ]; then
+            echo "rows loaded into $folder"
+        else
+            echo "earlier rows removed from $folder"
+        fi
     done
 }

@@ -17,21 +17,28 @@ quoted() {
 }
 
 define_table() {
-    local i key column values=() columns=() files=${folder//[/[[]} null='\N'
+    local i key column values=() columns=() files null='\N'
     if ((${#parts[@]} == 0)); then
         printf -- '-- %s is not built.\n\n' "$table"
         return
     fi
     [[ ${parts[*]} != *.lzo* ]] || fail "DuckDB cannot read $table, which is stored with COMPRESS=lzo: export it"
-    files=${files//\*/[*]} && files=${files//\?/[?]}
+    files=${folder//[/[[]} # DuckDB reads the path as a glob
+    files=${files//\*/[*]}
+    files=${files//\?/[?]}
     for i in "${!names[@]}"; do
         column=$(quoted "${names[i]}")
         columns+=("$(literal "${names[i]}"): '$(sql_type "${types[i]}")'")
-        if is_text "${types[i]}"; then values+=("${unescape/@/"$column"} AS $column"); else values+=("$column"); fi
+        if is_text "${types[i]}"; then
+            values+=("${unescape/@/"$column"} AS $column")
+        else
+            values+=("$column")
+        fi
     done
     # In a table of one column an empty line is a value, which DuckDB passes over unless it is NULL.
     if ((${#names[@]} == 1)) && is_text "${types[0]}"; then
-        values=("${unescape/@/"nullif(coalesce($column, ''), '$null')"} AS $column") null=
+        values=("${unescape/@/"nullif(coalesce($column, ''), '$null')"} AS $column")
+        null=
     fi
     for key in "${keys[@]}"; do
         values+=("$(quoted "$key")")

@@ -53,14 +53,16 @@ set_formats() {
 
 # create_table NAME STORAGE TYPE...
 create_table() {
-    local i columns=() type=("${@:3}") by='' stored=$2
+    local i columns=() storage=$2 type=("${@:3}")
     for i in "${!names[@]}"; do
         columns+=("$(quoted "${names[i]}") ${type[i]:-STRING} COMMENT ${comments[i]}")
     done
-    ((${#keys[@]} == 0)) || by="PARTITIONED BY ($(joined ', ' "${quoted_keys[@]/%/ STRING}"))"$'\n'
     printf 'CREATE EXTERNAL TABLE IF NOT EXISTS %s (\n    %s)\n' "$1" "$(lines "${columns[@]}")"
-    [[ $stored != USING* ]] || { echo "$stored" && stored=; }
-    printf 'COMMENT %s\n%s%sLOCATION %s;\n' "$(literal "$about")" "$by" "${stored:+$stored$'\n'}" "$(literal "file:$folder")"
+    [[ $storage != USING* ]] || echo "$storage" # Spark wants this before the comment
+    echo "COMMENT $(literal "$about")"
+    ((${#keys[@]} == 0)) || echo "PARTITIONED BY ($(joined ', ' "${quoted_keys[@]/%/ STRING}"))"
+    [[ $storage == USING* ]] || echo "$storage"
+    echo "LOCATION $(literal "file:$folder");"
     add_partitions "$1"
 }
 
@@ -88,7 +90,8 @@ create_view() {
 }
 
 define_table() {
-    local text type comments=() quoted_keys=() sql_types=() delimited='ROW FORMAT DELIMITED FIELDS TERMINATED BY' input=TEXTFILE
+    local text type comments=() quoted_keys=() sql_types=() input=TEXTFILE
+    local delimited='ROW FORMAT DELIMITED FIELDS TERMINATED BY'
     for text in "${abouts[@]}"; do comments+=("$(literal "$text")"); done
     for text in "${keys[@]}"; do quoted_keys+=("$(quoted "$text")"); done
     [ -z "$FORMAT" ] || for type in "${types[@]}"; do sql_types+=("$(sql_type "$type")"); done

@@ -18,11 +18,13 @@ has_hidden_column() {
 # Widens names, types and abouts to the columns of the database's table.
 describe_columns() {
     local key key_types=() key_abouts=()
-    ! has_hidden_column || names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden')
+    if has_hidden_column; then append_hidden_column; fi
     for key in "${keys[@]}"; do
         key_types+=("$(key_type "$key")") key_abouts+=('The partition')
     done
-    names=("${keys[@]}" "${names[@]}") types=("${key_types[@]}" "${types[@]}") abouts=("${key_abouts[@]}" "${abouts[@]}")
+    names=("${keys[@]}" "${names[@]}")
+    types=("${key_types[@]}" "${types[@]}")
+    abouts=("${key_abouts[@]}" "${abouts[@]}")
 }
 
 # listed FUNCTION WORD...: what the function makes of each word, as a list in brackets.
@@ -35,7 +37,10 @@ listed() {
 # The condition that the rows of the chosen partitions meet.
 in_chosen_partitions() {
     local place tuples=()
-    ((${#keys[@]})) || { echo TRUE && return; }
+    if ((${#keys[@]} == 0)); then
+        echo TRUE
+        return
+    fi
     for place in "${places[@]}"; do
         key_values "$place"
         tuples+=("$(listed literal "${values[@]}")")

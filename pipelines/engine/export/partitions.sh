@@ -4,7 +4,9 @@
 # A month or a year is in the range if one of its days is.
 is_asked_for() {
     local day=${1%%/*}
-    [[ -z $DAYS_GIVEN || $day == all ]] || [[ ! $day < ${FROM:0:${#day}} && ! $day > ${TO:0:${#day}} ]]
+    [[ $DAYS_GIVEN && $day != all ]] || return 0
+    local first=${FROM:0:${#day}} last=${TO:0:${#day}}
+    [[ ! $day < $first && ! $day > $last ]]
 }
 
 # choose_partitions TABLE: sets chosen to their names, TABLE/KEY, and places to their folders, which
@@ -37,19 +39,20 @@ key_type() {
 # stack TABLE [MOST_ROWS]: reads its schema, and leaves its chosen partitions as they may leave the
 # warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows.
 stack() {
-    local i key file
+    local i key file header_start row_start
     read_schema "$1"
     choose_partitions "$1"
     for key in "${keys[@]}"; do
         [[ " ${names[*]} " != *" $key "* ]] || fail "nothing was exported: $1 has both a column and a partition key named $key"
     done
     mkdir -- "$scratch/$1"
+    header_start=$(joined '\t' "${keys[@]}" '')
     rows=0
     for i in "${!chosen[@]}"; do
         printf -v file '%s/%06d.tsv' "$scratch/$1" "$i"
         key_values "${places[i]}"
-        bash engine/disclose.sh "${chosen[i]}" |
-            sed "1s/^/$(joined '\t' "${keys[@]}" '')/; 1!s/^/$(joined '\t' "${values[@]}" '')/" >"$file" ||
+        row_start=$(joined '\t' "${values[@]}" '')
+        bash engine/disclose.sh "${chosen[i]}" | sed "1s/^/$header_start/; 1!s/^/$row_start/" >"$file" ||
             fail "nothing was exported, since ${places[i]} could not be"
         rows=$((rows + $(wc -l <"$file") - 1))
         ((rows <= ${2:-rows})) || fail "nothing was exported: $1 has more than the $2 rows that a sheet holds. Choose fewer days, or another FORMAT"

@@ -31,16 +31,16 @@ unescaped() {
     echo "$sql"
 }
 
-# Of some tables, people mostly want the last day.
+# True if the table also gets a view of its last day.
 has_latest() {
     ((${#keys[@]} == 1)) && [[ $latest || $table == ads_* ]]
 }
 
 # An export has one more column if its small counts were hidden.
-add_hidden_column() {
+note_hidden_column() {
     local header
     header=$(bash engine/disclose.sh "$table/$(partition keys "$table" | tail -n 1)" | sed -n 1p)
-    [[ $header != *$'\t'hidden ]] || names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden')
+    [[ $header != *$'\t'hidden ]] || append_hidden_column
 }
 
 if [ "$TABLE" ]; then
@@ -59,7 +59,7 @@ for table in "${tables[@]}"; do
     if [[ $FORMAT ]]; then
         [[ ${parts[0]-} ]] || continue
         [[ ${parts[0]} == *."${FORMAT/hive/txt}" ]] || fail "$folder was not exported with FORMAT=$FORMAT"
-        [[ $table != ads_* && -z $suppress ]] || add_hidden_column
+        [[ $table != ads_* && -z $suppress ]] || note_hidden_column
     fi
     define_table
     defined=1

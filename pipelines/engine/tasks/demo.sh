@@ -27,7 +27,8 @@ raw_files() {
 }
 
 is_empty() {
-    [[ ! -e $WAREHOUSE || -z $(find "$WAREHOUSE/" -mindepth 1 -maxdepth 1 ! -name '.*' ! -name pipehouse.conf ! -name pipelines ! -name 'demo-*') ]]
+    local not_data=(! -name '.*' ! -name pipehouse.conf ! -name pipelines ! -name 'demo-*')
+    [[ ! -e $WAREHOUSE || -z $(find "$WAREHOUSE/" -mindepth 1 -maxdepth 1 "${not_data[@]}") ]]
 }
 
 make_up_raw_data() (

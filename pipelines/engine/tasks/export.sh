@@ -21,10 +21,14 @@ postgres | mysql)
     ;;
 *)
     [[ $TABLE && $OUT && $OUT != - ]] || misuse 'export needs TABLE, and a folder as OUT, or a file that ends in .csv or .xlsx'
-    if [[ $format == xlsx || $format == "$ending" ]]; then source engine/export/spreadsheet.sh; else source engine/export/folders.sh; fi
+    if [[ $format == xlsx || $format == "$ending" ]]; then
+        source engine/export/spreadsheet.sh
+    else
+        source engine/export/folders.sh
+    fi
     ;;
 esac
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 [[ -z $CODEC || $format == parquet || $format == orc ]] || misuse 'CODEC is for Parquet and ORC'
 
 IFS=, read -ra tables <<<"$TABLE"

@@ -9,7 +9,7 @@ if [ -z "$KEEP_RAW_DAYS$KEEP_DETAIL_DAYS" ]; then
     echo 'Nothing is pruned, since neither KEEP_RAW_DAYS nor KEEP_DETAIL_DAYS is set.'
     exit
 fi
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 awk -f engine/clashes.awk ./*/rules.mk >&2
 
 if [ "$DRY_RUN" = 1 ]; then

@@ -6,7 +6,7 @@ source engine/messages.sh
 source engine/lock.sh
 
 OUT=${OUT:-$CALLED_FROM/report.html}
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 [ ! -d "$OUT" ] || misuse "OUT is the folder $OUT: give a file, such as OUT=report.html"
 [[ $OUT == - || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the report into"
 [ -f "$CHART_JS" ] ||

@@ -2,8 +2,9 @@
 # List what is built, stale, missing or retired, with row counts.
 set -euo pipefail
 source engine/messages.sh
+source engine/lock.sh
 
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 [ "$DAYS_GIVEN" ] || export FROM='' TO=''
 awk -f engine/clashes.awk ./*/rules.mk >&2
 [ -z "$PIPEHOUSE_OVERRIDES" ] || say "each of these files of yours overrides ours:$PIPEHOUSE_OVERRIDES"

@@ -4,6 +4,6 @@ set -euo pipefail
 source engine/messages.sh
 source engine/lock.sh
 
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 share_warehouse
 partition verify

@@ -10,7 +10,7 @@ for setting; do
     [[ ! $setting =~ ^(OUT|FORMAT)=. ]] ||
         misuse "trip-summary only prints, and takes no ${setting%%=*}. For a workbook, use the target bulletin with OUT=FILE.xlsx"
 done
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 share_warehouse
 folders=()
 for day in $(partition days); do
