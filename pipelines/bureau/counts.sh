@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The columns of a bulletin that count something, and those that add up in the same way.
 counts=(visitors arrivals visitor_days nights same_day_trips overnight_trips)
+mean_hours='round(hours / (same_day_trips + overnight_trips), 2)'
 estimates=()
 [ -z "$WEIGHTS_FILE" ] || estimates=("${counts[@]/#/estimated_}")
 

@@ -22,7 +22,7 @@ rows_of() {
     tsv-where --is "period:$1" --is day:all --test "indicator IN ('total', 'origin')" "$scratch/figures" |
         tsv-map --drop origin --rename origin=value "${options[@]}" --const "days=$(wc -l <"$scratch/$1/days")" \
             --calc 'hides_mean_hours=hides_same_day_trips + hides_overnight_trips' \
-            --calc 'mean_hours=round(hours / (same_day_trips + overnight_trips), 2)'
+            --calc "mean_hours=$mean_hours"
 }
 
 columns=level,zone_id,origin,adcode,name hidden='' options=() taken=against_days=days

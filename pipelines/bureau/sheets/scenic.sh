@@ -3,11 +3,13 @@
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
+source engine/columns.sh
 source bureau/words.sh
 source bureau/counts.sh
 source bureau/days.sh
 scratch=$1
 origins=(from_city from_province from_outside from_unknown)
+parts=$(joined , "${origins[@]}")
 built=$(partition keys ads_scenic_d)
 kept=$(partition keys dws_scenic_visitor_d)
 
@@ -30,7 +32,7 @@ people() {
     local columns=(visitors)
     [ -z "$WEIGHTS_FILE" ] || columns+=(estimated_visitors estimated_visitor_days)
     if ((${#pruned[@]})); then
-        (IFS=$'\t' && echo "scenic_id$IFS${columns[*]}")
+        joined $'\t' scenic_id "${columns[@]}" && echo
         return
     fi
     groupcount --by scenic_id,mdn --count visitor_days --greatest home_county_id=home_county_id "${details[@]}" |
@@ -40,8 +42,6 @@ people() {
 
 hide() {
     [ "$SUPPRESS" = 1 ] || exec tsv-map --calc hidden=NULL
-    local parts
-    parts=$(IFS=, && echo "${origins[*]}")
     tsv-map --calc 'people=coalesce(visitors, visitor_days)' |
         tsv-suppress --up-to "$SUPPRESS_UP_TO" --key scenic_id --count "visitors,visitor_days,$parts" --people people \
             --row-sum "visitor_days=$parts" --row-sum visitors=visitor_days
@@ -71,7 +71,7 @@ fi
 tsv-map --keep scenic_id,name "${tables[@]}" >"$scratch/scenic-names"
 areas | join-dim --dim "$scratch/scenic-names" --key scenic_id --duplicates last >"$scratch/scenic"
 
-columns=scenic_id,name,visitors,visitor_days,mean_minutes,$(IFS=, && echo "${origins[*]}"),days
+columns=scenic_id,name,visitors,visitor_days,mean_minutes,$parts,days
 options=(--calc 'mean_minutes=round(minutes / visitor_days)')
 if [ "$WEIGHTS_FILE" ]; then
     places=$(estimate_places "$scratch/weights")

@@ -4,6 +4,7 @@ set -euo pipefail
 source engine/messages.sh
 source engine/lock.sh
 source dims/zones.sh
+source trips/warm-up.sh
 
 # In pipehouse.conf they are meant for other targets.
 for setting; do
@@ -16,7 +17,7 @@ folders=()
 for day in $(partition days); do
     folders+=("$(partition path "dws_visitor_d/$day")")
     [ -d "${folders[-1]}" ] || fail "the trips of $day are not built. Build them with the target trips"
-    ! grep -q $'^note\ttripfind\twarm-up' "${folders[-1]}/_manifest" || warm_up=$day
+    ! is_warming_up "${folders[-1]}" || warm_up=$day
 done
 [ -z "${warm_up-}" ] || say "warning: up to $warm_up history was too short to know commuters, who count as visitors"
 
