@@ -42,7 +42,7 @@ carries() {
 @test "small counts, subscribers and rejected text do not reach the file" {
     tourists
     report DAY=20180503
-    carries ads_county_tourist_d/2018-05-03 '8310101\tgender\t\\N\t\\N\ttourist_cnt\n8310101\tgender\t1\t60\t\\N\n8310101\tgender\t2\t\\N\ttourist_cnt\n8310101\ttotal\tall\t100\t\\N\n8330106\tgender\t1\t\\N\ttourist_cnt\n8330106\ttotal\tall\t\\N\ttourist_cnt\n' \
+    carries ads_county_tourist_d/2018-05-03 '8310101\tgender\t\\N\t\\N\n8310101\tgender\t1\t60\n8310101\tgender\t2\t\\N\n8310101\ttotal\tall\t100\n8330106\tgender\t1\t\\N\n8330106\ttotal\tall\t\\N\nall\ttotal\tall\t\\N\n' \
         tsv-where --match 'indicator:^(gender|total)$'
     carries cells_county/2018-05-03 '8310101\t121480031240060\t97\n'
     carries cells_province/2018-05-03 '831\t121480031240060\t97\n'
@@ -54,7 +54,7 @@ carries() {
     for gender in {1..16}; do visitors "$gender" 1 "$gender" 8310101 121485031245040; done
     pipehouse tour WAREHOUSE=w DAY=20180503
     report DAY=20180503
-    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t\\N\ttourist_cnt\n' tsv-where --is indicator:total
+    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t\\N\nall\ttotal\tall\t\\N\n' tsv-where --is indicator:total
     carries cells_county/2018-05-03 ''
 }
 
@@ -70,7 +70,7 @@ carries() {
 @test "SUPPRESS=0 gives the exact counts, and SUPPRESS_UP_TO moves the limit" {
     tourists
     report DAY=20180503 SUPPRESS=0
-    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8330106\ttotal\tall\t7\n' tsv-where --is indicator:total
+    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8330106\ttotal\tall\t7\nall\ttotal\tall\t107\n' tsv-where --is indicator:total
     carries cells_city/2018-05-03 '83101\t121440031200060\t3\n83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
     report DAY=20180503 SUPPRESS_UP_TO=5
     carries cells_city/2018-05-03 '83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
@@ -96,6 +96,42 @@ carries() {
     given '' cat rows
     expect 0 'period\tstate\n20180502\tbuilt\n20180503\tstale\n'
     carries holidays '2018-04-29\n2018-04-30\n2018-05-01\n'
+}
+
+@test "a headline is summed before counts are hidden, at the cost of any zone but the largest" {
+    visitors more 30 1 8320104 118800032010040
+    tourists
+    report DAY=20180503
+    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8320104\ttotal\tall\t\\N\n8330106\ttotal\tall\t\\N\nall\ttotal\tall\t137\n' \
+        tsv-where --is indicator:total
+    pipehouse trips WAREHOUSE=w DAY=20180503
+    report DAY=20180503
+    carries ads_visitor_d/2018-05-03 'county\t8310101\t100\t100\t0\t0\t0\ncounty\t8320104\t\\N\t\\N\t0\t0\t0\ncounty\t8330106\t\\N\t\\N\t0\t0\t0\ncounty\tall\t137\t137\t0\t0\t0\n' \
+        tsv-where --is level:county
+}
+
+@test "the hours do not tell a county's hidden visitors" {
+    visitors many 100 1 8330106 120130030250040
+    visitors few 7 1 8330127 119040029610040
+    pipehouse trips WAREHOUSE=w DAY=20180503
+    report DAY=20180503 SUPPRESS=0
+    carries ads_presence_h/2018-05-03 '8330106\t12\t100\n8330127\t12\t7\n' tsv-where --is hour:12
+    report DAY=20180503
+    carried ads_visitor_d/2018-05-03 | grep -P '^city\t83301\t107\t107\t'
+    carries ads_presence_h/2018-05-03 '8330106\t12\t\\N\n8330127\t12\t\\N\n' tsv-where --is hour:12
+}
+
+@test "a period keeps its sums when the detail is gone, and a day its totals when the origins are gone too" {
+    visitors many 100 1 8330106 120130030250040
+    pipehouse trips WAREHOUSE=w DAY=20180503
+    pipehouse bureau WAREHOUSE=w DAY=20180503
+    rm -r w/dws/dws_visitor_d
+    report FROM=20180502 TO=20180503
+    carried bulletin/2018-05-02..2018-05-03 | grep -P '^county\t8330106\toutside\t\\N\t100\t100\t'
+    rm -r w/ads/ads_origin_d
+    report FROM=20180502 TO=20180503
+    carries bulletin/2018-05-03 'county\t8330106\tall\t100\t100\t100\t0\t0\t0\t\\N\t\\N\n' tsv-where --is level:county
+    run ! grep 'id="table/bulletin/2018-05-02' r.html
 }
 
 @test "trips are marked as overcounting in their first week only" {

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Which days of a period can be counted, and the notes about the others. It works in $scratch.
+source trips/warm-up.sh
 
 # spans DAY...: the days as a list, with FIRST..LAST for those in a row.
 spans() {
@@ -14,14 +15,14 @@ spans() {
 # Sorts the days $first to $last into counted and missing, and finds those that are warming up. The
 # notes of tripfind are in the manifest of ads_presence_h, which is never pruned.
 find_days() {
-    local day built manifest
+    local day built folder
     counted=() missing=() warming=()
     built=$(partition keys ads_visitor_d)
     for day in $(FROM=$first TO=$last partition days); do
-        if [[ $built == *"$day"* ]] && manifest=$(partition path "ads_presence_h/$day")/_manifest &&
-            ! grep -qsx $'rows_in\t0' -- "$manifest"; then
+        if [[ $built == *"$day"* ]] && folder=$(partition path "ads_presence_h/$day") &&
+            ! grep -qsx $'rows_in\t0' -- "$folder/_manifest"; then
             counted+=("$day")
-            ! grep -qs $'^note\ttripfind\twarm-up' -- "$manifest" || warming+=("$day")
+            ! is_warming_up "$folder" || warming+=("$day")
         else
             missing+=("$day")
         fi
@@ -43,10 +44,34 @@ source_of() {
     grep -s $'^input\tdws_visitor_d/' -- "$(partition path "$1")/_manifest"
 }
 
-# keep_days NAME: lists the counted days and their folders in $scratch/NAME. A day's ads_origin_d
-# that is not built, or is older than its trips, is worked out here.
+origins_are_built() {
+    [ "$(source_of "ads_origin_d/$1")" = "$(source_of "ads_visitor_d/$1")" ]
+}
+
+# has_origins DAY...: whether each has them built, or has the detail to work them out.
+has_origins() {
+    local day
+    for day; do
+        origins_are_built "$day" || [ -d "$(partition path "dws_visitor_d/$day")" ] || return
+    done
+}
+
+# origins_of DAY FOLDER: prints where its ads_origin_d is. One that is not built, or is older than its
+# trips, is worked out in FOLDER.
+origins_of() {
+    local detail
+    if origins_are_built "$1"; then
+        partition intact "ads_origin_d/$1"
+    else
+        detail=$(partition intact "dws_visitor_d/$1")
+        bash bureau/ads_origin_d.sh "$detail" >"$2/origins-$1"
+        printf '%s\n' "$2/origins-$1"
+    fi
+}
+
+# keep_days NAME: lists the counted days and their folders in $scratch/NAME.
 keep_days() {
-    local day folder=$scratch/$1 details detail pruned=()
+    local day folder=$scratch/$1 details pruned=()
     mkdir -- "$folder"
     printf '%s\n' "$title" >"$folder/title"
     printf '%s\n' "${counted[@]}" >"$folder/days"
@@ -55,25 +80,58 @@ keep_days() {
     done >"$folder/states"
     details=$(partition keys dws_visitor_d)
     for day in "${counted[@]}"; do
-        detail=''
         if [[ $details == *"$day"* ]]; then
-            detail=$(partition intact "dws_visitor_d/$day")
-            printf '%s\n' "$detail" >>"$folder/details"
+            partition intact "dws_visitor_d/$day" >>"$folder/details"
         else
             pruned+=("$day")
         fi
-        if [ "$(source_of "ads_origin_d/$day")" = "$(source_of "ads_visitor_d/$day")" ]; then
-            partition intact "ads_origin_d/$day"
-        elif [ "$detail" ]; then
-            bash bureau/ads_origin_d.sh "$detail" >"$folder/origins-$day"
-            printf '%s\n' "$folder/origins-$day"
-        else
+        has_origins "$day" ||
             fail "the origins of $day are lacking: its dws_visitor_d was deleted before ads_origin_d was built from it. Build that day again from its raw data, or choose another period"
-        fi
+        origins_of "$day" "$folder"
     done >"$folder/origins"
 
     ((${#missing[@]} == 0)) || note missing "$title" "$(spans "${missing[@]}")"
     ((${#warming[@]} == 0)) || note warming "$title" "$(spans "${warming[@]}")"
     ((${#pruned[@]} == 0)) || note pruned "$title" "$(spans "${pruned[@]}")"
     ((${#pruned[@]} == 0)) || rm -f -- "$folder/details"
+}
+
+take_period() {
+    find_days
+    ((${#counted[@]})) || fail "the trips of $(spans "${missing[@]}") are not built, or have no data. Build them with the target trips"
+    keep_days "$1"
+}
+
+# Last year is taken only if it is all there.
+take_last_year() {
+    read_period AGAINST "$year_before" 2>/dev/null && [[ $last < $this_first ]] || return 0
+    find_days
+    if ((${#missing[@]} == 0)); then
+        keep_days against
+    elif ((${#counted[@]})); then
+        note incomplete "$title" "$(spans "${missing[@]}")"
+    fi
+}
+
+take_named_period() {
+    require_period AGAINST "$AGAINST"
+    [[ $SUPPRESS == 0 || $last < $this_first || $first > $this_last ]] ||
+        misuse 'AGAINST has days of the period itself, so their difference could give a hidden count away. Choose other days'
+    take_period against
+}
+
+# Takes the period that was read, and the one to compare it with.
+take_periods() {
+    [ -z "$WEIGHTS_FILE" ] || bash bureau/weights.sh >"$scratch/weights"
+    take_period this
+    this_first=$first this_last=$last this_title=$title this_days=${#counted[@]}
+    case $AGAINST in
+    none) ;;
+    '') take_last_year ;;
+    *) take_named_period ;;
+    esac
+    if [[ -d $scratch/against && ${#counted[@]} != "$this_days" ]]; then
+        note per_day "$this_title" "$this_days" "$title" "${#counted[@]}"
+        : >"$scratch/per-day"
+    fi
 }

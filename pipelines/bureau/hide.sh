@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# A filter that hides the small counts among the rows of figures.sh, and says how those add up.
+# OPTION...: a filter that hides the small counts among the rows of figures.sh, and says how those add up.
+# The options of tsv-suppress add other sums.
 set -euo pipefail
+source engine/columns.sh
 source dims/zones.sh
 source bureau/counts.sh
 [ "$SUPPRESS" = 1 ] || exec cat
@@ -12,10 +14,10 @@ tsv-map --calc 'people=coalesce(people, visitors, visitor_days)' \
     --calc "upper_value=if(level = 'city' AND indicator = 'origin' AND value = 'city', 'province', value)" \
     --calc "origins=if(indicator = 'home', 'origin', NULL)" \
     --calc "priority=CASE WHEN day != 'all' THEN 2 WHEN indicator = 'total' THEN 0 WHEN indicator = 'origin' THEN 1 ELSE 3 END" |
-    bash dims/hide.sh --key period,day --count "$(IFS=, && echo "${counts[*]}")" --people people \
+    bash dims/hide.sh --key period,day --count "$(joined , "${counts[@]}")" --people people \
         --sum indicator=origins,value=origin \
         --sum day=all \
         --row-sum arrivals=same_day_trips,overnight_trips \
         --row-sum visitor_days=arrivals,nights \
         --row-sum visitors=arrivals \
-        --row-sum visitors=visitor_days
+        --row-sum visitors=visitor_days "$@"

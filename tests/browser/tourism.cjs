@@ -60,7 +60,8 @@ test("every headline and every change is that of the unsuppressed tables", () =>
         }
       }
     }
-    assert.ok(compared.destination > 54, `only ${JSON.stringify(compared)} of 72 each were compared`);
+    assert.equal(compared.tourism, 72);
+    assert.ok(compared.destination > 48, `only ${compared.destination} of 72 were compared`);
   }));
 
 test("a period has the totals of its days", () =>
@@ -118,8 +119,8 @@ test("the profile has plain bands and percentages, and the place has its name an
   }));
 
 test("trips show their hours with the busiest named, their lengths and their profile", () =>
-  reading(`${DEMO}#day=2018-05-01&method=trips&zone=8330106`, async (page) => {
-    const own = { zone_id: "8330106" };
+  reading(`${DEMO}#day=2018-05-01&method=trips&zone=8341003`, async (page) => {
+    const own = { zone_id: "8341003" };
     const hours = storedOn("ads_presence_h", "2018-05-01", { county_id: own.zone_id }).sort((a, b) => a.hour - b.hour);
     const visitors = hours.map((row) => Number(row.visitors));
     const [first, last] = [visitors.indexOf(Math.max(...visitors)), visitors.lastIndexOf(Math.max(...visitors))];

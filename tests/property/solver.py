@@ -18,6 +18,8 @@ from pathlib import Path
 SMALL = 15
 Cell = namedtuple("Cell", "period day level zone count indicator value", defaults=["total", "all"])
 COUNTS = ["arrivals", "visitors", "nights", "same_day_trips", "overnight_trips"]
+ORIGINS = {"city": "Same city", "province": "Rest of province", "outside": "Other provinces", "unknown": "Unknown"}
+HOLIDAY = ["2018-04-29", "2018-04-30", "2018-05-01"]
 
 
 def number(text):
@@ -35,7 +37,14 @@ def table_cells(table, day, rows):
             yield Cell("", day, row["level"], row["zone_id"], "arrivals", *part), row["arrivals"]
         elif table == "ads_flow_d":
             for count, column in [("arrivals", "trips"), ("users", "users")]:
-                yield Cell("", day, row["level"], row["to_zone_id"], count, row["kind"], row["from_zone_id"]), row[column]
+                if column in row:
+                    part = row["kind"], row["from_zone_id"]
+                    yield Cell("", day, row["level"], row["to_zone_id"], count, *part), row[column]
+        elif table == "bulletin" and row["origin"] != "all":
+            origin = "Same province" if row["level"] == row["origin"] == "province" else ORIGINS[row["origin"]]
+            for count in COUNTS:
+                column = "visitor_days" if count == "visitors" else count
+                yield Cell("", day, row["level"], row["zone_id"], count, "origin", origin), row[column]
         elif level := re.fullmatch(r"ads_(\w+)_tourist_d", table):
             zone = row[f"d_{level[1]}_id"]
             yield Cell("", day, level[1], zone, "tourists", row["indicator"], row["value"]), row["tourist_cnt"]
@@ -48,9 +57,17 @@ def read_export(folder):
 
 
 def read_report(file):
-    tables = re.findall(r'<template id="table/(ads_\w+)/([^"]+)">(.*?)</template>', Path(file).read_text(), re.DOTALL)
-    for table, day, text in tables:
-        yield from table_cells(table, day, csv.DictReader(html.unescape(text).splitlines(), delimiter="\t"))
+    pattern = r'<template id="table/(ads_\w+|bulletin)/([^"]+)">(.*?)</template>'
+    for table, key, text in re.findall(pattern, Path(file).read_text(), re.DOTALL):
+        period = "holiday" if key == f"{HOLIDAY[0]}..{HOLIDAY[-1]}" else "all"
+        rows = csv.DictReader(html.unescape(text).splitlines(), delimiter="\t")
+        for cell, value in table_cells(table, period if ".." in key else key, rows):
+            if table == "ads_visitor_profile_d" and cell.indicator == "resi_city" and cell.value:
+                yield cell._replace(indicator="city of origin"), value
+            elif table == "ads_visitor_profile_d" and cell.indicator == "resi_city":
+                yield cell._replace(indicator="origin", value="Unknown"), value
+            else:
+                yield cell, value
 
 
 def read_summary(file):
@@ -97,8 +114,12 @@ def totals(cell):
     """The cells that this one may be a part of, each with a name for the sum."""
     if cell.indicator != "total":
         yield cell._replace(indicator="total", value="all"), cell.indicator
-    if cell.day != "all":
+    if cell.day not in ("all", "holiday"):
         yield cell._replace(day="all"), "days"
+    if cell.day in HOLIDAY:
+        yield cell._replace(day="holiday"), "days"
+    if cell.zone != "all":
+        yield cell._replace(zone="all"), "level"
     if cell.level != "province":
         value = above(cell.value) if cell.indicator in ("home", "onward") else cell.value
         if cell.level == "city" and value in ("Same city", "Rest of province"):
@@ -168,7 +189,7 @@ def main(kind, *files):
 
     sums = defaultdict(list)  # no sum joins two days of an export, so each day is solved by itself
     for equation in true_sums(exact):
-        sums[next(iter(equation))[:2] if kind != "bulletin" else ""].append(equation)
+        sums[next(iter(equation))[:2] if kind == "export" else ""].append(equation)
     assert any(determined(group, small) for group in sums.values()), "the attack finds nothing even in an easy case"
     found = [cell for group in sums.values() for cell in determined(group, hidden)]
     assert not found, [(cell, exact[cell]) for cell in found]

@@ -22,44 +22,9 @@ require_period PERIOD "${PERIOD:-$FROM..$TO}"
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 : >"$scratch/notes"
-[ -z "$WEIGHTS_FILE" ] || bash bureau/weights.sh >"$scratch/weights"
-
-take_period() {
-    find_days
-    ((${#counted[@]})) || fail "the trips of $(spans "${missing[@]}") are not built, or have no data. Build them with the target trips"
-    keep_days "$1"
-}
-
-# Last year is taken only if it is all there.
-take_last_year() {
-    read_period AGAINST "$year_before" 2>/dev/null && [[ $last < $this_first ]] || return 0
-    find_days
-    if ((${#missing[@]} == 0)); then
-        keep_days against
-    elif ((${#counted[@]})); then
-        note incomplete "$title" "$(spans "${missing[@]}")"
-    fi
-}
-
-take_named_period() {
-    require_period AGAINST "$AGAINST"
-    [[ $SUPPRESS == 0 || $last < $this_first || $first > $this_last ]] ||
-        misuse 'AGAINST has days of the period itself, so their difference could give a hidden count away. Choose other days'
-    take_period against
-}
 
 share_warehouse
-take_period this
-this_first=$first this_last=$last this_title=$title this_days=${#counted[@]}
-case $AGAINST in
-none) ;;
-'') take_last_year ;;
-*) take_named_period ;;
-esac
-if [[ -d $scratch/against && ${#counted[@]} != "$this_days" ]]; then
-    note per_day "$this_title" "$this_days" "$title" "${#counted[@]}"
-    : >"$scratch/per-day"
-fi
+take_periods
 
 bash bureau/figures.sh "$scratch" >"$scratch/figures"
 bash bureau/summary.sh "$scratch" >"$scratch/summary"

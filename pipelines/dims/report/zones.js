@@ -8,6 +8,15 @@ const LEVELS = {
   province: ["省份", "Province"],
 };
 
+/** @type {Record<string, Words>} where visitors live, as seen from the zone that they are in */
+const ORIGINS = {
+  all: ["合计", "All"],
+  city: ["市内", "Same city"],
+  province: ["省内其他市", "Rest of province"],
+  outside: ["省外", "Other provinces"],
+  unknown: ["未知", "Unknown"],
+};
+
 const zoneNames = new Map(table("zones")?.map((row) => [row.adcode, row.name]));
 
 /**

@@ -1,11 +1,33 @@
 # shellcheck shell=bash
 # For the scripts that print the report's tables. Whatever they print leaves the warehouse.
 
-# embed NAME[/DAY]: standard input, a table stream, as text that cannot be taken for markup.
+# So that it cannot be taken for markup.
+as_text() {
+    sed 's/&/\&amp;/g; s/</\&lt;/g'
+}
+
+# embed NAME[/KEY]: standard input, a table stream. A key is a day, or a period FIRST..LAST.
 embed() {
     printf '<template id="table/%s">' "$1"
-    sed 's/&/\&amp;/g; s/</\&lt;/g'
+    as_text
     printf '</template>\n'
+}
+
+# embed_each NAME KEY...: a table NAME/KEY for each key. The first column of standard input has the
+# key of each row, and is left out.
+embed_each() {
+    tsv-sort --by key | as_text | awk -F '\t' -v name="$1" -v keys="${*:2}" '
+        function begin(key) { printf "<template id=\"table/%s/%s\">%s\n", name, key, header; seen[key] }
+        function end() { print "</template>" }
+        { key = $1; sub(/^[^\t]*\t/, "") }
+        NR == 1 { header = $0; next }
+        !(key in seen) { if (NR > 2) end(); begin(key) }
+        { print }
+        END {
+            if (NR > 1) end()
+            for (i = split(keys, all, " "); i; i--)
+                if (!(all[i] in seen)) { begin(all[i]); end() }
+        }'
 }
 
 # built TABLE[/KEY]: whether it is; if so, it lies in $folder.

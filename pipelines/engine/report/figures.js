@@ -17,7 +17,7 @@ function figure(count) {
 }
 
 /**
- * How a figure compares with that of the days before. Two lower bounds do not even tell which is the larger.
+ * How a figure compares with that of the days before. Two lower bounds do not even tell which is larger.
  * @param {string[]} days
  * @param {Count | undefined} now
  * @param {Count | undefined} before

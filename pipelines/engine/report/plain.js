@@ -15,7 +15,7 @@ const WITHHELD = {
  */
 function plainCell(row, { name, type }) {
   const value = row[String(name)];
-  if (value === null) return row.hidden?.split(",").includes(String(name)) ? figure({ shown: 0, hidden: 1 }) : "";
+  if (value === null) return hides(row, String(name)) ? figure({ shown: 0, hidden: 1 }) : "";
   return /^(integer|decimal)/.test(type ?? "") && /^-?[\d.]+$/.test(value) ? numeral(value) : html("bdi", {}, value);
 }
 

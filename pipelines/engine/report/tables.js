@@ -54,6 +54,16 @@ function hasTable(name, day) {
 }
 
 /**
+ * The keys under which the page has those days of a table: that of the whole period, or else each day's.
+ * @param {string} name
+ * @param {string[]} days
+ */
+function keysOf(name, days) {
+  const period = `${days[0]}..${days[days.length - 1]}`;
+  return hasTable(name, period) ? [period] : days;
+}
+
+/**
  * The rows of those days that have the wanted values.
  * @param {string} name
  * @param {string[]} days
@@ -61,8 +71,8 @@ function hasTable(name, day) {
  */
 function rowsOf(name, days, wanted = {}) {
   const tests = Object.entries(wanted);
-  return days.flatMap(
-    (day) => table(name, day)?.filter((row) => tests.every(([column, value]) => row[column] === value)) ?? [],
+  return keysOf(name, days).flatMap(
+    (key) => table(name, key)?.filter((row) => tests.every(([column, value]) => row[column] === value)) ?? [],
   );
 }
 
@@ -80,6 +90,15 @@ function groups(rows, column) {
     group.push(row);
   }
   return found;
+}
+
+/**
+ * Whether a NULL is a count that was hidden, by the column that tsv-suppress adds.
+ * @param {Row} row
+ * @param {string} column
+ */
+function hides(row, column) {
+  return row.hidden?.split(",").includes(column) ?? false;
 }
 
 /** @param {string} name a setting that the report was made with */

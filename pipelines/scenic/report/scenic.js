@@ -1,13 +1,5 @@
 // The section on scenic areas: their ranking, and the days, hours and origins of one.
 
-/** @type {Record<string, Words>} by column */
-const SCENIC_ORIGINS = {
-  city: ["市内", "Same city"],
-  province: ["省内其他市", "Same province"],
-  outside: ["省外", "Other provinces"],
-  unknown: ["未知", "Unknown"],
-};
-
 /** @param {string[]} days */
 function rankedAreas(days) {
   const names = new Map(rowsOf("ads_scenic_d", days).map((row) => [row.scenic_id, row.name]));
@@ -43,8 +35,8 @@ function scenicSection({ days, scenic }) {
     label: button(each.name, () => choose({ scenic: each.id }), { "aria-current": each.id === scenic && "true" }),
     count: each.count,
   }));
-  const origins = Object.entries(SCENIC_ORIGINS).flatMap(([column, words]) => {
-    const count = visitors(days, column);
+  const origins = Object.entries(ORIGINS).flatMap(([column, words]) => {
+    const count = column !== "all" && visitors(days, column);
     return count ? [{ label: both(words), count }] : [];
   });
   return [

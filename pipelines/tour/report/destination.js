@@ -23,7 +23,7 @@ const BAND = /^(?:<([\d.]+)|\[([\d.]+),([\d.]+)\)|>=([\d.]+))$/;
  */
 function bandLabel(indicator, [, below, from, to, least]) {
   if (below) return both([`${below} 以下`, `under ${below}`]);
-  if (least) return both([`${least} 及以上`, `${least} or more`]);
+  if (least) return `${least}+`;
   // An age is a whole number.
   return `${from}–${indicator === "age" ? Number(to) - 1 : to}`;
 }

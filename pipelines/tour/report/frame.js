@@ -5,6 +5,7 @@
 
 const MAP_WIDTH = 560;
 const MAP_HEIGHT = 360;
+const NAME_SIZE = 14;
 const KM_PER_DEGREE = 111.32;
 const SHADES = ["#fde8cd", "#f9c185", "#ee9348", "#cf6019", "#8f3808"];
 
@@ -70,28 +71,37 @@ function frameAround(positions, margin) {
   return frame;
 }
 
+/** @typedef {{x: number, y: number, width: number, height: number}} Box by its centre */
+
 /**
- * Names the largest first, each on whichever side of its circle is still free.
- * @param {Frame} frame
- * @param {{x: number, y: number, r: number, name: string}[]} circles
+ * @param {Box} a
+ * @param {Box} b
  */
-function nameCircles(frame, circles) {
-  /** @type {{left: number, right: number, y: number}[]} */
-  const taken = [];
-  for (const { x, y, r, name } of circles.slice(0, 40)) {
-    const width = 14 * name.length;
-    const free = [x + r + 2, x - r - 2 - width].find((left) =>
-      taken.every((box) => left > box.right || left + width < box.left || Math.abs(y - box.y) > 14),
-    );
-    if (free === undefined) continue;
-    taken.push({ left: Math.min(free, x - r), right: Math.max(free + width, x + r), y });
-    frame.svg.append(
-      svg(
-        "text",
-        { class: "name", y: y + 4, x: free > x ? free : free + width, "text-anchor": free < x && "end" },
-        name,
-      ),
-    );
+function overlap(a, b) {
+  return 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
+}
+
+/**
+ * Names the places, the largest first. A name stands on a free side of its circle, so that it is not taken
+ * for a neighbour's. A place without a circle, or with a large one, may have its name in the middle.
+ * @param {Frame} frame
+ * @param {{x: number, y: number, r: number, name: string}[]} places
+ */
+function namePlaces(frame, places) {
+  const circles = places.filter(({ r }) => r > 5).map(({ x, y, r }) => ({ x, y, width: 2 * r, height: 2 * r }));
+  /** @type {Box[]} */
+  const names = [];
+  for (const { x, y, r, name } of places.slice(0, 40)) {
+    const middle = { x, y, width: NAME_SIZE * name.length, height: NAME_SIZE };
+    const [across, down] = [middle.width, middle.height].map((size) => r + size / 2 + 1);
+    const sides = [{ x: x + across }, { x: x - across }, { y: y + down }, { y: y - down }]
+      .map((side) => ({ ...middle, ...side }))
+      .filter((box) => r && !circles.some((circle) => overlap(box, circle)));
+    const spots = !r || r > NAME_SIZE ? [...sides, middle] : sides;
+    const free = spots.find((box) => !names.some((other) => overlap(box, other)));
+    if (!free) continue;
+    names.push(free);
+    frame.svg.append(svg("text", { class: "name", x: free.x, y: free.y + 4 }, name));
   }
 }
 

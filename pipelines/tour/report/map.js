@@ -110,9 +110,9 @@ function shadedMap(view, ranking, unit) {
   );
   frame.svg.prepend(outlinePath(frame, OUTLINES), ...shapes.reverse());
   const middles = zones.map(({ id, outlines }) => ({ name: zoneName(id), ...middleOf(cornersOf(outlines)) }));
-  nameCircles(
+  namePlaces(
     frame,
-    middles.map(({ name, lon, lat }) => ({ name, x: frame.x(lon) - 7 * name.length, y: frame.y(lat), r: 0 })),
+    middles.map(({ name, lon, lat }) => ({ name, x: frame.x(lon), y: frame.y(lat), r: 0 })),
   );
   return [
     frame.svg,
@@ -164,7 +164,7 @@ function circleMap(view, ranking, unit) {
     frame.svg.append(choosable(svg("circle", { cx: x, cy: y, r }), view, place));
     return { x, y, r, name: zoneName(place.id) };
   });
-  nameCircles(frame, circles);
+  namePlaces(frame, circles);
   // A sample is as large as a circle in the map, whatever the map's width.
   const sample = (/** @type {number} */ count) => `border-radius: 50%; --side: ${(200 * radius(count)) / MAP_WIDTH}cqw`;
   const samples = [...new Set([most / 5, most].map((count) => Math.max(1, roundStep(count))))];
@@ -212,8 +212,7 @@ function cellMap({ days, zone }) {
     const [width, height] = [frame.x(lon + side) - x, y - frame.y(lat + side)].map((size) => Math.max(size - 1, 5));
     const title = svg("title", {}, `${lon.toFixed(2)}°E ${lat.toFixed(2)}°N: ${text}`);
     frame.svg.append(svg("rect", { x: x - width / 2, y: y - height / 2, width, height, fill }, title));
-    if (width > 8 * text.length)
-      frame.svg.append(svg("text", { class: "name", x, y: y + 4, "text-anchor": "middle" }, text));
+    if (width > 8 * text.length) frame.svg.append(svg("text", { class: "name", x, y: y + 4 }, text));
   }
   return [frame.svg, legend(measureName(METHODS.tour.measures[0], days), keys)];
 }

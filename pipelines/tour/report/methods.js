@@ -73,25 +73,25 @@ function destinations(measure, days, level) {
   const source = measure.source(level);
   const found = periodTotals(source.table, days, source.zone, source.count, source.wanted)
     .map(({ value, count }) => ({ id: String(value), count }))
-    .filter(({ id }) => level !== "city" || !isDirect(id));
+    .filter(({ id }) => id !== "all" && !(level === "city" && isDirect(id)));
   if (level === "city") found.push(...destinations(measure, days, "county").filter(({ id }) => isDirect(id)));
   return found.sort((a, b) => b.count.shown - a.count.shown);
 }
 
 /**
- * The sum over all destinations at a level.
+ * The sum over all destinations at a level. The page has it as the zone "all", summed before any was
+ * hidden. Where that had to be hidden too, those that are shown give a lower bound.
  * @param {Measure} measure
  * @param {string[]} days
  * @param {string} level
  * @returns {Count | undefined}
  */
 function levelCount(measure, days, level) {
-  const name = measure.source(level).table;
-  if (!days.some((day) => hasTable(name, day))) return undefined;
-  return destinations(measure, days, level).reduce(
-    (sum, { count }) => ({ ...sum, shown: sum.shown + count.shown, hidden: sum.hidden + count.hidden }),
-    { shown: 0, hidden: 0, partial: lacksDays(name, days) },
-  );
+  const source = measure.source(level);
+  const all = periodTotal(source.table, days, source.count, { ...source.wanted, [source.zone]: "all" });
+  if (!all?.hidden) return all;
+  const shown = destinations(measure, days, level).reduce((sum, { count }) => sum + count.shown, 0);
+  return { ...all, shown: Math.max(shown, all.shown) };
 }
 
 /**

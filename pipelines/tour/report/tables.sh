@@ -3,11 +3,29 @@
 set -euo pipefail
 source engine/report/embed.sh
 
-# tourists LEVEL DAY: the indicators, and the map of those destinations whose total is shown.
+hide() {
+    [ "$SUPPRESS" = 1 ] || exec cat
+    bash dims/hide.sh --count tourist_cnt --sum zone_id=all
+}
+
+# judge DAY: its three levels into $scratch/judged, with the sum of each as the zone all. A smaller
+# zone may be hidden so that the sum can be shown, but the largest may not.
+judge() {
+    bash tour/levels.sh "$1" >"$scratch/exact"
+    tsv-where --is indicator:total "$scratch/exact" |
+        groupcount --by level,indicator,value,priority --sum tourist_cnt=tourist_cnt --max largest=tourist_cnt |
+        tsv-map --const zone_id=all >"$scratch/sums"
+    join-dim --left --dim "$scratch/sums" --key level,indicator --take largest "$scratch/exact" |
+        tsv-union - "$scratch/sums" | tsv-map --calc 'priority=if(tourist_cnt = largest, 0, priority + 1)' |
+        hide >"$scratch/judged"
+}
+
+# tourists LEVEL DAY: the totals; from FROM on also the indicators, and the map of each total that is shown.
 tourists() {
-    built "ads_$1_tourist_d/$2" || return 0
-    bash engine/disclose.sh "ads_$1_tourist_d/$2" >"$scratch/indicators"
+    tsv-where --is "level:$1" --test "indicator = 'total' OR '$2' >= '$FROM'" "$scratch/judged" |
+        tsv-map --keep "d_$1_id=zone_id,indicator,value,tourist_cnt" >"$scratch/indicators"
     embed "ads_$1_tourist_d/$2" <"$scratch/indicators"
+    [[ ! $2 < $FROM ]] || return 0
     tsv-where --is indicator:total --not-null tourist_cnt "$scratch/indicators" >"$scratch/shown"
     built "dwm_staypoint_msk_d/$2" || return 0
     local staypoints=$folder
@@ -36,12 +54,13 @@ scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 
 for day; do
+    levels=()
     for level in county city province; do
-        if [[ $day < $FROM ]]; then
-            disclosed "ads_${level}_tourist_d/$day" tsv-where --is indicator:total
-        else
-            tourists "$level" "$day"
-        fi
+        ! built "ads_${level}_tourist_d/$day" || levels+=("$level")
+    done
+    ((${#levels[@]} == 0)) || judge "$day"
+    for level in "${levels[@]}"; do
+        tourists "$level" "$day"
     done
     [[ $day < $FROM ]] || thresholds "$day"
 done

@@ -12,23 +12,15 @@ function visitorSource(count) {
 }
 
 /** @param {View} view */
-function flowCards({ days, zone }) {
-  /** @type {(title: Words, kind: string, here: string, there: string) => Part[]} */
-  const flowCard = (title, kind, here, there) => {
-    const wanted = { level: levelOf(zone), kind, [here]: zone };
-    const list = periodTotals("ads_flow_d", days, there, "trips", wanted).map(({ value, count }) => ({
-      label: value ? zoneLabel(value) : both(["未知", "Unknown"]),
-      count,
-    }));
-    const whole = periodTotal("ads_visitor_d", days, "arrivals", { level: levelOf(zone), zone_id: zone });
-    return list.length
-      ? [card(title, tag(BY_TRIPS), rankedBars(["人次", "Trips"], list, 10, kind === "home" ? whole : undefined))]
-      : [];
-  };
-  return [
-    ...flowCard(["到访者来自", "Arrivals by home"], "home", "to_zone_id", "from_zone_id"),
-    ...flowCard(["下一站", "Next destination"], "onward", "from_zone_id", "to_zone_id"),
-  ];
+function onwardCards({ days, zone }) {
+  const wanted = { level: levelOf(zone), from_zone_id: zone };
+  const list = periodTotals("ads_flow_d", days, "to_zone_id", "trips", wanted).map(({ value, count }) => ({
+    label: zoneLabel(String(value)),
+    count,
+  }));
+  return list.length
+    ? [card(["下一站", "Next destination"], tag(BY_TRIPS), rankedBars(["人次", "Trips"], list, 10))]
+    : [];
 }
 
 /** @param {View} view */
@@ -133,5 +125,5 @@ addMethod("trips", {
   definitions: () => TRIP_DEFINITIONS,
   notices: overcountNotices,
   charts: (view) => [...presenceCards(view), overnightCard(view)],
-  lists: flowCards,
+  lists: onwardCards,
 });
