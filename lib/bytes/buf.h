@@ -60,7 +60,8 @@ static inline void buf_putc(Buf *buf, char c)
 
 static inline Str buf_str(const Buf *buf)
 {
-    return (Str){buf->s ? buf->s : "", buf->n};
+    static const char slack_alone[BUF_SLACK];
+    return (Str){buf->s ? buf->s : slack_alone, buf->n};
 }
 
 static inline void buf_swap(Buf *a, Buf *b)
