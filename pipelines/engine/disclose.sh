@@ -11,6 +11,7 @@ folder=$(partition intact "$1")
 read_schema "$table"
 script=${schema%/*}/suppress.sh
 
+# shellcheck disable=SC2153 # SUPPRESS is the setting, and suppress is from the schema
 if [[ $SUPPRESS == 0 || $suppress == none ]]; then
     exec tsv-union "$folder"
 elif [ "$suppress" ]; then
