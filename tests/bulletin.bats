@@ -150,6 +150,15 @@ sheet() {
     expect 1 '' 'the origins of 2018-04-30 are lacking'
 }
 
+@test "a year before that has lost its origins is not compared, and stops neither a bulletin nor a report" {
+    rm -r w/ads/ads_origin_d/day_id=20180430 w/dws/dws_visitor_d/day_id=20180430
+    bulletin PERIOD=2019-劳动节
+    shows "zone_id = '834' AND origin = 'all'" arrivals,days '80 4'
+    grep 'no comparison with 2018年劳动节, since its dws_visitor_d was deleted' said
+    pipehouse report WAREHOUSE=w FROM=2019-05-01 TO=2019-05-04 OUT=r.html
+    grep -q 'id="table/bulletin/2019-05-01..2019-05-04"' r.html
+}
+
 @test "a home takes the factor of its county, city or province, or the default" {
     printf '\xef\xbb\xbfzone_id,factor\r\ndefault,10\r\n34,2\r\n83401,3\r\n429005,1.5\r\n' >weights.csv
     bulletin PERIOD=2018-劳动节 WEIGHTS_FILE=weights.csv
@@ -183,6 +192,8 @@ sheet() {
     sheet 'Top origins' | grep -F "$county" | cut -d '|' -f 5- |
         diff - <(printf '%s\n' '1|"310100"|"上海市"|30|56.6' '2|"340100"|"合肥市"|20|37.74' '3|"341000"|"黄山市"|3|5.66')
     sheet Profile | grep -Fx "$county|\"Gender\"|\"Male\"|53|100"
+    sheet Profile | grep -Fx "$county|\"Age\"|\"30–34\"|53|100"
+    sheet Profile | grep -F "$county|\"Distance from home (km)\"|\"200–400\"|"
     sheet 'Scenic areas' | grep -x '"007"|"=cmd()"|53|83|[0-9]*|3|20|60|0|2'
     sheet Definitions | grep '^"Note"|.*not taken as zero: 2018-05-02"'
     python3 -m zipfile -e b.xlsx parts

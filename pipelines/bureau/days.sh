@@ -106,10 +106,13 @@ take_period() {
 take_last_year() {
     read_period AGAINST "$year_before" 2>/dev/null && [[ $last < $this_first ]] || return 0
     find_days
-    if ((${#missing[@]} == 0)); then
-        keep_days against
-    elif ((${#counted[@]})); then
+    ((${#counted[@]})) || return 0
+    if ((${#missing[@]})); then
         note incomplete "$title" "$(spans "${missing[@]}")"
+    elif has_origins "${counted[@]}"; then
+        keep_days against
+    else
+        note no_origins "$title"
     fi
 }
 

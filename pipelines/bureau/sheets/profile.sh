@@ -6,13 +6,20 @@ source engine/messages.sh
 source bureau/words.sh
 scratch=$1
 
+# [20,25) is written 20–25, or 20–24 for ages, which are whole numbers; >=65 is written 65+.
+plain_bands() {
+    tsv-map --calc "band_end=try_cast(regexp_extract(value, ',(\d+)', 1) AS int) - if(indicator = 'age', 1, 0)" \
+        --calc "value=CASE WHEN value LIKE '[%' THEN value_order || '–' || band_end
+            WHEN value LIKE '>=%' THEN value_order || '+' ELSE value END"
+}
+
 # A band such as [20,25) is sorted by its first number. <20 comes before it, and NULL last.
 tsv-where --test "indicator IN ('gender', 'age', 'distance_km')" "$scratch/figures" |
     tsv-map --calc "indicator_order=instr('gender age distance_km', indicator)" \
         --calc "value_order=if(value LIKE '<%', 0, coalesce(try_cast(regexp_extract(value, '(\d+)', 1) AS int), 9999))" \
         --keep level,zone_id,indicator,value,arrivals,indicator_order,value_order |
     join-dim --dim "$scratch/zones" --key level,zone_id |
-    tsv-sort --by place:num,indicator_order:num,value_order:num,value |
+    tsv-sort --by place:num,indicator_order:num,value_order:num,value | plain_bands |
     translate value "coalesce(indicator || '_' || value, 'from_unknown')" |
     translate indicator indicator |
     translate level "'level_' || level" |
