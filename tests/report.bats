@@ -134,6 +134,12 @@ carries() {
     run ! grep 'id="table/bulletin/2018-05-02' r.html
 }
 
+@test "PERIOD without days gets a warning" {
+    tourists
+    build report OUT=r.html PERIOD=2018-05
+    expect 0 "$(pwd -P)/r.html\n" 'PERIOD is for bulletin'
+}
+
 @test "trips are marked as overcounting in their first week only" {
     deliver w 2018-05-07 9 tour
     pipehouse trips WAREHOUSE=w DAY=20180515

@@ -43,6 +43,12 @@ test("a holiday has the bulletin's figures, which can be downloaded for every pl
     assertDisclosed(totals.map((row) => [row.visitors, visitors.get(row.name)]));
   }));
 
+test("a province's own people are not called the rest of it", () =>
+  reading(`${DEMO}#level=province&zone=834`, async (page) => {
+    const origins = (await cells(card(page, "bulletin", "By origin"))).map(([label]) => label);
+    assert.deepEqual(origins.slice(0, 3), ["合计 All", "省内 Same province", "省外 Other provinces"]);
+  }));
+
 test("one day has its visitors, and other periods only what adds up", () =>
   reading(`${DEMO}#level=city&zone=83410&day=2018-04-30`, async (page) => {
     const days = ["2018-04-30", "2018-05-01"].map((day) => storedOn("ads_visitor_d", day, { zone_id: "83410" })[0]);

@@ -107,7 +107,7 @@ function originCard({ days, zone }, group) {
  */
 function placesCard({ days, level, origin }, group) {
   const places = [...groups(rowsOf("bulletin", days, { level, origin }), "zone_id")];
-  places.sort(([, these], [, those]) => total(those, "arrivals").shown - total(these, "arrivals").shown);
+  places.sort(([, these], [, those]) => total(those, "visitor_days").shown - total(these, "visitor_days").shown);
   /** @type {[Part, Row[]][]} */
   const lines = places.map(([id, rows]) => [zoneLabel(String(id)), rows]);
   const [chinese, english] = originName(origin, level);

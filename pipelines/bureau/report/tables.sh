@@ -71,7 +71,7 @@ hours() {
 }
 
 for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
-    holidays_of "$year"
+    holidays_of "$year" 2>/dev/null # dims/report/tables.sh says what the calendar lacks
 done | awk -v from="$FROM" -v to="$TO" '$1 >= from && $2 <= to && $1 $2 != from to { print $1 ".." $2 }' |
     sort -u >"$scratch/holidays"
 bash bureau/report/figures.sh "$scratch" "${days[@]}" >"$figures"
