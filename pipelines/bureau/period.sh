@@ -65,9 +65,9 @@ read_days() {
 read_period() {
     local day='[1-9][0-9]{3}-?[0-9]{2}-?[0-9]{2}' year='[1-9][0-9]{3}' from to
     if [[ $2 =~ ^($day)(\.\.($day))?$ ]]; then
-        from=$(date -u -d "${BASH_REMATCH[1]}" +%F 2>/dev/null) &&
-            to=$(date -u -d "${BASH_REMATCH[3]:-$from}" +%F 2>/dev/null) && [[ ! $from > $to ]] ||
-            misuse "$1 takes days that exist, the first one first, not \"$2\""
+        from=$(date -u -d "${BASH_REMATCH[1]}" +%F 2>/dev/null) || from=''
+        to=$(date -u -d "${BASH_REMATCH[3]:-$from}" +%F 2>/dev/null) || to=''
+        [[ $from && $to && ! $from > $to ]] || misuse "$1 takes days that exist, the first one first, not \"$2\""
         (($(date -ud "$to" +%s) - $(date -ud "$from" +%s) < 366 * 86400)) || misuse 'a bulletin covers at most 366 days'
         read_days "$from" "$to"
     elif [[ $2 =~ ^($year)-?(0[1-9]|1[0-2])$ ]]; then

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # DAY...: the counts of the trips on each day, and the bulletins of FROM to TO and of the holidays within.
+# shellcheck disable=SC2153
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh

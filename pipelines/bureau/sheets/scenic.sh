@@ -29,15 +29,15 @@ find_folders() {
 
 # Different people, and the estimates, which need their homes. Without the detail there are no rows.
 people() {
-    local columns=(visitors)
-    [ -z "$WEIGHTS_FILE" ] || columns+=(estimated_visitors estimated_visitor_days)
+    local figures=(visitors)
+    [ -z "$WEIGHTS_FILE" ] || figures+=(estimated_visitors estimated_visitor_days)
     if ((${#pruned[@]})); then
-        joined $'\t' scenic_id "${columns[@]}" && echo
+        joined $'\t' scenic_id "${figures[@]}" && echo
         return
     fi
     groupcount --by scenic_id,mdn --count visitor_days --greatest home_county_id=home_county_id "${details[@]}" |
         tsv-map --const visitors=1 | bash bureau/weigh.sh "$scratch/weights" visitors visitor_days |
-        sum_by scenic_id "${columns[@]}"
+        sum_by scenic_id "${figures[@]}"
 }
 
 hide() {
