@@ -14,6 +14,9 @@ enum { LARGE = 512 << 10, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 4 * HUGE_PAGE 
 
 static bool is_mapped(size_t capacity)
 {
+#ifdef __SANITIZE_THREAD__
+    return false; /* it does not see mremap, and takes a reused address for a race */
+#endif
     return capacity >= LARGE;
 }
 
