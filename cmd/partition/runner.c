@@ -14,6 +14,7 @@
 #include "rows/options.h"
 #include "stage.h"
 #include "warehouse/settings.h"
+#include "writeback.h"
 
 enum {
     LEAST_MEMORY = 256 << 20, /* of a job that runs beside others */
@@ -229,6 +230,8 @@ bool run_jobs(const Jobs *jobs)
     ARRAY_EACH (job, &first)
         make_ready(&runner, *job);
 
+    /* A table that is to be compressed is removed before it need reach the disk. */
+    pid_t writeback = runner.ready.n && !setting_is("COMPRESS", "lzo") ? writeback_start() : 0;
     for (;;) {
         if (!runner.cannot_publish && !runner.publisher && runner.unpublished.n)
             start_publisher(&runner);
@@ -238,6 +241,8 @@ bool run_jobs(const Jobs *jobs)
             break;
         wait_for_a_process(&runner);
     }
+    if (writeback)
+        writeback_stop(writeback);
     if (runner.cannot_publish)
         die("the build is not complete, for the cause given above");
     ARRAY_FREE(&first);
