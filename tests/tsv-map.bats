@@ -40,6 +40,18 @@ load suite
     expect 0 'b\tc\n东店\t东\na\\tb\ta\n\\\\N\t\\\\\n\\N\t\\N\n'
 }
 
+@test "a pattern of plain text and one class captures what PCRE2 does" {
+    printf '%s\n' a / /s/ /s// /s/1 /s/1234567 /s/12345678 /s/123456789/x /s/abcdefghijklmnopq?r \
+        /s/东店/x /s/12é345678 '/s/a\tb\nc#' /S/1 x/s/1 /s 店/1-2 '/s/]' 'é' '\N' >values
+    for pattern in '^/s/([^/?#]+)' '^/s/([0-9a-f]+)' '^([^1]+)' '^店/([-1]+)' '^/s/([^东]+)' \
+        '^/s/([]1]+)' '^/s/?([^/]+)' '^/.([/1]+)' '^x|([1]+)' '^/s/([1]+)([2]+)'; do
+        tsv-map --capture "b=a:$pattern" values >quick
+        tsv-map --capture "b=a:(?:)$pattern" values | diff - quick
+    done
+    given 'a\n/s/abcdefghijklmnopq?r\n/s/\n' tsv-map --capture 'a:^/s/([^/?#]+)'
+    expect 0 'a\nabcdefghijklmnopq\n\\N\n'
+}
+
 @test "--matched filters rows without a match, and keeps one whose group took no part" {
     mkdir tally
     PIPEHOUSE_TALLY=tally given 'a\nxy\nx\nz\n\\N\n' tsv-map --capture 'a:x(y)?' --matched

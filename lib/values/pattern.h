@@ -24,6 +24,6 @@ const char *pattern_search(const Pattern *pattern, size_t worker, Str value, Mat
 const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,
                                 Match *match);
 
-/* A group of the match that the worker has just found in the value; 0 is the whole of it. Its s is
- * NULL if it took no part. */
+/* A group of the match that the worker has just found with pattern_search_from; 0 is the whole of
+ * it. Its s is NULL if it took no part. */
 Str pattern_group(const Pattern *pattern, size_t worker, Str value, size_t group);
