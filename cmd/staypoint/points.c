@@ -29,13 +29,13 @@ static void gather(Block *block, void *context)
 {
     const Staypoint *job = context;
     for (Row row; next_row(block, &row);) {
-        Seen seen;
+        Instant first, last;
         Grid grid;
         Zone county;
         Str user = row_key(block, &row, &job->mdn, 1);
         if (is_null_or_empty(user)) {
             reject_row(block, &row, job->mdn, "is NULL or empty");
-        } else if (!span_parse(row_field(&row, job->start_time), &seen.first, &seen.last)) {
+        } else if (!span_parse(row_field(&row, job->start_time), &first, &last)) {
             reject_row(block, &row, job->start_time, NOT_A_SPAN);
         } else if (!county_parse(row_field(&row, job->county_id), &county)) {
             reject_row(block, &row, job->county_id, NOT_A_COUNTY);
@@ -43,9 +43,9 @@ static void gather(Block *block, void *context)
             reject_row(block, &row, job->grid_id, NOT_A_GRID);
         } else {
             Record *cell = shuffle_push(job->cells, block->worker, hash_str(user),
-                                        user.n + PLACE_BYTES, sizeof seen);
-            *RECORD_VALUE(Seen, cell) = seen;
-            store_be32(store_be64(copy_with_slack(cell->bytes + sizeof seen, user), grid), county);
+                                        user.n + PLACE_BYTES, sizeof(Seen));
+            *RECORD_VALUE(Seen, cell) = (Seen){first, last};
+            store_be32(store_be64(copy_with_slack(cell->bytes + sizeof(Seen), user), grid), county);
         }
     }
 }

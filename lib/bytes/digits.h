@@ -49,14 +49,19 @@ static inline size_t leading_digits(Str text, uint64_t *value)
     return n;
 }
 
+/* The reverse of digit_pairs. */
+static inline uint64_t pair_digits(uint64_t pairs)
+{
+    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f; /* / 10 */
+    return tens | (pairs - tens * 10) << 8;
+}
+
 /* The reverse of digits_value, for a number below 10^8. */
 static inline uint64_t value_digits(uint64_t number)
 {
     uint64_t fours = number / 10000 | (number % 10000) << 32;
     uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007f; /* / 100 */
-    uint64_t pairs = high | (fours - high * 100) << 16;
-    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f; /* / 10 */
-    return tens | (pairs - tens * 10) << 8;
+    return pair_digits(high | (fours - high * 100) << 16);
 }
 
 static inline void put_digit_word(char *text, uint64_t word)

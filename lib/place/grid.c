@@ -68,21 +68,15 @@ Box box_around(Point point, double metres)
 
 void put_grid(Buf *out, Grid grid)
 {
-    char text[32] = {0};
-    put_eight_digits(text, grid / PER_X);
-    put_eight_digits(text + 8, grid % PER_X);
-    size_t zeros = text[1] == '0' ? 2 : 1;
-    memcpy(buf_room(out, 16), text + zeros, 16);
-    out->n += 16 - zeros;
+    buf_put_number(out, grid);
 }
 
 void put_degrees(Buf *out, int32_t coordinate)
 {
-    char digits[16] = {0};
-    put_eight_digits(digits, (uint64_t)coordinate);
+    uint64_t word = value_digits((uint64_t)coordinate);
     size_t whole = coordinate >= 1000000 ? 3 : coordinate >= 100000 ? 2 : 1;
     char *to = buf_push(out, whole + 5);
-    memcpy(to, digits + 4 - whole, 4);
+    put_digit_word(to, word >> 8 * (4 - whole));
     to[whole] = '.';
-    memcpy(to + whole + 1, digits + 4, 4);
+    put_digit_word(to + whole + 1, word >> 32);
 }

@@ -203,15 +203,22 @@ const char *instant_parse(Str text, Instant *instant, bool *has_time)
     return NULL;
 }
 
+__attribute__((noinline)) static void learn_day(Day day)
+{
+    Date date = day_date(day);
+    put_eight_digits(recent.text,
+                     (uint64_t)date.year * 10000 + (uint64_t)date.month * 100 + (uint64_t)date.day);
+    recent.midnight = (Instant)day * DAY;
+}
+
 static void write_stamp(char text[STAMP], Instant instant)
 {
-    Day day = instant_day(instant);
-    Date date = day_date(day);
-    uint64_t second = (uint64_t)(instant - (Instant)day * DAY);
-    put_eight_digits(text + STAMP - 8,
-                     second / HOUR * 10000 + second / MINUTE % 60 * 100 + second % 60);
-    put_eight_digits(text,
-                     (uint64_t)date.year * 10000 + (uint64_t)date.month * 100 + (uint64_t)date.day);
+    if (instant < recent.midnight || instant >= recent.midnight + DAY)
+        learn_day(instant_day(instant));
+    uint32_t second = (uint32_t)(instant - recent.midnight);
+    uint64_t hours = second / HOUR, minutes = second / MINUTE % 60, seconds = second % 60;
+    put_digit_word(text + STAMP - 8, pair_digits(hours << 16 | minutes << 32 | seconds << 48));
+    memcpy(text, recent.text, sizeof recent.text);
 }
 
 void put_stamp(Buf *out, Instant instant)
