@@ -10,7 +10,7 @@
 /* Large buffers are mapped apart: they grow without copying, and go back to the system when freed.
  * Huge pages spare a hash probe its page walk, but are given only where the unused rest of the
  * last one is a small share: a shuffle has many buffers. */
-enum { LARGE = 512 << 10, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 4 * HUGE_PAGE };
+enum { LARGE = 512 << 10, WORTH_HUGE_PAGES = 4 * HUGE_PAGE };
 
 static bool is_mapped(size_t capacity)
 {
@@ -47,6 +47,12 @@ void buf_grow(Buf *buf, size_t more)
         buf->s = reallocate(buf->s, capacity, 1);
     }
     buf->capacity = capacity;
+}
+
+void buf_use_huge_pages(Buf *buf)
+{
+    if (buf->capacity < WORTH_HUGE_PAGES)
+        buf_grow(buf, WORTH_HUGE_PAGES);
 }
 
 void buf_free(Buf *buf)

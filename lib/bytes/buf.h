@@ -8,7 +8,7 @@
 #include "bytes/fail.h"
 #include "bytes/str.h"
 
-enum { BUF_SLACK = 128 };
+enum { BUF_SLACK = 128, HUGE_PAGE = 2 << 20 };
 
 typedef struct {
     char *s;
@@ -17,6 +17,9 @@ typedef struct {
 
 void buf_grow(Buf *buf, size_t more);
 void buf_free(Buf *buf);
+
+/* For a buffer that is read at random, before it is large enough to get them unasked. */
+void buf_use_huge_pages(Buf *buf);
 
 /* How much memory the bytes in use keep resident. */
 size_t buf_footprint(const Buf *buf);
@@ -118,4 +121,17 @@ static inline uint64_t load_be64(const void *bytes)
     uint64_t number;
     memcpy(&number, bytes, sizeof number);
     return be64toh(number);
+}
+
+/* For bytes that are mostly few, where a call would cost more than the comparison. */
+static inline bool same_bytes(const char *a, const char *b, size_t n)
+{
+    if (n < 4)
+        return n == 0 || (a[0] == b[0] && a[n / 2] == b[n / 2] && a[n - 1] == b[n - 1]);
+    if (n <= 8)
+        return load_be32(a) == load_be32(b) && load_be32(a + n - 4) == load_be32(b + n - 4);
+    uint64_t difference = load_be64(a + n - 8) ^ load_be64(b + n - 8);
+    for (size_t i = 0; i + 8 < n; i += 8)
+        difference |= load_be64(a + i) ^ load_be64(b + i);
+    return difference == 0;
 }

@@ -7,8 +7,9 @@
 #include "bytes/file.h"
 #include "groups/sort.h"
 
-enum { PART_BITS = 6, PARTS = 1 << PART_BITS, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 8 << 10 };
-enum { MOST_RUNS = 4 * PARTS }; /* that a piece reads at once */
+enum { FEWEST_PARTS = 16, MOST_PARTS = 64, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 8 << 10 };
+enum { MOST_RUNS = 4 * MOST_PARTS }; /* that a piece reads at once */
+enum { PLENTY_OF_MEMORY = 1 << 30 }; /* with so much, some may lie unused in huge pages */
 
 typedef struct {
     APART pthread_mutex_t lock;
@@ -23,17 +24,20 @@ typedef struct {
     APART Buf batch;
     Table frequent;
     size_t hits;   /* in that table, since it was emptied */
+    bool has_sent; /* it has been emptied */
     size_t bypass; /* how many records are still to go past it */
-    Buf pending[PARTS];
+    Buf pending[MOST_PARTS];
     size_t due;  /* the size at which they are delivered */
     size_t turn; /* the part for records that may go to any */
     Buf loaded;  /* records of the piece that it reduces */
 } Stage;
 
 struct Shuffle {
-    Part parts[PARTS];
+    Part parts[MOST_PARTS];
+    size_t part_count; /* a power of two */
     Command *command;
     ShuffleKind kind;
+    bool has_plenty; /* of memory */
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
@@ -49,30 +53,47 @@ struct Shuffle {
     void *context;
 };
 
+/* Few parts are large enough for huge pages. Many spill in small steps, and keep threads apart. */
+static size_t count_parts(bool has_plenty, size_t threads)
+{
+    size_t parts = has_plenty ? FEWEST_PARTS : MOST_PARTS;
+    while (parts < MOST_PARTS && parts < 8 * threads)
+        parts *= 2;
+    return parts;
+}
+
+/* By the highest bits, so that parts follow one another as hashes do. */
+static inline size_t part_of(const Shuffle *shuffle, uint64_t hash)
+{
+    return (hash >> 32) * shuffle->part_count >> 32;
+}
+
 Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
                      const void *context)
 {
     Shuffle *shuffle = allocate_apart(1, sizeof *shuffle);
     shuffle->command = command;
     shuffle->kind = kind;
+    shuffle->has_plenty = memory >= PLENTY_OF_MEMORY;
+    size_t parts = shuffle->part_count = count_parts(shuffle->has_plenty, command->threads);
     shuffle->store = (Store){.combine = combine, .context = context, .spool = -1};
     shuffle->store.buffer_size =
-        LESSER(GREATER(memory / 8 / PARTS / command->threads, 1 << 10), 64 << 10);
+        LESSER(GREATER(memory / 8 / parts / command->threads, 1 << 10), 64 << 10);
     shuffle->stages = allocate_apart(command->threads, sizeof(Stage));
     shuffle->frequent_size = LESSER(memory / 32 / command->threads, 1900 << 10);
     shuffle->recurring_size = kind == SHUFFLE_BY_KEY
                                   ? LESSER(memory / 32 / command->threads, 64 << 20)
                                   : shuffle->frequent_size;
-    shuffle->batch_size = LESSER(memory / 32 / command->threads / PARTS, 8 << 10);
+    shuffle->batch_size = LESSER(memory / 32 / command->threads / parts, 8 << 10);
     shuffle->load_size = LESSER(memory / 16 / command->threads, 64 << 20);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
     /* Where nothing has to meet, threads keep apart: their runs are then few and long. */
-    if (kind == SHUFFLE_BY_KEY && !combine)
-        shuffle->own_parts = LESSER(command->threads, PARTS);
-    shuffle->most_runs = MOST_RUNS / (shuffle->own_parts ? shuffle->own_parts : PARTS);
+    if ((kind == SHUFFLE_BY_KEY || kind == SHUFFLE_SERIAL) && !combine)
+        shuffle->own_parts = LESSER(command->threads, parts);
+    shuffle->most_runs = MOST_RUNS / (shuffle->own_parts ? shuffle->own_parts : parts);
     pthread_mutex_init(&shuffle->spool_lock, NULL);
-    for (size_t i = 0; i < PARTS; i++)
+    for (size_t i = 0; i < parts; i++)
         pthread_mutex_init(&shuffle->parts[i].lock, NULL);
     return shuffle;
 }
@@ -252,7 +273,7 @@ static void spill_if_large(Shuffle *shuffle, Part *part)
     size_t total = shuffle->footprint;
     part->footprint = footprint;
     /* Sorting needs memory too, so no one part may have much of it. */
-    if ((total > shuffle->memory && footprint >= total / PARTS) ||
+    if ((total > shuffle->memory && footprint >= total / shuffle->part_count) ||
         footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
         spill(shuffle, part);
         shuffle->footprint -= footprint;
@@ -265,6 +286,8 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
 {
     if (urgent ? pthread_mutex_lock(&part->lock) : pthread_mutex_trylock(&part->lock))
         return;
+    if (shuffle->has_plenty && part->table.records.n >= HUGE_PAGE / 8)
+        buf_use_huge_pages(&part->table.records);
     if (shuffle->store.combine)
         fold(&shuffle->store, &part->table, pending);
     else
@@ -284,7 +307,7 @@ static inline Buf *pending_for(Shuffle *shuffle, Stage *stage, size_t part)
     if (pending->n >= stage->due) {
         deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 8 * stage->due);
         /* A large table takes its records faster when they are enough to share its pages. */
-        size_t share = shuffle->footprint / 16 / PARTS / shuffle->command->threads;
+        size_t share = shuffle->footprint / 16 / shuffle->part_count / shuffle->command->threads;
         stage->due = GREATER(shuffle->batch_size, LESSER(share, 64 << 10));
     }
     __builtin_prefetch(pending->s + pending->n + 256, 1);
@@ -296,7 +319,7 @@ static void send(Shuffle *shuffle, Stage *stage, const Buf *records)
     EACH_RECORD (record, records) {
         uint64_t hash =
             shuffle->kind == SHUFFLE_HASHED ? record->order : hash_str(record_key(record));
-        Buf *pending = pending_for(shuffle, stage, hash >> (64 - PART_BITS));
+        Buf *pending = pending_for(shuffle, stage, part_of(shuffle, hash));
         copy_with_slack(buf_push(pending, record_size(record)), record_bytes(record));
     }
 }
@@ -324,6 +347,7 @@ static void pass_batch(Shuffle *shuffle, Stage *stage)
     stage->batch.n = 0;
     if (is_full(shuffle, stage)) {
         send(shuffle, stage, &table->records);
+        stage->has_sent = true;
         stage->bypass = stage->hits < table->count ? 64 * table->count : 0;
         stage->hits = 0;
         table_clear(table);
@@ -337,11 +361,11 @@ Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key
     Buf *records = &stage->batch;
     bool combines = shuffle->store.combine != NULL;
     if (shuffle->kind == SHUFFLE_HASHED && (!combines || stage->bypass))
-        records = pending_for(shuffle, stage, order >> (64 - PART_BITS));
+        records = pending_for(shuffle, stage, part_of(shuffle, order));
     else if (shuffle->own_parts)
-        records = pending_for(shuffle, stage, worker % PARTS);
+        records = pending_for(shuffle, stage, worker % MOST_PARTS);
     else if (!combines)
-        records = pending_for(shuffle, stage, stage->turn++ % PARTS);
+        records = pending_for(shuffle, stage, stage->turn++ & (shuffle->part_count - 1));
     else if (records->n >= shuffle->batch_size)
         pass_batch(shuffle, stage);
     stage->bypass -= stage->bypass != 0;
@@ -358,10 +382,14 @@ static void close_stage(Block *block, void *context)
     Shuffle *shuffle = context;
     Stage *stage = &shuffle->stages[block->index];
     pass_batch(shuffle, stage);
+    if (shuffle->command->threads == 1 && !stage->has_sent && stage->frequent.count) {
+        shuffle->parts[0].table = stage->frequent; /* it has all that there is */
+        stage->frequent = (Table){0};
+    }
     send(shuffle, stage, &stage->frequent.records);
     buf_free(&stage->batch);
     table_free(&stage->frequent);
-    for (size_t i = 0; i < PARTS; i++) {
+    for (size_t i = 0; i < shuffle->part_count; i++) {
         if (stage->pending[i].n)
             deliver(shuffle, &shuffle->parts[i], &stage->pending[i], true);
         buf_free(&stage->pending[i]);
@@ -395,9 +423,9 @@ static void choose_borders(Shuffle *shuffle)
 {
     enum { SAMPLES_PER_PIECE = 16, STRIDE = RECORDS_PER_PIECE / SAMPLES_PER_PIECE };
     RecordList sample = {0};
-    for (size_t i = 0; i < PARTS; i++) {
+    for (size_t i = 0; i < shuffle->part_count; i++) {
         const RecordList *sorted = &shuffle->parts[i].sorted;
-        for (size_t at = i * STRIDE / PARTS; at < sorted->n; at += STRIDE)
+        for (size_t at = i * STRIDE / shuffle->part_count; at < sorted->n; at += STRIDE)
             *ARRAY_PUSH(&sample) = sorted->item[at];
     }
     sort_records(sample.item, sample.n);
@@ -435,8 +463,7 @@ static bool load_piece(const Shuffle *shuffle, SpilledRun piece, Buf *loaded)
 static size_t load_stretch(const Shuffle *shuffle, const Part *part, size_t from, size_t to,
                            Buf *loaded)
 {
-    enum { SHORT = 4 * RECORDS_PER_PIECE / PARTS };
-    if (to - from > SHORT)
+    if (to - from > 4 * RECORDS_PER_PIECE / shuffle->part_count)
         return from;
     Record *const *records = part->sorted.item;
     size_t at = from;
@@ -456,7 +483,7 @@ static void reduce_piece(Block *block, void *context)
     RecordList pooled = {0};
     Buf *loaded = &shuffle->stages[block->worker].loaded;
     loaded->n = 0;
-    for (Part *part = shuffle->parts; part < shuffle->parts + PARTS; part++) {
+    for (Part *part = shuffle->parts; part < shuffle->parts + shuffle->part_count; part++) {
         size_t from = piece_start(shuffle, part, block->index),
                to = piece_start(shuffle, part, block->index + 1);
         add_sorted(&merge, part, load_stretch(shuffle, part, from, to, loaded), to);
@@ -481,16 +508,18 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
     shuffle->context = context;
     loop_pieces(command, command->threads, &(Loop){.work = close_stage, .context = shuffle});
     if (shuffle->kind == SHUFFLE_HASHED) {
-        loop_pieces(command, PARTS, &(Loop){.work = reduce_part, .context = shuffle});
+        loop_pieces(command, shuffle->part_count, &(Loop){.work = reduce_part, .context = shuffle});
     } else {
-        loop_pieces(command, PARTS, &(Loop){.work = prepare_part, .context = shuffle});
+        loop_pieces(command, shuffle->part_count,
+                    &(Loop){.work = prepare_part, .context = shuffle});
         if (shuffle->store.spool < 0)
             choose_borders(shuffle);
-        shuffle->store.buffer_size /= MOST_RUNS / PARTS; /* each thread reads that many a part */
+        /* Each thread reads that many runs of a part. */
+        shuffle->store.buffer_size /= MOST_RUNS / shuffle->part_count;
         loop_pieces(command, shuffle->store.borders.n + 1,
                     &(Loop){.work = reduce_piece, .context = shuffle});
     }
-    for (size_t i = 0; i < PARTS; i++) {
+    for (size_t i = 0; i < shuffle->part_count; i++) {
         empty_part(&shuffle->parts[i]);
         ARRAY_EACH (run, &shuffle->parts[i].runs)
             free(run->cuts);

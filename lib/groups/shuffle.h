@@ -1,7 +1,7 @@
 /* Grouping and sorting in bounded memory. Threads put records in any order; they come back sorted
  * (sort.h), and combined by key if that was asked for.
  *
- * Records are spread over a fixed number of parts, each with a table and a lock. A thread sends
+ * Records are spread over some parts, each with a table and a lock. A thread sends
  * them there in batches, and combines frequent keys in a table of its own first. When memory
  * runs out, a large part is sorted and written to TMPDIR. What comes back is the same either way.
  */

@@ -5,6 +5,8 @@ void table_grow(Table *table)
     Table old = *table;
     size_t size = GREATER(2 * old.slots.n, 64 * sizeof(Slot));
     table->slots = (Buf){0};
+    if (size >= HUGE_PAGE)
+        buf_use_huge_pages(&table->slots);
     memset(buf_push(&table->slots, size), 0, size);
     table->usual_size = table->records.n / GREATER(table->count, 1);
     table->mask = size / sizeof(Slot) - 1;

@@ -95,19 +95,9 @@ static inline Record *table_record(const Table *table, uint32_t place)
     return (Record *)(void *)(table->records.s + (size_t)(place - 1) * 8);
 }
 
-/* Most keys are short, and a call would cost more than the comparison. */
 static inline bool has_key(const Record *record, Str key)
 {
-    Str own = record_key(record);
-    if (own.n != key.n || key.n < 4)
-        return str_equal(own, key);
-    if (key.n <= 8)
-        return load_be32(own.s) == load_be32(key.s) &&
-               load_be32(own.s + key.n - 4) == load_be32(key.s + key.n - 4);
-    uint64_t difference = load_be64(own.s + key.n - 8) ^ load_be64(key.s + key.n - 8);
-    for (size_t i = 0; i + 8 < key.n; i += 8)
-        difference |= load_be64(own.s + i) ^ load_be64(key.s + i);
-    return difference == 0;
+    return record->key_length == key.n && same_bytes(record_key(record).s, key.s, key.n);
 }
 
 /* The slot that has the key, or else the empty one where it belongs. The table has slots. */

@@ -34,7 +34,7 @@ typedef struct Block {
 
     /* For lib. */
     struct Run *run;
-    size_t outputs, much_output;
+    size_t outputs, next_drain;
     bool busy, tolerant;
     const Reader *reader;
     Input *input;

@@ -11,6 +11,8 @@
  */
 enum { BLOCKS_PER_WORKER = 3 };
 
+enum { DRAIN_STEP = 256 << 10 };
+
 typedef struct {
     struct Run *run;
     pthread_t thread;
@@ -23,6 +25,7 @@ typedef struct Run {
     Reader *reader; /* or NULL, and pieces */
     size_t pieces;
     size_t outputs;
+    size_t much_output; /* of a block, which then waits for its turn to write */
     Worker *workers;
     Progress progress;
     uint64_t totals, maybe_totals; /* as blocks count them */
@@ -156,14 +159,18 @@ static void finish(Run *run, Block *block)
     pthread_mutex_unlock(&run->lock);
 }
 
-void block_write_early(Block *block)
+/* Rows that are written soon are still in the cache, and need no more memory. */
+void block_write_early(Block *block, size_t size)
 {
     Run *run = block->run;
     pthread_mutex_lock(&run->lock);
-    while (run->committed != block->index)
+    while (size >= run->much_output && run->committed != block->index)
         pthread_cond_wait(&run->changed, &run->lock);
+    bool has_turn = run->committed == block->index;
     pthread_mutex_unlock(&run->lock);
-    write_rows(run, block);
+    if (has_turn)
+        write_rows(run, block);
+    block->next_drain = (has_turn ? 0 : size) + DRAIN_STEP;
 }
 
 static void *work(void *argument)
@@ -173,6 +180,7 @@ static void *work(void *argument)
     for (Block *block; claim(run, block = idle_block(run, worker)); finish(run, block)) {
         if (run->reader)
             read_block(run, block);
+        block->next_drain = DRAIN_STEP;
         run->loop->work(block, run->loop->context);
     }
     return NULL;
@@ -192,6 +200,7 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
         .reader = reader,
         .pieces = pieces,
         .outputs = command->outputs,
+        .much_output = command->memory / 8 / slots,
         .workers = allocate_apart(command->threads, sizeof(Worker)),
         .claim_lock = PTHREAD_MUTEX_INITIALIZER,
         .started = 1,
@@ -206,7 +215,6 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
                                      .out = allocate_apart(run.outputs, sizeof(Rows)),
                                      .run = &run,
                                      .outputs = run.outputs,
-                                     .much_output = GREATER(command->memory / 8 / slots, 256 << 10),
                                      .tolerant = tally_tolerates(&command->tally),
                                      .reader = reader};
     }

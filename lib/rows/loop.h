@@ -18,14 +18,14 @@ void loop_rows(Command *command, Reader *reader, const Loop *loop);
 /* Blocks without input, whose index runs from 0 to n - 1. */
 void loop_pieces(Command *command, size_t n, const Loop *loop);
 
-/* For work that may write without bound: between rows, waits for the block's turn and writes them
- * out if there are many. Not for loops whose commit looks at the rows. */
-void block_write_early(Block *block);
+/* For work that may write without bound: between rows, writes them out if it is the block's turn,
+ * and waits for that if there are many. Not for loops whose commit looks at the rows. */
+void block_write_early(Block *block, size_t size);
 static inline void block_drain(Block *block)
 {
     size_t size = 0;
     for (size_t i = 0; i < block->outputs; i++)
         size += block->out[i].text.n;
-    if (size >= block->much_output)
-        block_write_early(block);
+    if (size >= block->next_drain)
+        block_write_early(block, size);
 }
