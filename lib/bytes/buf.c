@@ -14,8 +14,8 @@ enum { LARGE = 512 << 10, WORTH_HUGE_PAGES = 4 * HUGE_PAGE };
 
 static bool is_mapped(size_t capacity)
 {
-#ifdef __SANITIZE_THREAD__
-    return false; /* it does not see mremap, and takes a reused address for a race */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+    return false; /* sanitizers watch the heap, and report false leaks and races in mapped memory */
 #endif
     return capacity >= LARGE;
 }
