@@ -192,7 +192,7 @@ static void spill(Shuffle *shuffle, Part *part)
     add_sorted(&merge, part, 0, part->sorted.n);
     SpilledRun run = merge_spill(&merge, part->table.records.n);
     *ARRAY_PUSH(&part->runs) = run;
-    if (shuffle->own_parts) /* it will be as large again, and new pages are dear */
+    if (shuffle->own_parts) /* it will be as large again, and new pages are slow */
         part->table.records.n = part->table.count = part->sorted.n = 0;
     else
         empty_part(part);
@@ -236,8 +236,11 @@ static size_t fold(const Store *store, Table *table, const Buf *pending)
     size_t hits = 0, n = 0;
     for (size_t at = 0, step = 0; step < n + 2 * STRIDE; step++) {
         if (at < pending->n) {
-            const Record *record = records[n % RING] = (const void *)(pending->s + at);
-            table_prefetch_slot(table, hashes[n++ % RING] = hash_str(record_key(record)));
+            const Record *record = (const void *)(pending->s + at);
+            size_t i = n++ % RING;
+            records[i] = record;
+            hashes[i] = hash_str(record_key(record));
+            table_prefetch_slot(table, hashes[i]);
             at += record_size(record);
         }
         if (step - STRIDE < n)

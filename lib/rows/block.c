@@ -53,11 +53,11 @@ static inline Str text_of(const Layout *layout, const Row *line)
 
 typedef struct {
     bool backslash, nul, inner_cr, doubtful;
-} Oddities;
+} OddBytes;
 
-static Oddities pass_oddities(Block *block, const Row *line)
+static OddBytes pass_odd_bytes(Block *block, const Row *line)
 {
-    Oddities found = {0};
+    OddBytes found = {0};
     for (uint32_t end = line->start[line->width]; *block->odd < end; block->odd++) {
         char c = line->base[*block->odd];
         found.backslash |= c == '\\';
@@ -136,7 +136,7 @@ static bool has_hole(Str text)
     return memmem(text.s, text.n, (char[8]){0}, 8) != NULL;
 }
 
-static bool is_well_formed(Block *block, const Row *line, Str text, Oddities odd)
+static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd)
 {
     char reason[80];
     size_t width = block->input->layout.width;
@@ -161,9 +161,9 @@ static bool is_blank(const Layout *layout, const Row *line, Str text)
 {
     if (text.n == 0)
         return layout->skips_empty;
-    if (layout->skips_hollow && text.n == line->width - 1)
+    if (layout->skips_blank && text.n == line->width - 1)
         return true;
-    if (layout->verbatim || (layout->skips_hollow && line->width < layout->width))
+    if (layout->verbatim || (layout->skips_blank && line->width < layout->width))
         return str_trim(text).n == 0;
     return line->width < layout->width && str_span(text, ' ') == text.n;
 }
@@ -203,7 +203,7 @@ bool next_odd_row(Block *block, Row *row)
     while (block->next < block->lines) {
         const Layout *layout = &block->input->layout;
         Row line = line_at(block, block->next++);
-        Oddities odd = pass_oddities(block, &line);
+        OddBytes odd = pass_odd_bytes(block, &line);
         Str text = text_of(layout, &line);
         if (layout->wrapped && is_null(text))
             text.n = 0;

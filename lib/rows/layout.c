@@ -107,8 +107,8 @@ char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, co
     layout->margins = margin_starts(layout, dialect);
     /* Hive and Sqoop write no header; Excel and pandas do. */
     layout->empty_nulls = layout->csv || (layout->raw && layout->header.n);
-    layout->skips_hollow = dialect->optional != NULL;
-    layout->skips_empty = layout->width > 1 || layout->verbatim || layout->skips_hollow ||
+    layout->skips_blank = dialect->optional != NULL;
+    layout->skips_empty = layout->width > 1 || layout->verbatim || layout->skips_blank ||
                           (layout->raw && !dialect->transform);
     return fault;
 }

@@ -23,11 +23,11 @@ typedef struct {
     bool foreign;     /* it is no table stream, and other programs may have left marks in it */
     bool has_margins; /* not every line is meant as a row; see margin.h */
     MarginStarts margins;
-    bool skips_empty;  /* an empty line is no row */
-    bool skips_hollow; /* nor is a line of separators alone, or of spaces */
-    size_t width;      /* fields in a line */
-    size_t *from;      /* for each column of the table, the field that has it, or NOT_FOUND */
-    char **fixed;      /* for each that no field has, the field to put there */
+    bool skips_empty; /* an empty line is no row */
+    bool skips_blank; /* nor is a line of separators alone, or of spaces */
+    size_t width;     /* fields in a line */
+    size_t *from;     /* for each column of the table, the field that has it, or NOT_FOUND */
+    char **fixed;     /* for each that no field has, the field to put there */
     size_t fixed_length;
     bool direct; /* its lines are the table's rows as they stand */
 } Layout;

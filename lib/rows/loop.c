@@ -111,7 +111,8 @@ static void account(Run *run, Block *block)
 {
     Tally *tally = &run->command->tally;
     size_t bad = block->bad.n;
-    for (size_t i = 0; (block->page.fault || (bad && !block->tolerant)) && i < run->outputs; i++)
+    bool is_fatal = block->page.fault || (bad && !block->tolerant);
+    for (size_t i = 0; is_fatal && i < run->outputs; i++)
         writer_flush(run->command->writers[i]); /* the rows before the error */
     if (bad)
         qsort(block->bad.item, bad, sizeof(BadLine), by_line);
@@ -177,13 +178,16 @@ static void *work(void *argument)
 {
     Worker *worker = argument;
     Run *run = worker->run;
-    for (Block *block; claim(run, block = idle_block(run, worker)); finish(run, block)) {
+    for (;;) {
+        Block *block = idle_block(run, worker);
+        if (!claim(run, block))
+            return NULL;
         if (run->reader)
             read_block(run, block);
         block->next_drain = DRAIN_STEP;
         run->loop->work(block, run->loop->context);
+        finish(run, block);
     }
-    return NULL;
 }
 
 static Block *block_at(const Run *run, size_t slot)

@@ -17,7 +17,7 @@ done
 [[ -z $PERIOD || -z $DAYS_GIVEN ]] || misuse 'give either PERIOD, or FROM and TO, or DAY'
 [[ -z $OUT || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the workbook into"
 require_period PERIOD "${PERIOD:-$FROM..$TO}"
-[ -d "$WAREHOUSE" ] || fail "there is no warehouse $WAREHOUSE"
+require_warehouse
 
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
