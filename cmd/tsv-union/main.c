@@ -169,7 +169,7 @@ static void stack_rows(Block *block, void *context)
                 unique_note(block, row.line, (Str){key.s, key.n - 1});
         }
     }
-    buf_put(&out->text, (Str){page + from, to - from});
+    out->tail = (Str){page + from, to - from};
     buf_free(&key);
 }
 

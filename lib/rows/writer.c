@@ -76,9 +76,9 @@ static Str without_escapes(Writer *writer, Str text)
     return buf_str(raw);
 }
 
-void writer_put(Writer *writer, Rows *rows)
+static void put_lines(Writer *writer, Str lines)
 {
-    Str text = writer->raw ? without_escapes(writer, buf_str(&rows->text)) : buf_str(&rows->text);
+    Str text = writer->raw ? without_escapes(writer, lines) : lines;
     if (writer->is_file && text.n < WORTH_A_WRITE) {
         buf_put(&writer->held, text);
         if (writer->held.n >= WORTH_A_WRITE)
@@ -87,8 +87,15 @@ void writer_put(Writer *writer, Rows *rows)
         writer_flush(writer);
         emit(writer, text);
     }
+}
+
+void writer_put(Writer *writer, Rows *rows)
+{
+    put_lines(writer, buf_str(&rows->text));
+    if (rows->tail.n)
+        put_lines(writer, rows->tail);
     writer->rows += rows->count;
-    rows->text.n = rows->count = 0;
+    rows->text.n = rows->tail.n = rows->count = 0;
 }
 
 void writer_rest(Writer *writer)

@@ -8,6 +8,7 @@
 /* Each field is put with a tab after it, and end_row turns the last tab into the newline. */
 typedef struct {
     Buf text;
+    Str tail; /* whole lines that follow the text, and are written from where they lie */
     uint64_t count;
 } Rows;
 
