@@ -36,6 +36,10 @@ static int decode(Buf *out, Str text, bool plus_is_space, int highest)
 
 void put_url_decoded(Buf *out, Str text, bool plus_is_space)
 {
+    if (!memchr(text.s, '%', text.n) && !plus_is_space) {
+        buf_put(out, text);
+        return;
+    }
     size_t start = out->n;
     if (decode(out, text, plus_is_space, 0xff) <= 0x7f ||
         utf8_valid(str_after(buf_str(out), start)))
