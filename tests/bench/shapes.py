@@ -67,7 +67,7 @@ def shapes():
     for name, shape in same_tourists.items():
         deliver(*shape)
         plain, shaped = race([usual, tour(name, "ODS=shaped")])
-        yield figures.slowdown(f"tour, {rows:,} rows, {name}", shaped, plain, at_most=1.5)
+        yield figures.slowdown(f"tour, {rows:,} rows, {name}", shaped, plain, at_most=1.3)
 
     # This shape has other tourists, so DuckDB says which.
     [plain] = race([usual])
@@ -75,4 +75,4 @@ def shapes():
     shutil.rmtree("ods")
     Path("shaped").rename("ods")
     shaped, _ = race([tour("a tenth from one user"), day.duckdb("tour", "parquet", layer="ads")])
-    yield figures.slowdown(f"tour, {rows:,} rows, {shaped.name}", shaped, plain, at_most=1.5)
+    yield figures.slowdown(f"tour, {rows:,} rows, {shaped.name}", shaped, plain, at_most=1.3)
