@@ -20,18 +20,22 @@ size_t str_span(Str text, char c)
     return n;
 }
 
+/* The length of the space at one end of the text, or 0. */
+static inline size_t space_at(Str text, bool (*has)(Str text, Str space))
+{
+    if (has(text, STR(" ")) || has(text, STR("\t")) || has(text, STR("\r")))
+        return 1;
+    if (has(text, STR("\u00a0")))
+        return 2;
+    return has(text, STR("\u3000")) ? 3 : 0;
+}
+
 Str str_trim(Str text)
 {
-    const Str spaces[] = {STR(" "), STR("\t"), STR("\r"), STR("\u00a0"), STR("\u3000")};
-    for (size_t before = 0; before != text.n;) {
-        before = text.n;
-        for (size_t i = 0; i < COUNT(spaces); i++) {
-            if (str_starts(text, spaces[i]))
-                text = str_after(text, spaces[i].n);
-            if (str_ends(text, spaces[i]))
-                text.n -= spaces[i].n;
-        }
-    }
+    for (size_t n; (n = space_at(text, str_starts));)
+        text = str_after(text, n);
+    for (size_t n; (n = space_at(text, str_ends));)
+        text.n -= n;
     return text;
 }
 
