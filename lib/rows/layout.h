@@ -5,8 +5,8 @@
 
 /* How a line that is no row, but would pass for one, can begin. */
 typedef struct {
-    size_t longest; /* first field; 0 if such lines are not looked for */
-    bool initial[256];
+    size_t longest;        /* first field; 0 if such lines are not looked for */
+    uint8_t shortest[256]; /* by its first byte; 0 if none begins with that */
     bool blanks_only;
 } MarginStarts;
 

@@ -193,12 +193,18 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
     return as_totals(layout, first, place, rest);
 }
 
+static void allow_length(uint8_t *shortest, size_t length)
+{
+    if (!*shortest || length < *shortest)
+        *shortest = (uint8_t)LESSER(length, UINT8_MAX);
+}
+
 static void allow_start(MarginStarts *starts, const char *word)
 {
     enum { SLACK = 12 }; /* for spaces, a colon or a count */
     starts->longest = GREATER(starts->longest, strlen(word) + SLACK);
-    starts->initial[tolower((unsigned char)*word)] = true;
-    starts->initial[toupper((unsigned char)*word)] = true;
+    allow_length(&starts->shortest[tolower((unsigned char)*word)], strlen(word));
+    allow_length(&starts->shortest[toupper((unsigned char)*word)], strlen(word));
 }
 
 MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
@@ -209,7 +215,7 @@ MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
         return starts;
     /* In a stream of one column, the header's word may well be a value. */
     if (layout->width == 1 && !(layout->header.n && (layout->csv || layout->raw)))
-        return (MarginStarts){.longest = MAX_LINE, .initial[' '] = true, .blanks_only = true};
+        return (MarginStarts){.longest = MAX_LINE, .shortest[' '] = 1, .blanks_only = true};
     for (size_t i = 0; i < COUNT(others); i++)
         allow_start(&starts, others[i]);
     for (size_t i = 0; i < COUNT(LABELS); i++)
