@@ -63,10 +63,22 @@ size_t utf8_length(Str text)
     return length;
 }
 
+static bool begins_with_8_ascii(Str text)
+{
+    uint64_t word;
+    if (text.n < sizeof word)
+        return false;
+    memcpy(&word, text.s, sizeof word);
+    return !(word & 0x8080808080808080);
+}
+
 bool utf8_valid(Str text)
 {
-    for (size_t length; text.n; text = str_after(text, length))
-        if (!(length = utf8_length(text)))
+    while (text.n) {
+        size_t length = begins_with_8_ascii(text) ? 8 : utf8_length(text);
+        if (length == 0)
             return false;
+        text = str_after(text, length);
+    }
     return true;
 }
