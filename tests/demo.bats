@@ -6,6 +6,7 @@ generate() {
     "$BUILD/libexec/generate" "$@"
 }
 
+# bats test_tags=repetitive
 @test "the demo builds every subject, names the top destination, and can run again" {
     build demo
     [[ $status == 0 && -z $stderr && $output == *$'\n'"$(pwd -P)/w/report.html"$'\n\n'*$':\n'"$(pwd -P)/w/bulletin.xlsx"$'\n' ]]

@@ -20,6 +20,7 @@ attack() {
         TABLE=ads_visitor_d,ads_visitor_profile_d,ads_flow_d,ads_county_tourist_d,ads_city_tourist_d,ads_province_tourist_d
 }
 
+# bats test_tags=repetitive
 @test "no hidden count follows from a report's days, periods and headlines" {
     attack report .html report FROM=2018-04-28 TO=2018-05-01
 }
