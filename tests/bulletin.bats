@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Bulletins of a few groups of people, whose figures are worked out on paper.
+# bats file_tags=documents
 load suite
 load warehouse
 

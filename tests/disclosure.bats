@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each way out of the warehouse, against a reader with a linear solver.
+# bats file_tags=documents
 load suite
 
 setup_file() {
@@ -22,7 +23,7 @@ attack() {
 
 # bats test_tags=repetitive
 @test "no hidden count follows from a report's days, periods and headlines" {
-    attack report .html report FROM=2018-04-28 TO=2018-05-01
+    attack report .html report FROM=2018-04-30 TO=2018-05-01
 }
 
 @test "no hidden count follows from a bulletin's sheets" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What reaches the report's file. tests/browser has what a reader sees of it.
+# bats file_tags=documents
 load suite
 load warehouse
 

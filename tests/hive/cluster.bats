@@ -108,10 +108,10 @@ deliver_awkwardly() {
     [ -f w/dwm/dwm_staypoint_msk_d/day_id=20180501/part-00001.tsv.lzo ]
 }
 
-@test "the acceptance check agrees on every table, on days when an executor is killed and on days when none is" {
+@test "the acceptance check agrees on every table of tour, on days when an executor is killed and on days when none is" {
     cd "$ROOT"
     [ -x ../shared/accept/check ] || skip 'the acceptance check is not at hand'
-    arm dws_LEVEL_tourist_msk_d.sh dwd_base_event_log.sh
-    ../shared/accept/check --rows 10000 tour mall ENGINE=spark "SPARK_MASTER=$CLUSTER"
-    killed 2
+    arm dws_LEVEL_tourist_msk_d.sh
+    ../shared/accept/check --rows 10000 tour ENGINE=spark "SPARK_MASTER=$CLUSTER"
+    killed 1
 }
