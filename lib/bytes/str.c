@@ -1,5 +1,6 @@
 #include "bytes/str.h"
 
+#include "bytes/buf.h"
 #include "bytes/fail.h"
 
 bool str_cut(Str *rest, char separator, Str *piece)
@@ -65,11 +66,7 @@ size_t utf8_length(Str text)
 
 static bool begins_with_8_ascii(Str text)
 {
-    uint64_t word;
-    if (text.n < sizeof word)
-        return false;
-    memcpy(&word, text.s, sizeof word);
-    return !(word & 0x8080808080808080);
+    return text.n >= 8 && !(load_be64(text.s) & 0x8080808080808080);
 }
 
 bool utf8_valid(Str text)
