@@ -138,3 +138,12 @@ load suite
     given 'v\n' groupcount --count n --if 'w > 1'
     expect 2 '' 'no column w'
 }
+
+@test "bad rows keep their line numbers when other threads run ahead of one that spills" {
+    for file in a b; do
+        seq 400000 | awk 'BEGIN { print "k\tv" } { print $1 % 2999 "\t" ($1 % 50021 ? $1 : "x") }' >$file
+    done
+    PIPEHOUSE_BLOCK=512 groupcount --by k --median v --threads 4 --memory 8M --rejects bad a b >many
+    groupcount --by k --median v --threads 1 --rejects bad-alone a b | cmp - many
+    diff <(grep -n x a b | cut -d: -f1,2) <(tail -n +2 bad | cut -f1,2 | tr '\t' :)
+}

@@ -51,29 +51,33 @@ static void send_words(Gatherer *gatherer)
         grouped[table_record(samples, gatherer->owners.item[i])->order++] = gatherer->words.item[i];
     start = 0;
     EACH_RECORD (sample, &samples->records) {
-        send_group(gatherer, record_key(sample));
         for (uint64_t at = start; at < sample->order; at += MOST_WORDS) {
             size_t size = LESSER(sample->order - at, MOST_WORDS) * sizeof *grouped;
             send(gatherer, record_key(sample), WORDS, (Str){(const char *)(grouped + at), size});
         }
         start = sample->order;
+        sample->order = 0;
     }
-    table_clear(samples);
     gatherer->words.n = gatherer->owners.n = 0;
 }
 
 /* Words wait until they fill their extras well, or memory is short. The table and the arrays each
- * have half of it, since each keeps the most that it ever had. */
-static bool is_due(const Gatherer *gatherer)
+ * have half of it, since each keeps the most that it ever had. If only the arrays are full, the
+ * samples stay, so that their groups need not be sent again. */
+static void send_if_due(Gatherer *gatherer)
 {
     enum {
         BYTES_PER_WORD = 2 * sizeof(uint64_t) + sizeof(uint32_t),
         BYTES_PER_SLOT = 6 * sizeof(Slot)
     };
-    const Table *samples = &gatherer->samples;
+    Table *samples = &gatherer->samples;
     size_t words = gatherer->words.n, half = LESSER(gatherer->memory / 2, TABLE_MOST_BYTES);
-    return words > 64 * samples->count + (16 << 10) || words * BYTES_PER_WORD > half ||
-           samples->records.n + samples->count * BYTES_PER_SLOT > half;
+    bool fill_well = words > 64 * samples->count + (16 << 10);
+    bool table_is_full = samples->records.n + samples->count * BYTES_PER_SLOT > half;
+    if (fill_well || table_is_full || words * BYTES_PER_WORD > half)
+        send_words(gatherer);
+    if (fill_well || table_is_full)
+        table_clear(samples);
 }
 
 static void gather(Gatherer *gatherer, Str front, uint64_t hash, Decimal number)
@@ -87,6 +91,8 @@ static void gather(Gatherer *gatherer, Str front, uint64_t hash, Decimal number)
     if (known) {
         known->order++;
         offset = (size_t)((char *)known - samples->records.s);
+    } else {
+        send_group(gatherer, front);
     }
     *ARRAY_PUSH(&gatherer->owners) = table_place(offset);
     *ARRAY_PUSH(&gatherer->words) = sortable.word;
@@ -104,8 +110,7 @@ static void gather_batch(Gatherer *gatherer)
     EACH_RECORD (record, &gatherer->batch)
         gather(gatherer, record_key(record), record->order, *RECORD_VALUE(Decimal, record));
     gatherer->batch.n = 0;
-    if (is_due(gatherer))
-        send_words(gatherer);
+    send_if_due(gatherer);
 }
 
 char *gatherer_push(Gatherer *gatherer, size_t front_length, const Decimal *number)

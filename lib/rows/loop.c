@@ -11,6 +11,10 @@
  */
 enum { BLOCKS_PER_WORKER = 3 };
 
+/* A block with nothing to write does not wait for its turn. So a thread that stops to spill does
+ * not stop the others, until they are this many blocks ahead. */
+enum { MOST_LEAD = 2048 };
+
 enum { DRAIN_STEP = 256 << 10 };
 
 typedef struct {
@@ -18,6 +22,13 @@ typedef struct {
     pthread_t thread;
     Block blocks[BLOCKS_PER_WORKER];
 } Worker;
+
+/* What is left to do for a finished block, in its turn. */
+typedef struct {
+    Block *block; /* to commit; or NULL, and then only its lines are to be counted */
+    Input *input;
+    uint64_t lines;
+} Turn;
 
 typedef struct Run {
     Command *command;
@@ -28,7 +39,6 @@ typedef struct Run {
     size_t much_output; /* of a block, which then waits for its turn to write */
     Worker *workers;
     Progress progress;
-    uint64_t totals, maybe_totals; /* as blocks count them */
 
     pthread_mutex_t claim_lock; /* held while input is awaited; guards the next two */
     size_t claimed, started;
@@ -38,8 +48,9 @@ typedef struct Run {
     atomic_size_t framed;
     size_t committed;
     bool committing;
-    Block **finished; /* by index, modulo slots */
+    Turn *turns; /* by index, modulo slots; zeroed until the block is finished */
     size_t slots;
+    uint64_t totals, maybe_totals; /* as blocks count them */
 } Run;
 
 static void *work(void *argument);
@@ -88,6 +99,7 @@ static void read_block(Run *run, Block *block)
     pthread_mutex_unlock(&run->lock);
 
     reader_frame(run->reader, block->input, &block->page);
+    progress_update(&run->progress, block->input, &block->page);
 
     pthread_mutex_lock(&run->lock);
     run->framed++;
@@ -107,9 +119,8 @@ static void write_rows(const Run *run, Block *block)
         writer_put(run->command->writers[i], &block->out[i]);
 }
 
-static void account(Run *run, Block *block)
+static void report_bad_lines(const Run *run, Block *block)
 {
-    Tally *tally = &run->command->tally;
     size_t bad = block->bad.n;
     bool is_fatal = block->page.fault || (bad && !block->tolerant);
     for (size_t i = 0; is_fatal && i < run->outputs; i++)
@@ -118,19 +129,14 @@ static void account(Run *run, Block *block)
         qsort(block->bad.item, bad, sizeof(BadLine), by_line);
     for (size_t i = 0; i < bad; i++) {
         Reject reject = block_reject(block, &block->bad.item[i]);
-        tally_reject(tally, &reject);
+        tally_reject(&run->command->tally, &reject);
     }
     block->input->lines += block->lines;
     if (block->page.fault)
         report_fault(block->input, &block->page, block->input->lines);
-    tally->read += block->lines - block->blanks + block->page.titles;
-    tally->filtered += block->page.titles;
-    run->totals += block->totals;
-    run->maybe_totals += block->maybe_totals;
-    progress_update(&run->progress, block->input, &block->page);
 }
 
-static void commit(Run *run, Block *block)
+static void commit(const Run *run, Block *block)
 {
     if (run->reader)
         block->input->lines += block->page.skipped;
@@ -138,25 +144,64 @@ static void commit(Run *run, Block *block)
         run->loop->commit(block, run->loop->context);
     write_rows(run, block);
     if (run->reader)
-        account(run, block);
-    run->command->tally.filtered += block->filtered;
+        report_bad_lines(run, block);
+}
+
+static bool needs_commit(const Run *run, const Block *block)
+{
+    for (size_t i = 0; i < run->outputs; i++)
+        if (block->out[i].count || block->out[i].text.n || block->out[i].tail.n)
+            return true;
+    return !run->reader || run->loop->commit || block->bad.n || block->page.fault;
+}
+
+/* Adds up what may be counted in any order, and makes the block idle. The caller has the lock. */
+static void release(Run *run, Block *block)
+{
+    Tally *tally = &run->command->tally;
+    tally->read += block->lines - block->blanks + block->page.titles;
+    tally->filtered += block->filtered + block->page.titles;
+    run->totals += block->totals;
+    run->maybe_totals += block->maybe_totals;
     block->filtered = block->aside.n = block->bad.n = block->scratch.n = 0;
     arena_reset(&block->arena);
+    block->busy = false;
+}
+
+/* Takes the turns that have come, unless another thread is at it. The caller has the lock. */
+static void take_turns(Run *run)
+{
+    while (!run->committing) {
+        Turn *turn = &run->turns[run->committed % run->slots];
+        if (turn->block) {
+            run->committing = true;
+            pthread_mutex_unlock(&run->lock);
+            commit(run, turn->block);
+            pthread_mutex_lock(&run->lock);
+            run->committing = false;
+            release(run, turn->block);
+        } else if (turn->input) {
+            turn->input->lines += turn->lines;
+        } else {
+            return;
+        }
+        *turn = (Turn){0};
+        run->committed++;
+        pthread_cond_broadcast(&run->changed);
+    }
 }
 
 static void finish(Run *run, Block *block)
 {
     pthread_mutex_lock(&run->lock);
-    run->finished[block->index % run->slots] = block;
-    while (!run->committing && (block = run->finished[run->committed % run->slots])) {
-        run->committing = true;
-        pthread_mutex_unlock(&run->lock);
-        commit(run, block);
-        pthread_mutex_lock(&run->lock);
-        run->finished[run->committed++ % run->slots] = NULL;
-        run->committing = block->busy = false;
-        pthread_cond_broadcast(&run->changed);
+    Turn *turn = &run->turns[block->index % run->slots];
+    if (needs_commit(run, block) || block->index - run->committed >= MOST_LEAD) {
+        turn->block = block;
+    } else {
+        *turn = (Turn){.input = block->input, .lines = block->page.skipped + block->lines};
+        release(run, block);
     }
+    take_turns(run);
     pthread_mutex_unlock(&run->lock);
 }
 
@@ -190,30 +235,30 @@ static void *work(void *argument)
     }
 }
 
-static Block *block_at(const Run *run, size_t slot)
+static Block *block_at(const Run *run, size_t i)
 {
-    return &run->workers[slot / BLOCKS_PER_WORKER].blocks[slot % BLOCKS_PER_WORKER];
+    return &run->workers[i / BLOCKS_PER_WORKER].blocks[i % BLOCKS_PER_WORKER];
 }
 
 static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop *loop)
 {
-    size_t slots = command->threads * BLOCKS_PER_WORKER;
+    size_t blocks = command->threads * BLOCKS_PER_WORKER, slots = MOST_LEAD + blocks;
     Run run = {
         .command = command,
         .loop = loop,
         .reader = reader,
         .pieces = pieces,
         .outputs = command->outputs,
-        .much_output = command->memory / 8 / slots,
+        .much_output = command->memory / 8 / blocks,
         .workers = allocate_apart(command->threads, sizeof(Worker)),
         .claim_lock = PTHREAD_MUTEX_INITIALIZER,
         .started = 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .finished = allocate(slots, sizeof(Block *)),
+        .turns = allocate(slots, sizeof(Turn)),
         .slots = slots,
     };
-    for (size_t i = 0; i < slots; i++) {
+    for (size_t i = 0; i < blocks; i++) {
         run.workers[i / BLOCKS_PER_WORKER].run = &run;
         *block_at(&run, i) = (Block){.worker = i / BLOCKS_PER_WORKER,
                                      .out = allocate_apart(run.outputs, sizeof(Rows)),
@@ -230,13 +275,13 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
     tally_warn(&command->tally, "lines of totals left out", run.totals);
     tally_warn(&command->tally, "lines that may be totals, taken for rows", run.maybe_totals);
 
-    for (size_t i = 0; i < slots; i++) {
+    for (size_t i = 0; i < blocks; i++) {
         for (size_t k = 0; k < run.outputs; k++)
             buf_free(&block_at(&run, i)->out[k].text);
         free(block_at(&run, i)->out);
         block_free(block_at(&run, i));
     }
-    free(run.finished);
+    free(run.turns);
     free(run.workers);
 }
 
