@@ -18,12 +18,13 @@ static void write_loose_schema(const char *path, const Schema *schema)
     buf_free(&text);
 }
 
-char *adapt(const Partition *raw, const char *stage)
+const char *adapt(const Partition *raw, const char *stage)
 {
     const Script *adapter = adapter_of(raw->table->name);
-    char *folder = format("%s/adapted/%s", stage, raw->name), *link = format("%s/" ADAPTED, folder),
-         *schema = format("%s/_columns.schema", folder),
-         *spool = format("/proc/%d/fd/%d", getpid(), spool_open());
+    const char *folder = compose("%s/adapted/%s", stage, raw->name);
+    const char *link = compose("%s/" ADAPTED, folder);
+    const char *schema = compose("%s/_columns.schema", folder);
+    const char *spool = compose("/proc/%d/fd/%d", getpid(), spool_open());
     make_parents(link);
     write_loose_schema(schema, &raw->table->schema);
     if (symlink(spool, link))
@@ -43,8 +44,5 @@ char *adapt(const Partition *raw, const char *stage)
             adapter->path, raw->table->name);
     unsetenv("PIPEHOUSE_CONCEAL");
     names_free(&words);
-    free(spool);
-    free(schema);
-    free(link);
     return folder;
 }

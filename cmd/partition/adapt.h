@@ -7,6 +7,6 @@
 
 /* Runs the adapter, and returns a folder in the stage that stands for the raw partition. The rows
  * are not masked yet, so they lie in a file without a name, which goes when the process does. */
-char *adapt(const Partition *raw, const char *stage);
+const char *adapt(const Partition *raw, const char *stage);
 
 #define ADAPTED "adapted" TABLE_STREAM_ENDING /* the file in that folder */

@@ -1,7 +1,6 @@
 #include "build.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "graph.h"
 #include "judge.h"
@@ -34,11 +33,10 @@ static void warn_of_old_month(const Job *job)
         if (!is_day(job->key) || input->table->key_length != MONTH_KEY ||
             str_starts(str(job->key), str(input->key)))
             continue;
-        char *text = format("warning: %s has no month %.7s, so %s uses %s", input->table->name,
-                            job->key, job->key, input->name);
+        const char *text = compose("warning: %s has no month %.7s, so %s uses %s",
+                                   input->table->name, job->key, job->key, input->name);
         if (names_add_new(&said, str(text)))
             warning("%s", text);
-        free(text);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "draft.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
@@ -9,26 +8,21 @@
 #include "warehouse/publish.h"
 #include "warehouse/settings.h"
 
-char *drafts_folder(void)
+const char *drafts_folder(void)
 {
-    return format("%s/.tmp/drafts", setting("WAREHOUSE"));
+    return compose("%s/.tmp/drafts", setting("WAREHOUSE"));
 }
 
-static char *draft_path(const Partition *partition)
+static const char *draft_path(const Partition *partition)
 {
-    char *drafts = drafts_folder(),
-         *path = format("%s/%.3s/%s", drafts, partition->name, partition->name);
-    free(drafts);
-    return path;
+    return compose("%s/%.3s/%s", drafts_folder(), partition->name, partition->name);
 }
 
 void draft_submit(const Partition *partition, const char *staged)
 {
-    char *draft = draft_path(partition);
-    if (access(draft, F_OK) == 0)
-        remove_tree(draft);
+    const char *draft = draft_path(partition);
+    remove_tree(draft);
     move_file(staged, draft);
-    free(draft);
 }
 
 void draft_adopt(Partition *partition)
@@ -38,22 +32,20 @@ void draft_adopt(Partition *partition)
 
 static void link_file(const char *from, const char *to, Str name)
 {
-    char *old = format("%s/%.*s", from, SHOW(name)), *new = format("%s/%.*s", to, SHOW(name));
+    const char *old = compose("%s/%.*s", from, SHOW(name));
+    const char *new = compose("%s/%.*s", to, SHOW(name));
     make_parents(new);
     if (link(old, new))
         die_errno("cannot create %s", new);
-    free(old);
-    free(new);
 }
 
 static void link_listed_files(const Partition *partition, const char *from, const char *to)
 {
     link_file(from, to, STR("_manifest"));
-    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
-        Str name = next_word(&words);
-        if (!partition->minor_damage || is_data_name(name))
-            link_file(from, to, name);
-    }
+    ListedFile file;
+    for (Str text = partition->manifest.text; next_listed_file(&text, &file);)
+        if (!partition->minor_damage || is_data_name(file.name))
+            link_file(from, to, file.name);
 }
 
 static void print_progress(const Job *job, const Partition *partition)
@@ -78,18 +70,14 @@ static void print_progress(const Job *job, const Partition *partition)
 /* Jobs may be reading the draft, so what is moved away is a second folder of the same files. */
 static void publish_draft(const Job *job, const Partition *partition)
 {
-    char *swap = format("%s.swap", partition->readable),
-         *name = format("pipehouse: %s", partition->name);
-    program_name = name;
+    const char *swap = compose("%s.swap", partition->readable);
+    program_name = compose("pipehouse: %s", partition->name);
     link_listed_files(partition, partition->readable, swap);
     publish(swap, partition->folder);
     note_published(job, partition);
     print_progress(job, partition);
-    if (access(swap, F_OK) == 0)
-        remove_tree(swap);
+    remove_tree(swap);
     program_name = "pipehouse";
-    free(name);
-    free(swap);
 }
 
 void publish_drafts(const Job *job)
@@ -105,14 +93,13 @@ bool open_input(Partition *partition)
     partition_check_hashes(partition);
     if (!partition_is_whole(partition))
         return false;
-    char *stray = partition_find_stray(partition);
+    const char *stray = partition_find_stray(partition);
     if (stray) {
         warning("warning: %s/%s is not in the manifest, and is not read", partition->folder, stray);
         partition->readable = draft_path(partition);
         link_listed_files(partition, partition->folder, partition->readable);
     } else {
-        partition->readable = str_copy(str(partition->folder));
+        partition->readable = partition->folder;
     }
-    free(stray);
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "job.h"
 
-char *drafts_folder(void); /* the caller owns it */
+const char *drafts_folder(void);
 
 /* In the job's process: makes a staged folder the partition's draft. */
 void draft_submit(const Partition *partition, const char *staged);

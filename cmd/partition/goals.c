@@ -1,16 +1,14 @@
 #include "goals.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "bytes/file.h"
 #include "rules.h"
 #include "warehouse/settings.h"
 
 void add_target(Names *targets, const Definition *table, const char *key)
 {
-    char *target = format("%s%s%s", table->name, *key ? "/" : "", key);
-    names_add(targets, str(target));
-    free(target);
+    names_add(targets, str(compose("%s%s%s", table->name, *key ? "/" : "", key)));
 }
 
 /* A schema of another name may be there only to be included. */
@@ -98,13 +96,9 @@ static void require_hours(Names *targets, const Definitions *sources, const char
     Names built = {0};
     Definitions tables = tables_of(subject);
     list_hours(&built, &tables, day);
-    ARRAY_EACH (source, sources) {
-        if (built.n == 0 && (*source)->key_length == HOUR_KEY && (*source)->raw) {
-            char *target = format("required/%s/%s", (*source)->name, day);
-            names_add(targets, str(target));
-            free(target);
-        }
-    }
+    ARRAY_EACH (source, sources)
+        if (built.n == 0 && (*source)->key_length == HOUR_KEY && (*source)->raw)
+            names_add(targets, str(compose("required/%s/%s", (*source)->name, day)));
     ARRAY_FREE(&tables);
     names_free(&built);
 }
@@ -208,10 +202,8 @@ static void add_tables(Names *targets, const Definitions *tables, const char *su
 
 static void add_subject(Names *targets, const Subject *subject, const Request *request)
 {
-    char *declared = format("$(%s.goals)", subject->name);
     if (!request->every_table)
-        names_add(targets, str(declared));
-    free(declared);
+        names_add(targets, str(compose("$(%s.goals)", subject->name)));
     if (!subject->default_goals && !request->every_table)
         return;
     ARRAY_EACH (table, all_tables())
@@ -225,10 +217,7 @@ static void add_subject(Names *targets, const Subject *subject, const Request *r
 
 static bool is_in_ods(const char *table)
 {
-    char *folder = format("%s/%s", setting("ODS"), table);
-    bool found = access(folder, F_OK) == 0;
-    free(folder);
-    return found;
+    return path_exists(compose("%s/%s", setting("ODS"), table));
 }
 
 /* What a subject has to be built from. */
@@ -250,7 +239,7 @@ static Supply supply_of(const Subject *subject)
         supply.has_raw |= (*table)->raw && is_in_ods((*table)->name);
     }
     ARRAY_EACH (table, &tables)
-        supply.built |= access((*table)->folder, F_OK) == 0;
+        supply.built |= path_exists((*table)->folder);
     supply.fed = supply.feeds.n == 0;
     for (size_t i = 0; i < supply.feeds.n; i++)
         supply.fed |= is_in_ods(supply.feeds.name[i]);

@@ -13,8 +13,7 @@ typedef struct {
 } Span;
 
 static Jobs jobs;
-static Jobs repeated; /* each run of make prints the jobs below its targets */
-static Span *spans;   /* by the table's index */
+static Span *spans; /* by the table's index */
 
 bool next_listed_input(Str *text, Partition **input, uint64_t *hash)
 {
@@ -85,6 +84,7 @@ static void widen_span(const Need *need)
         span->until = need->until;
 }
 
+/* Each run of make prints all the jobs below its targets. */
 static bool is_known(const Job *job)
 {
     if (job->outputs.n)
@@ -97,10 +97,8 @@ static bool is_known(const Job *job)
 
 static void add_job(Job *job)
 {
-    if (is_known(job)) {
-        *ARRAY_PUSH(&repeated) = job;
+    if (is_known(job))
         return;
-    }
     job->number = jobs.n;
     *ARRAY_PUSH(&jobs) = job;
     ARRAY_EACH (output, &job->outputs) {

@@ -1,7 +1,5 @@
 #include "job.h"
 
-#include <stdlib.h>
-
 #include "values/decimal.h"
 #include "warehouse/settings.h"
 
@@ -31,8 +29,8 @@ static Need range_of(NeedKind kind, const Partition *end, const char *from, bool
     const char *since = kind == NEED_PARTS ? "" : setting("SINCE");
     if (strcmp(from, since) < 0)
         from = since;
-    return (Need){kind, end->table, .from = format("%.*s", (int)end->table->key_length, from),
-                  .until = format("%s%s", end->key, includes_end ? "~" : "")};
+    return (Need){kind, end->table, .from = compose("%.*s", (int)end->table->key_length, from),
+                  .until = compose("%s%s", end->key, includes_end ? "~" : "")};
 }
 
 static Need parse_need(Str word)
@@ -48,10 +46,7 @@ static Need parse_need(Str word)
     if (take_prefix(&word, "last/")) {
         int days = take_days(&word);
         const Partition *end = partition_named(word);
-        char *from = key_add_days(end->key, 1 - days);
-        Need need = range_of(NEED_LAST, end, from, true);
-        free(from);
-        return need;
+        return range_of(NEED_LAST, end, key_add_days(end->key, 1 - days), true);
     }
     take_prefix(&word, "ods/");
     Partition *input = partition_named(word);
@@ -80,8 +75,8 @@ Job *job_parse(Str line)
         if (!names_partition(word))
             return NULL;
 
-    Job *job = allocate(1, sizeof *job);
-    job->command = str_copy(command);
+    Job *job = keep_zeroed(sizeof *job);
+    job->command = keep(command);
     str_cut(&command, ' ', &word);
     names_add(&job->scripts, word);
     while (outputs.n && str_cut(&outputs, ' ', &word))

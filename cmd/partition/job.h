@@ -16,8 +16,8 @@ typedef enum {
 typedef struct {
     NeedKind kind;
     const Definition *table;
-    char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
-    Partitions inputs;  /* of a range, set by the judge */
+    const char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
+    Partitions inputs;        /* of a range, set by the judge */
 } Need;
 
 typedef enum {
@@ -36,8 +36,8 @@ typedef ARRAY(struct Job *) Jobs;
 typedef struct Job {
     Partitions outputs; /* none in a job that only asks for raw data to be there */
     ARRAY(Need) needs;
-    char *command; /* the script and its first arguments */
-    Names scripts; /* that script, then the files that the rule names */
+    const char *command; /* the script and its first arguments */
+    Names scripts;       /* that script, then the files that the rule names */
     const char *key;
     size_t number; /* in the order in which make printed the jobs: inputs first */
 
@@ -45,8 +45,8 @@ typedef struct Job {
     State state;
     bool forced;
     bool wanted;               /* the build is to run it, if it is still due when its turn comes */
-    char *change;              /* why it is due, or NULL */
-    char *loss;                /* what it was made from and is gone, or NULL */
+    const char *change;        /* why it is due, or NULL */
+    const char *loss;          /* what it was made from and is gone, or NULL */
     const Partition *left_out; /* the latest of a range that it has to do without, or NULL */
     const Partition *given_up; /* the latest of those that had been built, or NULL */
 

@@ -1,7 +1,5 @@
 #include "judge.h"
 
-#include <stdlib.h>
-
 #include "graph.h"
 #include "loss.h"
 #include "recipe.h"
@@ -175,9 +173,9 @@ static State decide(Job *job)
         return RETIRED;
     job->change = find_change(job);
     if (!job->change && job->forced)
-        job->change = format("FORCE=1");
+        job->change = "FORCE=1";
     if (!job->change && has_due_input(job))
-        job->change = format("a table that it reads is stale");
+        job->change = "a table that it reads is stale";
     if (job->change)
         return DUE;
     return outputs_are_whole(job) ? UP_TO_DATE : DELETED;
@@ -224,8 +222,6 @@ static bool is_missed(const Job *job)
 
 static void forget_judgement(Job *job)
 {
-    free(job->change);
-    free(job->loss);
     job->change = job->loss = NULL;
     job->left_out = job->given_up = NULL;
     job->state = UNJUDGED;

@@ -10,13 +10,13 @@ bool can_be_read(const Partition *partition)
     return partition_is_whole(partition) || (job && (job->state == DUE || job->state == DELETED));
 }
 
-char *describe_lost(const Partition *partition)
+const char *describe_lost(const Partition *partition)
 {
     if (partition->damage)
-        return format("%s cannot be read: %s", partition->name, partition->damage);
+        return compose("%s cannot be read: %s", partition->name, partition->damage);
     if (partition->job && partition->job->state == BLOCKED)
-        return format("%s", partition->job->loss);
-    return format("%s is gone", partition->name);
+        return partition->job->loss;
+    return compose("%s is gone", partition->name);
 }
 
 const Manifest *last_manifest(const Job *job)
@@ -68,10 +68,10 @@ static bool has_any_raw_file(const Partition *source, Str files, uint64_t count)
 
 /* To delete some of a day's files corrects the day. To delete all of them only makes room, and a
  * straggler must not then replace the whole day. `files` begins at the source's lines. */
-static char *find_raw_loss(const Partition *source, Str files, uint64_t count)
+static const char *find_raw_loss(const Partition *source, Str files, uint64_t count)
 {
     if (count && !source->stored)
-        return format("%s has no raw data left", source->name);
+        return compose("%s has no raw data left", source->name);
     if (count == 0 || has_any_raw_file(source, files, count))
         return NULL;
     uint64_t bytes = 0;
@@ -81,16 +81,16 @@ static char *find_raw_loss(const Partition *source, Str files, uint64_t count)
     }
     if (bytes == 0)
         return NULL;
-    return format("other raw files came after its own were deleted from %s; "
-                  "FORCE=1 builds it from those alone",
-                  source->name);
+    return compose("other raw files came after its own were deleted from %s; "
+                   "FORCE=1 builds it from those alone",
+                   source->name);
 }
 
-static char *find_listed_loss(const Manifest *manifest)
+static const char *find_listed_loss(const Manifest *manifest)
 {
     for (Str text = manifest->text, words; next_line_of(&text, "source", &words);) {
         Partition *source = partition_if_known(next_word(&words));
-        char *loss =
+        const char *loss =
             source ? find_raw_loss(partition_load(source), text, next_count(&words)) : NULL;
         if (loss)
             return loss;
@@ -104,12 +104,12 @@ static char *find_listed_loss(const Manifest *manifest)
 }
 
 /* Nothing says which feeds it was made from, so it must have them all. */
-static char *find_unlisted_loss(const Job *job)
+static const char *find_unlisted_loss(const Job *job)
 {
     bool has_data = has_raw_data(job);
     EACH_INPUT (input, job)
         if (feed_is_missing(*input) || ((*input)->table->raw && !has_data))
-            return format("%s has no raw data left", (*input)->name);
+            return compose("%s has no raw data left", (*input)->name);
     return NULL;
 }
 
@@ -121,7 +121,7 @@ static bool is_relied_on(const Job *job)
     return false;
 }
 
-char *find_loss(const Job *job)
+const char *find_loss(const Job *job)
 {
     const Manifest *manifest = last_manifest(job);
     if (is_relied_on(job))

@@ -7,14 +7,14 @@
 /* True if a built partition is stored whole, or its job, which has been judged, can make it. */
 bool can_be_read(const Partition *partition);
 
-/* "NAME is gone", or what else keeps it from being read. The caller owns it. */
-char *describe_lost(const Partition *partition);
+/* "NAME is gone", or what else keeps it from being read. */
+const char *describe_lost(const Partition *partition);
 
 /* The manifest or record that says what a job was last made from, or NULL. */
 const Manifest *last_manifest(const Job *job);
 
-/* What a job was made from and cannot have again, or NULL. The caller owns it. */
-char *find_loss(const Job *job);
+/* What a job was made from and cannot have again, or NULL. */
+const char *find_loss(const Job *job);
 
 bool has_raw_input(const Job *job);
 bool has_raw_data(const Job *job);

@@ -18,7 +18,6 @@
  * their jobs), graph, judge (which are due; with recipe and loss), runner, stage and draft. */
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "build.h"
 #include "bytes/file.h"
@@ -57,9 +56,7 @@ static void print_history(char **words)
         for (size_t i = 0; cumulative && *last && i < keys.n; i++)
             last = strcmp(keys.name[i], last) > 0 ? keys.name[i] : last;
     }
-    char *most = format("%s", *last ? last : "~");
-    print_keys(setting("SINCE"), most);
-    free(most);
+    print_keys(setting("SINCE"), *last ? keep(str(last)) : "~");
 }
 
 static void print_people(const char *name)

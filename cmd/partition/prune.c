@@ -2,21 +2,19 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
-#include "warehouse/publish.h"
 #include "warehouse/settings.h"
 
 /* The first day that is kept, or "" if all are. */
 static const char *first_day_kept(const Definition *table)
 {
     enum { MOST_DAYS = 36600 };
-    static char *known[2];
+    static const char *known[2];
     if (!known[table->raw]) {
         const char *days = setting(table->raw ? "KEEP_RAW_DAYS" : "KEEP_DETAIL_DAYS");
         long count = LESSER(strtol(days, NULL, 10), MOST_DAYS);
@@ -96,40 +94,39 @@ static bool lies_behind_link(const Partition *partition)
 }
 
 /* Why an old partition stays, or NULL. A rule may read an hour as part of its day. */
-static char *find_reason_to_keep(const Partition *partition)
+static const char *find_reason_to_keep(const Partition *partition)
 {
     Str key = {partition->key, LESSER(strlen(partition->key), DAY_KEY)};
     const Partition *day = partition_of(partition->table, key);
     const Job *reader = partition->needed_by ? partition->needed_by : day->needed_by;
     if (reader && key_against_range(reader->key) == 0 && !job_partition(reader)->stored)
-        return format("the next build needs it, for %s", job_partition(reader)->table->name);
+        return compose("the next build needs it, for %s", job_partition(reader)->table->name);
     if (reader)
-        return format("%s is not built and up to date", job_partition(reader)->name);
+        return compose("%s is not built and up to date", job_partition(reader)->name);
     if (partition->table->raw && !partition->is_read && !day->is_read)
-        return format("nothing has been built from it");
+        return "nothing has been built from it";
     if (lies_behind_link(partition))
-        return format("it lies behind a symbolic link");
+        return "it lies behind a symbolic link";
     return NULL;
 }
 
 /* It leaves its place in one step, so it is never seen with only some of its files. */
 static void delete_partition(const Partition *partition)
 {
-    char *bin = partition->table->raw ? format("%s/.pruned", setting("ODS"))
-                                      : format("%s/.tmp/pruned", setting("WAREHOUSE"));
+    const char *bin = partition->table->raw ? compose("%s/.pruned", setting("ODS"))
+                                            : compose("%s/.tmp/pruned", setting("WAREHOUSE"));
     if (partition->manifest.intact)
         partition_write_state(partition, "record", partition->manifest.text);
     partition_remove_state(partition, "rejects.tsv");
     move_file(partition->folder, bin);
     remove_tree(bin);
-    free(bin);
     if (partition->table->key_length == HOUR_KEY) /* its day goes with its last hour */
         rmdir(partition_of(partition->table, (Str){partition->key, DAY_KEY})->folder);
 }
 
 static void prune_partition(const Partition *partition)
 {
-    char *reason = find_reason_to_keep(partition);
+    const char *reason = find_reason_to_keep(partition);
     if (reason) {
         printf("kept %s: %s\n", partition->name, reason);
     } else if (setting_is("DRY_RUN", "1")) {
@@ -138,7 +135,6 @@ static void prune_partition(const Partition *partition)
         delete_partition(partition);
         printf("deleted %s\n", partition->name);
     }
-    free(reason);
 }
 
 static void prune_table(const Definition *table)

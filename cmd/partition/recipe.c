@@ -1,7 +1,5 @@
 #include "recipe.h"
 
-#include <stdlib.h>
-
 #include "bytes/file.h"
 #include "bytes/hash.h"
 #include "warehouse/script.h"
@@ -67,7 +65,7 @@ bool has_same_method(const Job *job, const Manifest *manifest)
 /* The times of raw files differ between copies of a warehouse, so they stay out of the manifest.
  * A stamp names its manifest, so one that a crash left behind is never believed. NULL if the job
  * reads no raw file. */
-static char *stamp_of(const Job *job, const Partition *output)
+static const char *stamp_of(const Job *job, const Partition *output)
 {
     uint64_t times = 0;
     EACH_INPUT (input, job)
@@ -75,32 +73,29 @@ static char *stamp_of(const Job *job, const Partition *output)
             times = add_hash(times, (*input)->times);
     if (!times)
         return NULL;
-    return format("%016jx %016jx\n", (uintmax_t)times, (uintmax_t)hash_str(output->manifest.text));
+    return compose("%016jx %016jx\n", (uintmax_t)times, (uintmax_t)hash_str(output->manifest.text));
 }
 
 static bool stamp_holds(const Job *job, const Partition *output)
 {
     static Buf stored;
-    char *wanted = stamp_of(job, output);
+    const char *wanted = stamp_of(job, output);
     if (!wanted)
         return true;
-    char *path = partition_state_path(output, "stamp");
+    const char *path = partition_state_path(output, "stamp");
     stored.n = 0;
-    bool holds = read_file(&stored, path) && str_equal(buf_str(&stored), str(wanted));
-    free(path);
-    free(wanted);
-    return holds;
+    return read_file(&stored, path) && str_equal(buf_str(&stored), str(wanted));
 }
 
-static char *describe_change(Str line)
+static const char *describe_change(Str line)
 {
     Str kind = next_word(&line), name = next_word(&line);
     if (str_equal(kind, STR("source")) || str_equal(kind, STR("raw")))
-        return format("its raw files changed");
-    return format("%.*s %.*s changed", SHOW(kind), SHOW(name));
+        return "its raw files changed";
+    return compose("%.*s %.*s changed", SHOW(kind), SHOW(name));
 }
 
-static char *compare_recipe(Str wanted, Str stored)
+static const char *compare_recipe(Str wanted, Str stored)
 {
     if (str_starts(stored, wanted))
         return NULL;
@@ -113,25 +108,25 @@ static char *compare_recipe(Str wanted, Str stored)
     return describe_change(line.n && !str_starts(old, STR("adapter")) ? line : old);
 }
 
-static char *find_change_of(const Job *job, const Partition *output, Str recipe)
+static const char *find_change_of(const Job *job, const Partition *output, Str recipe)
 {
     if (output->damage || output->minor_damage)
-        return format("%s", output->damage ? output->damage : output->minor_damage);
+        return output->damage ? output->damage : output->minor_damage;
     if (!output->manifest.text.n)
-        return format("it is not built");
-    char *change = compare_recipe(recipe, output->manifest.text);
+        return "it is not built";
+    const char *change = compare_recipe(recipe, output->manifest.text);
     if (!change && !stamp_holds(job, output))
-        return format("its raw files changed");
+        return "its raw files changed";
     return change;
 }
 
-char *find_change(const Job *job)
+const char *find_change(const Job *job)
 {
     if (!job->outputs.n)
-        return format("its raw data is looked for");
+        return "its raw data is looked for";
     Str recipe = recipe_of(job);
     ARRAY_EACH (output, &job->outputs) {
-        char *change = find_change_of(job, *output, recipe);
+        const char *change = find_change_of(job, *output, recipe);
         if (change)
             return change;
     }
@@ -140,10 +135,9 @@ char *find_change(const Job *job)
 
 void note_published(const Job *job, const Partition *output)
 {
-    char *stamp = stamp_of(job, output);
+    const char *stamp = stamp_of(job, output);
     partition_remove_state(output, "rejects.tsv");
     partition_write_state(output, "record", output->manifest.text);
     if (stamp)
         partition_write_state(output, "stamp", str(stamp));
-    free(stamp);
 }

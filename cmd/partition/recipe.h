@@ -6,8 +6,8 @@
 
 Str recipe_of(const Job *job); /* lasts until the next call */
 
-/* Why the job's outputs are not what it would make now, or NULL. The caller owns it. */
-char *find_change(const Job *job);
+/* Why the job's outputs are not what it would make now, or NULL. */
+const char *find_change(const Job *job);
 
 /* True if the manifest has the job's scripts, schemas and settings, whatever its inputs were. */
 bool has_same_method(const Job *job, const Manifest *manifest);

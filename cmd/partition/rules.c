@@ -16,11 +16,11 @@ static Jobs samples;      /* a job for each rule */
 
 static void add_subject(Str words)
 {
-    Subject subject = {.name = str_copy(next_word(&words))};
+    Subject subject = {.name = keep(next_word(&words))};
     subject.default_goals = next_word(&words).n != 0;
     for (Str sources = next_word(&words), name; sources.n && str_cut(&sources, ' ', &name);)
         names_add(&subject.sources, name);
-    subject.lacking = str_copy(next_word(&words));
+    subject.lacking = keep(next_word(&words));
     *ARRAY_PUSH(&subjects) = subject;
 }
 
@@ -30,9 +30,8 @@ static void pass_on(Str message)
     static Names said;
     if (str_starts(message, STR("make: Circular")))
         die("the rules form a cycle (%.*s); " SEE_CHECK, SHOW(message));
-    if (names_find(&said, message) == NOT_FOUND)
+    if (names_add_new(&said, message))
         fprintf(stderr, "%.*s\n", SHOW(message));
-    names_add(&said, message);
 }
 
 static void take_line(Jobs *jobs, Str line)
@@ -57,8 +56,9 @@ static void take_line(Jobs *jobs, Str line)
 void ask_rules(Jobs *jobs, const Names *targets)
 {
     int request = memfd_create("targets", 0);
-    char *list = names_join(targets, " "), *line = NULL,
-         *command = format("make -rRs -f engine/rules.mk -f /dev/fd/%d wanted 2>&1", request);
+    char *list = names_join(targets, " "), *line = NULL;
+    const char *command =
+        compose("make -rRs -f engine/rules.mk -f /dev/fd/%d wanted 2>&1", request);
     size_t size = 0;
     if (request < 0 || dprintf(request, "wanted: %s\n", list) < 0)
         die_errno("cannot ask the rules");
@@ -70,7 +70,6 @@ void ask_rules(Jobs *jobs, const Names *targets)
     if (pclose(answer))
         die("the rules could not be read");
     close(request);
-    free(command);
     free(line);
     free(list);
 }
@@ -106,11 +105,10 @@ static void sample_rules(void)
     Names targets = {0};
     ARRAY_EACH (table, all_tables()) {
         size_t length = (*table)->key_length;
-        char *target = format("%s%s%.*s%s", (*table)->name, length ? "/" : "", (int)length,
-                              setting("DAY"), length == HOUR_KEY ? "/00" : "");
+        const char *target = compose("%s%s%.*s%s", (*table)->name, length ? "/" : "", (int)length,
+                                     setting("DAY"), length == HOUR_KEY ? "/00" : "");
         if (!(*table)->raw)
             names_add(&targets, str(target));
-        free(target);
     }
     ask_rules(&samples, &targets);
     ARRAY_EACH (job, &samples)

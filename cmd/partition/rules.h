@@ -5,10 +5,10 @@
 #include "job.h"
 
 typedef struct {
-    char *name;
-    Names sources;      /* SUBJECT.sources, if its rules set that */
-    bool default_goals; /* its rules do not replace SUBJECT.goals */
-    char *lacking;      /* the settings of SUBJECT.needs that have no value, or "" */
+    const char *name;
+    Names sources;       /* SUBJECT.sources, if its rules set that */
+    bool default_goals;  /* its rules do not replace SUBJECT.goals */
+    const char *lacking; /* the settings of SUBJECT.needs that have no value, or "" */
 } Subject;
 
 typedef ARRAY(Subject) Subjects;

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,27 +10,16 @@
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 
-static void add_owned(Names *words, char *word)
+static const char *write_header(const Definition *table, const char *stage)
 {
-    names_add(words, str(word));
-    free(word);
-}
-
-static char *write_header(const Definition *table, const char *stage)
-{
-    char *path = format("%s/%s.tsv", stage, table->name),
-         *names = names_join(&table->schema.names, "\t"), *header = format("%s\n", names);
-    write_file(path, str(header));
-    free(header);
-    free(names);
+    const char *path = compose("%s/%s.tsv", stage, table->name);
+    write_file(path, str(compose("%s\n", table->header)));
     return path;
 }
 
 static void export_count(const char *name, size_t count)
 {
-    char *text = format("%zu", count);
-    setenv(name, text, 1);
-    free(text);
+    setenv(name, compose("%zu", count), 1);
 }
 
 /* The commands of a pipeline split the job's memory, and its threads as long as each has two:
@@ -45,23 +35,22 @@ static void export_share(Share share, size_t commands)
 /* The DAY of a month or a year is its first. */
 static void export_key(const char *key)
 {
-    char *day = *key ? key_add_days(key, 0) : format("%s", "");
-    setenv("DAY", day, 1);
+    setenv("DAY", *key ? key_add_days(key, 0) : "", 1);
     setenv("HOUR", strlen(key) > DAY_KEY ? key + DAY_KEY + 1 : "", 1);
-    free(day);
 }
 
-static char *input_path(const Partition *input, const char *stage, Share share, Names *adapted)
+static const char *input_path(const Partition *input, const char *stage, Share share,
+                              Names *adapted)
 {
     if (!input->table->raw)
-        return format("%s", input->readable);
+        return input->readable;
     if (!input->stored)
-        return format("/dev/null");
+        return "/dev/null";
     const Script *adapter = adapter_of(input->table->name);
     if (!adapter)
-        return format("%s", input->folder);
+        return input->folder;
     export_share(share, adapter->commands + 1);
-    char *folder = adapt(input, stage);
+    const char *folder = adapt(input, stage);
     names_add(adapted, str(folder));
     return folder;
 }
@@ -80,9 +69,10 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
 {
     const Script *script = script_named(job->scripts.name[0]);
     const char *table = job_partition(job)->table->name;
-    char *out = format("%s/out/", stage), *tally = format("%s/tally/", stage), *output = NULL;
-    char *prelude = realpath(SCRIPT_PRELUDE, NULL);
-    if (!prelude)
+    const char *out = compose("%s/out/", stage), *tally = compose("%s/tally/", stage);
+    const char *output = NULL;
+    char prelude[PATH_MAX];
+    if (!realpath(SCRIPT_PRELUDE, prelude))
         die_errno(SCRIPT_PRELUDE);
     make_parents(out);
     make_parents(tally);
@@ -95,9 +85,9 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     Names inputs = {0}, words = {0};
     ARRAY_EACH (need, &job->needs) {
         ARRAY_EACH (input, &need->inputs)
-            add_owned(&inputs, input_path(*input, stage, share, adapted));
+            names_add(&inputs, str(input_path(*input, stage, share, adapted)));
         if (need->inputs.n == 0)
-            add_owned(&inputs, write_header(need->table, stage));
+            names_add(&inputs, str(write_header(need->table, stage)));
     }
     /* An adapter's rows are on this machine alone. */
     if (script->split && setting_is("ENGINE", "spark") && !adapted->n) {
@@ -106,7 +96,7 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
         names_add(&words, STR("bash"));
         names_split(&words, job->command, ' ');
         if (job->outputs.n == 1)
-            output = format("%s%s.tsv", out, table);
+            output = compose("%s%s.tsv", out, table);
         else
             names_add(&words, (Str){out, strlen(out) - 1});
     }
@@ -119,9 +109,5 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     export_share(share, 1); /* for the commands that check and pack the tables */
     names_free(&words);
     names_free(&inputs);
-    free(output);
-    free(prelude);
-    free(tally);
-    free(out);
     return succeeded;
 }

@@ -53,15 +53,9 @@ static void release_readers(Runner *runner, Job *job)
 /* A job whose inputs came out the same is left alone. */
 static bool is_still_due(Job *job)
 {
-    char *change = find_change(job);
-    bool due = change || job->forced || !outputs_are_whole(job);
-    free(job->change);
-    job->change = change;
-    if (!last_manifest(job)) { /* a first build needs no reason */
-        free(job->change);
-        job->change = NULL;
-    }
-    return due;
+    const char *change = find_change(job);
+    job->change = last_manifest(job) ? change : NULL; /* a first build needs no reason */
+    return change || job->forced || !outputs_are_whole(job);
 }
 
 static void make_ready(Runner *runner, Job *job)
@@ -94,7 +88,7 @@ static void start(Runner *runner, Task task)
     task.job->seconds = -machine_seconds();
     task.process = start_process();
     if (task.process == 0) {
-        program_name = format("pipehouse: %s", job_partition(task.job)->name);
+        program_name = compose("pipehouse: %s", job_partition(task.job)->name);
         dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
         make_drafts(task.job, (Share){task.threads, runner->memory_per_core * task.threads});
         _exit(0);

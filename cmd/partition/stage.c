@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "adapt.h"
 #include "bytes/file.h"
@@ -11,14 +10,8 @@
 #include "loss.h"
 #include "recipe.h"
 #include "warehouse/account.h"
-#include "warehouse/publish.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
-
-typedef struct {
-    char *folder;
-    uint64_t rows;
-} Staged;
 
 /* A day that was built without a feed may be built without it again. */
 static bool was_built_without(const Job *job, const Partition *feed)
@@ -61,7 +54,7 @@ static void limit_rejects(const Job *job, const Account *account, const char *re
 {
     if (account->worst_share <= strtod(setting("MAX_REJECTS"), NULL))
         return;
-    char *kept = partition_state_path(job_partition(job), "rejects.tsv");
+    const char *kept = partition_state_path(job_partition(job), "rejects.tsv");
     move_file(rejects, kept);
     die("not published, since %.4g%% of the rows were rejected and MAX_REJECTS is %s:\n%s"
         "They are listed in %s. Correct the input or raise MAX_REJECTS, and run again",
@@ -70,18 +63,17 @@ static void limit_rejects(const Job *job, const Account *account, const char *re
 
 static void check_header(const Definition *table, const char *path)
 {
-    char *wanted = names_join(&table->schema.names, "\t"), *line = NULL;
+    char *line = NULL;
     size_t size = 0;
     FILE *file = fopen(path, "re");
     if (!file)
         die_errno("%s", path);
     ssize_t length = getline(&line, &size, file);
-    if (length < 1 || !str_equal((Str){line, (size_t)length - 1}, str(wanted)))
+    if (length < 1 || !str_equal((Str){line, (size_t)length - 1}, str(table->header)))
         die("not published: the script's columns are not those of %s.schema. Make them agree:\n  script: %.*s\n  schema: %s",
-            table->name, length < 1 ? 0 : (int)length - 1, length < 1 ? "" : line, wanted);
+            table->name, length < 1 ? 0 : (int)length - 1, length < 1 ? "" : line, table->header);
     fclose(file);
     free(line);
-    free(wanted);
 }
 
 static void compress(const Names *parts)
@@ -107,82 +99,79 @@ static void check_rows(const Definition *table, const char *folder)
     names_free(&words);
 }
 
-/* A script leaves TABLE.tsv, or its parts in a folder TABLE. */
-static void stage_parts(Staged *staged, const Job *job, const Definition *table,
-                        const Account *account)
+static const char *staged_folder(const char *stage, const Partition *output)
 {
-    char *single = format("%s.tsv", staged->folder),
-         *part = format("%s/part-00000.tsv", staged->folder);
-    if (access(single, F_OK) == 0 || access(staged->folder, F_OK) != 0)
-        move_file(single, part);
+    return compose("%s/out/%s", stage, output->table->name);
+}
+
+/* A script leaves TABLE.tsv, or its parts in a folder TABLE. Returns how many rows they have. */
+static uint64_t stage_parts(const char *folder, const Job *job, const Definition *table,
+                            const Account *account)
+{
+    const char *single = compose("%s.tsv", folder);
+    if (path_exists(single) || !path_exists(folder))
+        move_file(single, compose("%s/part-00000.tsv", folder));
     Names parts = {0};
-    list_data_files(&parts, staged->folder);
+    uint64_t rows = 0;
+    list_data_files(&parts, folder);
     for (size_t i = 0; i < parts.n; i++) {
         check_header(table, parts.name[i]);
-        staged->rows += account_contents(account, parts.name[i]).lines - 1;
+        rows += account_contents(account, parts.name[i]).lines - 1;
     }
     if (!script_named(job->scripts.name[0])->checks_rows)
-        check_rows(table, staged->folder);
+        check_rows(table, folder);
     if (setting_is("COMPRESS", "lzo"))
         compress(&parts);
     names_free(&parts);
-    free(part);
-    free(single);
+    return rows;
 }
 
-static void write_manifest(const Staged *staged, const Job *job, const Account *account,
-                           bool has_rejects)
+static void write_manifest(const char *folder, uint64_t rows, const Job *job,
+                           const Account *account, bool has_rejects)
 {
     Buf *text = &(Buf){0};
     buf_put(text, recipe_of(job));
     if (job->given_up)
         buf_printf(text, "without\t%s\n", job->given_up->name);
     buf_printf(text, "rows_in\t%ju\nrows_out\t%ju\nrows_rejected\t%ju\n",
-               (uintmax_t)account->rows_in, (uintmax_t)staged->rows,
+               (uintmax_t)account->rows_in, (uintmax_t)rows,
                (uintmax_t)(has_rejects ? account->rejected : 0));
     buf_put(text, buf_str(&account->lines));
     if (has_rejects)
         buf_put(text, buf_str(&account->reasons));
     Names files = {0};
-    list_folder(&files, staged->folder);
+    list_folder(&files, folder);
     for (size_t i = 0; i < files.n; i++) {
-        char *path = format("%s/%s", staged->folder, files.name[i]);
-        Contents contents = account_contents(account, path);
+        Contents contents = account_contents(account, compose("%s/%s", folder, files.name[i]));
         buf_printf(text, "file\t%s\t%ju\t%016jx\n", files.name[i], (uintmax_t)contents.bytes,
                    (uintmax_t)contents.hash);
-        free(path);
     }
     manifest_seal(text);
-    char *path = format("%s/_manifest", staged->folder);
-    write_file(path, buf_str(text));
+    write_file(compose("%s/_manifest", folder), buf_str(text));
     buf_free(text);
-    free(path);
     names_free(&files);
 }
 
 static void read_account(Account *account, const char *stage, const char *rejects,
                          const Names *adapted)
 {
-    char *tally = format("%s/tally", stage), *drafts = drafts_folder();
-    const char *roots[] = {stage, drafts, setting("ODS"), setting("WAREHOUSE")};
+    const char *tally = compose("%s/tally", stage);
+    const char *roots[] = {stage, drafts_folder(), setting("ODS"), setting("WAREHOUSE")};
     account_read(account, tally, rejects, &(Names){.name = (char **)roots, .n = COUNT(roots)});
 
     /* The adapter read them from the raw files already. */
     for (size_t i = 0; i < adapted->n; i++) {
-        char *path = format("%s/" ADAPTED, adapted->name[i]);
+        const char *path = compose("%s/" ADAPTED, adapted->name[i]);
         uint64_t rows = account_contents(account, path).lines - 1;
         account->rows_in -= account->rows_in > rows ? rows : 0;
-        free(path);
     }
-    free(drafts);
-    free(tally);
 }
 
 static void make_outputs(const Job *job, const char *stage, Share share)
 {
     static Account account;
     static Names adapted;
-    char *rejects = format("%s/_rejects.tsv", stage);
+    const char *rejects = compose("%s/_rejects.tsv", stage);
     bool succeeded = run_script(job, stage, share, &adapted);
     if (succeeded)
         read_account(&account, stage, rejects, &adapted);
@@ -192,23 +181,16 @@ static void make_outputs(const Job *job, const char *stage, Share share)
     limit_rejects(job, &account, rejects);
 
     /* All of a family is checked before any of it is a draft. The first table has the rejects. */
-    Staged *staged = allocate(job->outputs.n, sizeof *staged);
-    for (size_t i = 0; i < job->outputs.n; i++) {
-        const Definition *table = job->outputs.item[i]->table;
-        staged[i].folder = format("%s/out/%s", stage, table->name);
-        stage_parts(&staged[i], job, table, &account);
-        char *listed = format("%s/_rejects.tsv", staged[i].folder);
-        if (i == 0 && account.rejected)
-            move_file(rejects, listed);
-        write_manifest(&staged[i], job, &account, i == 0);
-        free(listed);
+    ARRAY_EACH (output, &job->outputs) {
+        const char *folder = staged_folder(stage, *output);
+        uint64_t rows = stage_parts(folder, job, (*output)->table, &account);
+        bool is_first = *output == job_partition(job);
+        if (is_first && account.rejected)
+            move_file(rejects, compose("%s/_rejects.tsv", folder));
+        write_manifest(folder, rows, job, &account, is_first);
     }
-    for (size_t i = 0; i < job->outputs.n; i++) {
-        draft_submit(job->outputs.item[i], staged[i].folder);
-        free(staged[i].folder);
-    }
-    free(staged);
-    free(rejects);
+    ARRAY_EACH (output, &job->outputs)
+        draft_submit(*output, staged_folder(stage, *output));
 }
 
 void make_drafts(const Job *job, Share share)

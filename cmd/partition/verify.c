@@ -1,8 +1,6 @@
 #include "verify.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 #include "bytes/file.h"
 #include "graph.h"
@@ -16,14 +14,6 @@ static void report(Findings *findings, const char *folder, Str name, const char 
 {
     warning("%s/%.*s: %s", folder, SHOW(name), fault);
     findings->faults++;
-}
-
-static bool is_intact(const char *folder, Str name, Str words)
-{
-    char *path = format("%s/%.*s", folder, SHOW(name));
-    Contents contents = read_contents(path);
-    free(path);
-    return contents.bytes == next_count(&words) && contents.hash == next_hash(&words);
 }
 
 /* True if the manifest lists something that is no longer there. */
@@ -55,32 +45,24 @@ static void verify_inputs(Findings *findings, const char *folder, const Manifest
 
 static void verify_partition(Findings *findings, const char *folder, const Names *files)
 {
-    Manifest manifest = {0};
-    Names listed = {0};
-    char *path = format("%s/_manifest", folder);
-    manifest_read(&manifest, path);
-    free(path);
+    Manifest manifest = manifest_read(compose("%s/_manifest", folder));
     findings->partitions++;
-    if (!manifest.intact)
+    if (!manifest.intact) {
         report(findings, folder, STR("_manifest"),
                manifest.text.n ? "is damaged or was edited" : "is missing");
-    for (Str text = manifest.text, words; manifest.intact && next_line_of(&text, "file", &words);) {
-        Str name = next_word(&words);
-        names_add(&listed, name);
-        if (names_find(files, name) == NOT_FOUND)
-            report(findings, folder, name, "is missing");
-        else if (!is_intact(folder, name, words))
-            report(findings, folder, name, "is damaged or was edited");
+        return;
     }
-    for (size_t i = 0; manifest.intact && i < files->n; i++)
-        if (is_data_name(str(files->name[i])) &&
-            names_find(&listed, str(files->name[i])) == NOT_FOUND)
+    ListedFile file;
+    for (Str text = manifest.text; next_listed_file(&text, &file);) {
+        const char *fault = find_file_fault(folder, file);
+        if (fault)
+            report(findings, folder, file.name, fault);
+    }
+    for (size_t i = 0; i < files->n; i++)
+        if (is_stray(&manifest, str(files->name[i])))
             report(findings, folder, str(files->name[i]),
                    "is not in the manifest, yet a filter would read it");
-    if (manifest.intact)
-        verify_inputs(findings, folder, &manifest);
-    names_free(&listed);
-    manifest_free(&manifest);
+    verify_inputs(findings, folder, &manifest);
 }
 
 /* Below a layer, a folder that holds a manifest or data is a partition. */
@@ -90,14 +72,12 @@ static void verify_below(Findings *findings, const char *folder, bool is_layer)
     bool is_partition = false;
     list_folder(&names, folder);
     for (size_t i = 0; i < names.n; i++) {
-        struct stat status;
-        char *path = format("%s/%s", folder, names.name[i]);
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        const char *path = compose("%s/%s", folder, names.name[i]);
+        if (is_folder(path))
             verify_below(findings, path, false);
         else
             is_partition |=
                 is_data_name(str(names.name[i])) || strcmp(names.name[i], "_manifest") == 0;
-        free(path);
     }
     if (is_partition && !is_layer)
         verify_partition(findings, folder, &names);
@@ -112,11 +92,8 @@ bool verify(void)
         if (!(*table)->raw)
             names_add(&layers, (Str){(*table)->name, 3});
     keys_sort(&layers);
-    for (size_t i = 0; i < layers.n; i++) {
-        char *layer = format("%s/%s", setting("WAREHOUSE"), layers.name[i]);
-        verify_below(&findings, layer, true);
-        free(layer);
-    }
+    for (size_t i = 0; i < layers.n; i++)
+        verify_below(&findings, compose("%s/%s", setting("WAREHOUSE"), layers.name[i]), true);
     names_free(&layers);
     printf("%zu partitions checked, %zu faults\n", findings.partitions, findings.faults);
     if (findings.faults)

@@ -1,6 +1,5 @@
 #include "bytes/buf.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -83,13 +82,13 @@ void buf_put_number(Buf *buf, uint64_t number)
     buf->n += put_few_digits(text, number);
 }
 
-void buf_printf(Buf *buf, const char *format, ...)
+void buf_vprintf(Buf *buf, const char *format, va_list args)
 {
     for (size_t room = 64;;) {
-        va_list args;
-        va_start(args, format);
-        int length = vsnprintf(buf_room(buf, room), room, format, args);
-        va_end(args);
+        va_list copy;
+        va_copy(copy, args);
+        int length = vsnprintf(buf_room(buf, room), room, format, copy);
+        va_end(copy);
         if (length < 0)
             die_errno("cannot format text");
         if ((size_t)length < room) {
@@ -98,4 +97,12 @@ void buf_printf(Buf *buf, const char *format, ...)
         }
         room = (size_t)length + 1;
     }
+}
+
+void buf_printf(Buf *buf, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(buf, format, args);
+    va_end(args);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <endian.h>
+#include <stdarg.h>
 
 #include "bytes/fail.h"
 #include "bytes/str.h"
@@ -85,6 +86,7 @@ void buf_put_number(Buf *buf, uint64_t number);
 
 /* Leaves a NUL after the text, which n does not count. */
 PRINTF(2, 3) void buf_printf(Buf *buf, const char *format, ...);
+PRINTF(2, 0) void buf_vprintf(Buf *buf, const char *format, va_list args);
 
 /* Most significant byte first, so that bytes sort as the numbers do. */
 static inline char *store_be32(char *to, uint32_t number)

@@ -29,6 +29,11 @@ bool list_folder(Names *names, const char *folder)
     return true;
 }
 
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;
@@ -118,7 +123,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 void remove_tree(const char *path)
 {
-    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS))
+    if (path_exists(path) && nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS))
         die_errno("cannot remove %s", path);
 }
 

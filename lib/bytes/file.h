@@ -8,6 +8,7 @@
 
 /* Adds the names in a folder, sorted. False if there is no such folder. */
 bool list_folder(Names *names, const char *folder);
+bool path_exists(const char *path);
 bool is_folder(const char *path);
 bool is_regular_file(const char *path);
 
@@ -26,7 +27,7 @@ void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
 void make_parents(const char *path);              /* the folders that lead to path */
 void move_file(const char *from, const char *to); /* makes those folders first */
-void remove_tree(const char *path);
+void remove_tree(const char *path);               /* if it is there */
 
 const char *spool_folder(void); /* TMPDIR, or else /tmp */
 

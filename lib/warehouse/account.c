@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "bytes/file.h"
 #include "rows/writer.h"
@@ -114,12 +113,9 @@ void account_read(Account *account, const char *tally_folder, const char *reject
 {
     Names files = {0}, steps = {0};
     list_folder(&files, tally_folder);
-    for (size_t i = 0; i < files.n; i++) {
-        char *path = format("%s/%s", tally_folder, files.name[i]);
-        if (!str_ends(str(path), STR(".rejects")))
-            read_tally(account, &steps, path);
-        free(path);
-    }
+    for (size_t i = 0; i < files.n; i++)
+        if (!str_ends(str(files.name[i]), STR(".rejects")))
+            read_tally(account, &steps, compose("%s/%s", tally_folder, files.name[i]));
     names_sort(&steps);
 
     Rejects rejects = {0};

@@ -27,10 +27,10 @@ static void add_table(const char *path)
     if (str_equal(subject, STR("feeds"))) /* the adapters' own files */
         return;
 
-    Definition *table = allocate(1, sizeof *table);
-    *table = (Definition){.name = str_copy(name),
-                          .subject = str_copy(subject),
-                          .schema_path = str_copy(str(path)),
+    Definition *table = keep_zeroed(sizeof *table);
+    *table = (Definition){.name = keep(name),
+                          .subject = keep(subject),
+                          .schema_path = keep(str(path)),
                           .index = all.n};
     *ARRAY_PUSH(&all) = table;
     const Record *other = table_add(&by_name, hash_str(name), 0, name, BYTES(table));
@@ -52,14 +52,15 @@ static void find_schemas(void)
 static void read_definition(Definition *table)
 {
     schema_read(&table->schema, table->schema_path);
+    table->header = names_join(&table->schema.names, "\t");
     table->hash = schema_hash(&table->schema);
     table->key_length = key_length(&table->schema.partition);
     table->raw = str_starts(str(table->name), STR("ods_"));
     table->figures = str_starts(str(table->name), STR("ads_"));
     if (table->raw)
-        table->folder = format("%s/%s", setting("ODS"), table->name);
+        table->folder = compose("%s/%s", setting("ODS"), table->name);
     else
-        table->folder = format("%s/%.3s/%s", setting("WAREHOUSE"), table->name, table->name);
+        table->folder = compose("%s/%.3s/%s", setting("WAREHOUSE"), table->name, table->name);
 }
 
 const Definition *table_if_known(Str name)

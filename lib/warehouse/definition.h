@@ -6,13 +6,14 @@
 #include "schema/schema.h"
 
 typedef struct {
-    char *name;
-    char *subject; /* the folder of its schema */
-    char *schema_path;
-    char *folder;
+    const char *name;
+    const char *subject; /* the folder of its schema */
+    const char *schema_path;
+    const char *folder;
     bool raw;     /* it lies in ODS */
     bool figures; /* it lies in ADS, where nothing is ever deleted on purpose */
     Schema schema;
+    char *header; /* the names of its columns, with tabs between them */
     size_t key_length;
     uint64_t hash; /* of what the schema says, descriptions apart */
     size_t index;  /* in all_tables() */

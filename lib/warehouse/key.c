@@ -24,7 +24,7 @@ size_t key_length(const Names *columns)
     return columns->n ? date_length(columns->name[0]) : 0;
 }
 
-char *key_to_place(const Names *columns, Str key)
+const char *key_to_place(const Names *columns, Str key)
 {
     static Buf place;
     Str part;
@@ -38,7 +38,7 @@ char *key_to_place(const Names *columns, Str key)
             if (part.s[k] != '-' || !compact)
                 buf_putc(&place, part.s[k]);
     }
-    return str_copy(buf_str(&place));
+    return keep(buf_str(&place));
 }
 
 static bool first_day_of(Str key, Day *day)
@@ -84,16 +84,15 @@ bool key_from_place(Buf *key, const Names *columns, Str place)
     return true;
 }
 
-char *key_add_days(const char *key, int days)
+const char *key_add_days(const char *key, int days)
 {
+    static Buf text;
     Day day;
-    Buf text = {0};
     if (!first_day_of(str(key), &day))
         die_usage("\"%s\" is not a day", key);
+    text.n = 0;
     put_date(&text, day + days);
-    char *later = str_copy(buf_str(&text));
-    buf_free(&text);
-    return later;
+    return keep(buf_str(&text));
 }
 
 void keys_add_days(Names *keys, const char *from, const char *to)

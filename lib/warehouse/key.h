@@ -2,21 +2,20 @@
  * A place is how the table's partition columns spell a key as folders: day_id=20180503. */
 #pragma once
 
-#include "bytes/buf.h"
 #include "bytes/names.h"
+#include "warehouse/kept.h"
 
 /* The lengths of keys. That of a table without partitions is empty. */
 enum { YEAR_KEY = 4, MONTH_KEY = 7, DAY_KEY = 10, HOUR_KEY = 13 };
 
 size_t key_length(const Names *columns);
-char *key_to_place(const Names *columns, Str key); /* the caller owns it */
+const char *key_to_place(const Names *columns, Str key);
 
 /* Appends the key that a place spells, or is false. Nothing but digits, dashes and a slash gets
  * through, so a key is safe in a makefile. */
 bool key_from_place(Buf *key, const Names *columns, Str place);
 
-/* The day so many days after the key's first. The caller owns it. */
-char *key_add_days(const char *key, int days);
+const char *key_add_days(const char *key, int days); /* to its first day */
 
 void keys_add_days(Names *keys, const char *from, const char *to); /* none if they are "" */
 void keys_sort(Names *keys);                                       /* and keep each once */

@@ -1,6 +1,5 @@
 #include "warehouse/manifest.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "bytes/digest.h"
@@ -21,39 +20,27 @@ static bool is_sealed(Str text)
     const size_t seal = strlen("checksum\t0123456789abcdef\n");
     if (text.n <= seal)
         return false;
-    char wanted[32];
-    snprintf(wanted, sizeof wanted, SEAL, (uintmax_t)hash_str((Str){text.s, text.n - seal}));
-    return str_ends(text, str(wanted));
+    Str body = {text.s, text.n - seal};
+    return str_ends(text, str(compose(SEAL, (uintmax_t)hash_str(body))));
 }
 
-static uint64_t hash_parts(Str text)
-{
-    uint64_t hash = 0;
-    for (Str words; next_line_of(&text, "file", &words);)
-        if (str_starts(words, STR("part")))
-            hash = XXH3_64bits_withSeed(words.s, words.n, hash);
-    return hash;
-}
-
-bool manifest_read(Manifest *manifest, const char *path)
+Manifest manifest_read(const char *path)
 {
     static Buf file;
     file.n = 0;
     if (!read_file(&file, path))
-        return false;
-    manifest_free(manifest);
-    manifest->text = (Str){str_copy(buf_str(&file)), file.n};
-    manifest->intact = is_sealed(manifest->text);
-    manifest->parts_hash = hash_parts(manifest->text);
-    if (manifest_count(manifest, "format") > MANIFEST_FORMAT)
+        return (Manifest){0};
+    Manifest manifest = {{keep(buf_str(&file)), file.n}, .intact = is_sealed(buf_str(&file))};
+    if (manifest_count(&manifest, "format") > MANIFEST_FORMAT)
         die("%s was written by a later release of pipehouse", path);
-    return true;
-}
-
-void manifest_free(Manifest *manifest)
-{
-    free((char *)manifest->text.s);
-    *manifest = (Manifest){0};
+    for (Str text = manifest.text, words; next_line_of(&text, "file", &words);) {
+        if (!str_starts(words, STR("part")))
+            continue;
+        manifest.parts_hash = XXH3_64bits_withSeed(words.s, words.n, manifest.parts_hash);
+        next_word(&words);
+        manifest.parts_bytes += next_count(&words);
+    }
+    return manifest;
 }
 
 Str next_word(Str *words)
@@ -136,4 +123,31 @@ Contents read_contents(const char *path)
     contents.lines += line_is_open;
     contents.hash = digest_end(digest);
     return contents;
+}
+
+bool next_listed_file(Str *text, ListedFile *file)
+{
+    Str words;
+    if (!next_line_of(text, "file", &words))
+        return false;
+    file->name = next_word(&words);
+    file->bytes = next_count(&words);
+    file->hash = next_hash(&words);
+    return true;
+}
+
+const char *find_file_fault(const char *folder, ListedFile file)
+{
+    const char *path = compose("%s/%.*s", folder, SHOW(file.name));
+    if (!path_exists(path))
+        return "is missing";
+    Contents contents = read_contents(path);
+    bool same = contents.bytes == file.bytes && contents.hash == file.hash;
+    return same ? NULL : "is damaged or was edited";
+}
+
+bool is_stray(const Manifest *manifest, Str name)
+{
+    Str words;
+    return is_data_name(name) && !has_line(manifest->text, "file", name, &words);
 }

@@ -2,20 +2,19 @@
  * pipehouse-warehouse(5) has the format. */
 #pragma once
 
-#include "bytes/buf.h"
+#include "warehouse/kept.h"
 
 enum { MANIFEST_FORMAT = 1 };
 
 typedef struct {
-    Str text;            /* owned; empty if there is none */
+    Str text;            /* kept; s is NULL if there is no such file */
     bool intact;         /* its checksum holds */
     uint64_t parts_hash; /* changes when the rows do */
+    uint64_t parts_bytes;
 } Manifest;
 
-/* False, and nothing changes, if there is no such file. Refuses one of a later format. */
-bool manifest_read(Manifest *manifest, const char *path);
-void manifest_free(Manifest *manifest);
-void manifest_seal(Buf *text); /* appends the checksum */
+Manifest manifest_read(const char *path); /* refuses one of a later format */
+void manifest_seal(Buf *text);            /* appends the checksum */
 
 /* Moves to the next line of a kind, and gives what follows the kind. */
 bool next_line_of(Str *text, const char *kind, Str *words);
@@ -39,3 +38,17 @@ typedef struct {
 } Contents;
 
 Contents read_contents(const char *path);
+
+/* A file of a partition, as the manifest lists it. */
+typedef struct {
+    Str name;
+    uint64_t bytes, hash;
+} ListedFile;
+
+bool next_listed_file(Str *text, ListedFile *file);
+
+/* Reads the file, and says what is wrong with it, or NULL. */
+const char *find_file_fault(const char *folder, ListedFile file);
+
+/* True of a name that a filter would read, but that the manifest does not list. */
+bool is_stray(const Manifest *manifest, Str name);

@@ -1,8 +1,6 @@
 #include "warehouse/partition.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
@@ -18,9 +16,9 @@ static Partition *find(Str name)
     return record ? *RECORD_VALUE(Partition *const, record) : NULL;
 }
 
-static char *below(const char *folder, const char *name)
+static const char *below(const char *folder, const char *name)
 {
-    return format("%s%s%s", folder, *name ? "/" : "", name);
+    return compose("%s%s%s", folder, *name ? "/" : "", name);
 }
 
 Partition *partition_of(const Definition *table, Str key)
@@ -34,9 +32,9 @@ Partition *partition_of(const Definition *table, Str key)
     if (partition)
         return partition;
 
-    partition = allocate(1, sizeof *partition);
+    partition = keep_zeroed(sizeof *partition);
     partition->table = table;
-    partition->key = str_copy(key);
+    partition->key = keep(key);
     partition->place = key_to_place(&table->schema.partition, key);
     partition->name = below(table->name, partition->place);
     partition->folder = below(table->folder, partition->place);
@@ -72,15 +70,10 @@ Partition *partition_if_known(Str name)
     return partition;
 }
 
-static bool exists(const char *path)
-{
-    return access(path, F_OK) == 0;
-}
-
 static void load_raw(Partition *partition)
 {
     Buf listing = {0};
-    if (exists(partition->folder))
+    if (path_exists(partition->folder))
         list_data_files(&partition->files, partition->folder);
     buf_printf(&listing, "source\t%s\t%zu\n", partition->name, partition->files.n);
     for (size_t i = 0; i < partition->files.n; i++) {
@@ -98,15 +91,15 @@ static void load_raw(Partition *partition)
         partition->times = XXH3_64bits_withSeed(times, sizeof times, partition->times);
     }
     partition->stored = partition->files.n != 0;
-    partition->listing = str_copy(buf_str(&listing));
+    partition->listing = keep(buf_str(&listing));
     buf_free(&listing);
 }
 
 static void note_bad_file(Partition *partition, Str name)
 {
-    char **fault = is_data_name(name) ? &partition->damage : &partition->minor_damage;
+    const char **fault = is_data_name(name) ? &partition->damage : &partition->minor_damage;
     if (!*fault)
-        *fault = format("its file %.*s is damaged", SHOW(name));
+        *fault = compose("its file %.*s is damaged", SHOW(name));
 }
 
 static void check_sizes(Partition *partition, const char *manifest_path)
@@ -115,48 +108,35 @@ static void check_sizes(Partition *partition, const char *manifest_path)
     bool asked = is_asked_for(partition->key);
     uint64_t written =
         asked && stat(manifest_path, &status) == 0 ? modified_at(&status) : UINT64_MAX;
-    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
-        Str name = next_word(&words);
-        uint64_t size = next_count(&words);
-        char *path = format("%s/%.*s", partition->folder, SHOW(name));
-        if (stat(path, &status) || (uint64_t)status.st_size != size)
-            note_bad_file(partition, name);
+    ListedFile file;
+    for (Str text = partition->manifest.text; next_listed_file(&text, &file);) {
+        const char *path = compose("%s/%.*s", partition->folder, SHOW(file.name));
+        if (stat(path, &status) || (uint64_t)status.st_size != file.bytes)
+            note_bad_file(partition, file.name);
         else if (modified_at(&status) > written)
             partition->touched = true;
-        partition->bytes += size;
-        free(path);
     }
-}
-
-static void read_record(Partition *partition)
-{
-    Manifest record = {0};
-    char *path = partition_state_path(partition, "record");
-    if (manifest_read(&record, path) && record.intact) {
-        manifest_free(&partition->manifest);
-        partition->manifest = record;
-    } else {
-        manifest_free(&record);
-    }
-    free(path);
 }
 
 static void load_built(Partition *partition)
 {
-    char *path = below(partition->folder, "_manifest");
-    partition->stored = manifest_read(&partition->manifest, path);
+    const char *path = below(partition->folder, "_manifest");
+    partition->manifest = manifest_read(path);
+    partition->stored = partition->manifest.text.s != NULL;
+    partition->bytes = partition->manifest.parts_bytes;
     if (partition->manifest.intact) {
         check_sizes(partition, path);
-    } else {
-        read_record(partition);
+        return;
+    }
+    Manifest record = manifest_read(partition_state_path(partition, "record"));
+    if (record.intact) {
         Names files = {0};
-        if (partition->manifest.text.n && list_folder(&files, partition->folder) && files.n)
-            partition->stored = true;
-        if (partition->stored)
-            partition->damage = format("its manifest is damaged");
+        partition->manifest = record;
+        partition->stored = list_folder(&files, partition->folder) && files.n;
         names_free(&files);
     }
-    free(path);
+    if (partition->stored)
+        partition->damage = "its manifest is damaged";
 }
 
 Partition *partition_load(Partition *partition)
@@ -176,46 +156,33 @@ void partition_check_hashes(Partition *partition)
     if (partition->hashed || !partition_is_whole(partition))
         return;
     partition->hashed = true;
-    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);) {
-        Str name = next_word(&words);
-        next_count(&words);
-        char *path = format("%s/%.*s", partition->folder, SHOW(name));
-        if (!exists(path) || read_contents(path).hash != next_hash(&words))
-            note_bad_file(partition, name);
-        free(path);
-    }
+    ListedFile file;
+    for (Str text = partition->manifest.text; next_listed_file(&text, &file);)
+        if (find_file_fault(partition->folder, file))
+            note_bad_file(partition, file.name);
 }
 
-char *partition_find_stray(const Partition *partition)
+const char *partition_find_stray(const Partition *partition)
 {
     Names names = {0};
-    char *stray = NULL;
+    const char *stray = NULL;
     list_folder(&names, partition->folder);
-    for (size_t i = 0; i < names.n && !stray; i++) {
-        Str name = str(names.name[i]), words;
-        if (is_data_name(name) && !has_line(partition->manifest.text, "file", name, &words))
-            stray = str_copy(name);
-    }
+    for (size_t i = 0; i < names.n && !stray; i++)
+        if (is_stray(&partition->manifest, str(names.name[i])))
+            stray = keep(str(names.name[i]));
     names_free(&names);
     return stray;
 }
 
-void partition_replace(Partition *partition, char *folder)
+void partition_replace(Partition *partition, const char *folder)
 {
-    char *path = below(folder, "_manifest");
-    if (!manifest_read(&partition->manifest, path))
-        die_errno("%s", path);
-    free(path);
-    free(partition->damage);
-    free(partition->minor_damage);
-    free(partition->readable);
+    partition->manifest = manifest_read(below(folder, "_manifest"));
+    if (!partition->manifest.intact)
+        die("the manifest in %s is missing or damaged", folder);
     partition->damage = partition->minor_damage = NULL;
     partition->readable = folder;
     partition->stored = partition->hashed = true;
-    partition->bytes = 0;
-    for (Str text = partition->manifest.text, words; next_line_of(&text, "file", &words);)
-        if (is_data_name(next_word(&words)))
-            partition->bytes += next_count(&words);
+    partition->bytes = partition->manifest.parts_bytes;
 }
 
 bool partition_is_leaf(const Partition *partition)
@@ -228,51 +195,47 @@ bool partition_is_leaf(const Partition *partition)
 
 bool feed_is_missing(const Partition *partition)
 {
-    return partition->table->raw && !partition->stored && exists(partition->table->folder);
+    return partition->table->raw && !partition->stored && path_exists(partition->table->folder);
 }
 
-char *partition_state_path(const Partition *partition, const char *suffix)
+const char *partition_state_path(const Partition *partition, const char *suffix)
 {
-    return format("%s/.state/%s.%s", setting("WAREHOUSE"), partition->name, suffix);
+    return compose("%s/.state/%s.%s", setting("WAREHOUSE"), partition->name, suffix);
 }
 
 void partition_write_state(const Partition *partition, const char *suffix, Str text)
 {
-    char *path = partition_state_path(partition, suffix), *unfinished = format("%s.tmp", path);
+    const char *path = partition_state_path(partition, suffix);
+    const char *unfinished = compose("%s.tmp", path);
     make_parents(unfinished);
     write_file(unfinished, text);
     move_file(unfinished, path);
-    free(unfinished);
-    free(path);
 }
 
 void partition_remove_state(const Partition *partition, const char *suffix)
 {
-    char *path = partition_state_path(partition, suffix);
+    const char *path = partition_state_path(partition, suffix);
     if (unlink(path) && errno != ENOENT)
         die_errno("cannot remove %s", path);
-    free(path);
 }
 
 static void warn_of_stray(const Partition *parent, const char *name)
 {
     static Names warned;
-    char *path = below(parent->folder, name),
-         *example = key_to_place(&parent->table->schema.partition,
-                                 *parent->key ? STR("2018-05-03/09") : STR("2018-05-03"));
+    const char *path = below(parent->folder, name);
+    Str key = *parent->key ? STR("2018-05-03/09") : STR("2018-05-03");
+    const char *example = key_to_place(&parent->table->schema.partition, key);
     const char *last = strrchr(example, '/');
     if (names_add_new(&warned, str(path)))
         warning("%s is not read: it is no partition of the form %s", path,
                 last ? last + 1 : example);
-    free(example);
-    free(path);
 }
 
 /* No command reads a raw partition without data files, so none would warn of its other files. */
 static void warn_of_skipped(const Partition *raw)
 {
     static Names warned;
-    if (!exists(raw->folder) || !names_add_new(&warned, str(raw->folder)))
+    if (!path_exists(raw->folder) || !names_add_new(&warned, str(raw->folder)))
         return;
     Names none = {0};
     list_data_files_and_warn(&none, raw->folder);
@@ -282,10 +245,7 @@ static void warn_of_skipped(const Partition *raw)
 /* The partition that an entry of a table's or a day's folder stands for, or NULL. */
 static Partition *child_of(const Partition *parent, Str entry)
 {
-    char *name = format("%s/%.*s", parent->name, SHOW(entry));
-    Partition *child = partition_if_known(str(name));
-    free(name);
-    return child;
+    return partition_if_known(str(compose("%s/%.*s", parent->name, SHOW(entry))));
 }
 
 void list_keys(Names *keys, Partition *partition)
@@ -313,8 +273,7 @@ void list_keys(Names *keys, Partition *partition)
 static void list_records_below(Names *keys, const Partition *parent)
 {
     Names entries = {0};
-    char *folder = format("%s/.state/%s", setting("WAREHOUSE"), parent->name);
-    list_folder(&entries, folder);
+    list_folder(&entries, compose("%s/.state/%s", setting("WAREHOUSE"), parent->name));
     for (size_t i = 0; i < entries.n; i++) {
         Str suffix = str(entries.name[i]), entry;
         str_cut(&suffix, '.', &entry);
@@ -324,7 +283,6 @@ static void list_records_below(Names *keys, const Partition *parent)
         else if (child && suffix.s && str_equal(suffix, STR("record")))
             names_add(keys, str(child->key));
     }
-    free(folder);
     names_free(&entries);
 }
 

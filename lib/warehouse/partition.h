@@ -11,25 +11,25 @@
 
 typedef struct {
     const Definition *table;
-    char *key;   /* 2018-05-03 */
-    char *place; /* day_id=20180503 */
-    char *name;  /* TABLE/day_id=20180503 */
-    char *folder;
+    const char *key;   /* 2018-05-03 */
+    const char *place; /* day_id=20180503 */
+    const char *name;  /* TABLE/day_id=20180503 */
+    const char *folder;
 
     /* Set by partition_load. */
     bool loaded;
-    bool stored;        /* it is there; a raw one has a data file */
-    uint64_t bytes;     /* about the size of its data */
-    Manifest manifest;  /* of a built one: its own, or else its record */
-    char *damage;       /* why its rows cannot be read, or NULL */
-    char *minor_damage; /* what is wrong with its other files, or NULL */
-    bool touched;       /* its day is asked for, and a file is younger than its manifest */
-    Names files;        /* of a raw one */
-    char *listing;      /* a manifest's lines on those files */
-    uint64_t times;     /* a hash of when they were changed */
+    bool stored;              /* it is there; a raw one has a data file */
+    uint64_t bytes;           /* about the size of its data */
+    Manifest manifest;        /* of a built one: its own, or else its record */
+    const char *damage;       /* why its rows cannot be read, or NULL */
+    const char *minor_damage; /* what is wrong with its other files, or NULL */
+    bool touched;             /* its day is asked for, and a file is younger than its manifest */
+    Names files;              /* of a raw one */
+    const char *listing;      /* a manifest's lines on those files */
+    uint64_t times;           /* a hash of when they were changed */
 
-    bool hashed;    /* partition_check_hashes has been there */
-    char *readable; /* the folder that scripts are given, once it is known */
+    bool hashed;          /* partition_check_hashes has been there */
+    const char *readable; /* the folder that scripts are given, once it is known */
 
     /* Set by whoever holds a graph of jobs. */
     struct Job *job;             /* that makes it */
@@ -47,12 +47,10 @@ Partition *partition_if_known(Str name); /* TABLE/PLACE, as in manifests; NULL w
 Partition *partition_load(Partition *partition); /* checks sizes; returns its argument */
 void partition_check_hashes(Partition *partition);
 
-/* A name in its folder that a filter would read, but the manifest does not list; or NULL. The
- * caller owns it. */
-char *partition_find_stray(const Partition *partition);
+const char *partition_find_stray(const Partition *partition); /* see is_stray; or NULL */
 
-/* Takes what was just made in that folder, which it then owns, for the partition. */
-void partition_replace(Partition *partition, char *folder);
+/* Takes what was just made in that folder for the partition. */
+void partition_replace(Partition *partition, const char *folder);
 
 static inline bool partition_is_whole(const Partition *partition)
 {
@@ -65,8 +63,8 @@ bool partition_is_leaf(const Partition *partition);
 /* A raw partition without data, of a table that ODS does have. */
 bool feed_is_missing(const Partition *partition);
 
-/* Where .state keeps something about a partition. The caller owns it. */
-char *partition_state_path(const Partition *partition, const char *suffix);
+/* Where .state keeps something about a partition. */
+const char *partition_state_path(const Partition *partition, const char *suffix);
 void partition_write_state(const Partition *partition, const char *suffix, Str text);
 void partition_remove_state(const Partition *partition, const char *suffix);
 

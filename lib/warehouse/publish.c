@@ -3,13 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "bytes/fail.h"
+#include "bytes/file.h"
+#include "warehouse/kept.h"
 
 static void sync_path(const char *path)
 {
@@ -26,25 +24,23 @@ static int sync_entry(const char *path, const struct stat *status, int kind, str
     return 0;
 }
 
-/* The folder that a path lies in, which is made and synced if need be. The caller owns it. */
-static char *make_parent(const char *path)
+/* The folder that a path lies in, which is made and synced if need be. */
+static const char *make_parent(const char *path)
 {
-    char *parent = format("%.*s", (int)(strrchr(path, '/') - path), path);
-    if (access(parent, F_OK) == 0)
+    const char *parent = compose("%.*s", (int)(strrchr(path, '/') - path), path);
+    if (path_exists(parent))
         return parent;
-    char *grandparent = make_parent(parent);
+    const char *grandparent = make_parent(parent);
     if (mkdir(parent, 0777) && errno != EEXIST)
         die_errno("cannot create %s", parent);
     sync_path(grandparent);
-    free(grandparent);
     return parent;
 }
 
 static void swap_in(const char *staged, const char *folder)
 {
-    bool exists = access(folder, F_OK) == 0;
-    int failed = exists ? renameat2(AT_FDCWD, staged, AT_FDCWD, folder, RENAME_EXCHANGE)
-                        : rename(staged, folder);
+    unsigned flags = path_exists(folder) ? RENAME_EXCHANGE : 0;
+    int failed = renameat2(AT_FDCWD, staged, AT_FDCWD, folder, flags);
     if (failed && errno == EINVAL)
         die_errno("cannot swap in %s (its file system must have RENAME_EXCHANGE, as ext4, XFS and "
                   "Btrfs do)",
@@ -57,8 +53,7 @@ void publish(const char *staged, const char *folder)
 {
     if (nftw(staged, sync_entry, 16, FTW_DEPTH | FTW_PHYS))
         die_errno("cannot sync %s", staged);
-    char *parent = make_parent(folder);
+    const char *parent = make_parent(folder);
     swap_in(staged, folder);
     sync_path(parent);
-    free(parent);
 }

@@ -1,7 +1,5 @@
 #include "warehouse/script.h"
 
-#include <stdlib.h>
-
 #include "bytes/file.h"
 #include "bytes/hash.h"
 #include "rows/field.h"
@@ -64,10 +62,8 @@ static void add_neighbours(Reading *reading, const char *folder, const char *own
         bool is_other_adapter = str_starts(name, STR("ods_")) && str_ends(name, STR(".sh"));
         bool is_helper = shell_mentions(code, name.s) || (is_adapter && !is_other_adapter) ||
                          (!is_definition(name) && (any || str_starts(name, stem)));
-        char *path = format("%s/%s", folder, name.s);
         if (is_helper && name.s[0] != '.')
-            add_below(reading, path);
-        free(path);
+            add_below(reading, compose("%s/%s", folder, name.s));
     }
     names_free(&names);
 }
@@ -81,22 +77,20 @@ static void add_paths(Reading *reading, const char *code)
             start--;
         while (is_name_character(*end) || *end == '/')
             end++;
-        char *path = str_copy((Str){start, (size_t)(end - start)});
+        const char *path = keep((Str){start, (size_t)(end - start)});
         if (start < slash && *start != '.' && is_regular_file(path))
             add_file(reading, path);
-        free(path);
     }
 }
 
 static void add_settings(Reading *reading, const char *code, bool declares)
 {
     for (Str rest = str(setting("PIPEHOUSE_SETTINGS")), word; str_cut(&rest, ' ', &word);) {
-        char *name = str_copy(word);
+        const char *name = keep(word);
         bool is_key = strcmp(name, "DAY") == 0 || strcmp(name, "HOUR") == 0;
         if (*name && !is_key && names_find(&reading->settings, word) == NOT_FOUND &&
             (declares ? shell_mentions(code, name) : shell_expands(code, name)))
             names_add(&reading->settings, word);
-        free(name);
     }
 }
 
@@ -105,7 +99,7 @@ static void read_directives(Script *script, const char *text)
     const char *split = strstr(text, "\n# split: ");
     if (split) {
         split += strlen("\n# split: ");
-        script->split = str_copy((Str){split, strcspn(split, "\n")});
+        script->split = keep((Str){split, strcspn(split, "\n")});
     }
     script->checks_rows = strstr(text, "\n# rows: checked\n") != NULL;
 }
@@ -143,7 +137,7 @@ static void add_file(Reading *reading, const char *path)
         return;
 
     const char *slash = strrchr(path, '/');
-    char *folder = slash ? str_copy((Str){path, (size_t)(slash - path)}) : format(".");
+    const char *folder = slash ? keep((Str){path, (size_t)(slash - path)}) : ".";
     Str name = str(slash ? slash + 1 : path);
     const Definition *table = NULL;
     if (str_ends(name, STR(".schema")))
@@ -155,7 +149,6 @@ static void add_file(Reading *reading, const char *path)
         add_code(reading, path, folder, name.s);
     else
         add_hash(script, read_contents(path).hash);
-    free(folder);
 }
 
 /* A file is recorded by its hash, not its path; a key, by what it makes of a word. */
@@ -186,8 +179,8 @@ const Script *script_named(const char *path)
     if (!is_regular_file(path))
         die("there is no script %s; pipehouse check names the rule that asks for it", path);
 
-    Script *script = *ARRAY_PUSH(&known) = allocate(1, sizeof *script);
-    *script = (Script){.path = str_copy(str(path)), .commands = 1};
+    Script *script = *ARRAY_PUSH(&known) = keep_zeroed(sizeof *script);
+    *script = (Script){.path = keep(str(path)), .commands = 1};
     Reading reading = {.script = script};
     add_file(&reading, path);
     for (size_t i = 0; i < reading.settings.n; i++)
@@ -203,9 +196,7 @@ const Script *adapter_of(const char *table)
     if (!listed)
         list_folder(&adapters, "feeds");
     listed = true;
-    char *path = format("feeds/%s.sh", table);
+    const char *path = compose("feeds/%s.sh", table);
     bool found = names_find(&adapters, str(path + strlen("feeds/"))) != NOT_FOUND;
-    const Script *adapter = found ? script_named(path) : NULL;
-    free(path);
-    return adapter;
+    return found ? script_named(path) : NULL;
 }

@@ -6,13 +6,13 @@
 #include "bytes/names.h"
 
 typedef struct {
-    char *path;
-    Names files;      /* the script and its helpers */
-    uint64_t hash;    /* of those files, comments and descriptions apart */
-    Buf settings;     /* a manifest line for each setting that they use */
-    size_t commands;  /* at most so many of its commands run at once */
-    char *split;      /* how its inputs may be cut up, if a line "# split: HOW" says so */
-    bool checks_rows; /* a line "# rows: checked" says that its rows fit their schemas */
+    const char *path;
+    Names files;       /* the script and its helpers */
+    uint64_t hash;     /* of those files, comments and descriptions apart */
+    Buf settings;      /* a manifest line for each setting that they use */
+    size_t commands;   /* at most so many of its commands run at once */
+    const char *split; /* how its inputs may be cut up, if a line "# split: HOW" says so */
+    bool checks_rows;  /* a line "# rows: checked" says that its rows fit their schemas */
 } Script;
 
 const Script *script_named(const char *path);
