@@ -1,23 +1,15 @@
 #include "groups/shuffle.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "groups/sort.h"
+#include "groups/fold.h"
+#include "groups/part.h"
 
 enum { FEWEST_PARTS = 16, MOST_PARTS = 64, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 8 << 10 };
 enum { MOST_RUNS = 4 * MOST_PARTS }; /* that a piece reads at once */
 enum { PLENTY_OF_MEMORY = 1 << 30 }; /* with so much, some may lie unused in huge pages */
-
-typedef struct {
-    APART pthread_mutex_t lock;
-    Table table;
-    size_t footprint;
-    ARRAY(SpilledRun) runs; /* those merged most often come first */
-    RecordList sorted;      /* once putting is over */
-} Part;
 
 /* A thread's own. Records go from the batch through the table to those pending for their part. */
 typedef struct {
@@ -29,7 +21,7 @@ typedef struct {
     Buf pending[MOST_PARTS];
     size_t due;  /* the size at which they are delivered */
     size_t turn; /* the part for records that may go to any */
-    Buf loaded;  /* records of the piece that it reduces */
+    Pool pool;   /* for the piece that it reduces */
 } Stage;
 
 struct Shuffle {
@@ -41,7 +33,7 @@ struct Shuffle {
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
-    size_t memory, batch_size, load_size;
+    size_t memory, batch_size;
     size_t frequent_size, recurring_size; /* limits of a thread's own table; see is_full */
     atomic_size_t footprint;
     size_t own_parts; /* how many, if each thread fills one of its own; else 0 */
@@ -85,13 +77,16 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
                                   ? LESSER(memory / 32 / command->threads, 64 << 20)
                                   : shuffle->frequent_size;
     shuffle->batch_size = LESSER(memory / 32 / command->threads / parts, 8 << 10);
-    shuffle->load_size = LESSER(memory / 16 / command->threads, 64 << 20);
     /* The rest is for the stages, for sorting, and for the rows that pieces write. */
     shuffle->memory = memory / 8 * 5;
     /* Where nothing has to meet, threads keep apart: their runs are then few and long. */
     if ((kind == SHUFFLE_BY_KEY || kind == SHUFFLE_SERIAL) && !combine)
         shuffle->own_parts = LESSER(command->threads, parts);
     shuffle->most_runs = MOST_RUNS / (shuffle->own_parts ? shuffle->own_parts : parts);
+    for (size_t i = 0; i < command->threads; i++)
+        shuffle->stages[i].pool = (Pool){.limit = LESSER(memory / 16 / command->threads, 64 << 20),
+                                         .longest_stretch = 4 * RECORDS_PER_PIECE / parts,
+                                         .takes_runs = shuffle->own_parts != 0};
     pthread_mutex_init(&shuffle->spool_lock, NULL);
     for (size_t i = 0; i < parts; i++)
         pthread_mutex_init(&shuffle->parts[i].lock, NULL);
@@ -102,50 +97,6 @@ void shuffle_keep_groups(Shuffle *shuffle, GroupOf *group_of, const void *contex
 {
     shuffle->group_of = group_of;
     shuffle->group_context = context;
-}
-
-static void sort_part(const Shuffle *shuffle, Part *part)
-{
-    buf_free(&part->table.slots);
-    (void)ARRAY_ROOM(&part->sorted, part->table.count);
-    if (shuffle->kind == SHUFFLE_BY_KEY)
-        list_by_key(&part->sorted, &part->table.records);
-    else
-        EACH_RECORD (record, &part->table.records)
-            *ARRAY_PUSH(&part->sorted) = record;
-    sort_records(part->sorted.item, part->sorted.n);
-}
-
-static void add_sorted(Merge *merge, const Part *part, size_t from, size_t to)
-{
-    if (from < to)
-        merge_add_sorted(merge, part->sorted.item + from, to - from);
-}
-
-/* Moves the part's last runs to a merge, and returns their size. */
-static uint64_t add_runs(Merge *merge, Part *part, size_t n)
-{
-    uint64_t size = 0;
-    while (n--) {
-        SpilledRun run = part->runs.item[--part->runs.n];
-        merge_add_spilled(merge, run);
-        size += run.size;
-    }
-    return size;
-}
-
-static void merge_runs(Shuffle *shuffle, Part *part, size_t n, unsigned merges)
-{
-    Merge merge = {.store = &shuffle->store};
-    SpilledRun run = merge_spill(&merge, add_runs(&merge, part, n));
-    run.merges = merges;
-    *ARRAY_PUSH(&part->runs) = run;
-}
-
-static void empty_part(Part *part)
-{
-    table_free(&part->table);
-    ARRAY_FREE(&part->sorted);
 }
 
 /* A border has no value, so it comes before all records of its key or group. */
@@ -182,82 +133,16 @@ static void start_spilling(Shuffle *shuffle, const Part *first)
 
 static void spill(Shuffle *shuffle, Part *part)
 {
-    sort_part(shuffle, part);
+    part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
     pthread_mutex_lock(&shuffle->spool_lock);
     if (shuffle->store.spool < 0)
         start_spilling(shuffle, part);
     pthread_mutex_unlock(&shuffle->spool_lock);
 
-    Merge merge = {.store = &shuffle->store};
-    add_sorted(&merge, part, 0, part->sorted.n);
-    SpilledRun run = merge_spill(&merge, part->table.records.n);
-    *ARRAY_PUSH(&part->runs) = run;
-    if (shuffle->own_parts) /* it will be as large again, and new pages are slow */
-        part->table.records.n = part->table.count = part->sorted.n = 0;
-    else
-        empty_part(part);
-
-    /* Like carrying in addition: enough runs of one size become one of the next. */
-    size_t width = GREATER(shuffle->most_runs / 2, MERGE_WIDTH);
-    for (size_t n; (n = part->runs.n) >= width;) {
-        const SpilledRun *runs = part->runs.item;
-        if (runs[n - width].merges != runs[n - 1].merges)
-            break;
-        merge_runs(shuffle, part, width, runs[n - 1].merges + 1);
-    }
-}
-
-/* True if the record was combined with one that was there. */
-static inline bool fold_record(const Store *store, Table *table, const Record *record,
-                               uint64_t hash)
-{
-    Record *known = table_add(table, hash, record->order, record_key(record), record_value(record));
-    if (known)
-        store_combine(store, known, record->bytes);
-    return known != NULL;
-}
-
-/* For a table that stays in the cache. Returns how many were combined. */
-static size_t fold_at_once(const Store *store, Table *table, const Buf *pending)
-{
-    size_t hits = 0;
-    EACH_RECORD (record, pending)
-        hits += fold_record(store, table, record, hash_str(record_key(record)));
-    return hits;
-}
-
-/* A record's slot is asked for two strides before its turn, and what that points to one stride
- * before. (Asked for all at once, most would not be fetched.) Returns how many were combined. */
-static size_t fold(const Store *store, Table *table, const Buf *pending)
-{
-    enum { STRIDE = 16, RING = 4 * STRIDE };
-    const Record *records[RING];
-    uint64_t hashes[RING];
-    size_t hits = 0, n = 0;
-    for (size_t at = 0, step = 0; step < n + 2 * STRIDE; step++) {
-        if (at < pending->n) {
-            const Record *record = (const void *)(pending->s + at);
-            size_t i = n++ % RING;
-            records[i] = record;
-            hashes[i] = hash_str(record_key(record));
-            table_prefetch_slot(table, hashes[i]);
-            at += record_size(record);
-        }
-        if (step - STRIDE < n)
-            table_prefetch_record(table, hashes[(step - STRIDE) % RING]);
-        if (step >= 2 * STRIDE) {
-            size_t i = (step - 2 * STRIDE) % RING;
-            hits += fold_record(store, table, records[i], hashes[i]);
-        }
-    }
-    return hits;
-}
-
-static void append(Table *table, const Buf *pending)
-{
-    buf_put(&table->records, buf_str(pending));
-    EACH_RECORD (record, pending)
-        table->count++;
+    part_spill(part, &shuffle->store);
+    if (!shuffle->own_parts) /* else it will be as large again, and new pages are slow */
+        part_free_records(part);
+    part_carry_runs(part, &shuffle->store, GREATER(shuffle->most_runs / 2, MERGE_WIDTH));
 }
 
 static void spill_if_full(Shuffle *shuffle, Part *part)
@@ -292,9 +177,9 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
     if (shuffle->has_plenty && part->table.records.n >= HUGE_PAGE / 8)
         buf_use_huge_pages(&part->table.records);
     if (shuffle->store.combine)
-        fold(&shuffle->store, &part->table, pending);
+        fold_records(&shuffle->store, &part->table, pending);
     else
-        append(&part->table, pending);
+        part_append(part, pending);
     if (shuffle->own_parts)
         spill_if_full(shuffle, part);
     else
@@ -346,7 +231,7 @@ static void pass_batch(Shuffle *shuffle, Stage *stage)
     else if (table->records.n < CACHED_TABLE)
         stage->hits += fold_at_once(&shuffle->store, table, &stage->batch);
     else
-        stage->hits += fold(&shuffle->store, table, &stage->batch);
+        stage->hits += fold_records(&shuffle->store, table, &stage->batch);
     stage->batch.n = 0;
     if (is_full(shuffle, stage)) {
         send(shuffle, stage, &table->records);
@@ -404,22 +289,20 @@ static void reduce_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
-    sort_part(shuffle, part);
-    add_sorted(&merge, part, 0, part->sorted.n);
-    add_runs(&merge, part, part->runs.n);
+    part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
+    part_add_whole(part, &merge);
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
-    empty_part(part);
+    part_free_records(part);
 }
 
 static void prepare_part(Block *block, void *context)
 {
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
-    size_t runs = part->runs.n;
-    sort_part(shuffle, part);
-    if (runs > shuffle->most_runs) /* all parts are about to be read at once */
-        merge_runs(shuffle, part, runs, 0);
+    part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
+    if (part->runs.n > shuffle->most_runs) /* all parts are about to be read at once */
+        part_merge_runs(part, &shuffle->store);
 }
 
 static void choose_borders(Shuffle *shuffle)
@@ -436,72 +319,14 @@ static void choose_borders(Shuffle *shuffle)
     ARRAY_FREE(&sample);
 }
 
-static size_t piece_start(const Shuffle *shuffle, const Part *part, size_t piece)
-{
-    size_t low = 0, high = part->sorted.n;
-    if (piece == 0 || piece > shuffle->store.borders.n)
-        return piece ? high : low;
-    const Record *border = shuffle->store.borders.item[piece - 1];
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (record_compare(part->sorted.item[middle], border) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Reads a piece of a run into a thread's buffer, unless it is better merged as it is read. */
-static bool load_piece(const Shuffle *shuffle, SpilledRun piece, Buf *loaded)
-{
-    if (!shuffle->own_parts || loaded->n + piece.size > shuffle->load_size)
-        return false;
-    spool_read(shuffle->store.spool, buf_push(loaded, piece.size), piece.size, piece.offset);
-    return true;
-}
-
-/* Copies a short stretch of a part to that buffer, as far as there is room, and returns where it
- * stopped. Each record is then fetched from its scattered place only once. */
-static size_t load_stretch(const Shuffle *shuffle, const Part *part, size_t from, size_t to,
-                           Buf *loaded)
-{
-    if (to - from > 4 * RECORDS_PER_PIECE / shuffle->part_count)
-        return from;
-    Record *const *records = part->sorted.item;
-    size_t at = from;
-    for (; at < to && loaded->n + record_size(records[at]) <= shuffle->load_size; at++) {
-        if (at + PREFETCH_AHEAD < to)
-            record_prefetch(records[at + PREFETCH_AHEAD], record_size(records[at]));
-        buf_put(loaded, record_bytes(records[at]));
-    }
-    return at;
-}
-
-/* What is loaded is sorted again as one, which is quicker than merging it. */
 static void reduce_piece(Block *block, void *context)
 {
     Shuffle *shuffle = context;
     Merge merge = {.store = &shuffle->store};
-    RecordList pooled = {0};
-    Buf *loaded = &shuffle->stages[block->worker].loaded;
-    loaded->n = 0;
-    for (Part *part = shuffle->parts; part < shuffle->parts + shuffle->part_count; part++) {
-        size_t from = piece_start(shuffle, part, block->index),
-               to = piece_start(shuffle, part, block->index + 1);
-        add_sorted(&merge, part, load_stretch(shuffle, part, from, to, loaded), to);
-        ARRAY_EACH (run, &part->runs)
-            if (!load_piece(shuffle, run_piece(run, block->index), loaded))
-                merge_add_piece(&merge, run, block->index);
-    }
-    EACH_RECORD (record, loaded)
-        *ARRAY_PUSH(&pooled) = record;
-    sort_records(pooled.item, pooled.n);
-    if (pooled.n)
-        merge_add_sorted(&merge, pooled.item, pooled.n);
+    parts_add_piece(shuffle->parts, shuffle->part_count, block->index,
+                    &shuffle->stages[block->worker].pool, &merge);
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
-    ARRAY_FREE(&pooled);
 }
 
 void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
@@ -522,18 +347,14 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
         loop_pieces(command, shuffle->store.borders.n + 1,
                     &(Loop){.work = reduce_piece, .context = shuffle});
     }
-    for (size_t i = 0; i < shuffle->part_count; i++) {
-        empty_part(&shuffle->parts[i]);
-        ARRAY_EACH (run, &shuffle->parts[i].runs)
-            free(run->cuts);
-        ARRAY_FREE(&shuffle->parts[i].runs);
-    }
+    for (size_t i = 0; i < shuffle->part_count; i++)
+        part_free(&shuffle->parts[i]);
     if (shuffle->store.spool >= 0)
         close(shuffle->store.spool);
     ARRAY_FREE(&shuffle->store.borders);
     arena_free(&shuffle->border_bytes);
     for (size_t i = 0; i < command->threads; i++)
-        buf_free(&shuffle->stages[i].loaded);
+        pool_free(&shuffle->stages[i].pool);
     free(shuffle->stages);
     free(shuffle);
 }
