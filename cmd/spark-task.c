@@ -20,6 +20,7 @@
 #include "bytes/process.h"
 #include "rows/field.h"
 #include "values/decimal.h"
+#include "warehouse/kept.h"
 #include "warehouse/script.h"
 
 static uint64_t piece;
@@ -82,13 +83,12 @@ static void receive_file(Names *operands)
 
 static void receive_rows(Names *operands, char **headers, size_t count)
 {
-    FILE **inputs = allocate(count, sizeof(FILE *));
+    FILE **inputs = keep_zeroed(count * sizeof(FILE *));
     for (size_t i = 0; i < count; i++) {
-        char *path = format("input-%zu.tsv", i + 1);
+        const char *path = compose("input-%zu.tsv", i + 1);
         names_add(operands, str(path));
         inputs[i] = open_file(path, "we");
         fprintf(inputs[i], "%s\n", headers[i]);
-        free(path);
     }
     for (Str line; next_line(stdin, &line);) {
         uint64_t input = next_number(&line);
@@ -98,14 +98,14 @@ static void receive_rows(Names *operands, char **headers, size_t count)
     }
     for (size_t i = 0; i < count; i++)
         finish_file(inputs[i], "cannot write to TMPDIR");
-    free(inputs);
 }
 
 /* The name ends at its first dot. */
 static void send_file(const char *kind, const char *name, const char *path)
 {
     FILE *file = open_file(path, "re");
-    char *label = format("%ju.%s.%.*s\t", (uintmax_t)piece, kind, (int)strcspn(name, "."), name);
+    const char *label =
+        compose("%ju.%s.%.*s\t", (uintmax_t)piece, kind, (int)strcspn(name, "."), name);
     for (Str line; next_line(file, &line);) {
         fputs(label, stdout);
         fwrite(line.s, 1, line.n, stdout);
@@ -113,7 +113,6 @@ static void send_file(const char *kind, const char *name, const char *path)
             putchar('\n');
     }
     finish_file(file, path);
-    free(label);
 }
 
 static void send_folder(const char *kind, const char *folder)
@@ -121,30 +120,26 @@ static void send_folder(const char *kind, const char *folder)
     Names names = {0};
     list_folder(&names, folder);
     for (size_t i = 0; i < names.n; i++) {
-        char *path = format("%s/%s", folder, names.name[i]);
+        const char *path = compose("%s/%s", folder, names.name[i]);
         send_file(str_ends(str(path), STR(".rejects")) ? "rejects" : kind, names.name[i], path);
-        free(path);
     }
     names_free(&names);
 }
 
 /* Our commands and libraries were unpacked beside this program. Returns the pipelines folder. */
-static char *use_unpacked_programs(void)
+static const char *use_unpacked_programs(void)
 {
     char *home = realpath("/proc/self/exe", NULL);
     if (!home)
         die_errno("/proc/self/exe");
     *strrchr(home, '/') = '\0';
-    char *path = format("%s/bin:%s", home, getenv("PATH") ? getenv("PATH") : "/bin");
-    char *libraries = format("%s/lib", home);
-    char *pipelines = format("%s/pipelines", home);
-    char *prelude = format("%s/" SCRIPT_PRELUDE, pipelines);
+    const char *path = compose("%s/bin:%s", home, getenv("PATH") ? getenv("PATH") : "/bin");
+    const char *libraries = compose("%s/lib", home);
+    const char *pipelines = compose("%s/pipelines", home);
+    const char *prelude = compose("%s/" SCRIPT_PRELUDE, pipelines);
     setenv("PATH", path, 1);
     setenv("BASH_ENV", prelude, 1);
     setenv("LD_LIBRARY_PATH", libraries, 1);
-    free(prelude);
-    free(libraries);
-    free(path);
     free(home);
     return pipelines;
 }
@@ -163,9 +158,9 @@ static bool run_quietly(const Names *words, const char *output, const char *mess
 static void work(const char *table, char **headers, char **command)
 {
     static Names words;
-    char *pipelines = use_unpacked_programs();
-    char *script = format("%s/%s", pipelines, command[0]);
-    char *output = *table ? format(".out/%s.tsv", table) : NULL;
+    const char *pipelines = use_unpacked_programs();
+    const char *script = compose("%s/%s", pipelines, command[0]);
+    const char *output = *table ? compose(".out/%s.tsv", table) : NULL;
     names_add(&words, STR("bash"));
     names_add(&words, str(script));
     for (char **argument = command + 1; *argument; argument++)
@@ -188,9 +183,6 @@ static void work(const char *table, char **headers, char **command)
         send_file("failure", strrchr(script, '/') + 1, ".messages");
     }
     finish_file(stdout, "standard output");
-    free(output);
-    free(script);
-    free(pipelines);
 }
 
 int main(int argc, char **argv)

@@ -5,7 +5,6 @@
 
 #include "bytes/file.h"
 #include "bytes/process.h"
-#include "warehouse/script.h"
 #include "warehouse/settings.h"
 
 /* The raw table's columns by name alone. The script that reads them checks their values. */
@@ -20,7 +19,6 @@ static void write_loose_schema(const char *path, const Schema *schema)
 
 const char *adapt(const Partition *raw, const char *stage)
 {
-    const Script *adapter = adapter_of(raw->table->name);
     const char *folder = compose("%s/adapted/%s", stage, raw->name);
     const char *link = compose("%s/" ADAPTED, folder);
     const char *schema = compose("%s/_columns.schema", folder);
@@ -34,14 +32,14 @@ const char *adapt(const Partition *raw, const char *stage)
     names_split(&words, "bash -o pipefail -c", ' ');
     names_add(&words, STR("bash \"$@\" | tsv-union --schema \"$0\""));
     names_add(&words, str(schema));
-    names_add(&words, str(adapter->path));
+    names_add(&words, str(raw->table->adapter));
     list_data_files_and_warn(&words, raw->folder);
     if (*setting("MASK_KEY_FILE"))
         setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (!run_program(&words, spool))
         die("not built, since the adapter %s failed or lacks a required column of %s. "
             "Remove the cause above and run again",
-            adapter->path, raw->table->name);
+            raw->table->adapter, raw->table->name);
     unsetenv("PIPEHOUSE_CONCEAL");
     names_free(&words);
     return folder;

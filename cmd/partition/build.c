@@ -17,7 +17,7 @@ static bool is_day(const char *key)
 
 static void announce_days(Names *days, const char *what)
 {
-    keys_sort(days);
+    names_sort(days);
     if (days->n == 1)
         warning("%s: %s", what, days->name[0]);
     else if (days->n)
@@ -49,9 +49,9 @@ static void announce(const Jobs *jobs)
             continue;
         int side = key_against_range(job->key);
         if (side && is_day(job->key))
-            names_add(side < 0 ? &earlier : &later, str(job->key));
+            names_add_new(side < 0 ? &earlier : &later, str(job->key));
         if (job->change && str_starts(str(job->change), STR("pipeline ")) && is_day(job->key))
-            names_add(&rewritten, str(job->key));
+            names_add_new(&rewritten, str(job->key));
         warn_of_old_month(job);
     }
     announce_days(&rewritten, "tables are made again, since an edit or an upgrade changed their "

@@ -1,7 +1,5 @@
 #include "goals.h"
 
-#include <stdlib.h>
-
 #include "bytes/file.h"
 #include "rules.h"
 #include "warehouse/settings.h"
@@ -17,69 +15,25 @@ static bool is_named_as_table(const Definition *table)
     return table->name[3] == '_' && !table->raw;
 }
 
-static Definitions tables_of(const char *subject)
-{
-    Definitions tables = {0};
-    ARRAY_EACH (table, all_tables())
-        if (strcmp((*table)->subject, subject) == 0 && lineage_of(*table)->has_rule)
-            *ARRAY_PUSH(&tables) = *table;
-    return tables;
-}
-
-static Definitions ancestry_of(const Definitions *tables)
-{
-    Definitions ancestry = {0};
-    ARRAY_EACH (table, tables)
-        add_ancestry(&ancestry, *table);
-    return ancestry;
-}
-
-static const Names *stored_keys(const Definition *table)
-{
-    static Names **known; /* by the table's index */
-    if (!known)
-        known = allocate(all_tables()->n, sizeof *known);
-    if (!known[table->index]) {
-        known[table->index] = allocate(1, sizeof(Names));
-        list_keys(known[table->index], partition_of(table, STR("")));
-    }
-    return known[table->index];
-}
-
 /* The tables of a subject have the same days. Hours, months and years are a table's own. */
-static Definitions sources_of_keys(const Definition *table)
+static const Definitions *sources_of_keys(const Definition *table)
 {
-    Definitions peers = {0};
-    if (table->key_length == DAY_KEY)
-        peers = tables_of(table->subject);
-    *ARRAY_PUSH(&peers) = table;
-    Definitions sources = ancestry_of(&peers);
-    ARRAY_FREE(&peers);
-    return sources;
-}
-
-static int compare_key(const void *key, const void *listed)
-{
-    return strcmp(key, *(char *const *)listed);
+    const Lineage *lineage = lineage_of(table);
+    bool has_peers = table->key_length == DAY_KEY && lineage->subject;
+    return has_peers ? &lineage->subject->ancestry : &lineage->ancestry;
 }
 
 void add_keys_at_hand(Names *keys, const Definition *table)
 {
-    Definitions sources = sources_of_keys(table);
-    ARRAY_EACH (source, &sources) {
+    const Definitions *sources = sources_of_keys(table);
+    ARRAY_EACH (source, sources) {
         if ((*source)->key_length < table->key_length)
             continue;
         const Names *stored = stored_keys(*source);
-        size_t sorted = keys->n;
-        for (size_t i = 0; i < stored->n; i++) {
-            const char *key = stored->name[i];
-            if (!sorted || !bsearch(key, keys->name, sorted, sizeof key, compare_key))
-                names_add(keys, (Str){key, LESSER(strlen(key), table->key_length)});
-        }
-        if (keys->n > sorted)
-            keys_sort(keys);
+        for (size_t i = 0; i < stored->n; i++)
+            names_add_new(keys, key_cut(stored->name[i], table->key_length));
     }
-    ARRAY_FREE(&sources);
+    names_sort(keys);
 }
 
 static void list_hours(Names *keys, const Definitions *tables, const char *day)
@@ -90,16 +44,15 @@ static void list_hours(Names *keys, const Definitions *tables, const char *day)
 }
 
 /* A day without any hour is a missing feed, unless its hours were built and then deleted. */
-static void require_hours(Names *targets, const Definitions *sources, const char *subject,
+static void require_hours(Names *targets, const Definitions *sources, const Subject *subject,
                           const char *day)
 {
     Names built = {0};
-    Definitions tables = tables_of(subject);
-    list_hours(&built, &tables, day);
+    if (subject)
+        list_hours(&built, &subject->tables, day);
     ARRAY_EACH (source, sources)
         if (built.n == 0 && (*source)->key_length == HOUR_KEY && (*source)->raw)
             names_add(targets, str(compose("required/%s/%s", (*source)->name, day)));
-    ARRAY_FREE(&tables);
     names_free(&built);
 }
 
@@ -117,9 +70,9 @@ static bool comes_now_and_then(const Definitions *sources)
 
 static void add_keys_asked_for(Names *keys, Names *targets, const Definition *table)
 {
-    Definitions sources = sources_of_keys(table);
+    const Definitions *sources = sources_of_keys(table);
     Names found = {0};
-    if (comes_now_and_then(&sources))
+    if (comes_now_and_then(sources))
         add_keys_at_hand(&found, table);
     else
         keys_add_days(&found, setting("FROM"), setting("TO"));
@@ -127,14 +80,13 @@ static void add_keys_asked_for(Names *keys, Names *targets, const Definition *ta
         const char *key = found.name[i];
         size_t before = keys->n;
         if (table->key_length == HOUR_KEY)
-            list_hours(keys, &sources, key);
+            list_hours(keys, sources, key);
         else if (is_asked_for(key))
-            names_add(keys, (Str){key, LESSER(strlen(key), table->key_length)});
+            names_add_new(keys, key_cut(key, table->key_length));
         if (table->key_length == HOUR_KEY && keys->n == before)
-            require_hours(targets, &sources, table->subject, key);
+            require_hours(targets, sources, lineage_of(table)->subject, key);
     }
     names_free(&found);
-    ARRAY_FREE(&sources);
 }
 
 /* How far the tables of one subject look back, and the last day on which they were built. */
@@ -144,11 +96,10 @@ typedef struct {
     const char *last_day;
 } Reach;
 
-static Reach reach_of(const Definitions *tables, const char *subject)
+static Reach reach_of(const Definitions *ancestry, const char *subject)
 {
     Reach reach = {.last_day = setting("TO")};
-    Definitions ancestry = ancestry_of(tables);
-    ARRAY_EACH (table, &ancestry) {
+    ARRAY_EACH (table, ancestry) {
         const Lineage *lineage = lineage_of(*table);
         bool is_own = strcmp((*table)->subject, subject) == 0;
         reach.windowed |= lineage->windowed;
@@ -160,7 +111,6 @@ static Reach reach_of(const Definitions *tables, const char *subject)
         if (built->n && strcmp(built->name[built->n - 1], reach.last_day) > 0)
             reach.last_day = built->name[built->n - 1];
     }
-    ARRAY_FREE(&ancestry);
     if (reach.cumulative && *setting("FROM") && strcmp(setting("FROM"), setting("SINCE")) < 0)
         die("%s is before SINCE, where history starts", setting("FROM"));
     return reach;
@@ -180,10 +130,8 @@ static bool is_goal(const Definition *table, const char *key, Reach reach, bool 
     return may_change && partition_load(partition_of(table, str(key)))->stored;
 }
 
-static void add_tables(Names *targets, const Definitions *tables, const char *subject,
-                       bool every_day)
+static void add_tables(Names *targets, const Definitions *tables, Reach reach, bool every_day)
 {
-    Reach reach = reach_of(tables, subject);
     ARRAY_EACH (table, tables) {
         Names keys = {0}, others = {0};
         add_keys_asked_for(&keys, targets, *table);
@@ -191,8 +139,8 @@ static void add_tables(Names *targets, const Definitions *tables, const char *su
             add_keys_at_hand(&others, *table);
         for (size_t i = 0; i < others.n; i++)
             if (is_goal(*table, others.name[i], reach, every_day))
-                names_add(&keys, str(others.name[i]));
-        keys_sort(&keys);
+                names_add_new(&keys, str(others.name[i]));
+        names_sort(&keys);
         for (size_t i = 0; i < keys.n; i++)
             add_target(targets, *table, keys.name[i]);
         names_free(&others);
@@ -210,9 +158,8 @@ static void add_subject(Names *targets, const Subject *subject, const Request *r
         if (subject->default_goals && strcmp((*table)->subject, subject->name) == 0 &&
             is_named_as_table(*table) && !lineage_of(*table)->has_rule)
             die("no rule makes %s; pipehouse check names the file and line", (*table)->name);
-    Definitions tables = tables_of(subject->name);
-    add_tables(targets, &tables, subject->name, request->every_day);
-    ARRAY_FREE(&tables);
+    add_tables(targets, &subject->tables, reach_of(&subject->ancestry, subject->name),
+               request->every_day);
 }
 
 static bool is_in_ods(const char *table)
@@ -230,21 +177,18 @@ typedef struct {
 static Supply supply_of(const Subject *subject)
 {
     Supply supply = {0};
-    Definitions tables = tables_of(subject->name), ancestry = ancestry_of(&tables);
     for (size_t i = 0; i < subject->sources.n; i++)
         names_add(&supply.feeds, str(subject->sources.name[i]));
-    ARRAY_EACH (table, &ancestry) {
+    ARRAY_EACH (table, &subject->ancestry) {
         if ((*table)->raw && (*table)->key_length >= DAY_KEY && !subject->sources.n)
             names_add(&supply.feeds, str((*table)->name));
         supply.has_raw |= (*table)->raw && is_in_ods((*table)->name);
     }
-    ARRAY_EACH (table, &tables)
+    ARRAY_EACH (table, &subject->tables)
         supply.built |= path_exists((*table)->folder);
     supply.fed = supply.feeds.n == 0;
     for (size_t i = 0; i < supply.feeds.n; i++)
         supply.fed |= is_in_ods(supply.feeds.name[i]);
-    ARRAY_FREE(&ancestry);
-    ARRAY_FREE(&tables);
     return supply;
 }
 
@@ -258,7 +202,8 @@ static bool add_named_tables(Names *targets)
             continue;
         if (!lineage_of(table)->has_rule)
             die("no rule makes %s; pipehouse check names the file and line", table->name);
-        add_tables(targets, &(Definitions){.item = &table, .n = 1}, table->subject, false);
+        Reach reach = reach_of(&lineage_of(table)->ancestry, table->subject);
+        add_tables(targets, &(Definitions){.item = &table, .n = 1}, reach, false);
         any = true;
     }
     return any;

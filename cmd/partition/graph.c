@@ -122,12 +122,12 @@ static void request_span(Names *targets, const Definition *table)
     Span *span = &spans[table->index];
     Names keys = {0};
     add_keys_at_hand(&keys, table);
-    list_recorded_keys(&keys, table);
+    list_recorded_keys(&keys, partition_of(table, STR("")));
     for (size_t i = 0; i < span->relied_on.n; i++)
-        names_add(&keys, str(span->relied_on.name[i]));
+        names_add_new(&keys, str(span->relied_on.name[i]));
     if (table->key_length == DAY_KEY)
         keys_add_days(&keys, setting("FROM"), setting("TO"));
-    keys_sort(&keys);
+    names_sort(&keys);
     for (size_t i = 0; i < keys.n; i++) {
         const char *key = keys.name[i];
         if (strcmp(key, span->from) >= 0 && strcmp(key, span->until) < 0 &&
@@ -151,11 +151,9 @@ static void request_inputs(Names *targets)
 
 static void list_raw_span(const Definition *table)
 {
-    Names keys = {0};
-    list_keys(&keys, partition_of(table, STR("")));
-    for (size_t i = 0; i < keys.n; i++)
-        *ARRAY_PUSH(&spans[table->index].partitions) = partition_of(table, str(keys.name[i]));
-    names_free(&keys);
+    const Names *keys = stored_keys(table);
+    for (size_t i = 0; i < keys->n; i++)
+        *ARRAY_PUSH(&spans[table->index].partitions) = partition_of(table, str(keys->name[i]));
 }
 
 static int compare_partitions(const void *a, const void *b)

@@ -14,7 +14,6 @@ static bool was_built(const Partition *partition)
 
 /* What a table may do without, of the ranges that it reads. */
 typedef struct {
-    bool known;
     bool is_new;      /* it was never built, and starts from what is there */
     const char *upto; /* what is gone up to this key was given up before */
 } Allowance;
@@ -31,13 +30,13 @@ static Allowance *allowance_of(const Definition *table)
     if (!allowances)
         allowances = allocate(all_tables()->n, sizeof *allowances);
     Allowance *allowance = &allowances[table->index];
-    if (allowance->known)
+    if (allowance->upto)
         return allowance;
 
     Names keys = {0};
     list_keys(&keys, partition_of(table, STR("")));
-    list_recorded_keys(&keys, table);
-    *allowance = (Allowance){.known = true, .is_new = keys.n == 0, .upto = ""};
+    list_recorded_keys(&keys, partition_of(table, STR("")));
+    *allowance = (Allowance){.is_new = keys.n == 0, .upto = ""};
     for (size_t i = 0; i < keys.n; i++) {
         Str text = partition_load(partition_of(table, str(keys.name[i])))->manifest.text, words;
         const Partition *gone =

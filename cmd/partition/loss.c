@@ -1,5 +1,6 @@
 #include "loss.h"
 
+#include "bytes/listing.h"
 #include "graph.h"
 #include "recipe.h"
 #include "warehouse/settings.h"
@@ -43,17 +44,7 @@ bool has_raw_data(const Job *job)
     return false;
 }
 
-/* A raw file that was packed or unpacked in its place is still there. */
-static Str unpacked_name(Str name)
-{
-    static const char *const endings[] = {".gz", ".lzo", ".zst"};
-    for (size_t i = 0; i < COUNT(endings); i++)
-        if (str_ends(name, str(endings[i])))
-            return (Str){name.s, name.n - strlen(endings[i])};
-    return name;
-}
-
-/* Whether one of the first `count` raw files that `files` lists is still there. */
+/* Whether one of the first `count` raw files that `files` lists is still there, packed or not. */
 static bool has_any_raw_file(const Partition *source, Str files, uint64_t count)
 {
     Names present = {0};

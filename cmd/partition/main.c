@@ -33,7 +33,7 @@ static Names keys;
 /* Prints each key once, in order, if it lies within the bounds. */
 static void print_keys(const char *least, const char *most)
 {
-    keys_sort(&keys);
+    names_sort(&keys);
     for (size_t i = 0; i < keys.n; i++)
         if (strcmp(keys.name[i], least) >= 0 && strcmp(keys.name[i], most) <= 0)
             puts(*keys.name[i] ? keys.name[i] : "all");
@@ -56,17 +56,15 @@ static void print_history(char **words)
         for (size_t i = 0; cumulative && *last && i < keys.n; i++)
             last = strcmp(keys.name[i], last) > 0 ? keys.name[i] : last;
     }
-    print_keys(setting("SINCE"), *last ? keep(str(last)) : "~");
+    print_keys(setting("SINCE"), *last ? last : "~");
 }
 
 static void print_people(const char *name)
 {
-    Definitions ancestry = {0};
-    add_ancestry(&ancestry, table_named(str(name)));
-    ARRAY_EACH (table, &ancestry)
+    const Lineage *lineage = lineage_of(table_named(str(name)));
+    ARRAY_EACH (table, &lineage->ancestry)
         if ((*table)->schema.people)
             puts((*table)->name);
-    ARRAY_FREE(&ancestry);
 }
 
 static void print_intact(const char *target)

@@ -67,19 +67,13 @@ static void note_needs(const Job *job)
         keep_raw_below(job, job);
 }
 
-/* Those of which something has been built. The others are not in use here, and need nothing. */
-static Names subjects_in_use(void)
+/* A subject of which nothing has been built is not in use here, and needs nothing. */
+static bool is_in_use(const char *subject)
 {
-    Names subjects = {0};
-    ARRAY_EACH (table, all_tables()) {
-        Names keys = {0};
-        if (!(*table)->raw)
-            list_keys(&keys, partition_of(*table, STR("")));
-        if (keys.n)
-            names_add(&subjects, str((*table)->subject));
-        names_free(&keys);
-    }
-    return subjects;
+    ARRAY_EACH (table, all_tables())
+        if (!(*table)->raw && strcmp((*table)->subject, subject) == 0 && stored_keys(*table)->n)
+            return true;
+    return false;
 }
 
 static bool lies_behind_link(const Partition *partition)
@@ -96,8 +90,7 @@ static bool lies_behind_link(const Partition *partition)
 /* Why an old partition stays, or NULL. A rule may read an hour as part of its day. */
 static const char *find_reason_to_keep(const Partition *partition)
 {
-    Str key = {partition->key, LESSER(strlen(partition->key), DAY_KEY)};
-    const Partition *day = partition_of(partition->table, key);
+    const Partition *day = partition_of(partition->table, key_cut(partition->key, DAY_KEY));
     const Job *reader = partition->needed_by ? partition->needed_by : day->needed_by;
     if (reader && key_against_range(reader->key) == 0 && !job_partition(reader)->stored)
         return compose("the next build needs it, for %s", job_partition(reader)->table->name);
@@ -142,8 +135,8 @@ static void prune_table(const Definition *table)
     Names keys = {0};
     list_keys(&keys, partition_of(table, STR("")));
     ARRAY_EACH (partition, graph_partitions(table)) /* those without data too */
-        names_add(&keys, str((*partition)->key));
-    keys_sort(&keys);
+        names_add_new(&keys, str((*partition)->key));
+    names_sort(&keys);
     for (size_t i = 0; i < keys.n; i++) {
         const Partition *partition = partition_of(table, str(keys.name[i]));
         if (partition->stored && is_old(partition))
@@ -160,11 +153,9 @@ void prune(void)
     ARRAY_EACH (job, jobs)
         check_what_stays(*job);
     judge_jobs(jobs);
-    Names in_use = subjects_in_use();
     ARRAY_EACH (job, jobs)
-        if (names_find(&in_use, str(job_partition(*job)->table->subject)) != NOT_FOUND)
+        if (is_in_use(job_partition(*job)->table->subject))
             note_needs(*job);
-    names_free(&in_use);
     ARRAY_EACH (table, all_tables())
         prune_table(*table);
 }

@@ -30,8 +30,8 @@ static void put_method(Buf *text, const Job *job)
     }
     put_hash(text, "pipeline", job->command, hash);
     ARRAY_EACH (need, &job->needs) {
-        const Script *adapter = need->table->raw ? adapter_of(need->table->name) : NULL;
-        if (adapter) {
+        if (need->table->adapter) {
+            const Script *adapter = script_named(need->table->adapter);
             buf_put(text, buf_str(&adapter->settings));
             put_hash(text, "adapter", adapter->path, adapter->hash);
         }

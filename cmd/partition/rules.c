@@ -96,6 +96,27 @@ static void learn_from(const Job *job)
     }
 }
 
+static void add_ancestry(Definitions *tables, const Definition *table)
+{
+    if (!add_table(tables, table))
+        return;
+    ARRAY_EACH (input, &lineages[table->index].inputs)
+        add_ancestry(tables, *input);
+}
+
+static void trace_ancestry(const Definition *table)
+{
+    Lineage *lineage = &lineages[table->index];
+    add_ancestry(&lineage->ancestry, table);
+    ARRAY_EACH (subject, &subjects) {
+        if (lineage->has_rule && strcmp(subject->name, table->subject) == 0) {
+            lineage->subject = subject;
+            add_table(&subject->tables, table);
+            add_ancestry(&subject->ancestry, table);
+        }
+    }
+}
+
 /* Asks for one partition of each table. */
 static void sample_rules(void)
 {
@@ -113,6 +134,8 @@ static void sample_rules(void)
     ask_rules(&samples, &targets);
     ARRAY_EACH (job, &samples)
         learn_from(*job);
+    ARRAY_EACH (table, all_tables())
+        trace_ancestry(*table);
     names_free(&targets);
 }
 
@@ -126,12 +149,4 @@ const Lineage *lineage_of(const Definition *table)
 {
     sample_rules();
     return &lineages[table->index];
-}
-
-void add_ancestry(Definitions *tables, const Definition *table)
-{
-    if (!add_table(tables, table))
-        return;
-    ARRAY_EACH (input, &lineage_of(table)->inputs)
-        add_ancestry(tables, *input);
 }

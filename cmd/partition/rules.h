@@ -6,9 +6,11 @@
 
 typedef struct {
     const char *name;
-    Names sources;       /* SUBJECT.sources, if its rules set that */
-    bool default_goals;  /* its rules do not replace SUBJECT.goals */
-    const char *lacking; /* the settings of SUBJECT.needs that have no value, or "" */
+    Names sources;        /* SUBJECT.sources, if its rules set that */
+    bool default_goals;   /* its rules do not replace SUBJECT.goals */
+    const char *lacking;  /* the settings of SUBJECT.needs that have no value, or "" */
+    Definitions tables;   /* those that have a rule */
+    Definitions ancestry; /* those, and all that they rest on */
 } Subject;
 
 typedef ARRAY(Subject) Subjects;
@@ -16,16 +18,15 @@ typedef ARRAY(Subject) Subjects;
 /* What the rule of a table reads, whatever the day. */
 typedef struct {
     bool has_rule;
+    const Subject *subject; /* NULL without a rule, or if its folder has no rules.mk */
     Definitions inputs;
-    bool cumulative; /* it reads the day before, or all earlier days */
-    bool windowed;   /* it reads the last so many days */
+    Definitions ancestry; /* the table, and all that it rests on */
+    bool cumulative;      /* it reads the day before, or all earlier days */
+    bool windowed;        /* it reads the last so many days */
 } Lineage;
 
 const Subjects *all_subjects(void);
 const Lineage *lineage_of(const Definition *table);
-
-/* Adds a table, and all that it rests on, unless they are there. */
-void add_ancestry(Definitions *tables, const Definition *table);
 
 /* Adds the jobs that the targets rest on. A target may be a make expression. */
 void ask_rules(Jobs *jobs, const Names *targets);

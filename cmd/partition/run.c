@@ -46,10 +46,9 @@ static const char *input_path(const Partition *input, const char *stage, Share s
         return input->readable;
     if (!input->stored)
         return "/dev/null";
-    const Script *adapter = adapter_of(input->table->name);
-    if (!adapter)
+    if (!input->table->adapter)
         return input->folder;
-    export_share(share, adapter->commands + 1);
+    export_share(share, script_named(input->table->adapter)->commands + 1);
     const char *folder = adapt(input, stage);
     names_add(adapted, str(folder));
     return folder;

@@ -90,8 +90,8 @@ bool verify(void)
     Names layers = {0};
     ARRAY_EACH (table, all_tables())
         if (!(*table)->raw)
-            names_add(&layers, (Str){(*table)->name, 3});
-    keys_sort(&layers);
+            names_add_new(&layers, (Str){(*table)->name, 3});
+    names_sort(&layers);
     for (size_t i = 0; i < layers.n; i++)
         verify_below(&findings, compose("%s/%s", setting("WAREHOUSE"), layers.name[i]), true);
     names_free(&layers);

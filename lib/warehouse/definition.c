@@ -2,6 +2,7 @@
 
 #include <glob.h>
 
+#include "bytes/file.h"
 #include "groups/table.h"
 #include "warehouse/key.h"
 #include "warehouse/settings.h"
@@ -57,6 +58,8 @@ static void read_definition(Definition *table)
     table->key_length = key_length(&table->schema.partition);
     table->raw = str_starts(str(table->name), STR("ods_"));
     table->figures = str_starts(str(table->name), STR("ads_"));
+    const char *adapter = compose("feeds/%s.sh", table->name);
+    table->adapter = table->raw && path_exists(adapter) ? adapter : NULL;
     if (table->raw)
         table->folder = compose("%s/%s", setting("ODS"), table->name);
     else

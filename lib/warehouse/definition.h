@@ -10,8 +10,9 @@ typedef struct {
     const char *subject; /* the folder of its schema */
     const char *schema_path;
     const char *folder;
-    bool raw;     /* it lies in ODS */
-    bool figures; /* it lies in ADS, where nothing is ever deleted on purpose */
+    const char *adapter; /* of a raw one: feeds/TABLE.sh, or NULL */
+    bool raw;            /* it lies in ODS */
+    bool figures;        /* it lies in ADS, where nothing is ever deleted on purpose */
     Schema schema;
     char *header; /* the names of its columns, with tabs between them */
     size_t key_length;

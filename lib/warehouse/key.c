@@ -1,7 +1,5 @@
 #include "warehouse/key.h"
 
-#include <stdlib.h>
-
 #include "values/instant.h"
 
 static size_t date_length(const char *column)
@@ -104,21 +102,12 @@ void keys_add_days(Names *keys, const char *from, const char *to)
     for (Day day = first; day <= last; day++) {
         text.n = 0;
         put_date(&text, day);
-        names_add(keys, buf_str(&text));
+        names_add_new(keys, buf_str(&text));
     }
     buf_free(&text);
 }
 
-void keys_sort(Names *keys)
+Str key_cut(const char *key, size_t length)
 {
-    size_t kept = 0;
-    names_sort(keys);
-    for (size_t i = 0; i < keys->n; i++) {
-        if (kept && strcmp(keys->name[i], keys->name[kept - 1]) == 0)
-            free(keys->name[i]);
-        else
-            keys->name[kept++] = keys->name[i];
-    }
-    keys->n = kept;
-    names_reindex(keys);
+    return (Str){key, LESSER(strlen(key), length)};
 }

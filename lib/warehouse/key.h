@@ -18,4 +18,4 @@ bool key_from_place(Buf *key, const Names *columns, Str place);
 const char *key_add_days(const char *key, int days); /* to its first day */
 
 void keys_add_days(Names *keys, const char *from, const char *to); /* none if they are "" */
-void keys_sort(Names *keys);                                       /* and keep each once */
+Str key_cut(const char *key, size_t length);                       /* its day, month or year */

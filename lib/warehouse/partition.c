@@ -253,7 +253,7 @@ void list_keys(Names *keys, Partition *partition)
     bool raw = partition->table->raw;
     if (partition_is_leaf(partition)) {
         if (partition_load(partition)->stored && (raw || manifest_has_data(&partition->manifest)))
-            names_add(keys, str(partition->key));
+            names_add_new(keys, str(partition->key));
         else if (raw)
             warn_of_skipped(partition);
         return;
@@ -270,7 +270,19 @@ void list_keys(Names *keys, Partition *partition)
     names_free(&entries);
 }
 
-static void list_records_below(Names *keys, const Partition *parent)
+const Names *stored_keys(const Definition *table)
+{
+    static Names **listed; /* by the table's index */
+    if (!listed)
+        listed = allocate(all_tables()->n, sizeof *listed);
+    if (!listed[table->index]) {
+        listed[table->index] = allocate(1, sizeof(Names));
+        list_keys(listed[table->index], partition_of(table, STR("")));
+    }
+    return listed[table->index];
+}
+
+void list_recorded_keys(Names *keys, const Partition *parent)
 {
     Names entries = {0};
     list_folder(&entries, compose("%s/.state/%s", setting("WAREHOUSE"), parent->name));
@@ -279,14 +291,9 @@ static void list_records_below(Names *keys, const Partition *parent)
         str_cut(&suffix, '.', &entry);
         const Partition *child = child_of(parent, entry);
         if (child && !partition_is_leaf(child))
-            list_records_below(keys, child);
+            list_recorded_keys(keys, child);
         else if (child && suffix.s && str_equal(suffix, STR("record")))
-            names_add(keys, str(child->key));
+            names_add_new(keys, str(child->key));
     }
     names_free(&entries);
-}
-
-void list_recorded_keys(Names *keys, const Definition *table)
-{
-    list_records_below(keys, partition_of(table, STR("")));
 }

@@ -70,4 +70,5 @@ void partition_remove_state(const Partition *partition, const char *suffix);
 
 /* Adds the keys of a partition, or of those below a table or a day, that hold or came from data. */
 void list_keys(Names *keys, Partition *partition);
-void list_recorded_keys(Names *keys, const Definition *table);
+const Names *stored_keys(const Definition *table); /* of all of it, when first asked */
+void list_recorded_keys(Names *keys, const Partition *parent);

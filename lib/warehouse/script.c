@@ -9,25 +9,20 @@
 #include "warehouse/settings.h"
 #include "warehouse/shell.h"
 
-typedef struct {
-    Script *script;
-    Names settings; /* that it uses */
-} Reading;
-
-static void add_file(Reading *reading, const char *path);
+static void add_file(Script *script, const char *path);
 
 static void add_hash(Script *script, uint64_t hash)
 {
     script->hash = XXH3_64bits_withSeed(&hash, sizeof hash, script->hash);
 }
 
-static void add_below(Reading *reading, const char *path)
+static void add_below(Script *script, const char *path)
 {
     Names files = {0};
     list_data_files(&files, path);
     for (size_t i = 0; i < files.n; i++)
         if (is_regular_file(files.name[i]))
-            add_file(reading, files.name[i]);
+            add_file(script, files.name[i]);
     names_free(&files);
 }
 
@@ -51,7 +46,7 @@ static bool is_definition(Str name)
 }
 
 /* The files in a script's folder that it names, also as "${0%.sh}.awk". */
-static void add_neighbours(Reading *reading, const char *folder, const char *own, const char *code)
+static void add_neighbours(Script *script, const char *folder, const char *own, const char *code)
 {
     Names names = {0};
     Str stem = {own, strlen(own) - strlen("sh")};
@@ -63,13 +58,13 @@ static void add_neighbours(Reading *reading, const char *folder, const char *own
         bool is_helper = shell_mentions(code, name.s) || (is_adapter && !is_other_adapter) ||
                          (!is_definition(name) && (any || str_starts(name, stem)));
         if (is_helper && name.s[0] != '.')
-            add_below(reading, compose("%s/%s", folder, name.s));
+            add_below(script, compose("%s/%s", folder, name.s));
     }
     names_free(&names);
 }
 
 /* The files of other folders that it names, as in common/names.sh or ../common/names.sh. */
-static void add_paths(Reading *reading, const char *code)
+static void add_paths(Script *script, const char *code)
 {
     for (const char *slash = code; (slash = strchr(slash, '/')); slash++) {
         const char *start = slash, *end = slash;
@@ -79,18 +74,17 @@ static void add_paths(Reading *reading, const char *code)
             end++;
         const char *path = keep((Str){start, (size_t)(end - start)});
         if (start < slash && *start != '.' && is_regular_file(path))
-            add_file(reading, path);
+            add_file(script, path);
     }
 }
 
-static void add_settings(Reading *reading, const char *code, bool declares)
+static void add_settings(Script *script, const char *code, bool declares)
 {
     for (Str rest = str(setting("PIPEHOUSE_SETTINGS")), word; str_cut(&rest, ' ', &word);) {
         const char *name = keep(word);
         bool is_key = strcmp(name, "DAY") == 0 || strcmp(name, "HOUR") == 0;
-        if (*name && !is_key && names_find(&reading->settings, word) == NOT_FOUND &&
-            (declares ? shell_mentions(code, name) : shell_expands(code, name)))
-            names_add(&reading->settings, word);
+        if (*name && !is_key && (declares ? shell_mentions(code, name) : shell_expands(code, name)))
+            names_add_new(&script->used, word);
     }
 }
 
@@ -104,9 +98,8 @@ static void read_directives(Script *script, const char *text)
     script->checks_rows = strstr(text, "\n# rows: checked\n") != NULL;
 }
 
-static void add_code(Reading *reading, const char *path, const char *folder, const char *name)
+static void add_code(Script *script, const char *path, const char *folder, const char *name)
 {
-    Script *script = reading->script;
     Buf text = {0}, code = {0};
     read_file(&text, path);
     buf_putc(&text, '\0');
@@ -119,20 +112,19 @@ static void add_code(Reading *reading, const char *path, const char *folder, con
 
     /* A script that names its subject's list of settings uses all of them. */
     bool declares = strcmp(name, "settings") == 0;
-    add_settings(reading, code.s, declares);
+    add_settings(script, code.s, declares);
     if (!declares) {
         add_hash(script, hash_str(buf_str(&code)));
         script->commands = GREATER(script->commands, shell_count_commands(code.s));
-        add_neighbours(reading, folder, name, code.s);
-        add_paths(reading, code.s);
+        add_neighbours(script, folder, name, code.s);
+        add_paths(script, code.s);
     }
     buf_free(&code);
     buf_free(&text);
 }
 
-static void add_file(Reading *reading, const char *path)
+static void add_file(Script *script, const char *path)
 {
-    Script *script = reading->script;
     if (!names_add_new(&script->files, str(path)))
         return;
 
@@ -146,7 +138,7 @@ static void add_file(Reading *reading, const char *path)
     if (table && strcmp(table->schema_path, path) == 0)
         add_hash(script, table->hash);
     else if (str_ends(name, STR(".sh")) || str_equal(name, STR("settings")))
-        add_code(reading, path, folder, name.s);
+        add_code(script, path, folder, name.s);
     else
         add_hash(script, read_contents(path).hash);
 }
@@ -181,22 +173,8 @@ const Script *script_named(const char *path)
 
     Script *script = *ARRAY_PUSH(&known) = keep_zeroed(sizeof *script);
     *script = (Script){.path = keep(str(path)), .commands = 1};
-    Reading reading = {.script = script};
-    add_file(&reading, path);
-    for (size_t i = 0; i < reading.settings.n; i++)
-        put_setting(&script->settings, reading.settings.name[i]);
-    names_free(&reading.settings);
+    add_file(script, path);
+    for (size_t i = 0; i < script->used.n; i++)
+        put_setting(&script->settings, script->used.name[i]);
     return script;
-}
-
-const Script *adapter_of(const char *table)
-{
-    static Names adapters;
-    static bool listed;
-    if (!listed)
-        list_folder(&adapters, "feeds");
-    listed = true;
-    const char *path = compose("feeds/%s.sh", table);
-    bool found = names_find(&adapters, str(path + strlen("feeds/"))) != NOT_FOUND;
-    return found ? script_named(path) : NULL;
 }

@@ -9,16 +9,15 @@ typedef struct {
     const char *path;
     Names files;       /* the script and its helpers */
     uint64_t hash;     /* of those files, comments and descriptions apart */
-    Buf settings;      /* a manifest line for each setting that they use */
+    Names used;        /* the settings that they use */
+    Buf settings;      /* a manifest line for each of those */
     size_t commands;   /* at most so many of its commands run at once */
     const char *split; /* how its inputs may be cut up, if a line "# split: HOW" says so */
     bool checks_rows;  /* a line "# rows: checked" says that its rows fit their schemas */
 } Script;
 
+/* Every file beside an adapter, but the other adapters, counts as its helper. */
 const Script *script_named(const char *path);
-
-/* feeds/TABLE.sh, or NULL. Every file beside it but the other adapters counts as its helper. */
-const Script *adapter_of(const char *table);
 
 /* What bash reads before a script, from the pipelines folder. */
 #define SCRIPT_PRELUDE "engine/prelude.sh"

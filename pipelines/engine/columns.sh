@@ -36,6 +36,12 @@ is_text() {
     [[ ! ${1%%(*} =~ ^(integer|decimal|date|time)$ ]]
 }
 
+# is_in_range KEY: a month or a year is within FROM to TO if one of its days is.
+is_in_range() {
+    local day=${1%%/*}
+    [[ $day == all ]] || [[ ! $day < ${FROM:0:${#day}} && ! $day > ${TO:0:${#day}} ]]
+}
+
 # joined SEPARATOR WORD...
 joined() {
     local separator=$1 rest=("${@:3}")

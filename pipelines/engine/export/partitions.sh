@@ -1,14 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What every kind of export does: choosing partitions, stacking them, and putting files in place.
 
-# A month or a year is in the range if one of its days is.
-is_asked_for() {
-    local day=${1%%/*}
-    [[ $DAYS_GIVEN && $day != all ]] || return 0
-    local first=${FROM:0:${#day}} last=${TO:0:${#day}}
-    [[ ! $day < $first && ! $day > $last ]]
-}
-
 # choose_partitions TABLE: sets chosen to their names, TABLE/KEY, and places to their folders, which
 # begin with the table's.
 choose_partitions() {
@@ -16,7 +8,7 @@ choose_partitions() {
     chosen=() places=()
     built=$(partition keys "$1")
     for key in $built; do
-        is_asked_for "$key" || continue
+        [ -z "$DAYS_GIVEN" ] || is_in_range "$key" || continue
         if [ "$key" = all ]; then chosen+=("$1"); else chosen+=("$1/$key"); fi
         folder=$(partition path "${chosen[-1]}")
         places+=("$1${folder##*/"$1"}")

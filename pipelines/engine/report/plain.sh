@@ -9,12 +9,6 @@ source engine/report/embed.sh
 subject=$1
 most_rows=1000
 
-# A month or a year is in the report if one of its days is.
-is_in_report() {
-    local day=${1%%/*}
-    [[ $day == all ]] || [[ ! $day < ${FROM:0:${#day}} && ! $day > ${TO:0:${#day}} ]]
-}
-
 # list TABLE KEY ROWS WITHHELD
 list() {
     printf '%s\t%s\t%s\t%s\n' "$@" >>"$scratch/list"
@@ -44,7 +38,7 @@ for file in "$subject"/ads_*.schema; do
     read_schema "$table"
     tsv-union --describe --schema "$schema" | embed "schema/$table"
     for key in $(partition keys "$table"); do
-        ! is_in_report "$key" || add_partition "$table" "$key"
+        ! is_in_range "$key" || add_partition "$table" "$key"
     done
     if [ -s "$scratch/errors" ]; then
         cat "$scratch/errors" >&2
