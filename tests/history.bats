@@ -85,6 +85,16 @@ three_days() {
     holds ads_web_log 'a\t1\t1\n'
 }
 
+@test "a raw file that is packed in its place is still there, under any ending that is read" {
+    folder=w/ods/ods_web_log/day=2021-06-01/hour=09
+    raw "${folder#w/ods/}/a" '/shop/a\n'
+    build web DAY=2021-06-01
+    gzip --suffix .GZIP $folder/a
+    raw "${folder#w/ods/}/b" '/shop/a\n'
+    build web DAY=2021-06-01
+    holds ads_web_log 'a\t2\t1\n'
+}
+
 @test "a day that is deleted in all layers may be delivered anew" {
     raw ods_web_log/day=2021-06-01/hour=09/a '/shop/a\n'
     build web DAY=2021-06-01

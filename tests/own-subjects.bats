@@ -165,6 +165,74 @@ sum_of() {
     holds ads_digits '2\n'
 }
 
+@test "a setting counts when awk, Python or printenv reads it" {
+    echo 'SHOP_LEAST number 1' >$OWN/settings
+    echo 'BEGIN { print "n"; print ENVIRON["SHOP_LEAST"] }' >$OWN/least.awk
+    echo 'import os; print("n"); print(os.environ.get("SHOP_LEAST"))' >$OWN/least.py
+    table ads_inline 'n text' dwd_sale/% "awk '$(cat $OWN/least.awk)'"
+    table ads_awk 'n text' dwd_sale/% 'awk -f shop/least.awk'
+    table ads_python 'n text' dwd_sale/% 'python3 shop/least.py'
+    table ads_printenv 'n text' dwd_sale/% 'echo n; printenv SHOP_LEAST'
+    build shop DAY=2021-06-01
+    build shop DAY=2021-06-01 SHOP_LEAST=10
+    for name in inline awk python printenv; do holds "ads_$name" '10\n'; done
+}
+
+@test "text that only looks like a comment counts as code" {
+    mapfile -t lines <<'END'
+echo $'it\'s' 'shop #1'
+echo shop\ #1
+echo "\$( #1"
+echo "`echo "shop #1"`"
+echo "$(case a in a) echo "shop #1" ;; esac)"
+END
+    lines+=($'true;# it\'s\necho \'shop #1\'')
+    for i in "${!lines[@]}"; do table "ads_$i" 'n text' dwd_sale/% "echo n; ${lines[i]}"; done
+    build shop DAY=2021-06-01
+    sed -i 's/#1/#2/' $OWN/ads_?.sh
+    build shop DAY=2021-06-01
+    built ads_{0..5}/dt=2021-06-01
+    [ "$(cat w/ads/ads_?/*/part* | grep -c '#2$')" = 6 ]
+}
+
+@test "a comment after a shift or an escaped quote is still a comment" {
+    table ads_shift 'n text' dwd_sale/% "echo n; cat <<<\$((1 << 2))\$'\\'' # one"
+    build shop DAY=2021-06-01
+    holds ads_shift "4'\n"
+    sed -i 's/# one/# two/' $OWN/ads_shift.sh
+    build shop DAY=2021-06-01
+    built
+}
+
+@test "the line 'rows: checked' may be a script's first" {
+    table ads_trusted 'n integer' dwd_sale/% 'echo n; echo many'
+    sed -i '1i# rows: checked' $OWN/ads_trusted.sh
+    build shop DAY=2021-06-01
+    holds ads_trusted 'many\n'
+}
+
+@test "a month, last and previous read the days of a raw table" {
+    script='tsv-union --from hive --schema shop/ods_sale.schema "$@" | groupcount --count n --sum paid=price'
+    table ads_month 'n integer\npaid decimal(2)' ods/ods_sale/% "$script"
+    sed -i 's/@partition dt/@partition month_id/' $OWN/ads_month.schema
+    table ads_last 'n integer\npaid decimal(2)' '$$(call last,3,ods_sale)' "$script"
+    table ads_before 'n integer\npaid decimal(2)' '$$(call previous,ods_sale)' "$script"
+    build check
+    [[ $status == 0 && $output == *'no faults'* ]]
+    build shop DAY=2021-06-02
+    holds ads_month '4\t113.00\n'
+    holds ads_last '2\t3.00\n3\t13.00\n'
+    holds ads_before '0\t\\N\n2\t3.00\n'
+    raw ods_sale/dt=2021-06-05/a 'tea\t1000.00\n'
+    build shop DAY=2021-06-05
+    holds ads_month '5\t1113.00\n'
+    rm -r w/ods/ods_sale/dt=2021-06-01
+    raw ods_sale/dt=2021-06-06/a 'tea\t0.01\n'
+    build shop DAY=2021-06-06
+    [[ $stderr == *'ads_month/month_id=202106 is retired, and does not take the new files'* ]]
+    holds ads_month '5\t1113.00\n'
+}
+
 @test "DRY_RUN lists what would be built and why, and TABLE builds just those tables" {
     sum_of ads_one dwd_sale/%
     sum_of ads_other dwd_sale/%

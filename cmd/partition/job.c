@@ -33,6 +33,14 @@ static Need range_of(NeedKind kind, const Partition *end, const char *from, bool
                   .until = compose("%s%s", end->key, includes_end ? "~" : "")};
 }
 
+/* A raw day of hours is read as its folder, and so is a whole raw table. */
+static bool stands_for_parts(const Partition *input)
+{
+    size_t length = strlen(input->key);
+    bool is_read_whole = input->table->raw && (length == 0 || length >= DAY_KEY);
+    return !is_read_whole && !partition_is_leaf(input);
+}
+
 static Need parse_need(Str word)
 {
     if (take_prefix(&word, "empty/"))
@@ -50,7 +58,7 @@ static Need parse_need(Str word)
     }
     take_prefix(&word, "ods/");
     Partition *input = partition_named(word);
-    if (!input->table->raw && !partition_is_leaf(input))
+    if (stands_for_parts(input))
         return range_of(NEED_PARTS, input, input->key, true);
     Need need = {NEED_ONE, .table = input->table};
     *ARRAY_PUSH(&need.inputs) = input;

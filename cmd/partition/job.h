@@ -12,7 +12,7 @@ typedef enum {
     NEED_EMPTY,    /* empty/TABLE: none */
 } NeedKind;
 
-/* A prerequisite. Where it stands for no partition, the script is given a header alone. */
+/* A prerequisite. Where it stands for no partition, the script is given an empty table. */
 typedef struct {
     NeedKind kind;
     const Definition *table;

@@ -10,8 +10,12 @@
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 
-static const char *write_header(const Definition *table, const char *stage)
+/* What stands for a need that has no partition. Raw files need not have a header. */
+static const char *empty_input(const Need *need, const char *stage)
 {
+    const Definition *table = need->table;
+    if (table->raw && need_is_range(need))
+        return "/dev/null";
     const char *path = compose("%s/%s.tsv", stage, table->name);
     write_file(path, str(compose("%s\n", table->header)));
     return path;
@@ -86,7 +90,7 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
         ARRAY_EACH (input, &need->inputs)
             names_add(&inputs, str(input_path(*input, stage, share, adapted)));
         if (need->inputs.n == 0)
-            names_add(&inputs, str(write_header(need->table, stage)));
+            names_add(&inputs, str(empty_input(need, stage)));
     }
     /* An adapter's rows are on this machine alone. */
     if (script->split && setting_is("ENGINE", "spark") && !adapted->n) {

@@ -36,7 +36,7 @@ typedef struct {
     size_t least_threads; /* of a job, so that it has LEAST_MEMORY */
     Tasks ready, running;
     Jobs unpublished;
-    pid_t publisher; /* or 0 */
+    pid_t publisher, writeback; /* or 0 */
     bool cannot_publish;
     bool changed;
 } Runner;
@@ -169,6 +169,8 @@ static void wait_for_a_process(Runner *runner)
     pid_t process = wait(&status);
     if (process < 0)
         die_errno("cannot wait for a job");
+    if (process == runner->writeback)
+        runner->writeback = 0;
     if (process == runner->publisher) {
         runner->publisher = 0;
         runner->cannot_publish = status != 0;
@@ -225,7 +227,8 @@ bool run_jobs(const Jobs *jobs)
         make_ready(&runner, *job);
 
     /* A table that is to be compressed is removed before it need reach the disk. */
-    pid_t writeback = runner.ready.n && !setting_is("COMPRESS", "lzo") ? writeback_start() : 0;
+    if (runner.ready.n && !setting_is("COMPRESS", "lzo"))
+        runner.writeback = writeback_start();
     for (;;) {
         if (!runner.cannot_publish && !runner.publisher && runner.unpublished.n)
             start_publisher(&runner);
@@ -235,8 +238,8 @@ bool run_jobs(const Jobs *jobs)
             break;
         wait_for_a_process(&runner);
     }
-    if (writeback)
-        writeback_stop(writeback);
+    if (runner.writeback)
+        writeback_stop(runner.writeback);
     if (runner.cannot_publish)
         die("the build is not complete, for the cause given above");
     ARRAY_FREE(&first);

@@ -101,6 +101,7 @@ static void read_directives(Script *script, const char *text)
 static void add_code(Script *script, const char *path, const char *folder, const char *name)
 {
     Buf text = {0}, code = {0};
+    buf_putc(&text, '\n'); /* so that the first line begins as the others do */
     read_file(&text, path);
     buf_putc(&text, '\0');
     if (strstr(text.s, "\r\n"))
@@ -123,6 +124,17 @@ static void add_code(Script *script, const char *path, const char *folder, const
     buf_free(&text);
 }
 
+/* Of a program that is not for the shell, the comments count too. */
+static void add_program(Script *script, const char *path)
+{
+    Buf text = {0};
+    read_file(&text, path);
+    add_hash(script, hash_str(buf_str(&text)));
+    buf_putc(&text, '\0');
+    add_settings(script, text.s, false);
+    buf_free(&text);
+}
+
 static void add_file(Script *script, const char *path)
 {
     if (!names_add_new(&script->files, str(path)))
@@ -139,6 +151,8 @@ static void add_file(Script *script, const char *path)
         add_hash(script, table->hash);
     else if (str_ends(name, STR(".sh")) || str_equal(name, STR("settings")))
         add_code(script, path, folder, name.s);
+    else if (str_ends(name, STR(".awk")) || str_ends(name, STR(".py")))
+        add_program(script, path);
     else
         add_hash(script, read_contents(path).hash);
 }

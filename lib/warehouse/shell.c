@@ -33,37 +33,6 @@ static void end_line(Buf *code)
         buf_putc(code, '\n');
 }
 
-void shell_put_code(Buf *code, const char *script)
-{
-    Buf open = {0};
-    for (const char *p = script; *p;) {
-        char closer = last_of(&open, ')'), before = last_of(code, '\n');
-        bool in_commands = closer == ')';
-        size_t length = 1;
-        if (in_commands && *p == '\n') {
-            end_line(code);
-        } else if (in_commands && *p == '#' && isspace((unsigned char)before)) {
-            length = strcspn(p, "\n");
-        } else {
-            if (in_commands && strncmp(p, "<<", 2) == 0)
-                length = p[2] == '<' ? 3 : strlen(p);
-            else if (*p == '\\' && p[1] && closer != '\'')
-                length = 2;
-            else
-                follow_nesting(&open, before, *p);
-            buf_put(code, (Str){p, length});
-        }
-        p += length;
-    }
-    end_line(code);
-    buf_free(&open);
-}
-
-static bool is_variable_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 /* Whether the code leaves a (( open. A name in there needs no $. */
 static bool ends_in_arithmetic(Str code)
 {
@@ -77,6 +46,77 @@ static bool ends_in_arithmetic(Str code)
     return depth > 0;
 }
 
+/* True at a here-document, where any line may be data, and where follow_nesting would lose its way:
+ * at a backquote, and at a case within brackets. */
+static bool is_hard_to_follow(const char *p, const Buf *open, const Buf *code)
+{
+    char closer = last_of(open, '\0');
+    bool in_commands = closer == '\0' || closer == ')';
+    if (in_commands && strncmp(p, "<<", 2) == 0)
+        return p[2] != '<' && !ends_in_arithmetic(buf_str(code));
+    return (*p == '`' && closer != '\'') || (closer == ')' && strncmp(p, "case ", 5) == 0);
+}
+
+/* The length of what opens and closes nothing: an escaped character, $'...' or <<<. Else 0. */
+static size_t literal_length(const char *p, char closer)
+{
+    if (closer == '\'')
+        return 0;
+    if (p[0] == '\\' && p[1])
+        return 2;
+    if (strncmp(p, "<<<", 3) == 0)
+        return 3;
+    if (closer == '"' || strncmp(p, "$'", 2) != 0)
+        return 0;
+    size_t n = 2;
+    while (p[n] && p[n] != '\'')
+        n += p[n] == '\\' && p[n + 1] ? 2 : 1;
+    return p[n] ? n + 1 : n;
+}
+
+void shell_put_code(Buf *code, const char *script)
+{
+    Buf open = {0};
+    char before = '\n'; /* or a backslash, after something literal */
+    const char *p = script;
+    while (*p && !is_hard_to_follow(p, &open, code)) {
+        char closer = last_of(&open, ')');
+        size_t literal = literal_length(p, closer), length = GREATER(literal, 1);
+        if (closer == ')' && *p == '\n') {
+            end_line(code);
+        } else if (closer == ')' && *p == '#' && strchr(" \t\n;&|", before)) {
+            length = strcspn(p, "\n");
+        } else {
+            if (!literal)
+                follow_nesting(&open, before, *p);
+            buf_put(code, (Str){p, length});
+        }
+        before = *p;
+        if (literal)
+            before = '\\';
+        p += length;
+    }
+    buf_put(code, str(p));
+    end_line(code);
+    buf_free(&open);
+}
+
+static bool is_variable_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool follows_a_lookup(Str before)
+{
+    static const char *const lookups[] = {
+        "$",         "${",        "${#",      "printenv ",      "ENVIRON[\"",   "environ[\"",
+        "environ['", "getenv(\"", "getenv('", "environ.get(\"", "environ.get('"};
+    for (size_t i = 0; i < COUNT(lookups); i++)
+        if (str_ends(before, str(lookups[i])))
+            return true;
+    return false;
+}
+
 bool shell_expands(const char *code, const char *variable)
 {
     for (const char *p = code; (p = strstr(p, variable)); p++) {
@@ -84,8 +124,7 @@ bool shell_expands(const char *code, const char *variable)
         if ((before.n && is_variable_character(p[-1])) ||
             is_variable_character(p[strlen(variable)]))
             continue;
-        if (str_ends(before, STR("$")) || str_ends(before, STR("${")) ||
-            str_ends(before, STR("${#")) || ends_in_arithmetic(before))
+        if (follows_a_lookup(before) || ends_in_arithmetic(before))
             return true;
     }
     return false;

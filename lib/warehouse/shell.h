@@ -3,11 +3,11 @@
 
 #include "bytes/buf.h"
 
-/* Appends the script without its comments and blank lines. From a here-document on, where any line
- * may be data, all is kept. */
+/* Appends the script without its comments and blank lines. From where they cannot be told for
+ * sure, as in a here-document, all is kept. */
 void shell_put_code(Buf *code, const char *script);
 
-/* As $NAME, ${NAME} or ${#NAME}, or by its bare name in arithmetic. */
+/* As $NAME or ${NAME}, by its bare name in arithmetic, or as awk and Python look it up. */
 bool shell_expands(const char *code, const char *variable);
 
 /* True if the name stands in the code, and not as part of a longer one. */
