@@ -48,6 +48,13 @@ load suite
     expect 0 'k\tsum_v\trank\ne\t10\t1\nb\t2\t2\nc\t2.0\t2\nd\t-1\t3\na\t\\N\t4\n'
 }
 
+@test "--rank tells apart numbers that differ only after many digits" {
+    local big=100000000000000000000 small=0.00000000000000000000000000000000000001
+    given "k\tv\na\t$big\nb\t$big.1\nc\t$big.10\nd\t$big.2\ne\t-$big\nf\t-$big.1\ng\t$big.0\nh\t$small\ni\t0\n" \
+        groupcount --by k --max v --rank
+    expect 0 "k\tmax_v\trank\nd\t$big.2\t1\nb\t$big.1\t2\nc\t$big.10\t2\na\t$big\t3\ng\t$big.0\t3\nh\t$small\t4\ni\t0\t5\ne\t-$big\t6\nf\t-$big.1\t7\n"
+}
+
 @test "--keys-only lists the groups" {
     given 'a\tb\nx,\ty\nx\t,y\nx\t,y\n' groupcount --by a,b --keys-only
     expect 0 'a\tb\nx\t,y\nx,\ty\n'

@@ -129,6 +129,7 @@ void aggregates_bind(Aggregates *all, Reader *reader)
         all->only_quantiles &= is_quantile(aggregate->function);
         all->has_extras |= aggregate->function >= MEDIAN;
     }
+    all->only_counts = all->state_size == sizeof(uint64_t) && !all->has_extras;
 }
 
 /* False if the row is bad. */

@@ -41,6 +41,7 @@ typedef struct {
     size_t scale;   /* of results that are rounded */
     size_t samples; /* in a group */
     bool has_extras, only_quantiles;
+    bool only_counts; /* none looks at a row, so a state is just the number of rows */
 } Aggregates;
 
 static inline bool takes_numbers(Function function)

@@ -1,8 +1,8 @@
 #include "groups/fold.h"
 
 /* True if the record was combined with one that was there. */
-static inline bool fold_record(const Store *store, Table *table, const Record *record,
-                               uint64_t hash)
+__attribute__((always_inline)) static inline bool fold_record(const Store *store, Table *table,
+                                                              const Record *record, uint64_t hash)
 {
     Record *known = table_add(table, hash, record->order, record_key(record), record_value(record));
     if (known)
