@@ -131,7 +131,7 @@ static void group_rows(Block *block, void *context)
 /* For the numbers of quantiles: first while they are gathered, then while they are read. */
 static size_t sample_memory(void)
 {
-    return job.aggregates.samples ? command.memory / 2 : 0;
+    return job.aggregates.samples ? command.memory / 3 * 2 : 0;
 }
 
 static void finish_gathering(Block *block, void *context)

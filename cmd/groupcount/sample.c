@@ -38,23 +38,32 @@ static void send_group(Gatherer *gatherer, Str front)
     memcpy(record->bytes + size, front.s, length);
 }
 
-/* A counting sort brings each sample's words together. */
+static void send_chosen_words(Gatherer *gatherer, Str front, const uint32_t *indexes, size_t n)
+{
+    uint64_t words[MOST_WORDS];
+    for (size_t i = 0; i < n; i++)
+        words[i] = gatherer->words.item[indexes[i]];
+    send(gatherer, front, WORDS, (Str){(const char *)words, n * sizeof *words});
+}
+
+/* A counting sort brings each sample's words together. It moves their indexes, which take half the
+ * room: the more words can wait, the fewer extras they need. */
 static void send_words(Gatherer *gatherer)
 {
     Table *samples = &gatherer->samples;
-    uint64_t *grouped = ARRAY_ROOM(&gatherer->grouped, gatherer->words.n), start = 0;
+    uint32_t *grouped = ARRAY_ROOM(&gatherer->grouped, gatherer->words.n);
+    uint64_t start = 0;
     EACH_RECORD (sample, &samples->records) {
         start += sample->order;
         sample->order = start - sample->order;
     }
-    for (size_t i = 0; i < gatherer->words.n; i++)
-        grouped[table_record(samples, gatherer->owners.item[i])->order++] = gatherer->words.item[i];
+    for (uint32_t i = 0; i < gatherer->words.n; i++)
+        grouped[table_record(samples, gatherer->owners.item[i])->order++] = i;
     start = 0;
     EACH_RECORD (sample, &samples->records) {
-        for (uint64_t at = start; at < sample->order; at += MOST_WORDS) {
-            size_t size = LESSER(sample->order - at, MOST_WORDS) * sizeof *grouped;
-            send(gatherer, record_key(sample), WORDS, (Str){(const char *)(grouped + at), size});
-        }
+        for (uint64_t at = start; at < sample->order; at += MOST_WORDS)
+            send_chosen_words(gatherer, record_key(sample), grouped + at,
+                              LESSER(sample->order - at, MOST_WORDS));
         start = sample->order;
         sample->order = 0;
     }
@@ -67,7 +76,7 @@ static void send_words(Gatherer *gatherer)
 static void send_if_due(Gatherer *gatherer)
 {
     enum {
-        BYTES_PER_WORD = 2 * sizeof(uint64_t) + sizeof(uint32_t),
+        BYTES_PER_WORD = sizeof(uint64_t) + 2 * sizeof(uint32_t),
         BYTES_PER_SLOT = 6 * sizeof(Slot)
     };
     Table *samples = &gatherer->samples;

@@ -15,9 +15,10 @@ typedef struct {
     size_t worker, memory, state_size;
     Buf batch;     /* records of a Decimal, not yet looked up */
     Table samples; /* by the front of their extras' keys; `order` counts their words */
-    ARRAY(uint64_t) words, grouped;
-    ARRAY(uint32_t) owners; /* for each word, its sample's place in the table */
-    uint64_t sent;          /* extras */
+    ARRAY(uint64_t) words;
+    ARRAY(uint32_t) owners;  /* for each word, its sample's place in the table */
+    ARRAY(uint32_t) grouped; /* the words' indexes, sample by sample */
+    uint64_t sent;           /* extras */
 } Gatherer;
 
 /* Returns where the caller puts the sample's front, which is how the keys of its extras begin. */
