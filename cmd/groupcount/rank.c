@@ -3,16 +3,6 @@
 #include "key.h"
 #include "values/sortable.h"
 
-/* Returns a number's order. One that is too long for that is told from its like by the key. */
-static uint64_t put_number(Buf *key, Decimal number)
-{
-    Sortable sortable = sortable_of(number);
-    buf_putc(key, (char)!sortable.exact);
-    if (!sortable.exact)
-        decimal_put_sortable(key, number);
-    return sortable.word;
-}
-
 /* A number is its record's order, and a text is the front of its key. Both are inverted. */
 void rank_put(Shuffle *ranking, Block *block, uint64_t sequence, Str row, Function function,
               Str field)
@@ -24,7 +14,9 @@ void rank_put(Shuffle *ranking, Block *block, uint64_t sequence, Str row, Functi
     if (function == COUNT_ROWS || function == DISTINCT) {
         whole_parse(field, &order);
     } else if (takes_numbers(function) && !decimal_parse(field, &number)) {
-        order = put_number(key, number);
+        Sortable sortable = sortable_of(number);
+        order = sortable.word;
+        sortable_put_rest(key, sortable, &number);
     } else {
         Str piece = key_piece_of(block, field);
         char *start = buf_push(key, key_length(&piece, 1) + 1);

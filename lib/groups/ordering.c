@@ -64,9 +64,7 @@ static const char *put_number(Buf *key, Str field)
         return fault;
     Sortable sortable = sortable_of(number);
     buf_put_be64(key, sortable.word);
-    buf_putc(key, !sortable.exact);
-    if (!sortable.exact)
-        decimal_put_sortable(key, number);
+    sortable_put_rest(key, sortable, &number);
     return NULL;
 }
 

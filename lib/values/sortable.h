@@ -17,5 +17,13 @@ static inline Sortable sortable_of(Decimal number)
     return sortable_of_units(number.units, number.scale);
 }
 
+/* Appends bytes that sort the numbers of one word. None are the front of others. */
+static inline void sortable_put_rest(Buf *key, Sortable sortable, const Decimal *number)
+{
+    buf_putc(key, (char)!sortable.exact);
+    if (!sortable.exact)
+        decimal_put_sortable(key, *number);
+}
+
 /* The number that had this word exactly, without zeros at the end of its fraction. */
 Decimal sortable_number(uint64_t word);
