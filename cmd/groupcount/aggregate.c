@@ -160,7 +160,7 @@ static bool read_term(const Aggregate *aggregate, Block *block, const Row *row, 
     return read_number(block, row, aggregate->second_column, &term->second);
 }
 
-bool read_terms(const Aggregates *all, Block *block, const Row *row, Term *terms)
+bool read_each_term(const Aggregates *all, Block *block, const Row *row, Term *terms)
 {
     for (size_t i = 0; i < all->each.n; i++)
         if (!read_term(&all->each.item[i], block, row, &terms[i]))
@@ -196,9 +196,8 @@ static void start_part(const Aggregate *aggregate, const Term *term, void *part)
         *(uint64_t *)part = 1;
 }
 
-void state_start(const Aggregates *all, const Term *terms, char *state)
+void start_parts(const Aggregates *all, const Term *terms, char *state)
 {
-    *(uint64_t *)(void *)state = 1;
     for (size_t i = 0; i < all->each.n; i++)
         start_part(&all->each.item[i], &terms[i], state + all->each.item[i].offset);
 }
@@ -245,6 +244,8 @@ void state_combine(void *into, const void *from, const void *aggregates)
 {
     const Aggregates *all = aggregates;
     *(uint64_t *)into += *(const uint64_t *)from;
+    if (all->only_counts)
+        return;
     ARRAY_EACH (aggregate, &all->each) {
         Function function = aggregate->function;
         void *part = (char *)into + aggregate->offset;

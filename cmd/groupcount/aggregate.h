@@ -74,9 +74,21 @@ typedef struct {
     Decimal second; /* of a correlation */
 } Term;
 
-/* Fills in a term for each aggregate, or rejects the row. */
-bool read_terms(const Aggregates *all, Block *block, const Row *row, Term *terms);
-void state_start(const Aggregates *all, const Term *terms, char *state); /* of that row alone */
+/* Fills in the terms that the aggregates need, or rejects the row. */
+bool read_each_term(const Aggregates *all, Block *block, const Row *row, Term *terms);
+static inline bool read_terms(const Aggregates *all, Block *block, const Row *row, Term *terms)
+{
+    return all->only_counts || read_each_term(all, block, row, terms);
+}
+
+/* The state of that row alone. */
+void start_parts(const Aggregates *all, const Term *terms, char *state);
+static inline void state_start(const Aggregates *all, const Term *terms, char *state)
+{
+    *(uint64_t *)(void *)state = 1;
+    if (!all->only_counts)
+        start_parts(all, terms, state);
+}
 
 enum { LONGEST_EXTREME = 39 }; /* that has room in a state */
 

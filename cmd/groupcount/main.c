@@ -92,10 +92,7 @@ static void put_state(Block *block, const Term *terms, const Str *pieces, size_t
 {
     size_t size = job.aggregates.state_size;
     Record *record = shuffle_push(job.groups, block->worker, 0, key_length(pieces, n), size);
-    if (job.aggregates.only_counts)
-        *RECORD_VALUE(uint64_t, record) = 1;
-    else
-        state_start(&job.aggregates, terms, record->bytes);
+    state_start(&job.aggregates, terms, record->bytes);
     key_store(record->bytes + size, pieces, n);
 }
 
@@ -110,7 +107,7 @@ static void group_rows(Block *block, void *context)
 
     Term *terms = arena_take(&block->arena, job.aggregates.each.n * sizeof *terms);
     for (Row row; next_row(block, &row);) {
-        if (!job.aggregates.only_counts && !read_terms(&job.aggregates, block, &row, terms))
+        if (!read_terms(&job.aggregates, block, &row, terms))
             continue;
         for (size_t i = 0; i < by; i++)
             pieces[i] = key_piece(block, &row, job.by_columns[i]);
@@ -200,17 +197,10 @@ static void find_columns(Reader *reader)
         names_add(&job.columns, STR("rank"));
 }
 
-static void add_count(void *into, const void *from, const void *context)
-{
-    (void)context;
-    *(uint64_t *)into += *(const uint64_t *)from;
-}
-
 static void share_memory(void)
 {
-    Combine *combine = job.aggregates.only_counts ? add_count : state_combine;
     size_t memory = (command.memory - sample_memory()) / (job.rank ? 2 : 1);
-    job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, combine, &job.aggregates);
+    job.groups = shuffle_new(&command, SHUFFLE_BY_KEY, memory, state_combine, &job.aggregates);
     job.ranking = job.rank ? shuffle_new(&command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
     job.gatherers = allocate_apart(command.threads, sizeof(Gatherer));
     for (size_t i = 0; i < command.threads; i++)
