@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "bytes/deltas.h"
 #include "bytes/file.h"
@@ -123,7 +122,7 @@ static void find_deltas(Names *deltas, const char *folder, const Names *names)
 static bool has_control_file(const char *path)
 {
     char *control = format("%s.aria2", path);
-    bool found = access(control, F_OK) == 0;
+    bool found = path_exists(control);
     free(control);
     return found;
 }
