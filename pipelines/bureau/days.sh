@@ -17,9 +17,9 @@ spans() {
 find_days() {
     local day built folder
     counted=() missing=() warming=()
-    built=$(partition keys ads_visitor_d)
-    for day in $(FROM=$first TO=$last partition days); do
-        if [[ $built == *"$day"* ]] && folder=$(partition path "ads_presence_h/$day") &&
+    built=$(pipehouse ask keys ads_visitor_d)
+    for day in $(FROM=$first TO=$last pipehouse ask days); do
+        if [[ $built == *"$day"* ]] && folder=$(pipehouse ask path "ads_presence_h/$day") &&
             ! grep -qsx $'rows_in\t0' -- "$folder/_manifest"; then
             counted+=("$day")
             ! is_warming_up "$folder" || warming+=("$day")
@@ -41,7 +41,7 @@ state_of() {
 
 # The line of a manifest that says which dws_visitor_d it was made from.
 source_of() {
-    grep -s $'^input\tdws_visitor_d/' -- "$(partition path "$1")/_manifest"
+    grep -s $'^input\tdws_visitor_d/' -- "$(pipehouse ask path "$1")/_manifest"
 }
 
 origins_are_built() {
@@ -52,7 +52,7 @@ origins_are_built() {
 has_origins() {
     local day
     for day; do
-        origins_are_built "$day" || [ -d "$(partition path "dws_visitor_d/$day")" ] || return
+        origins_are_built "$day" || [ -d "$(pipehouse ask path "dws_visitor_d/$day")" ] || return
     done
 }
 
@@ -61,9 +61,9 @@ has_origins() {
 origins_of() {
     local detail
     if origins_are_built "$1"; then
-        partition intact "ads_origin_d/$1"
+        pipehouse ask intact "ads_origin_d/$1"
     else
-        detail=$(partition intact "dws_visitor_d/$1")
+        detail=$(pipehouse ask intact "dws_visitor_d/$1")
         bash bureau/ads_origin_d.sh "$detail" >"$2/origins-$1"
         printf '%s\n' "$2/origins-$1"
     fi
@@ -75,13 +75,13 @@ keep_days() {
     mkdir -- "$folder"
     printf '%s\n' "$title" >"$folder/title"
     printf '%s\n' "${counted[@]}" >"$folder/days"
-    FROM=$first TO=$last partition days | while read -r day; do
+    FROM=$first TO=$last pipehouse ask days | while read -r day; do
         printf '%s\t%s\n' "$day" "$(state_of "$day")"
     done >"$folder/states"
-    details=$(partition keys dws_visitor_d)
+    details=$(pipehouse ask keys dws_visitor_d)
     for day in "${counted[@]}"; do
         if [[ $details == *"$day"* ]]; then
-            partition intact "dws_visitor_d/$day" >>"$folder/details"
+            pipehouse ask intact "dws_visitor_d/$day" >>"$folder/details"
         else
             pruned+=("$day")
         fi

@@ -17,7 +17,7 @@ folders() {
     local day
     folders=()
     while read -r day; do
-        folders+=("$(partition intact "$1/$day")")
+        folders+=("$(pipehouse ask intact "$1/$day")")
     done <"$scratch/this/days"
 }
 

@@ -34,7 +34,7 @@ zone_above() {
 zone_names() {
     local level folder folders=()
     for level in province city county; do
-        folder=$(partition path "dim_location_$level")
+        folder=$(pipehouse ask path "dim_location_$level")
         [ ! -d "$folder" ] || folders+=("$folder")
     done
     printf 'id\tprovince\tcity\tcounty\n' | tsv-union - "${folders[@]}" |

@@ -7,7 +7,7 @@ source engine/messages.sh
 source engine/columns.sh
 
 table=${1%%/*}
-folder=$(partition intact "$1")
+folder=$(pipehouse ask intact "$1")
 read_schema "$table"
 script=${schema%/*}/suppress.sh
 
@@ -20,7 +20,7 @@ elif [ "$suppress" ]; then
 elif [[ $table == ads_* && -f $script ]]; then
     exec bash "$script" "$table" "${1#*/}"
 elif [ -z "$people" ]; then
-    sources=$(partition people "$table")
+    sources=$(pipehouse ask people "$table")
     [ -z "$sources" ] || fail "$table is made from rows of single people (${sources%%$'\n'*}), and $schema does not say how to hide small counts. Add a line such as \"@suppress --count COLUMN\", or @people if its own rows are of single people; see pipehouse-schema(5)"
 fi
 exec tsv-union "$folder"

@@ -7,7 +7,7 @@
 # period_of TABLE: what one of its partitions spans, as the folder of one moment shows.
 period_of() {
     local folder
-    folder=$(partition path "$1/2001-02-03/04") || exit
+    folder=$(pipehouse ask path "$1/2001-02-03/04") || exit
     case ${folder##*/} in
     *=04) echo hour ;;
     *=*03) echo day ;;
@@ -92,14 +92,14 @@ stage_partition() {
 # Sets pieces_of[PARTITION] for each partition that gets pieces, or has earlier ones.
 find_partitions() {
     local table mark pieces key folder
-    table=$(partition path "$TABLE")
+    table=$(pipehouse ask path "$TABLE")
     while IFS= read -rd '' mark; do
         [ ! -e "$staged/new/${mark#*/.pieces/}" ] || pieces_of[$table/${mark%%/.pieces/*}]=$staged/nothing
     done < <([ ! -d "$table" ] || find "$table/" -path '*/.pieces/*' -type f -printf '%P\0')
     for pieces in "$staged"/pieces/*; do
         key=${pieces##*/}
         [ "$key" != none ] || continue
-        folder=$(partition path "$TABLE/${key/_//}")
+        folder=$(pipehouse ask path "$TABLE/${key/_//}")
         pieces_of[$folder]=$pieces
     done
 }

@@ -2,7 +2,7 @@
 # TABLE DAY: that partition of ads_scenic_d, with its small counts hidden. The origins are the parts
 # of visitors, so they are judged as rows, and then made columns again.
 set -euo pipefail
-folder=$(partition path "$1/$2")
+folder=$(pipehouse ask path "$1/$2")
 origins=(city province outside unknown)
 
 columns=() hidden=''

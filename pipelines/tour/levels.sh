@@ -9,8 +9,8 @@ stack=$(mktemp -d)
 trap 'rm -rf -- "$stack"' EXIT
 
 for level in county city province; do
-    [ -d "$(partition path "ads_${level}_tourist_d/$day")" ] || continue
-    folder=$(partition intact "ads_${level}_tourist_d/$day")
+    [ -d "$(pipehouse ask path "ads_${level}_tourist_d/$day")" ] || continue
+    folder=$(pipehouse ask intact "ads_${level}_tourist_d/$day")
     tsv-map --const "level=$level" --rename "zone_id=d_${level}_id" "$folder" >"$stack/$level"
 done
 

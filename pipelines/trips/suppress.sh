@@ -13,8 +13,8 @@ suppress() {
 # rows TABLE [OPTION...]: its rows through tsv-map, marked with its name.
 rows() {
     local folder
-    [ -d "$(partition path "$1/$day")" ] || fail "$1/$day is not built"
-    folder=$(partition intact "$1/$day")
+    [ -d "$(pipehouse ask path "$1/$day")" ] || fail "$1/$day is not built"
+    folder=$(pipehouse ask intact "$1/$day")
     tsv-map --const "table=$1" "${@:2}" "$folder"
 }
 

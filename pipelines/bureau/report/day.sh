@@ -13,13 +13,13 @@ mkdir -p -- "$rows"
 # zones TABLE: its rows, with the direct counties among the cities.
 zones() {
     local folder
-    folder=$(partition intact "$1/$day")
+    folder=$(pipehouse ask intact "$1/$day")
     give_direct_counties_rows "$folder"
 }
 
 onward_flows() {
     local folder
-    folder=$(partition intact "ads_flow_d/$day")
+    folder=$(pipehouse ask intact "ads_flow_d/$day")
     tsv-where --is kind:onward "$folder" |
         tsv-map --keep level,zone_id=to_zone_id,indicator=kind,value=from_zone_id,arrivals=trips,people=users
 }

@@ -10,8 +10,8 @@ source bureau/days.sh
 scratch=$1
 origins=(from_city from_province from_outside from_unknown)
 parts=$(joined , "${origins[@]}")
-built=$(partition keys ads_scenic_d)
-kept=$(partition keys dws_scenic_visitor_d)
+built=$(pipehouse ask keys ads_scenic_d)
+kept=$(pipehouse ask keys dws_scenic_visitor_d)
 
 # find_folders PERIOD: sets tables and details, and the days that lack either.
 find_folders() {
@@ -22,8 +22,8 @@ find_folders() {
             lacking+=("$day")
             continue
         fi
-        tables+=("$(partition intact "ads_scenic_d/$day")")
-        if [[ $kept == *"$day"* ]]; then details+=("$(partition intact "dws_scenic_visitor_d/$day")"); else pruned+=("$day"); fi
+        tables+=("$(pipehouse ask intact "ads_scenic_d/$day")")
+        if [[ $kept == *"$day"* ]]; then details+=("$(pipehouse ask intact "dws_scenic_visitor_d/$day")"); else pruned+=("$day"); fi
     done <"$scratch/$1/days"
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Print each zone's visitors by origin for PERIOD, or FROM to TO, against last year; or write OUT=FILE.xlsx.
+# lock: shared
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
-source engine/lock.sh
 source bureau/words.sh
 source bureau/period.sh
 source bureau/days.sh
@@ -17,13 +17,11 @@ done
 [[ -z $PERIOD || -z $DAYS_GIVEN ]] || misuse 'give either PERIOD, or FROM and TO, or DAY'
 [[ -z $OUT || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the workbook into"
 require_period PERIOD "${PERIOD:-$FROM..$TO}"
-require_warehouse
 
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 : >"$scratch/notes"
 
-share_warehouse
 take_periods
 
 bash bureau/figures.sh "$scratch" >"$scratch/figures"

@@ -6,11 +6,11 @@
 choose_partitions() {
     local built key folder
     chosen=() places=()
-    built=$(partition keys "$1")
+    built=$(pipehouse ask keys "$1")
     for key in $built; do
         [ -z "$DAYS_GIVEN" ] || is_in_range "$key" || continue
         if [ "$key" = all ]; then chosen+=("$1"); else chosen+=("$1/$key"); fi
-        folder=$(partition path "${chosen[-1]}")
+        folder=$(pipehouse ask path "${chosen[-1]}")
         places+=("$1${folder##*/"$1"}")
     done
     ((${#chosen[@]})) || fail "nothing was exported: $1 is not built${DAYS_GIVEN:+ for $FROM to $TO}"

@@ -32,7 +32,7 @@ embed_each() {
 
 # built TABLE[/KEY]: whether it is; if so, it lies in $folder.
 built() {
-    folder=$(partition path "$1") || exit
+    folder=$(pipehouse ask path "$1") || exit
     [ -d "$folder" ]
 }
 

@@ -18,7 +18,7 @@ list() {
 add_partition() {
     local target=$1/$2
     target=${target%/all}
-    partition intact "$target" >/dev/null
+    pipehouse ask intact "$target" >/dev/null
     if [ "$people" ]; then
         list "$1" "$2" '\N' people
     elif bash engine/disclose.sh "$target" >"$scratch/rows" 2>"$scratch/errors"; then
@@ -37,7 +37,7 @@ for file in "$subject"/ads_*.schema; do
     table=$(basename "$file" .schema)
     read_schema "$table"
     tsv-union --describe --schema "$schema" | embed "schema/$table"
-    for key in $(partition keys "$table"); do
+    for key in $(pipehouse ask keys "$table"); do
         ! is_in_range "$key" || add_partition "$table" "$key"
     done
     if [ -s "$scratch/errors" ]; then

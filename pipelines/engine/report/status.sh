@@ -19,7 +19,7 @@ DAYS_GIVEN='' bash engine/tasks/status.sh | tsv-map --drop reasons |
 # The rows of a table that is made from people may be the exact sum of what the report shows and what
 # it hides. Those of the first layers say how much data came, and are rounded; the others are withheld.
 tables=$(groupcount --by table --omit-header "$scratch/all" | while read -r table _; do
-    sources=$(partition people "$table") || exit
+    sources=$(pipehouse ask people "$table") || exit
     [ -z "$sources" ] || echo "$table"
 done | paste -sd '|')
 

@@ -8,7 +8,7 @@ trap 'rm -rf -- "$scratch"' EXIT
 
 # The charts show a week at least, and the first day has one before it to be compared with.
 first=$(date -u -f - +%F <<<"$FROM 1 day ago"$'\n'"$TO 6 days ago" | sort | sed -n 1p)
-mapfile -t days < <(FROM=$first partition days)
+mapfile -t days < <(FROM=$first pipehouse ask days)
 
 own_tables() {
     printf '%s\t%s\t%s\t%s\t%s\t%s\n' FIRST FROM TO SUPPRESS SUPPRESS_UP_TO PIPEHOUSE_VERSION \

@@ -39,7 +39,7 @@ has_latest() {
 # An export has one more column if its small counts were hidden.
 note_hidden_column() {
     local header
-    header=$(bash engine/disclose.sh "$table/$(partition keys "$table" | tail -n 1)" | sed -n 1p)
+    header=$(bash engine/disclose.sh "$table/$(pipehouse ask keys "$table" | tail -n 1)" | sed -n 1p)
     [[ $header != *$'\t'hidden ]] || append_hidden_column
 }
 
@@ -53,7 +53,7 @@ fi
 unescape=$(unescaped @)
 for table in "${tables[@]}"; do
     read_schema "$table"
-    if [ "$FORMAT" ]; then folder=$OUT/$table; else folder=$(partition path "$table"); fi
+    if [ "$FORMAT" ]; then folder=$OUT/$table; else folder=$(pipehouse ask path "$table"); fi
     parts=()
     [ ! -d "$folder" ] || mapfile -t parts < <(find -H "$folder" -name 'part-00000.*' ! -name '*.index' -printf '%P\n' | sort)
     if [[ $FORMAT ]]; then

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Write TABLE in FORMAT to OUT, or print it as SQL, for the days FROM to TO.
 # A script of engine/export does the writing: its function export_tables takes the tables' names.
+# lock: shared
 set -euo pipefail
 shopt -s nullglob inherit_errexit
 source engine/messages.sh
-source engine/lock.sh
 source engine/columns.sh
 source engine/export/partitions.sh
 
@@ -28,7 +28,6 @@ postgres | mysql)
     fi
     ;;
 esac
-require_warehouse
 [[ -z $CODEC || $format == parquet || $format == orc ]] || misuse 'CODEC is for Parquet and ORC'
 
 IFS=, read -ra tables <<<"$TABLE"
@@ -37,5 +36,4 @@ mapfile -t tables < <(printf '%s\n' "${tables[@]}" | awk '!seen[$0]++')
 
 scratch=$(mktemp -d) staged=
 trap 'rm -rf -- "$scratch" ${staged:+"$staged"}' EXIT
-share_warehouse
 export_tables "${tables[@]}"

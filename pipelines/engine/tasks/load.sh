@@ -38,7 +38,7 @@ if [ "$SPLIT" ]; then
     [ -z "$DAYS_GIVEN$HOUR" ] || misuse 'with SPLIT, each row says where it belongs: give no DAY or HOUR'
     period=$(period_of "$TABLE")
 else
-    folder=$(partition path "$TABLE/$DAY/${HOUR:-none}")
+    folder=$(pipehouse ask path "$TABLE/$DAY/${HOUR:-none}")
     [[ $folder != */hour=none ]] || misuse "$TABLE is kept by the hour: give HOUR"
     [[ -z $HOUR || $folder == */hour=$HOUR ]] || misuse "$TABLE is not kept by the hour: give no HOUR"
 fi

@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Write the figures of DAY, or of FROM to TO, as one HTML file, OUT.
+# lock: shared
 set -euo pipefail
 shopt -s extglob nullglob
 source engine/messages.sh
-source engine/lock.sh
 
 OUT=${OUT:-$CALLED_FROM/report.html}
-require_warehouse
 [ ! -d "$OUT" ] || misuse "OUT is the folder $OUT: give a file, such as OUT=report.html"
 [[ $OUT == - || -d ${OUT%/*}/ ]] || fail "there is no folder ${OUT%/*} to write the report into"
 [ -f "$CHART_JS" ] ||
@@ -37,7 +36,6 @@ page() {
     done <engine/report/page.html
 }
 
-share_warehouse
 if [ "$OUT" = - ]; then
     page
 elif [[ -e $OUT && ! -f $OUT ]]; then # a pipe or a device must not be replaced

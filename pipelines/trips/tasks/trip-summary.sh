@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Print each zone's arrivals, visitors, nights and trips for the days FROM to TO together.
+# lock: shared
 set -euo pipefail
 source engine/messages.sh
-source engine/lock.sh
 source dims/zones.sh
 source trips/warm-up.sh
 
@@ -11,11 +11,9 @@ for setting; do
     [[ ! $setting =~ ^(OUT|FORMAT)=. ]] ||
         misuse "trip-summary only prints, and takes no ${setting%%=*}. For a workbook, use the target bulletin with OUT=FILE.xlsx"
 done
-require_warehouse
-share_warehouse
 folders=()
-for day in $(partition days); do
-    folders+=("$(partition path "dws_visitor_d/$day")")
+for day in $(pipehouse ask days); do
+    folders+=("$(pipehouse ask path "dws_visitor_d/$day")")
     [ -d "${folders[-1]}" ] || fail "the trips of $day are not built. Build them with the target trips"
     ! is_warming_up "${folders[-1]}" || warm_up=$day
 done
