@@ -339,3 +339,17 @@ END
     grep -qx $'rows_out\t1' w/dwd/dwd_res*/*/_manifest
     run ! grep -r 1380000000 --exclude-dir=ods w
 }
+
+@test "a table that reads the next days is revised as they come, and builds none of them early" {
+    sum_of ads_paid 'dwd_sale/% $$(call next,2,dwd_sale)'
+    build shop DAY=2021-06-01
+    built {dwd_sale,ads_paid}/dt=2021-06-01
+    holds ads_paid '3.00\n'
+    build shop DAY=2021-06-02
+    built dwd_sale/dt=2021-06-02 ads_paid/dt=2021-06-0{1,2}
+    build shop DAY=2021-06-04
+    built dwd_sale/dt=2021-06-04 ads_paid/dt=2021-06-0{2,4}
+    holds ads_paid '13.00\n110.00\n100.00\n'
+    build shop DAY=2021-06-01
+    built
+}

@@ -92,7 +92,7 @@ static void add_keys_asked_for(Names *keys, Names *targets, const Definition *ta
 /* How far the tables of one subject look back, and the last day on which they were built. */
 typedef struct {
     bool cumulative, windowed;
-    bool follows; /* they rest on a cumulative table of another subject */
+    bool follows; /* they rest on later days, or on another subject's cumulative table */
     const char *last_day;
 } Reach;
 
@@ -103,7 +103,7 @@ static Reach reach_of(const Definitions *ancestry, const char *subject)
         const Lineage *lineage = lineage_of(*table);
         bool is_own = strcmp((*table)->subject, subject) == 0;
         reach.windowed |= lineage->windowed;
-        reach.follows |= lineage->cumulative && !is_own;
+        reach.follows |= lineage->revised || (lineage->cumulative && !is_own);
         if (!is_own || !(lineage->cumulative || lineage->windowed))
             continue;
         reach.cumulative |= lineage->cumulative;

@@ -8,10 +8,12 @@
 /* What the graph knows of a table. */
 typedef struct {
     const char *from, *until; /* what the ranges of it span together; NULL if there are none */
+    const char *ahead;        /* where those end that look ahead, which `until` leaves out */
     Names relied_on;          /* keys */
     Partitions partitions;
 } Span;
 
+static Request requested;
 static Jobs jobs;
 static Span *spans; /* by the table's index */
 
@@ -80,8 +82,9 @@ static void widen_span(const Need *need)
     Span *span = &spans[need->table->index];
     if (!span->from || strcmp(need->from, span->from) < 0)
         span->from = need->from;
-    if (!span->until || strcmp(need->until, span->until) > 0)
-        span->until = need->until;
+    const char **until = need->kind == NEED_NEXT ? &span->ahead : &span->until;
+    if (!*until || strcmp(need->until, *until) > 0)
+        *until = need->until;
 }
 
 /* Each run of make prints all the jobs below its targets. */
@@ -116,6 +119,18 @@ static void add_job(Job *job)
         partition_load(*input);
 }
 
+/* To look ahead builds no day after those that were asked for. */
+static bool is_in_span(const Span *span, Partition *partition)
+{
+    const char *key = partition->key;
+    if (strcmp(key, span->from) < 0)
+        return false;
+    if (span->until && strcmp(key, span->until) < 0)
+        return true;
+    return span->ahead && strcmp(key, span->ahead) < 0 &&
+           (key_against_range(key) <= 0 || partition_load(partition)->manifest.text.n);
+}
+
 /* A range stands for the days that its table has, could have, or once had. */
 static void request_span(Names *targets, const Definition *table)
 {
@@ -129,10 +144,9 @@ static void request_span(Names *targets, const Definition *table)
         keys_add_days(&keys, setting("FROM"), setting("TO"));
     names_sort(&keys);
     for (size_t i = 0; i < keys.n; i++) {
-        const char *key = keys.name[i];
-        if (strcmp(key, span->from) >= 0 && strcmp(key, span->until) < 0 &&
-            !partition_of(table, str(key))->job)
-            add_target(targets, table, key);
+        Partition *partition = partition_of(table, str(keys.name[i]));
+        if (!partition->job && is_in_span(span, partition))
+            add_target(targets, table, partition->key);
     }
     names_free(&keys);
 }
@@ -171,6 +185,7 @@ static int compare_jobs(const void *a, const void *b)
 const Jobs *graph_load(const Request *request)
 {
     Names targets = {0};
+    requested = *request;
     spans = allocate(all_tables()->n, sizeof *spans);
     add_goals(&targets, request);
     for (bool first = true; targets.n; first = false) {
@@ -198,6 +213,11 @@ const Jobs *graph_load(const Request *request)
     if (jobs.n)
         qsort(jobs.item, jobs.n, sizeof(Job *), compare_jobs);
     return &jobs;
+}
+
+const Request *graph_request(void)
+{
+    return &requested;
 }
 
 const Partitions *graph_partitions(const Definition *table)

@@ -5,6 +5,7 @@
 #include "job.h"
 
 const Jobs *graph_load(const Request *request); /* in the order of their keys */
+const Request *graph_request(void);
 
 /* The partitions that a range of this table may stand for, in the order of their keys. */
 const Partitions *graph_partitions(const Definition *table);

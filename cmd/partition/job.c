@@ -13,13 +13,14 @@ static bool take_prefix(Str *word, const char *prefix)
     return found;
 }
 
-static int take_days(Str *word)
+static int take_days(Str *word, const char *call)
 {
     Str count;
     uint64_t days;
     str_cut(word, '/', &count);
     if (!word->s || !whole_parse(count, &days) || days < 1 || days > MOST_DAYS)
-        die_usage("last takes a number of days from 1 to %d, not \"%.*s\"", MOST_DAYS, SHOW(count));
+        die_usage("%s takes a number of days from 1 to %d, not \"%.*s\"", call, MOST_DAYS,
+                  SHOW(count));
     return (int)days;
 }
 
@@ -52,9 +53,17 @@ static Need parse_need(Str word)
     if (take_prefix(&word, "history/"))
         return range_of(NEED_HISTORY, partition_named(word), "", true);
     if (take_prefix(&word, "last/")) {
-        int days = take_days(&word);
+        int days = take_days(&word, "last");
         const Partition *end = partition_named(word);
-        return range_of(NEED_LAST, end, key_add_days(end->key, 1 - days), true);
+        Need need = range_of(NEED_LAST, end, key_add_days(end->key, 1 - days), true);
+        need.days = days;
+        return need;
+    }
+    if (take_prefix(&word, "next/")) {
+        int days = take_days(&word, "next");
+        const Partition *start = partition_named(word);
+        return (Need){NEED_NEXT, start->table, .from = key_add_days(start->key, 1),
+                      .until = key_add_days(start->key, days + 1), .days = days};
     }
     take_prefix(&word, "ods/");
     Partition *input = partition_named(word);

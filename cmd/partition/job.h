@@ -9,6 +9,7 @@ typedef enum {
     NEED_PREVIOUS, /* previous/TABLE/KEY: the last partition before the key */
     NEED_HISTORY,  /* before/TABLE/KEY: all before the key; history/TABLE/KEY: and that one */
     NEED_LAST,     /* last/N/TABLE/KEY: those of the N days that end with the key */
+    NEED_NEXT,     /* next/N/TABLE/KEY: those of the N days after the key that have come */
     NEED_EMPTY,    /* empty/TABLE: none */
 } NeedKind;
 
@@ -17,6 +18,7 @@ typedef struct {
     NeedKind kind;
     const Definition *table;
     const char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
+    int days;                 /* of last and next: N */
     Partitions inputs;        /* of a range, set by the judge */
 } Need;
 

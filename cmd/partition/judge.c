@@ -95,6 +95,13 @@ static size_t count_before(const Partitions *partitions, const char *key)
     return low;
 }
 
+/* A later day counts once it is built, or if this build is to make it. */
+static bool has_come(const Partition *later)
+{
+    return later->table->raw || was_built(later) ||
+           (!graph_request()->looks && key_against_range(later->key) <= 0);
+}
+
 /* History is given from the latest day back, and other ranges from the first day on. */
 static void choose_inputs(Job *job, Need *need)
 {
@@ -103,6 +110,8 @@ static void choose_inputs(Job *job, Need *need)
     need->inputs.n = 0;
     for (size_t i = 0; first + i < end; i++) {
         Partition *input = all->item[need_is_cumulative(need) ? end - 1 - i : first + i];
+        if (need->kind == NEED_NEXT && !has_come(input))
+            continue;
         if (input->job)
             judge(input->job);
         if (input->job && !can_be_read(input) && may_leave_out(job, input)) {

@@ -147,14 +147,15 @@ const Partition *find_late_delivery(const Job *job)
 }
 
 /* With another script or setting, inputs are bound to differ. Nor is a new calendar or profile a
- * correction of the day. */
+ * correction of the day, and nor is a later day. */
 const Partition *find_late_correction(const Job *job)
 {
     const Manifest *manifest = last_manifest(job);
     EACH_INPUT (each, job) {
         const Partition *input = *each;
         Str words;
-        if (!manifest || !input->manifest.intact || input->table->key_length < DAY_KEY)
+        if (!manifest || !input->manifest.intact || input->table->key_length < DAY_KEY ||
+            each_need->kind == NEED_NEXT)
             continue;
         bool is_listed = has_line(manifest->text, "input", str(input->name), &words);
         if (!is_listed || next_hash(&words) != input->manifest.parts_hash)

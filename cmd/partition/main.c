@@ -8,6 +8,7 @@
  *   partition days                     the days FROM to TO
  *   partition history TABLE...         the days that a cumulative build of those must look at
  *   partition people TABLE             the tables of single people that it is made from
+ *   partition secret                   see warehouse/secret.h
  *   partition path TABLE/KEY           a partition's folder
  *   partition intact TABLE/KEY         the same, if it holds just what its manifest lists
  *   partition files PATH...            the data files that those stand for, each ended by NUL
@@ -26,6 +27,7 @@
 #include "status.h"
 #include "verify.h"
 #include "warehouse/publish.h"
+#include "warehouse/secret.h"
 #include "warehouse/settings.h"
 
 static Names keys;
@@ -124,6 +126,8 @@ int main(int argc, char **argv)
         print_history(argv + 2);
     } else if (is_call(argv, "people", 1)) {
         print_people(argv[2]);
+    } else if (is_call(argv, "secret", 0)) {
+        puts(secret_path());
     } else if (is_call(argv, "path", 1)) {
         puts(partition_named(str(argv[2]))->folder);
     } else if (is_call(argv, "intact", 1)) {

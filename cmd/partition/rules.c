@@ -91,6 +91,7 @@ static void learn_from(const Job *job)
         ARRAY_EACH (need, &job->needs) {
             add_table(&lineage->inputs, need->table);
             lineage->cumulative |= need_is_cumulative(need);
+            lineage->revised |= need->kind == NEED_NEXT;
             lineage->windowed |= need->kind == NEED_LAST;
         }
     }

@@ -22,6 +22,7 @@ typedef struct {
     Definitions inputs;
     Definitions ancestry; /* the table, and all that it rests on */
     bool cumulative;      /* it reads the day before, or all earlier days */
+    bool revised;         /* it reads the next so many days */
     bool windowed;        /* it reads the last so many days */
 } Lineage;
 

@@ -9,7 +9,7 @@
 #include "bytes/file.h"
 #include "warehouse/kept.h"
 
-static void sync_path(const char *path)
+void sync_path(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || fsync(fd) || close(fd))

@@ -4,3 +4,5 @@
 /* Syncs the staged folder with all that is in it, swaps it in, and syncs that too. Whatever was
  * there before is then where the staged folder was. Both are on one file system. */
 void publish(const char *staged, const char *folder);
+
+void sync_path(const char *path); /* a file, or the names in a folder */

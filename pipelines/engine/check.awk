@@ -61,7 +61,7 @@ function take_calls(text, place, tables,    call, count, words) {
         call = substr(text, RSTART + 2, RLENGTH - 3)
         text = substr(text, 1, RSTART - 1) "$" substr(text, RSTART + RLENGTH)
         count = split(call, words, / *, */)
-        if (words[1] ~ /^call +(previous|history|last)$/ && words[count] !~ /\$/)
+        if (words[1] ~ /^call +(previous|history|last|next)$/ && words[count] !~ /\$/)
             add_input(words[count], place, tables, words[1] ~ /last/ && words[count] !~ /^ods_/)
     }
     return text

@@ -17,9 +17,11 @@ require = $(info job		$^	none)
 #   $$(call previous,TABLE)  its last day before this one
 #   $$(call history,TABLE)   all its days before this one
 #   $$(call last,N,TABLE)    those of the N days that end with this one
+#   $$(call next,N,TABLE)    those of the N days after this one that have come
 previous = previous/$(strip $(or $2,$1))/$*
 history = before/$(strip $(or $2,$1))/$*
 last = last/$(strip $1)/$(strip $2)/$*
+next = next/$(strip $1)/$(strip $2)/$*
 
 ods/%: ;
 empty/%: ;
@@ -27,6 +29,7 @@ previous/%: ;
 before/%: ;
 history/%: ;
 last/%: ;
+next/%: ;
 required/%: ods/% ; $(require)
 .DEFAULT: ; $(info unknown	$@)
 
