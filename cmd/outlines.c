@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     if (!property || files.n != 1)
         die_usage("usage: outlines --take PROPERTY [--zones-datum DATUM] [--datum DATUM] FILE");
     geojson_read(&areas, files.name[0]);
-    if (names_find(&areas.keys, str(property)) == NOT_FOUND)
+    if (!areas_have(&areas, property))
         die("%s: no zone has a property %s", files.name[0], property);
 
     geos = geos_open();

@@ -232,10 +232,19 @@ static void explain_misses(void)
                command.tally.read - command.tally.rejected);
 }
 
+static void warn_of_repairs(const Areas *areas)
+{
+    if (areas->repaired == 0)
+        return;
+    char *what = format("invalid polygons that were repaired (first: %s)", areas->first_fault);
+    tally_warn(&command.tally, what, areas->repaired);
+    free(what);
+}
+
 static void take_property(const Names *input, Str name, const char *property)
 {
     const Areas *areas = &job.atlas.areas;
-    if (names_find(&areas->keys, str(property)) == NOT_FOUND)
+    if (!areas_have(areas, property))
         die_usage("%s: no zone has a property %s; there are: %s", job.zones_file, property,
                   areas->keys.n ? names_join(&areas->keys, ", ") : "none");
     if (names_find(input, name) != NOT_FOUND)
@@ -310,6 +319,7 @@ int main(int argc, char **argv)
     plan_output(&reader->columns);
     command_output(&command, "-", &job.columns);
     loop_rows(&command, reader, &(Loop){.work = place_rows});
+    warn_of_repairs(&job.atlas.areas);
     explain_misses();
     command_finish(&command);
 }

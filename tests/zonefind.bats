@@ -113,17 +113,65 @@ setup() {
     expect 0 '2.35\t48.85\tParis\n'
 }
 
+@test "invalid polygons are repaired, with one warning" {
+    {
+        feature '{"id":"pin"}' Point '[0,0]'
+        feature '{"id":"bow"}' Polygon '[[[0,0],[2,2],[2,0],[0,2],[0,0]]]'
+        feature '{"id":"isles"}' Polygon "[$(ring 10 0 12 2),$(ring 13 0 14 1)]"
+        feature '{"id":"bay"}' Polygon "[$(ring 20 0 24 4),$(ring 23 1 26 2)]"
+        feature '{"id":"coil"}' Polygon '[[[30,0],[34,0],[34,3],[31,3],[31,1],[33,1],[33,4],[30,4],[30,0]]]'
+        feature '{"id":"flat"}' Polygon '[[[40,0],[41,0],[42,0],[40,0]]]'
+    } | collect
+    find_in '0.2\t1\n1.8\t1\n1\t0.2\n11\t1\n13.5\t0.5\n21\t1\n23.5\t1.5\n25\t1.5\n32\t2\n41\t0\n'
+    expect 0 '0.2\t1\tbow\n1.8\t1\tbow\n11\t1\tisles\n13.5\t0.5\tisles\n21\t1\tbay\n32\t2\tcoil\n' \
+        'warning: invalid polygons that were repaired (first: feature 2, Self-intersection at [1, 1]): 5'
+}
+
+@test "a ring may be open, and whatever is null or empty holds nothing" {
+    {
+        printf '%s\n' null '{}' '{"type":"Feature","geometry":{}}' '{"type":"Feature"}'
+        feature '{"id":1}' Polygon null
+        feature '{"id":2}' MultiPolygon '[[[]],[],null,[[[0,0],[2,2],[0,0]]]]'
+        feature '{"id":3}' Polygon '[[[0,0],[2,0],[2,2]],[]]'
+    } | collect
+    find_in '1.5\t1\n1\t1\n1\t1.5\n'
+    expect 0 '1.5\t1\t3\n1\t1\t3\n'
+    given '' zonefind --zones zones --list
+    expect 0 'id\n3\n' 'so are no zones: 6'
+}
+
+@test "a feature's own id is taken when it is asked for, and the property has no value" {
+    for properties in '{"n":1}' '{"n":2,"id":null}' '{"n":3,"id":"inner"}'; do
+        feature "$properties,\"id\":12345678901234567890" Polygon "[$(ring 0 0 1 1)]"
+    done >zones
+    given '' zonefind --zones zones --list --take id
+    expect 0 'id\n12345678901234567890\n12345678901234567890\ninner\n'
+    sed -i '2,$d' zones
+    find_in '1\t1\n'
+    expect 0 '1\t1\t1\n'
+    find_in '1\t1\n' --take id
+    expect 0 '1\t1\t12345678901234567890\n'
+}
+
+@test "documents may follow each other, a line each or joined by cat" {
+    {
+        printf '\xef\xbb\xbf%s' "$(<zones)" "$(feature '{"id":"a\"}\\"}' Polygon "[$(ring 0 0 1 1)]")"
+        printf '\r\nnull\n\x1e%s\n' "$(feature '{"id":"b"}' Polygon "[$(ring 0 0 1 1)]")"
+        printf '[%s]\n\n' "$(feature '{"id":"c"}' Polygon "[$(ring 0 0 1 1)]")"
+    } >joined
+    given '' zonefind --zones joined --list
+    expect 0 'id\nlake\n7\na"}\\\\\nb\nc\n' 'so are no zones: 1'
+}
+
 @test "a faulty file is refused with its cause" {
     refused() {
         find_in '1\t1\n'
         expect 1 '' "$1"
     }
-    { feature '{}' Point '[0,0]' && feature '{}' Polygon '[[[0,0],[2,2],[2,0],[0,2],[0,0]]]'; } | collect
-    refused 'zones: feature 2: invalid polygon: Self-intersection at [1, 1]'
-    feature '{}' Polygon '[[[0,0],[2,2],[2,0],[1,0]]]' | collect
-    refused 'a ring is not closed'
-    feature '{}' Polygon '[[[0,0],[2,2],[0,0]]]' | collect
-    refused 'fewer than four positions'
+    { feature '{}' Point '[0,0]' && echo 7; } | collect
+    refused 'zones: feature 2: not GeoJSON'
+    { feature '{}' Polygon "[$(ring 0 0 1 1)]" && echo '{"type":"Feature",'; } >zones
+    refused 'zones: not JSON'
     feature '{}' Polygon "[$(ring 13358338 3503549 13469658 3632749)]" | collect '"crs":{"properties":{"name":"EPSG:3857"}},'
     refused 'the file is projected (EPSG:3857)'
     feature '{}' Polygon "[$(ring 30 120 31 121)]" | collect

@@ -10,10 +10,10 @@
 
 enum { MOST_BYTES = 1 << 30 };
 
-enum { TYPE, FEATURES, PROPERTIES, GEOMETRY, GEOMETRIES, COORDINATES, CRS, MEMBERS };
+enum { TYPE, FEATURES, ID, PROPERTIES, GEOMETRY, GEOMETRIES, COORDINATES, CRS, MEMBERS };
 static const char *const MEMBER_PATHS[MEMBERS] = {
-    "$.type",       "$.features",    "$.properties",          "$.geometry",
-    "$.geometries", "$.coordinates", "$.crs.properties.name",
+    "$.type",     "$.features",   "$.id",          "$.properties",
+    "$.geometry", "$.geometries", "$.coordinates", "$.crs.properties.name",
 };
 
 typedef ARRAY(JsonValue) ValueList;
@@ -22,26 +22,13 @@ typedef struct {
     Areas *areas;
     const char *path;
     char *crs;     /* its name, or NULL */
-    size_t number; /* of the feature that is being read, from 1 */
+    size_t number; /* of the feature that is being read, from 1; else 0 */
     GEOSContextHandle_t geos;
     JsonParser parser;
     JsonPaths object, array;
     size_t member_slots[MEMBERS], item_slot;
     ARRAY(Position) ring;
 } Reading;
-
-static void stop_on_error(const char *message, void *context)
-{
-    (void)context;
-    die("GEOS: %s", message);
-}
-
-GEOSContextHandle_t geos_open(void)
-{
-    GEOSContextHandle_t geos = GEOS_init_r();
-    GEOSContext_setErrorMessageHandler_r(geos, stop_on_error, NULL);
-    return geos;
-}
 
 _Noreturn static void refuse(const Reading *reading, const char *fault)
 {
@@ -63,10 +50,12 @@ static void parse(Reading *reading, const JsonPaths *paths, Str text)
 
 static ValueList list_items(Reading *reading, JsonValue array, const char *what)
 {
+    ValueList items = {0};
+    if (array.kind == JSON_NULL)
+        return items;
     if (array.kind != JSON_ARRAY)
         refuse(reading, format("its %s are not a list", what));
     parse(reading, &reading->array, json_text(&array));
-    ValueList items = {0};
     const JsonValues *found = &reading->parser.elements;
     for (size_t i = reading->item_slot; i < found->n; i += reading->array.element.slots)
         *ARRAY_PUSH(&items) = found->item[i];
@@ -120,6 +109,7 @@ static void check_degrees(const Reading *reading, Position p)
                            p.lon, p.lat, reading->crs ? reading->crs : "it names no crs"));
 }
 
+/* Closes an open ring. NULL if it has too few positions to hold anything. */
 static GEOSGeometry *read_ring(Reading *reading, JsonValue ring)
 {
     const char *text = ring.s;
@@ -131,46 +121,32 @@ static GEOSGeometry *read_ring(Reading *reading, JsonValue ring)
         check_degrees(reading, position);
         *ARRAY_PUSH(&reading->ring) = position;
     }
-    const Position *first = reading->ring.item, *last = ARRAY_LAST(&reading->ring);
-    if (last && (first->lon != last->lon || first->lat != last->lat))
-        refuse(reading, "invalid polygon: a ring is not closed; it must end where it begins");
+    if (reading->ring.n == 0)
+        return NULL;
+    Position first = reading->ring.item[0], last = *ARRAY_LAST(&reading->ring);
+    if (first.lon != last.lon || first.lat != last.lat)
+        *ARRAY_PUSH(&reading->ring) = first;
     if (reading->ring.n < 4)
-        refuse(reading, "invalid polygon: a ring has fewer than four positions");
+        return NULL;
     GEOSCoordSequence *positions = GEOSCoordSeq_copyFromBuffer_r(
-        reading->geos, (const double *)first, (unsigned)reading->ring.n, false, false);
+        reading->geos, (const double *)reading->ring.item, (unsigned)reading->ring.n, false, false);
     return GEOSGeom_createLinearRing_r(reading->geos, positions);
-}
-
-/* A ring that only touches itself, as shapefiles draw some holes, leaves no doubt what is inside.
- */
-static void check_polygon(const Reading *reading, const GEOSGeometry *shape)
-{
-    char *reason;
-    GEOSGeometry *place;
-    Position at;
-    if (GEOSisValidDetail_r(reading->geos, shape, GEOSVALID_ALLOW_SELFTOUCHING_RING_FORMING_HOLE,
-                            &reason, &place))
-        return;
-    GEOSGeomGetX_r(reading->geos, place, &at.lon);
-    GEOSGeomGetY_r(reading->geos, place, &at.lat);
-    refuse(reading, format("invalid polygon: %s at [%.10g, %.10g]. "
-                           "Repair it, for example with ogr2ogr -makevalid",
-                           reason, at.lon, at.lat));
 }
 
 static void read_polygon(Reading *reading, JsonValue coordinates)
 {
     ValueList items = list_items(reading, coordinates, "coordinates");
-    if (items.n == 0)
-        return;
-    GEOSGeometry **rings = allocate(items.n, sizeof(GEOSGeometry *));
-    for (size_t i = 0; i < items.n; i++)
-        rings[i] = read_ring(reading, items.item[i]);
-    GEOSGeometry *shape =
-        GEOSGeom_createPolygon_r(reading->geos, rings[0], rings + 1, (unsigned)items.n - 1);
-    check_polygon(reading, shape);
-    *ARRAY_PUSH(&reading->areas->polygons) = (Polygon){shape, (uint32_t)reading->areas->features.n};
-    free(rings);
+    ARRAY(GEOSGeometry *) rings = {0};
+    ARRAY_EACH (item, &items) {
+        GEOSGeometry *ring = read_ring(reading, *item);
+        if (ring)
+            *ARRAY_PUSH(&rings) = ring;
+    }
+    if (rings.n)
+        areas_add_polygon(reading->areas, reading->geos,
+                          GEOSGeom_createPolygon_r(reading->geos, rings.item[0], rings.item + 1,
+                                                   (unsigned)rings.n - 1));
+    ARRAY_FREE(&rings);
     ARRAY_FREE(&items);
 }
 
@@ -183,30 +159,37 @@ static void read_each(Reading *reading, JsonValue array, const char *what,
     ARRAY_FREE(&items);
 }
 
-/* Returns the object's type. */
-static Str read_members(Reading *reading, Str object, JsonValue members[static MEMBERS])
+/* Returns the object's type. That of null and of {} is empty, and they have no members. */
+static Str read_members(Reading *reading, JsonValue object, JsonValue members[static MEMBERS])
 {
-    parse(reading, &reading->object, object);
     for (size_t i = 0; i < MEMBERS; i++)
-        members[i] = reading->parser.values.item[reading->member_slots[i]];
-    if (members[TYPE].kind != JSON_STRING)
+        members[i] = JSON_NOTHING;
+    if (object.kind == JSON_NULL)
+        return STR("");
+    if (object.kind == JSON_OBJECT) {
+        const char *inside = object.s + 1;
+        parse(reading, &reading->object, json_text(&object));
+        if (take(&inside, '}'))
+            return STR("");
+        for (size_t i = 0; i < MEMBERS; i++)
+            members[i] = reading->parser.values.item[reading->member_slots[i]];
+    }
+    if (members[TYPE].kind != JSON_STRING || members[TYPE].n == 0)
         refuse(reading, "not GeoJSON: an object with a \"type\" is expected");
     return json_text(&members[TYPE]);
 }
 
 static void read_geometry(Reading *reading, JsonValue geometry)
 {
-    if (geometry.kind == JSON_NULL)
-        return;
     JsonValue members[MEMBERS];
-    Str type = read_members(reading, json_text(&geometry), members);
+    Str type = read_members(reading, geometry, members);
     if (str_equal(type, STR("Polygon")))
         read_polygon(reading, members[COORDINATES]);
     else if (str_equal(type, STR("MultiPolygon")))
         read_each(reading, members[COORDINATES], "coordinates", read_polygon);
     else if (str_equal(type, STR("GeometryCollection")))
         read_each(reading, members[GEOMETRIES], "geometries", read_geometry);
-    else if (!str_ends(type, STR("Point")) && !str_ends(type, STR("LineString")))
+    else if (type.n && !str_ends(type, STR("Point")) && !str_ends(type, STR("LineString")))
         refuse(reading, format("not GeoJSON: it has no type \"%.*s\"", SHOW(type)));
 }
 
@@ -232,9 +215,10 @@ static void set_property(Feature *feature, const JsonMember *member)
     free(key);
 }
 
-static void add_feature(Reading *reading, JsonValue properties)
+static void add_feature(Reading *reading, JsonValue id, JsonValue properties)
 {
-    Feature feature = {0};
+    Feature feature = {.id = id.kind == JSON_NULL ? NULL : as_field(&id)};
+    reading->areas->has_ids |= feature.id != NULL;
     Names *keys = &reading->areas->keys;
     JsonMembers members = {0};
     if (properties.kind == JSON_OBJECT)
@@ -253,13 +237,64 @@ static void read_feature(Reading *reading, JsonValue object)
 {
     JsonValue members[MEMBERS];
     size_t polygons = reading->areas->polygons.n;
-    reading->number++;
-    Str type = read_members(reading, json_text(&object), members);
+    reading->number = reading->areas->features.n + reading->areas->passed_over + 1;
+    Str type = read_members(reading, object, members);
     read_geometry(reading, str_equal(type, STR("Feature")) ? members[GEOMETRY] : object);
     if (reading->areas->polygons.n > polygons)
-        add_feature(reading, members[PROPERTIES]);
+        add_feature(reading, members[ID], members[PROPERTIES]);
     else
         reading->areas->passed_over++;
+}
+
+static void read_document(Reading *reading, Str text)
+{
+    JsonValue members[MEMBERS];
+    reading->number = 0;
+    parse(reading, &reading->object, text);
+    JsonValue root = reading->parser.values.item[JSON_ROOT_SLOT];
+    if (root.kind == JSON_ARRAY) {
+        read_each(reading, root, "features", read_feature);
+        return;
+    }
+    Str type = read_members(reading, root, members);
+    free(reading->crs);
+    reading->crs = members[CRS].kind == JSON_STRING ? str_copy(json_text(&members[CRS])) : NULL;
+    if (str_equal(type, STR("FeatureCollection")))
+        read_each(reading, members[FEATURES], "features", read_feature);
+    else
+        read_feature(reading, root);
+}
+
+/* The text up to the end of its first object or list, or of a first line that begins none. Whether
+ * that is JSON is for the parser to say. */
+static Str first_document(Str text)
+{
+    size_t depth = 0;
+    bool in_string = false, escaped = false;
+    for (size_t i = 0; i < text.n; i++) {
+        char c = text.s[i];
+        if (in_string) {
+            in_string = escaped || c != '"';
+            escaped = !escaped && c == '\\';
+        } else if (c == '"') {
+            in_string = true;
+        } else if (c == '{' || c == '[') {
+            depth++;
+        } else if (depth ? (c == '}' || c == ']') && --depth == 0 : c == '\n') {
+            return (Str){text.s, i + 1};
+        }
+    }
+    return text;
+}
+
+/* Between documents stand white space, RFC 8142's separator, and the marks of joined files. */
+static Str without_separators(Str text)
+{
+    for (size_t before = SIZE_MAX; text.n != before;) {
+        before = text.n;
+        text = without_byte_order_mark(str_after(text, strspn(text.s, " \t\r\n\x1e")));
+    }
+    return text;
 }
 
 static Buf read_unpacked(const Reading *reading)
@@ -292,25 +327,16 @@ void geojson_read(Areas *areas, const char *path)
     json_paths_add(&reading.array, "@", &reading.item_slot);
 
     Buf file = read_unpacked(&reading);
-    Str text = without_byte_order_mark(buf_str(&file));
+    Str text = buf_str(&file);
     if (!utf8_valid(text))
         refuse(&reading, "not UTF-8, as GeoJSON must be: convert it with iconv");
 
-    JsonValue members[MEMBERS];
-    Str type = read_members(&reading, text, members);
-    if (members[CRS].kind == JSON_STRING)
-        reading.crs = str_copy(json_text(&members[CRS]));
-    if (str_equal(type, STR("FeatureCollection")))
-        read_each(&reading, members[FEATURES], "features", read_feature);
-    else
-        read_feature(&reading, (JsonValue){text.s, (uint32_t)text.n, JSON_OBJECT, false});
+    while ((text = without_separators(text)).n) {
+        Str document = first_document(text);
+        read_document(&reading, document);
+        text = str_after(text, document.n);
+    }
     if (areas->polygons.n == 0)
         die("%s: there is no polygon in it; points and lines hold nothing", path);
     buf_free(&file);
-}
-
-Str feature_field(const Feature *feature, const char *key)
-{
-    size_t place = names_find(&feature->keys, str(key));
-    return place == NOT_FOUND ? NULL_FIELD : str(feature->fields.item[place]);
 }
