@@ -44,6 +44,16 @@ part() {
     [[ $(echo o.xlsx*) == o.xlsx && $(<o.xlsx) == old ]]
 }
 
+@test "names that Excel does not allow for a sheet are refused" {
+    printf 'a\n1\n' >a.tsv
+    for name in history HISTORY éTÉ ΟΔΟΣ "'a" "a'" 'a[' "$(printf '😀%.0s' {1..16})"; do
+        given '' tsv-xlsx --output o.xlsx --sheet Été a.tsv --sheet οδος a.tsv --sheet "$name" a.tsv
+        expect 2 '' "\"$name\""
+    done
+    given '' tsv-xlsx --output o.xlsx --sheet Été a.tsv --sheet Ete a.tsv --sheet 'History 2' a.tsv
+    expect 0 ''
+}
+
 # bats test_tags=repetitive
 @test "a full sheet has its last row" {
     seq 0 1048575 | tsv-xlsx --output o.xlsx --numbers 0

@@ -8,6 +8,7 @@
 #include "bytes/file.h"
 #include "bytes/guard.h"
 #include "sheet.h"
+#include "values/characters.h"
 
 enum { CREATED = 315532800 }; /* 1980-01-01, so that the same input gives the same bytes */
 
@@ -57,14 +58,32 @@ static const Option options[] = {
     {0},
 };
 
+/* Why Excel would not take a name, or NULL. The library knows only the letters of ASCII, and not
+ * the name that Excel keeps for itself. */
+static const char *name_fault(lxw_workbook *workbook, const char *name)
+{
+    static Names taken;
+    static Buf upper;
+    lxw_error error = workbook_validate_sheet_name(workbook, name);
+    if (error)
+        return lxw_strerror(error);
+    upper.n = 0;
+    put_in_case(&upper, str(name), true);
+    if (str_equal(buf_str(&upper), STR("HISTORY")))
+        return "Excel keeps that name for itself";
+    if (!names_add_new(&taken, buf_str(&upper)))
+        return "another sheet's name differs from it only in letter case";
+    return NULL;
+}
+
 static void add_worksheet(lxw_workbook *workbook, Sheet *sheet)
 {
     if (!is_caption(sheet->name, LXW_SHEETNAME_MAX))
         die_usage("a sheet's name is one line of 1 to %d characters, not \"%s\"", LXW_SHEETNAME_MAX,
                   sheet->name);
-    lxw_error error = workbook_validate_sheet_name(workbook, sheet->name);
-    if (error)
-        die_usage("a sheet cannot be named \"%s\": %s", sheet->name, lxw_strerror(error));
+    const char *fault = name_fault(workbook, sheet->name);
+    if (fault)
+        die_usage("a sheet cannot be named \"%s\": %s", sheet->name, fault);
     sheet->worksheet = workbook_add_worksheet(workbook, sheet->name);
     if (!sheet->worksheet)
         die_errno("cannot write in %s", spool_folder());
