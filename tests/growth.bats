@@ -55,6 +55,19 @@ seen() {
     holds ads_user_action_convert_day '0\t0\t\\N\t0\t\\N\n'
 }
 
+@test "GMV has the orders and payments of guests, and none of another day" {
+    seen 2018-05-02
+    raw ods_order_info/dt=2018-05-02/a '1\t100\t1\t7\tcard\tx\t2018-05-02 10:00:00\t2018-05-02 10:00:00
+2\t20.50\t1\t\\N\tcard\tx\t2018-05-02 11:00:00\t2018-05-02 11:00:00
+3\t4000\t1\t7\tcard\tx\t2018-05-01 23:00:00\t2018-05-02 09:00:00\n'
+    raw ods_payment_info/dt=2018-05-02/a '1\tx\t1\t7\ty\t100\ttea\tcard\t2018-05-02 10:00:00
+2\tx\t2\t\\N\ty\t0.50\ttea\tcard\t2018-05-02 11:00:00
+3\tx\t3\t7\ty\t4000\ttea\tcard\t2018-05-01 23:00:00\n'
+    build growth DAY=2018-05-02
+    holds ads_gmv_sum_day '2\t120.50\t100.50\n'
+    holds ads_user_action_convert_day '0\t1\t\\N\t1\t100.00\n'
+}
+
 @test "where early start logs are gone, daily starts from what is there and says so" {
     seen 2018-05-01 old
     seen 2018-05-02 new

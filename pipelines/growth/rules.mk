@@ -18,8 +18,8 @@ ads_wastage_count/%: dws_mid_activity/%
 ads_continuity_uv_count/%: dws_mid_activity/%
 	$(call build,growth/ads_continuity_uv_count.sh)
 
-ads_gmv_sum_day/%: dws_user_action/%
-	$(call build,growth/ads_gmv_sum_day.sh)
+ads_gmv_sum_day/%: dwd_order_info/% dwd_payment_info/%
+	$(call build,growth/ads_gmv_sum_day.sh $*)
 
 ads_user_action_convert_day/%: ads_uv_count/% dws_user_action/%
 	$(call build,growth/ads_user_action_convert_day.sh)

@@ -25,8 +25,11 @@ SELECT countif(list_bool_or([list_has_all(ago, [n, n + 1, n + 2]) FOR n IN range
 FROM devices GROUP BY dt;
 
 CREATE TABLE ads_gmv_sum_day AS
-SELECT sum(order_count)::BIGINT AS gmv_count, sum(order_amount) AS gmv_amount, sum(payment_amount) AS gmv_payment, dt
-FROM dws_user_action GROUP BY dt;
+SELECT coalesce(orders, 0) AS gmv_count, coalesce(ordered, 0) AS gmv_amount, coalesce(paid, 0) AS gmv_payment, dt
+FROM days
+LEFT JOIN (SELECT dt, count(*) AS orders, sum(total_amount) AS ordered
+           FROM dwd_order_info WHERE create_time::DATE = dt::DATE GROUP BY dt) USING (dt)
+LEFT JOIN (SELECT dt, sum(total_amount) AS paid FROM dwd_payment_info WHERE payment_time::DATE = dt::DATE GROUP BY dt) USING (dt);
 
 CREATE TABLE ads_user_action_convert_day AS
 SELECT total_visitor_m_count, order_u_count, ratio(order_u_count, total_visitor_m_count) AS visitor2order_convert_ratio,
