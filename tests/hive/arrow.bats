@@ -66,6 +66,19 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     expect 1 'at\n' nanosecond # pyarrow 25 notices it too, in its own words
 }
 
+@test "TIME_ZONE, not the machine's zone, gives an instant its local time" {
+    arrow "table = pa.table({'at': pa.array([1622574000], pa.timestamp('s', 'UTC')), 'wall': [datetime(2021, 6, 1)]})
+parquet.write_table(table, 't.parquet'); orc.write_table(table, 't.orc')"
+    for file in t.parquet t.orc; do
+        given '' env TZ=America/New_York TIME_ZONE=Asia/Shanghai tsv-union --omit-header "$file"
+        expect 0 '2021-06-02 03:00:00\t2021-06-01 00:00:00\n'
+    done
+    given '' env TIME_ZONE=-03:30 tsv-arrow t.orc
+    expect 0 'at\twall\n2021-06-01 15:30:00\t2021-06-01 00:00:00\n'
+    given '' env TIME_ZONE=Asia/Beijing tsv-arrow t.orc
+    expect 1 '' 'no time zone "Asia/Beijing"'
+}
+
 @test "a time beyond any calendar is infinity, in every unit" {
     arrow "ends = [2**63 - 1, -2**63 + 1]
 parquet.write_table(pa.table({unit + str(tz): pa.array(ends, pa.timestamp(unit, tz)) for unit in ('ms', 'us') for tz in (None, 'UTC')}), 't')"
