@@ -81,6 +81,10 @@ VALUES+=('a\000b')
     check_kinds_of_partition
 }
 
+@test "days with the same hours are named together, and only those hours are replaced" {
+    check_hours
+}
+
 @test "many rows arrive once, even from two clients at the same time" {
     check_many_rows
 }
@@ -91,6 +95,36 @@ VALUES+=('a\000b')
 
 @test "a row that the table refuses leaves the old rows, even if the client goes on" {
     check_refusal --force
+}
+
+@test "exports of different new days may run at once" {
+    for day in 1 2 3; do odd "$day" "$day\tnew\t1\t\n"; done
+    script TABLE=ads_odd DAY=2018-05-01 | client
+    for day in 2 3; do script TABLE=ads_odd "DAY=2018-05-0$day" | sed '/^DELETE/a DO SLEEP(0.5);' >"$day.sql"; done
+    client <2.sql &
+    client <3.sql
+    wait "$!"
+    answers 'SELECT n FROM ads_odd ORDER BY n' '1\n2\n3\n'
+}
+
+# ROLLBACK does what the server does to the victim of a deadlock. Old rows and late ones add up to the new count.
+@test "after the server has undone the transaction, nothing stays of the statements that follow" {
+    odd 1 '1\told\t1\t\n'
+    script TABLE=ads_odd | client
+    odd 1 "2\t$(printf %0300000d 0)\t1\t\n3\tnew\t1\t\n"
+    script TABLE=ads_odd | awk '/^INSERT/ && ++n == 2 { print "ROLLBACK;" } 1' >undone.sql
+    run client --force <undone.sql
+    [[ $output == *'nothing was committed'* ]]
+    answers 'SELECT n FROM ads_odd' '1\n'
+}
+
+@test "a good run is silent, and what follows it in the session commits as before" {
+    odd 1 '1\ta\t1\t\n'
+    script TABLE=ads_odd >s.sql
+    echo 'UPDATE ads_odd SET n = 2;' >>s.sql
+    run -0 client <s.sql
+    [ -z "$output" ]
+    answers 'SELECT n FROM ads_odd' '2\n'
 }
 
 @test "a value too long for the user's own column is an error, not cut" {

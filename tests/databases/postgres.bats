@@ -67,6 +67,10 @@ teardown() {
     check_kinds_of_partition
 }
 
+@test "days with the same hours are named together, and only those hours are replaced" {
+    check_hours
+}
+
 @test "many rows arrive once, even from two clients at the same time" {
     check_many_rows
 }

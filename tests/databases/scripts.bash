@@ -130,6 +130,19 @@ check_kinds_of_partition() {
     done
 }
 
+# The hours that one day lacks are not deleted for being another's.
+check_hours() {
+    mkdir p
+    for place in 01/hour={08,09} 02/hour=08 03/hour={08,09}; do raw "ods_web_log/day=2021-06-$place/a" '/shop/tea\n'; done
+    pipehouse web WAREHOUSE=w FROM=2021-06-01 TO=2021-06-03
+    script TABLE=ads_web_log >hours.sql
+    client <hours.sql
+    ask "INSERT INTO ads_web_log (day, hour) VALUES ('2021-06-02', '09')"
+    client <hours.sql
+    answers 'SELECT day, count(*) FROM ads_web_log GROUP BY day ORDER BY day' '2021-06-01|2\n2021-06-02|2\n2021-06-03|2\n'
+    grep -F "IN ('2021-06-01', '2021-06-03') AND" hours.sql
+}
+
 check_many_rows() {
     odd 1 ''
     seq 100000 | sed 's/$/\tsome text\t0.01\t/' >w/ods/ods_odd/dt=2018-05-01/part

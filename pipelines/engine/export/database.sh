@@ -34,24 +34,32 @@ listed() {
     printf '(%s)' "$(joined ', ' "${made[@]}")"
 }
 
-# The condition that the rows of the chosen partitions meet.
+# The condition that the rows of the chosen partitions meet. Days with the same hours share a term,
+# since PostgreSQL runs out of stack on a long list of pairs. Keys hold only digits and hyphens.
 in_chosen_partitions() {
-    local place tuples=()
+    local place day hours term terms=()
+    local -A hours_of=() days_with=()
     if ((${#keys[@]} == 0)); then
         echo TRUE
         return
     fi
     for place in "${places[@]}"; do
         key_values "$place"
-        tuples+=("$(listed literal "${values[@]}")")
+        hours_of[${values[0]}]+=", '${values[1]-}'"
     done
-    echo "$(listed quoted "${keys[@]}") IN ($(joined ', ' "${tuples[@]}"))"
+    for day in $(printf '%s\n' "${!hours_of[@]}" | sort); do days_with[${hours_of[$day]}]+=", '$day'"; done
+    for hours in "${!days_with[@]}"; do
+        term="$(quoted "${keys[0]}") IN (${days_with[$hours]#, })"
+        ((${#keys[@]} == 1)) || term+=" AND $(quoted "${keys[1]}") IN (${hours#, })"
+        terms+=("$term")
+    done
+    joined $'\n    OR ' "${terms[@]}"
 }
 
 export_tables() {
     local table
     [[ ${OUT:--} == - ]] || stage_for "$OUT"
-    for table; do
+    for table in $(printf '%s\n' "$@" | sort); do # so that all scripts lock them in one order
         stack "$table"
         describe_columns
         create_table "$table" >>"$scratch/tables.sql"

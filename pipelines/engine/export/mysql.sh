@@ -2,6 +2,7 @@
 # MySQL's and MariaDB's part of database.sh. The script is for their client, mysql.
 
 LONGEST_COMMENT=1024
+LOCK="LEFT(CONCAT('pipehouse ', DATABASE()), 64)" LOCK_SECONDS=86400
 counts=() # conditions that hold once all rows have arrived
 
 quoted() {
@@ -43,24 +44,38 @@ create_table() {
 
 replace_rows() {
     echo "DELETE FROM $(quoted "$1") WHERE $2;"
+    echo 'SET @whole = @whole AND @@error_count = 0;'
     counts+=("(SELECT COUNT(*) FROM $(quoted "$1") WHERE $2) = $rows")
 }
 
-# CREATE TABLE commits by itself, so all of those come first. With --force or source, the client
-# goes on after an error, so the commit depends on a count of the rows.
+# CREATE TABLE commits by itself, so all of those come first. Scripts take turns, since two that
+# add new days would each wait for the gap in the index that the other has locked.
+#
+# With --force or source, the client goes on after an error, even after a deadlock has undone the
+# transaction. So no statement may commit by itself, and the one commit depends on a count of the
+# rows and on a savepoint, which an undone transaction has lost.
 print_script() {
     cat <<'SQL'
 /*!\C utf8mb4 */ SET NAMES utf8mb4;
 SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_safe_updates = 0;
 SQL
     cat -- "$1"
-    printf '%s\n' 'SET @ending = NULL;' 'START TRANSACTION;'
+    cat <<SQL
+DO GET_LOCK($LOCK, $LOCK_SECONDS);
+SET @whole = TRUE, @ending = NULL, @autocommit = @@autocommit, autocommit = 0;
+START TRANSACTION;
+SAVEPOINT begun;
+SQL
     cat -- "$2"
     cat <<SQL
-SET @ending = IF($(joined $'\n    AND ' "${counts[@]}"),
+RELEASE SAVEPOINT begun;
+SET @whole = @whole AND @@error_count = 0;
+SET @ending = IF(@whole AND $(joined $'\n    AND ' "${counts[@]}"),
     'COMMIT', 'SELECT \`not all rows arrived, so nothing was committed\`');
 PREPARE ending FROM @ending;
 EXECUTE ending;
 ROLLBACK;
+SET autocommit = @autocommit;
+DO RELEASE_LOCK($LOCK);
 SQL
 }
