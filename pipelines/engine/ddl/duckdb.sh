@@ -16,8 +16,10 @@ quoted() {
     printf '"%s"' "${1//\"/\"\"}"
 }
 
+# Days that were retired before a schema changed keep their old header, so columns are read by name.
+# The keys are cut from the path here, since DuckDB would also take key=value folders above the table.
 define_table() {
-    local i key column values=() columns=() files null='\N'
+    local i key depth column values=() lacking=() files path=filename null='\N'
     if ((${#parts[@]} == 0)); then
         printf -- '-- %s is not built.\n\n' "$table"
         return
@@ -28,11 +30,11 @@ define_table() {
     files=${files//\?/[?]}
     for i in "${!names[@]}"; do
         column=$(quoted "${names[i]}")
-        columns+=("$(literal "${names[i]}"): '$(sql_type "${types[i]}")'")
+        lacking+=("NULL::STRING AS $column")
         if is_text "${types[i]}"; then
             values+=("${unescape/@/"$column"} AS $column")
         else
-            values+=("$column")
+            values+=("$column::$(sql_type "${types[i]}") AS $column")
         fi
     done
     # In a table of one column an empty line is a value, which DuckDB passes over unless it is NULL.
@@ -40,18 +42,23 @@ define_table() {
         values=("${unescape/@/"nullif(coalesce($column, ''), '$null')"} AS $column")
         null=
     fi
+    # Only under its usual name does a test of the path save DuckDB from reading the other days.
+    [[ " ${names[*],,} ${keys[*],,} " != *' filename '* ]] || path='part file'
+    depth=${#keys[@]}
     for key in "${keys[@]}"; do
-        values+=("$(quoted "$key")")
+        values+=("split_part(split_part(\"$path\", '/', -$((depth + 1))), '=', 2) AS $(quoted "$key")")
+        depth=$((depth - 1))
         files+="/$key=*"
     done
     files=$(literal "$files/part*.tsv")
     cat <<SQL
 CREATE OR REPLACE VIEW $table AS SELECT
     $(joined $',\n    ' "${values[@]}")
-FROM read_csv($files,
-    columns = {$(joined ', ' "${columns[@]}")},
-    header = true, delim = '\t', quote = '', escape = '', nullstr = '$null', auto_detect = false,
-    max_line_size = 16777217, hive_partitioning = true, hive_types_autocast = false);
+FROM (FROM read_csv($files,
+        header = true, delim = '\t', quote = '', escape = '', comment = '', skip = 0, nullstr = '$null',
+        all_varchar = true, union_by_name = true, max_line_size = 16777217,
+        hive_partitioning = false, filename = '$path')
+    UNION ALL BY NAME SELECT $(joined ', ' "${lacking[@]}") WHERE false);
 COMMENT ON VIEW $table IS $(literal "${about//[$'\t\r']/ }");
 SQL
     for i in "${!names[@]}"; do
