@@ -94,7 +94,8 @@ static ExprVerdict try_test(Block *block, const Row *row, const Test *test)
     if (test->kind == EXPRESSION)
         return expr_test(test->expr, block, row);
     int order = 0;
-    bool null = is_null(row_field(row, test->column));
+    Str field = row_field(row, test->column);
+    bool null = is_null(field) || (field.n == 0 && test->kind == NUMBER);
     const char *fault = null ? NULL : compare(block, row, test, &order);
     if (fault) {
         reject_row(block, row, test->column, fault);

@@ -25,6 +25,76 @@ fails() {
     done
 }
 
+@test "arithmetic goes on from a quotient's exact value" {
+    gives <<'END'
+floor(1200 / 3600 * 60) => 20
+60 * (id / 21) >= 20 => true
+1 / id + 2 / id + 4 / id => 1
+1 / id * 100 => 14.285714285714
+1 - 1 / 3 - 2 / 3 => 0
+(1 / id) / (1 / 21) => 3
+1 / (id * 1e13) * 7e13 => 1
+-(1 / id) * 7 => -1
+abs(-1 / id) * 7 => 1
+coalesce(1 / id, 0) * 7 => 1
+coalesce(1 / id + nothing, 2) * 7 => 14
+cast(1 / id as double) * 7 => 1
+cast(10 / id as int) * 7 => 7
+id / 4 * 2.50 => 4.3750
+1 / id / (id - 7) => \N
+END
+}
+
+@test "a number may have an exponent, and an empty number or date is NULL" {
+    gives <<'END'
+1.25E7 => 12500000
+'0E-8' + 0 => 0.00000000
+cast('-2.5e-05' as double) => -0.000025
+1e+37 => 10000000000000000000000000000000000000
+try_cast('1e38' as double) => \N
+try_cast('1e' as double) => \N
+try_cast('e5' as double) => \N
+empty + 1 => \N
+to_date(empty) => \N
+END
+}
+
+@test "a date is compared with text as a date, and two hyphens begin a comment" {
+    gives <<'END'
+to_date(time) < '2020-10-1' => true
+to_date(time) IN ('2020/2/29', '20200301') => true
+cast(time as timestamp) > '2020-2-29 9:00' => true
+n -- id => 2.55
+n - -1 => 3.55
+'a--b' => a--b
+END
+    given 'n\n1\n' tsv-map --calc $'n=n -- it\'s one\n + 1'
+    expect 0 'n\n2\n'
+}
+
+@test "patterns are read as Java reads them" {
+    gives <<'END'
+regexp_replace('茶tea', '[\\u4e00-\\u9fa5]', '') => tea
+regexp_replace('😀a', '\\uD83D\\uDE00', '') => a
+regexp_replace('茶tea', '\p{Alpha}', '') => 茶
+regexp_replace('茶tea1', '[\P{Alnum}\p{Digit}]', '') => tea
+regexp_replace('茶。t', '\p{IsHan}', '') => 。t
+regexp_replace('茶T1', '\p{IsLu}|\p{IsAlphabetic}', '') => 1
+regexp_replace('a-b.c/d', '[\w-.]', '') => /
+regexp_replace('tea1', '[a-z&&[^aeiou]]+', '') => ea1
+regexp_replace('a1]-', '[a-z[0-9]]', '') => ]-
+regexp_replace('a]^[', '[]^]|\Q[\E', '') => a
+regexp_replace('A1', '\\0101', '') => 1
+regexp_replace('a\rb', '.', '') => \r
+'É' RLIKE '(?iu)é' => true
+END
+    fails 2 '' <<'END'
+s RLIKE '(?U)\w' => has the flag U
+s RLIKE '[^a[b]]' => versions of Java read differently
+s RLIKE '\p{InGreek}' => does not compile
+END
+}
+
 @test "arithmetic is exact, and keeps its places" {
     gives <<'END'
 0.1 + 0.2 => 0.3
@@ -171,7 +241,6 @@ END
 
 @test "a value that cannot be used makes the row bad, and the message names it" {
     fails 1 'r\n' <<'END'
-empty + 1 => -:2: column empty: is not a number: ""
 year(id) => column id: is not a date and time that exists: "007"
 n * 99999999999999999999999999999999999999 => limit of 38 digits
 cast(n * 100 as decimal(2)) => too large for the type: "255.00"
@@ -187,9 +256,9 @@ END
 
 @test "a condition guards what follows it" {
     gives <<'END'
-empty != '' AND empty > 1 => false
-if(empty = '', 0, empty + 1) => 0
-coalesce(n, empty + 1) => 2.55
+s = '' AND s > 1 => false
+if(s != '', 0, s + 1) => 0
+coalesce(n, s + 1) => 2.55
 END
 }
 
@@ -220,7 +289,7 @@ nosuch(n) => no function nosuch
 substr(s) => substr takes 2 to 3 arguments, not 1
 concat(s，s) => type signs and spaces in ASCII
 n + 'x' => 'x' is not a number
-1e3 => a number is plain digits
+1e => this is no number
 cast(n as money) => expected a type
 s RLIKE '(' => the pattern does not compile
 s RLIKE id => the same for every row
@@ -246,7 +315,7 @@ id IN ($(seq -s, 5000 -1 1)) => true
 END
     fails 2 '' <<END
 $(nested '(' ')' 20000) => limit of 1000 levels
-$(nested '-' '' 20000) => limit of 1000 levels
+$(nested '- ' '' 20000) => limit of 1000 levels
 $(nested '' '+1' 20000) => limit of 1000 levels
 END
 }

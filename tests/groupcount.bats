@@ -34,8 +34,8 @@ load suite
 @test "types are never guessed" {
     given 'v\n9\n10\n' groupcount --min v --max v --least v --greatest v
     expect 0 'min_v\tmax_v\tleast_v\tgreatest_v\n9\t10\t10\t9\n'
-    given 'v\n\n' groupcount --max v
-    expect 1 'max_v\n' '-:2: column v: is not a number: ""'
+    given 'v\nx\n' groupcount --max v
+    expect 1 'max_v\n' '-:2: column v: is not a number: "x"'
 }
 
 @test "--each counts every listed column apart" {

@@ -200,3 +200,17 @@ load suite
 @test "every scanner reads random bytes as an independent reader does, whatever the threads" {
     python3 "$ROOT/tests/property/stream.py"
 }
+
+@test "every command reads an exponent, and takes an empty number for a missing one" {
+    printf '%s\n' k,n a,1.25E1 b, c,5e-1 >t.csv
+    given '' groupcount --omit-header --sum n --median n --min n t.csv
+    expect 0 '13.0\t6.50\t5e-1\n'
+    given '' tsv-sort --omit-header --by n:num t.csv
+    expect 0 'b\t\nc\t5e-1\na\t1.25E1\n'
+    given '' tsv-where --omit-header --lt n:1 t.csv
+    expect 0 'c\t5e-1\n'
+    given '' tsv-window --omit-header --order k --running-sum n t.csv
+    expect 0 'a\t1.25E1\t12.5\nb\t\t12.5\nc\t5e-1\t13.0\n'
+    given '' tsv-map --omit-header --band n:1 t.csv
+    expect 0 'a\t>=1\nb\t\\N\nc\t<1\n'
+}

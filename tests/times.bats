@@ -30,7 +30,7 @@ local_time() {
     local_time '2021-06-01T16:00:00.5Z\n2021-06-01 16:00:00+0530\n20210601T1600-02\n2021-06-01T16:00\n2021-06-01' iso --zone Asia/Shanghai
     expect 0 '2021-06-02 00:00:00\n2021-06-01 18:30:00\n2021-06-02 02:00:00\n2021-06-01 16:00:00\n2021-06-01 00:00:00\n'
     local_time 2021-06-01T16:00:00Z iso
-    expect 1 '' 'say with --zone'
+    expect 1 '' 'as with TIME_ZONE=Asia/Shanghai'
 }
 
 @test "a pattern reads local times, offsets and fractions" {
@@ -81,4 +81,24 @@ local_time() {
     done
     given 't\n0\n' tsv-map --zone UTC
     expect 2 '' '--zone needs a --time'
+}
+
+@test "TIME_ZONE makes a time with an offset local, wherever a time is read" {
+    echo 'at time' >s.schema
+    TIME_ZONE=Asia/Shanghai given '2021-06-01 10:00:00+08\n2021-06-01T16:00:00.5Z\n2021-06-01 10:00:00 -0330\n' \
+        tsv-union --schema s.schema
+    expect 0 'at\n2021-06-01 10:00:00\n2021-06-02 00:00:00\n2021-06-01 21:30:00\n'
+    TIME_ZONE=+08:00 given 'a\tb\n1622563200\t2021-06-01 16:00:00 UTC\n' tsv-map --time a:epoch --calc 'b=to_date(b)'
+    expect 0 'a\tb\n2021-06-02 00:00:00\t2021-06-02\n'
+}
+
+@test "a zone is found through a relative TZDIR" {
+    ln -s "${TZDIR:-/usr/share/zoneinfo}" zones
+    TZDIR=zones given 't\n1622563200\n' tsv-map --time t:epoch --zone Asia/Shanghai
+    expect 0 't\n2021-06-02 00:00:00\n'
+}
+
+@test "seconds are not taken for milliseconds" {
+    given 't\n1622512800\n' tsv-map --time t:epoch-ms --zone UTC
+    expect 1 't\n' 'seconds need the format epoch'
 }

@@ -132,11 +132,15 @@ void aggregates_bind(Aggregates *all, Reader *reader)
     all->only_counts = all->state_size == sizeof(uint64_t) && !all->has_extras;
 }
 
-/* False if the row is bad. */
-static inline bool read_number(Block *block, const Row *row, size_t column, Decimal *number)
+/* A term that lacks its number does not count. False if the row is bad. */
+static inline bool read_number(Block *block, const Row *row, size_t column, Decimal *number,
+                               bool *counts)
 {
     const char *fault = decimal_parse_with_slack(row_field(row, column), number);
-    if (!fault || row_is_null(row, column))
+    if (!fault)
+        return true;
+    *counts = false;
+    if (is_null_or_empty(row_field(row, column)))
         return true;
     reject_row(block, row, column, fault);
     return false;
@@ -151,13 +155,13 @@ static bool read_term(const Aggregate *aggregate, Block *block, const Row *row, 
     if (!term->counts || function == COUNT_ROWS)
         return verdict != EXPR_REJECTED;
     term->field = row_field(row, aggregate->column);
-    term->counts = !row_is_null(row, aggregate->column);
-    if (takes_numbers(function) && !read_number(block, row, aggregate->column, &term->number))
-        return false;
-    if (function != CORRELATION)
+    if (!takes_numbers(function)) {
+        term->counts = !row_is_null(row, aggregate->column);
         return true;
-    term->counts &= !row_is_null(row, aggregate->second_column);
-    return read_number(block, row, aggregate->second_column, &term->second);
+    }
+    return read_number(block, row, aggregate->column, &term->number, &term->counts) &&
+           (function != CORRELATION ||
+            read_number(block, row, aggregate->second_column, &term->second, &term->counts));
 }
 
 bool read_each_term(const Aggregates *all, Block *block, const Row *row, Term *terms)

@@ -87,7 +87,7 @@ static const char *read_time(Block *block, Str text, Instant *instant)
     if (text.n == 0 || means_null(text))
         return "has no time";
     if (job.format_name)
-        return time_read(&job.format, block->worker, text, &block->scratch, instant);
+        return time_read(&job.format, text, &block->scratch, instant);
     return read_span(block, text, instant);
 }
 
@@ -247,7 +247,7 @@ static void choose_format(void)
 {
     job.format = time_format(job.format_name);
     if (job.zone_name)
-        job.format.zone = timezone_choose(job.zone_name, command.threads);
+        timezone_choose(job.zone_name);
     else if (job.format.needs_zone)
         die_usage("a time in the format %s has no day until a zone is named: "
                   "set TIME_ZONE, such as TIME_ZONE=Asia/Shanghai",

@@ -74,6 +74,12 @@ static void reject_call(Block *block, const Row *row, const Step *step, Call *ca
     reject_line(block, row->line, step->arguments.name[call->bad_argument], fault, value);
 }
 
+static bool reads_numbers_or_times(Function function)
+{
+    return function == BAND || function == PERCENT || function == GRID || function == DATE ||
+           function == STAMP || function == TIME;
+}
+
 /* False if the row goes no further. */
 static bool take_step(Block *block, const Row *row, const Step *step, Call *call)
 {
@@ -81,7 +87,8 @@ static bool take_step(Block *block, const Row *row, const Step *step, Call *call
         return expr_compute(step->expr, block, row, call->argument, &call->result);
     bool null = false;
     for (size_t i = 0; i < step->arguments.n; i++)
-        null |= is_null(call->argument[i].field);
+        null |= is_null(call->argument[i].field) ||
+                (call->argument[i].field.n == 0 && reads_numbers_or_times(step->function));
     const char *fault = NULL;
     call->text.n = 0;
     if (null && step->function != DEFAULT) {
@@ -156,17 +163,17 @@ static void parse_steps(void)
 
 static void choose_zone(void)
 {
-    TimeZone *zone = job.zone ? timezone_choose(job.zone, command.threads) : NULL;
+    if (job.zone)
+        timezone_choose(job.zone);
     bool reads_times = false;
     ARRAY_EACH (step, &job.steps) {
-        if (step->time.needs_zone && !zone)
+        if (step->time.needs_zone && !timezone_is_chosen())
             die_usage("column %s holds instants: say where they are to be local time, "
                       "as with --zone Asia/Shanghai",
                       step->arguments.name[0]);
-        step->time.zone = zone;
         reads_times |= step->function == TIME;
     }
-    if (zone && !reads_times)
+    if (job.zone && !reads_times)
         die_usage("--zone needs a --time");
 }
 

@@ -146,7 +146,7 @@ static const char *apply_percent(const Step *step, Call *call)
 static const char *apply_time(const Step *step, Call *call)
 {
     Instant local;
-    const char *fault = time_read(&step->time, call->worker, value_of(call), &call->text, &local);
+    const char *fault = time_read(&step->time, value_of(call), &call->text, &local);
     if (fault)
         return fault;
     call->text.n = 0;

@@ -47,7 +47,7 @@ static bool check_numbers(Block *block, const Row *row)
     ARRAY_EACH (window, &job.windows) {
         Str field = row_field(row, window->column);
         Decimal number;
-        const char *fault = reads_numbers(window) && !is_null(field)
+        const char *fault = reads_numbers(window) && !is_null_or_empty(field)
                                 ? decimal_parse_with_slack(field, &number)
                                 : NULL;
         if (fault) {

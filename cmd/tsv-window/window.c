@@ -41,11 +41,10 @@ static Str field_of(const Frame *frame, const Record *record)
     return (Str){record->bytes + span.start, span.length};
 }
 
-/* False for NULL. Rows with anything else but a number have been rejected. */
+/* False if it is missing. Rows with anything else but a number have been rejected. */
 static bool number_of(const Frame *frame, const Record *record, Decimal *number)
 {
-    Str field = field_of(frame, record);
-    return !is_null(field) && !decimal_parse_with_slack(field, number);
+    return !decimal_parse_with_slack(field_of(frame, record), number);
 }
 
 _Noreturn static void too_large(const Frame *frame)

@@ -140,7 +140,7 @@ static bool evaluate_part(const Node *node, Frame *frame, Value *result)
 /* A part of the clock may also be had of a time without a date, such as 12:58:59. */
 static bool evaluate_clock_part(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    if (!evaluate_arg(node, 0, frame, result) || result->text.n == 0)
         return false;
     Str given = result->text, text = given;
     if (given.n > 2 && (given.s[1] == ':' || given.s[2] == ':')) {

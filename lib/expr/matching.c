@@ -1,5 +1,6 @@
 /* LIKE, and the functions of regular expressions. */
 #include "expr/functions.h"
+#include "expr/java_pattern.h"
 #include "values/characters.h"
 
 /* Takes one character or _ off the pattern, and what it matches off the text. */
@@ -49,8 +50,13 @@ static bool evaluate_like(const Node *node, Frame *frame, Value *result)
 static void prepare_pattern(Program *program, Node *node)
 {
     const Node *arg = node->args.item[1];
+    Buf pattern = {0};
+    const char *fault = put_java_pattern(&pattern, constant_text(program, arg, "a pattern"));
+    if (fault)
+        refuse(program, arg->source, "the pattern %s", fault);
     char *error;
-    node->pattern = pattern_try(constant_text(program, arg, "a pattern"), program->threads, &error);
+    node->pattern = pattern_try(buf_str(&pattern), program->threads, &error, &(size_t){0});
+    buf_free(&pattern);
     if (!node->pattern)
         refuse(program, arg->source, "the pattern does not compile: %s", error);
 }

@@ -19,16 +19,24 @@ typedef enum {
     FIELD, /* a bare column: text that has not been said to be text */
     TEXT,
     NUMBER,
-    WHOLE, /* only as a parameter: a count or a position */
+    FRACTION, /* a NUMBER that comes of a division, and may have been rounded */
+    WHOLE,    /* only as a parameter: a count or a position */
     DATE,
     TIME,
     TRUTH,
     TYPES
 } Type;
 
+typedef struct {
+    Decimal dividend, divisor;
+} Fraction;
+
 typedef union {
     Str text; /* valid UTF-8, without the stream's escapes */
-    Decimal number;
+    struct {
+        Decimal number;
+        const Fraction *exact; /* only in a FRACTION: what the number stands for, or NULL */
+    };
     int64_t whole; /* within the range of 32 bits */
     Instant time;  /* a date is its midnight */
     bool truth;

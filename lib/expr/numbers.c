@@ -30,14 +30,95 @@ static bool evaluate_product(const Node *node, Frame *frame, Value *result)
            (decimal_multiply(&result->number, right.number) || overflow(node, frame));
 }
 
+/* ---- Fractions. A quotient is rounded, but arithmetic goes on from its exact value, so that
+ * 1 / 3 * 3 is 1. */
+
+static bool give_fraction(const Node *node, Frame *frame, Fraction fraction, Value *result)
+{
+    result->exact =
+        memcpy(buf_push(empty_text(node, frame), sizeof fraction), &fraction, sizeof fraction);
+    result->number = fraction.dividend;
+    return decimal_quotient(&result->number, fraction.divisor, QUOTIENT_PLACES);
+}
+
 static bool evaluate_quotient(const Node *node, Frame *frame, Value *result)
 {
     Value right;
     if (!two_numbers(node, frame, result, &right) || right.number.units == 0)
         return false;
-    return decimal_quotient(&result->number, right.number, QUOTIENT_PLACES) ||
+    return give_fraction(node, frame, (Fraction){result->number, right.number}, result) ||
            overflow(node, frame);
 }
+
+static bool is_rounded(Value value)
+{
+    return value.exact && !(decimal_multiply(&value.number, value.exact->divisor) &&
+                            decimal_compare(value.number, value.exact->dividend) == 0);
+}
+
+static Fraction over_one(Decimal number)
+{
+    return (Fraction){number, {1, 0}};
+}
+
+/* False if the result needs too many digits. */
+static bool combine(Fraction *a, int sign, Fraction b)
+{
+    if (sign == '/')
+        b = (Fraction){b.divisor, b.dividend};
+    if (sign == '*' || sign == '/')
+        return decimal_multiply(&a->dividend, b.dividend) &&
+               decimal_multiply(&a->divisor, b.divisor);
+    if (sign == '-')
+        b.dividend.units = -b.dividend.units;
+    return decimal_multiply(&a->dividend, b.divisor) && decimal_multiply(&b.dividend, a->divisor) &&
+           decimal_add(&a->dividend, b.dividend) && decimal_multiply(&a->divisor, b.divisor);
+}
+
+/* The variant is the operator's sign. Past 38 digits, the rounded numbers have to do. */
+static bool evaluate_fractions(const Node *node, Frame *frame, Value *result)
+{
+    Value left, right;
+    int sign = node->variant;
+    if (!two_numbers(node, frame, &left, &right))
+        return false;
+    bool left_rounded = is_rounded(left), right_rounded = is_rounded(right);
+    if (left_rounded || right_rounded) {
+        Fraction exact = left_rounded ? *left.exact : over_one(left.number);
+        if (combine(&exact, sign, right_rounded ? *right.exact : over_one(right.number)) &&
+            exact.divisor.units && give_fraction(node, frame, exact, result))
+            return true;
+    }
+    if (sign == '/')
+        return right.number.units &&
+               (give_fraction(node, frame, (Fraction){left.number, right.number}, result) ||
+                overflow(node, frame));
+    Fraction plain = over_one(left.number);
+    if (!combine(&plain, sign, over_one(right.number)))
+        return overflow(node, frame);
+    *result = (Value){.number = plain.dividend, .exact = NULL};
+    return true;
+}
+
+/* Converts the arguments to fractions if any is one, and else to numbers. */
+static bool takes_fractions(Program *program, Node *node)
+{
+    Type type = NUMBER;
+    ARRAY_EACH (arg, &node->args)
+        if ((*arg)->type == FRACTION)
+            node->type = type = FRACTION;
+    ARRAY_EACH (arg, &node->args)
+        *arg = convert(program, *arg, type);
+    return type == FRACTION;
+}
+
+static void prepare_arithmetic(Program *program, Node *node)
+{
+    if (takes_fractions(program, node))
+        node->evaluate = evaluate_fractions;
+}
+
+/* ---- Whole quotients, signs and rounding. */
 
 static bool evaluate_div(const Node *node, Frame *frame, Value *result)
 {
@@ -59,21 +140,25 @@ static bool evaluate_remainder(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+/* The variant is true for abs, which leaves a positive number as it is. */
 static bool evaluate_negative(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
         return false;
+    if (node->variant && result->number.units >= 0)
+        return true;
+    if (node->type == FRACTION && result->exact) {
+        Fraction negated = *result->exact;
+        negated.dividend.units = -negated.dividend.units;
+        return give_fraction(node, frame, negated, result);
+    }
     result->number.units = -result->number.units;
     return true;
 }
 
-static bool evaluate_abs(const Node *node, Frame *frame, Value *result)
+static void prepare_sign(Program *program, Node *node)
 {
-    if (!evaluate_arg(node, 0, frame, result))
-        return false;
-    if (result->number.units < 0)
-        result->number.units = -result->number.units;
-    return true;
+    takes_fractions(program, node);
 }
 
 /* The variant is the Rounding. */
@@ -120,6 +205,10 @@ static bool evaluate_one_if_true(const Node *node, Frame *frame, Value *result)
 static void prepare_cast(Program *program, Node *node)
 {
     Node **arg = node->args.item;
+    if (arg[0]->type == FRACTION && node->evaluate == evaluate_first && node->args.n == 1) {
+        takes_fractions(program, node);
+        return;
+    }
     if (arg[0]->type != TRUTH) {
         arg[0] = convert(program, arg[0], NUMBER);
         return;
@@ -167,16 +256,16 @@ static void prepare_decimal(Program *program, Node *node)
 
 /* clang-format off */
 const Function NUMBER_FUNCTIONS[] = {
-    {"+",           2, 2, {NUMBER, NUMBER}, NUMBER, evaluate_sum, .variant = '+'},
-    {"-",           2, 2, {NUMBER, NUMBER}, NUMBER, evaluate_sum, .variant = '-'},
-    {"*",           2, 2, {NUMBER, NUMBER}, NUMBER, .evaluate = evaluate_product},
-    {"/",           2, 2, {NUMBER, NUMBER}, NUMBER, .evaluate = evaluate_quotient},
+    {"+",           2, 2, {ANY},            NUMBER, evaluate_sum, '+', prepare_arithmetic},
+    {"-",           2, 2, {ANY},            NUMBER, evaluate_sum, '-', prepare_arithmetic},
+    {"*",           2, 2, {ANY},            NUMBER, evaluate_product, '*', prepare_arithmetic},
+    {"/",           2, 2, {ANY},            FRACTION, evaluate_quotient, '/', prepare_arithmetic},
     {"div",         2, 2, {NUMBER, NUMBER}, NUMBER, .evaluate = evaluate_div},
     {"%",           2, 2, {NUMBER, NUMBER}, NUMBER, evaluate_remainder, .variant = false},
     {"pmod",        2, 2, {NUMBER, NUMBER}, NUMBER, evaluate_remainder, .variant = true},
-    {"positive",    1, 1, {NUMBER},         NUMBER, .evaluate = evaluate_first},
-    {"negative",    1, 1, {NUMBER},         NUMBER, .evaluate = evaluate_negative},
-    {"abs",         1, 1, {NUMBER},         NUMBER, .evaluate = evaluate_abs},
+    {"positive",    1, 1, {ANY},            NUMBER, evaluate_first, .prepare = prepare_sign},
+    {"negative",    1, 1, {ANY},            NUMBER, evaluate_negative, false, prepare_sign},
+    {"abs",         1, 1, {ANY},            NUMBER, evaluate_negative, true, prepare_sign},
     {"round",       1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_NEAREST},
     {"floor",       1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_DOWN},
     {"ceil",        1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_UP},

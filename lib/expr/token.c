@@ -31,9 +31,14 @@ static size_t word_length(Str text)
 static size_t number_length(const Program *program, Str text)
 {
     size_t n = strspn(text.s, "0123456789.");
+    if (text.s[n] == 'e' || text.s[n] == 'E') {
+        size_t sign = text.s[n + 1] == '+' || text.s[n + 1] == '-';
+        size_t digits = strspn(text.s + n + 1 + sign, "0123456789");
+        n += digits ? 1 + sign + digits : 0;
+    }
     if (word_length(str_after(text, n)))
         refuse(program, text,
-               "a number is plain digits, and a name that begins with a digit needs backticks");
+               "this is no number, and a name that begins with a digit needs backticks");
     return n;
 }
 
@@ -63,9 +68,19 @@ static size_t sign_length(const Program *program, Str text)
            text.s[0] & 0x80 ? "type signs and spaces in ASCII" : "see pipehouse-expr(7)");
 }
 
+static const char *after_spaces_and_comments(const char *place)
+{
+    for (;;) {
+        place += strspn(place, " \t\r\n");
+        if (place[0] != '-' || place[1] != '-')
+            return place;
+        place += strcspn(place, "\r\n");
+    }
+}
+
 Token token_at(const Program *program, const char *place)
 {
-    place += strspn(place, " \t\r\n");
+    place = after_spaces_and_comments(place);
     Str text = str_after(program->text, (size_t)(place - program->text.s));
     if (text.n == 0)
         return (Token){TOKEN_END, text};

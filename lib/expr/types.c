@@ -1,8 +1,9 @@
 #include "expr/types.h"
 
 static const char *const TYPE_NAMES[TYPES] = {
-    [ANY] = "NULL",       [FIELD] = "a column", [TEXT] = "text",   [NUMBER] = "a number",
-    [WHOLE] = "a number", [DATE] = "a date",    [TIME] = "a time", [TRUTH] = "a condition",
+    [ANY] = "NULL",        [FIELD] = "a column",    [TEXT] = "text",
+    [NUMBER] = "a number", [FRACTION] = "a number", [WHOLE] = "a number",
+    [DATE] = "a date",     [TIME] = "a time",       [TRUTH] = "a condition",
 };
 
 static Instant midnight(Instant time)
@@ -13,6 +14,8 @@ static Instant midnight(Instant time)
 bool read_text(const Node *from, Frame *frame, Type type, Value *value)
 {
     Str text = value->text;
+    if (text.n == 0)
+        return false;
     const char *reason = type == NUMBER ? decimal_parse(text, &value->number)
                                         : instant_parse(text, &value->time, NULL);
     if (reason)
@@ -59,6 +62,13 @@ static bool to_whole(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+static bool to_fraction(const Node *node, Frame *frame, Value *result)
+{
+    bool known = evaluate_arg(node, 0, frame, result);
+    result->exact = NULL;
+    return known;
+}
+
 static bool between_date_and_time(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
@@ -80,6 +90,8 @@ static Evaluate *conversion(Type from, Type to)
         return from_text;
     if (from == NUMBER && to == WHOLE)
         return to_whole;
+    if (from == NUMBER && to == FRACTION)
+        return to_fraction;
     if (is_time(from) && is_time(to))
         return between_date_and_time;
     return NULL;
@@ -99,10 +111,12 @@ Node *convert(Program *program, Node *node, Type type)
 {
     if (node->is_outcome)
         return convert_outcomes(program, node, type);
+    if (node->type == FRACTION && type != FRACTION)
+        node->type = NUMBER;
     if (node->type == type || node->type == ANY || (is_text(node->type) && type == TEXT))
         return node;
-    if (is_text(node->type) && type == WHOLE)
-        node = convert(program, node, NUMBER);
+    if (is_text(node->type) && (type == WHOLE || type == FRACTION))
+        return convert(program, convert(program, node, NUMBER), type);
     Evaluate *evaluate = conversion(node->type, type);
     if (!evaluate)
         refuse(program, node->source, "%.*s is %s, where %s is needed", SHOW(node->source),
@@ -114,9 +128,9 @@ Node *convert(Program *program, Node *node, Type type)
 
 /* Of two types that meet, the one of higher rank is taken. */
 static const int RANK_IN_COMPARISON[TYPES] = {
-    [FIELD] = 1, [DATE] = 2, [TIME] = 3, [TEXT] = 4, [NUMBER] = 5, [TRUTH] = 6};
+    [FIELD] = 1, [TEXT] = 2, [DATE] = 3, [TIME] = 4, [NUMBER] = 5, [FRACTION] = 5, [TRUTH] = 6};
 static const int RANK_AS_OUTCOME[TYPES] = {
-    [FIELD] = 1, [DATE] = 2, [TIME] = 3, [NUMBER] = 4, [TRUTH] = 5, [TEXT] = 6};
+    [FIELD] = 1, [DATE] = 2, [TIME] = 3, [NUMBER] = 4, [FRACTION] = 5, [TRUTH] = 6, [TEXT] = 7};
 
 Type comparison_type(const Program *program, const NodeList *sides, bool ordered)
 {
@@ -133,6 +147,8 @@ Type comparison_type(const Program *program, const NodeList *sides, bool ordered
                "columns may be ordered as numbers or as text; say which, with "
                "cast(%.*s as decimal) or cast(%.*s as string)",
                SHOW(first), SHOW(first));
+    if (type == FRACTION)
+        return NUMBER;
     return type == ANY || type == FIELD ? TEXT : type;
 }
 

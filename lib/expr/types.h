@@ -13,7 +13,8 @@ Type comparison_type(const Program *program, const NodeList *sides, bool ordered
 /* The type of a node that hands on one of its arguments. */
 Type outcome_type(const Node *node);
 
-/* Reads the text that a node gave as a NUMBER, DATE or TIME, in place. False for a fault. */
+/* Reads the text that a node gave as a NUMBER, DATE or TIME, in place. False for a fault, and
+ * for empty text, which is a missing value. */
 bool read_text(const Node *from, Frame *frame, Type type, Value *value);
 
 static inline bool is_text(Type type)

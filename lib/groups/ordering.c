@@ -54,7 +54,7 @@ static void put_text(Buf *key, Str value)
 /* Returns what is wrong with the field, or NULL. */
 static const char *put_number(Buf *key, Str field)
 {
-    if (is_null(field)) {
+    if (is_null_or_empty(field)) {
         buf_put_be64(key, 0);
         return NULL;
     }

@@ -6,6 +6,7 @@
 #include "bytes/array.h"
 #include "bytes/guard.h"
 #include "bytes/machine.h"
+#include "values/timezone.h"
 
 enum { MOST_THREADS = 256, BYTES_PER_THREAD = 6 << 20 }; /* its blocks, as a rule */
 
@@ -105,6 +106,9 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
         settle_resources(command);
     else
         command->threads = 1;
+    const char *zone = getenv("TIME_ZONE");
+    if (command->shares & SHARES_INPUT && zone && *zone)
+        timezone_choose(zone);
     for (size_t i = 0; rejects && i < command->operands.n; i++)
         guard_operand(command->operands.name[i]); /* another table may be read before them */
     if (command->shares & ~(unsigned)SHARES_THREADS)

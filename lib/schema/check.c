@@ -63,7 +63,7 @@ static const char *spell_number(const Column *column, Str text, Buf *out)
     Decimal given, number;
     const char *fault = decimal_parse(without_thousands(text, out), &given);
     out->n = 0;
-    if (fault && fault != SCIENTIFIC && str_has(text, ','))
+    if (fault && str_has(text, ','))
         return "has a comma that could mean decimals or thousands: write 1234.50";
     if (fault)
         return fault;

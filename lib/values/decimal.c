@@ -1,5 +1,7 @@
 #include "values/decimal.h"
 
+#include <stdlib.h>
+
 __extension__ typedef unsigned __int128 Size;
 
 const char SCIENTIFIC[] = "is in scientific notation, as when a spreadsheet has cut its digits";
@@ -78,28 +80,44 @@ bool whole_parse(Str text, uint64_t *number)
     return i == text.n;
 }
 
+/* What follows the E. One that no number can use is brought within reach of an int. */
+static bool parse_exponent(Str text, int *exponent)
+{
+    bool negative = str_starts(text, STR("-"));
+    uint64_t size;
+    if (!whole_parse(str_after(text, negative || str_starts(text, STR("+"))), &size))
+        return false;
+    *exponent = (negative ? -1 : 1) * (int)LESSER(size, INT32_MAX / 2);
+    return true;
+}
+
 __attribute__((noinline)) static const char *parse_any(Str text, Decimal *number)
 {
+    static const char too_long[] = "has more than the limit of 38 digits";
     bool negative = text.n && text.s[0] == '-';
-    size_t digits = 0, point = SIZE_MAX;
+    int digits = 0, point = -1, exponent = 0;
     Units units = 0;
     for (size_t i = negative || (text.n && text.s[0] == '+'); i < text.n; i++) {
-        if (text.s[i] == '.' && point == SIZE_MAX) {
+        if (text.s[i] == '.' && point < 0) {
             point = digits;
             continue;
         }
+        if ((text.s[i] | 0x20) == 'e' && parse_exponent(str_after(text, i + 1), &exponent))
+            break;
         if (!is_digit(text.s[i]))
-            return is_scientific(text) ? SCIENTIFIC : "is not a number";
+            return "is not a number";
         if (units >= UNITS_LIMIT / 10)
-            return "has more than the limit of 38 digits";
+            return too_long;
         units = units * 10 + (text.s[i] - '0');
         digits++;
     }
-    size_t scale = point == SIZE_MAX ? 0 : digits - point;
-    if (scale > DECIMAL_DIGITS)
-        return "has more than the limit of 38 digits";
-    *number = (Decimal){negative ? -units : units, (int)scale};
-    return digits ? NULL : "is not a number";
+    if (!digits)
+        return "is not a number";
+    int scale = (point < 0 ? 0 : digits - point) - exponent;
+    if (abs(scale) > DECIMAL_DIGITS)
+        return too_long;
+    *number = (Decimal){negative ? -units : units, scale};
+    return scale >= 0 || decimal_rescale(number, 0) ? NULL : too_long;
 }
 
 /* Most numbers are a few digits, perhaps with a point, and need neither 128 bits nor checks. */

@@ -18,7 +18,7 @@ typedef struct {
     int scale;
 } Decimal;
 
-/* An optional sign, digits and at most one point. Returns what is wrong, or NULL. */
+/* Such as -12, .50 or 1.25E7. Returns what is wrong, or NULL. */
 const char *decimal_parse(Str text, Decimal *number);
 
 /* The same for text that has slack after it, as a row's field has. Up to eight digits on each side

@@ -1,6 +1,7 @@
 #include "values/instant.h"
 
 #include "bytes/digits.h"
+#include "values/timezone.h"
 
 enum { STAMP = 14, DATE_LENGTH = 10, TIME_LENGTH = 19 };
 enum { DAYS_BEFORE_1970 = 719468 }; /* from 0000-03-01 */
@@ -150,6 +151,19 @@ static int take_time(Str *text)
     return valid ? hours * HOUR + minutes * MINUTE + seconds : -1;
 }
 
+bool offset_parse(Str text, int *offset)
+{
+    *offset = 0;
+    skip(&text, STR(" "));
+    if (skip(&text, STR("Z")) || skip(&text, STR("z")) || skip(&text, STR("UTC")))
+        return text.n == 0;
+    bool behind = skip(&text, STR("-"));
+    int hours = behind || skip(&text, STR("+")) ? take_digits(&text, 2, 2) : -1;
+    int minutes = skip(&text, STR(":")) || text.n ? take_digits(&text, 2, 2) : 0;
+    *offset = (behind ? -1 : 1) * (hours * HOUR + minutes * MINUTE);
+    return text.n == 0 && hours >= 0 && hours < 24 && minutes >= 0 && minutes < 60;
+}
+
 __attribute__((noinline)) static const char *parse_any(Str text, Instant *instant, bool *has_time)
 {
     Date date;
@@ -159,15 +173,13 @@ __attribute__((noinline)) static const char *parse_any(Str text, Instant *instan
     if (!take_date(&text, &date))
         return "is not a date and time that exists";
     bool timed = skip(&text, STR(" ")) || skip(&text, STR("T"));
-    int second = timed ? take_time(&text) : 0;
-    if (second >= 0 && timed && text.n && strchr("Z+-", text.s[0]))
-        return "has a time zone: write local time";
-    if (second < 0 || text.n)
+    int second = timed ? take_time(&text) : 0, offset = 0;
+    if (second < 0 || (text.n && !(timed && offset_parse(text, &offset))))
         return "is not a date and time that exists";
     *instant = (Instant)date_day(date) * DAY + second;
     if (has_time)
         *has_time = timed;
-    return NULL;
+    return text.n ? timezone_local(*instant - offset, instant) : NULL;
 }
 
 /* Above any part of a date or time if they are not digits. */

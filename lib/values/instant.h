@@ -10,6 +10,8 @@ typedef int64_t Instant; /* seconds since its midnight */
 
 enum { FIRST_DAY = -719162, LAST_DAY = 2932896 }; /* 0001-01-01 and 9999-12-31 */
 
+#define OUTSIDE_YEARS "is outside the years 1 to 9999"
+
 typedef struct {
     int year, month, day;
 } Date;
@@ -32,8 +34,12 @@ bool span_valid(Str text);
 
 /* A date, with or without a time, as databases and spreadsheets write it, the year first:
  * 2018-05-03 08:05:00.0, 2018/5/3 8:05, 2018-05-03T08:05:00, 20180503 or a stamp.
+ * A time with an offset becomes local time; see timezone.h.
  * Returns what is wrong, or NULL. has_time may be NULL. */
 const char *instant_parse(Str text, Instant *instant, bool *has_time);
+
+/* The seconds ahead of UTC, from Z, UTC, +08, +0800 or +08:00, perhaps after a space. */
+bool offset_parse(Str text, int *offset);
 
 void put_stamp(Buf *out, Instant instant);
 void put_date(Buf *out, Day day);            /* YYYY-MM-DD */

@@ -90,17 +90,16 @@ static Shortcut *make_shortcut(const Pattern *pattern, Str prefix)
     return shortcut;
 }
 
-Pattern *pattern_try(Str text, size_t threads, char **error)
+Pattern *pattern_try(Str text, size_t threads, char **error, size_t *offset)
 {
     int status;
-    PCRE2_SIZE offset = 0;
     PCRE2_UCHAR cause[256];
     /* \C could end a group in the middle of a character. */
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.s, text.n,
-                                     PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, &status, &offset, NULL);
+                                     PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, &status, offset, NULL);
     if (!code || (status = pcre2_jit_compile(code, PCRE2_JIT_COMPLETE))) {
         pcre2_get_error_message(status, cause, sizeof cause);
-        *error = format("%s, at byte %zu", cause, offset);
+        *error = format("%s", cause);
         return NULL;
     }
     size_t compiled;
@@ -124,15 +123,27 @@ Pattern *pattern_try(Str text, size_t threads, char **error)
 Pattern *pattern_compile(const char *text, size_t threads)
 {
     char *error;
-    Pattern *pattern = pattern_try(str(text), threads, &error);
+    size_t offset = 0;
+    Pattern *pattern = pattern_try(str(text), threads, &error, &offset);
     if (!pattern)
-        die_usage("the pattern \"%s\" does not compile: %s", text, error);
+        die_usage("the pattern \"%s\" does not compile: %s, at byte %zu", text, error, offset);
     return pattern;
 }
 
 size_t pattern_groups(const Pattern *pattern)
 {
     return pattern->groups;
+}
+
+bool pattern_knows_script(Str name)
+{
+    char *text = format("\\p{sc=%.*s}", SHOW(name));
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, &(int){0}, &(size_t){0}, NULL);
+    bool known = code != NULL;
+    pcre2_code_free(code);
+    free(text);
+    return known;
 }
 
 Str pattern_group(const Pattern *pattern, size_t worker, Str value, size_t group)

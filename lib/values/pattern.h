@@ -8,10 +8,11 @@ typedef struct Pattern Pattern;
 /* For use by that many threads, until exit. A pattern that does not compile is misuse. */
 Pattern *pattern_compile(const char *text, size_t threads);
 
-/* The same, but gives NULL and a message, which the caller owns. */
-Pattern *pattern_try(Str text, size_t threads, char **error);
+/* The same, but gives NULL, a message that the caller owns, and the byte that it is about. */
+Pattern *pattern_try(Str text, size_t threads, char **error, size_t *offset);
 
 size_t pattern_groups(const Pattern *pattern);
+bool pattern_knows_script(Str name); /* such as Han or Latin */
 
 typedef struct {
     bool found;

@@ -4,24 +4,6 @@
 
 #include "values/decimal.h"
 
-#define OUTSIDE_CALENDAR "is outside the years 1 to 9999"
-
-static const char *check_range(Instant time)
-{
-    bool inside = time >= (Instant)FIRST_DAY * DAY && time < (Instant)(LAST_DAY + 1) * DAY;
-    return inside ? NULL : OUTSIDE_CALENDAR;
-}
-
-static const char *make_local(const TimeFormat *format, size_t worker, int64_t epoch,
-                              Instant *local)
-{
-    if (!format->zone)
-        return "has an offset from UTC: say with --zone where it is to be local time, "
-               "or for a load with TIME_ZONE";
-    *local = timezone_local(format->zone, worker, epoch);
-    return check_range(*local);
-}
-
 static bool join_time(Date date, int hour, int minute, int second, Instant *time)
 {
     if (!date_exists(date) || hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 ||
@@ -33,22 +15,27 @@ static bool join_time(Date date, int hour, int minute, int second, Instant *time
 
 /* ---- Seconds and milliseconds since 1970. */
 
-static const char *read_epoch(const TimeFormat *format, size_t worker, Str text, Instant *local)
+/* From 1973 to 2286. As milliseconds, they all fall in the first four months of 1970. */
+static const int64_t FEWEST_SECONDS = 100000000, MOST_SECONDS = 10000000000;
+
+static const char *read_epoch(const TimeFormat *format, Str text, Instant *local)
 {
     const int64_t far = (int64_t)(LAST_DAY + 2) * DAY;
     Decimal number;
-    const char *fault = decimal_parse(text, &number);
+    const char *fault = is_scientific(text) ? SCIENTIFIC : decimal_parse(text, &number);
     if (fault)
         return fault;
     decimal_round(&number, 0, ROUND_DOWN);
     if (number.units <= -1000 * far || number.units >= 1000 * far)
-        return OUTSIDE_CALENDAR;
+        return OUTSIDE_YEARS;
     int64_t count = (int64_t)number.units;
+    if (format->kind == TIME_EPOCH_MS && count >= FEWEST_SECONDS && count < MOST_SECONDS)
+        return "would be early in 1970; seconds need the format epoch";
     if (format->kind == TIME_EPOCH_MS)
-        return make_local(format, worker, count / 1000 - (count % 1000 < 0), local);
+        return timezone_local(count / 1000 - (count % 1000 < 0), local);
     if (count <= -far || count >= far)
-        return OUTSIDE_CALENDAR "; milliseconds need the format epoch-ms";
-    return make_local(format, worker, count, local);
+        return OUTSIDE_YEARS "; milliseconds need the format epoch-ms";
+    return timezone_local(count, local);
 }
 
 /* ---- ISO 8601, with or without its hyphens and colons. */
@@ -108,25 +95,12 @@ static bool take_iso_time(Str *text, Instant *time)
     return join_time(date, hour, minute, second, time);
 }
 
-static bool parse_offset(Str text, int *offset)
-{
-    *offset = 0;
-    skip_one_of(&text, " ");
-    if (skip_one_of(&text, "Zz"))
-        return text.n == 0;
-    int sign = str_starts(text, STR("-")) ? -1 : 1;
-    int hours = skip_one_of(&text, "+-") ? take_number(&text, 2) : -1;
-    int minutes = take_sixtieths(&text);
-    *offset = sign * (hours * HOUR + minutes * MINUTE);
-    return text.n == 0 && hours >= 0 && hours < 24 && minutes >= 0 && minutes < 60;
-}
-
-static const char *read_iso(const TimeFormat *format, size_t worker, Str text, Instant *local)
+static const char *read_iso(Str text, Instant *local)
 {
     int offset = 0;
-    if (!take_iso_time(&text, local) || (text.n && !parse_offset(text, &offset)))
+    if (!take_iso_time(&text, local) || (text.n && !offset_parse(text, &offset)))
         return "is not a time that exists, written like 2021-06-01T16:00:00Z";
-    return text.n ? make_local(format, worker, *local - offset, local) : NULL;
+    return text.n ? timezone_local(*local - offset, local) : NULL;
 }
 
 /* ---- Patterns. No command sets a locale for times, so the names are English. */
@@ -152,8 +126,7 @@ static bool has_all_digits(const TimeFormat *format, const char *text)
     return true;
 }
 
-static const char *read_pattern(const TimeFormat *format, size_t worker, Str text, Buf *scratch,
-                                Instant *local)
+static const char *read_pattern(const TimeFormat *format, Str text, Buf *scratch, Instant *local)
 {
     scratch->n = 0;
     buf_put(scratch, text);
@@ -167,13 +140,13 @@ static const char *read_pattern(const TimeFormat *format, size_t worker, Str tex
     if (!has_all_digits(format, scratch->s))
         return "has too few digits for the time's pattern; lpad in --calc puts lost zeros back";
     if (tm.tm_year > 9999 - 1900)
-        return OUTSIDE_CALENDAR;
+        return OUTSIDE_YEARS;
     Date date = {tm.tm_year + 1900, tm.tm_mon + 1, tm.tm_mday};
     if (date.year < 1000)
         return "has a year below 1000; a year of two digits needs %y";
     if (!join_time(date, tm.tm_hour, tm.tm_min, tm.tm_sec, local))
         return "is not a date and time that exists";
-    return format->has_offset ? make_local(format, worker, *local - tm.tm_gmtoff, local) : NULL;
+    return format->has_offset ? timezone_local(*local - tm.tm_gmtoff, local) : NULL;
 }
 
 /* Adds the letter of each conversion to `letters`, and takes %f out of the pattern. */
@@ -254,12 +227,11 @@ TimeFormat time_format(const char *name)
     return pattern_format(name);
 }
 
-const char *time_read(const TimeFormat *format, size_t worker, Str text, Buf *scratch,
-                      Instant *local)
+const char *time_read(const TimeFormat *format, Str text, Buf *scratch, Instant *local)
 {
     if (format->kind == TIME_PATTERN)
-        return read_pattern(format, worker, text, scratch, local);
+        return read_pattern(format, text, scratch, local);
     if (format->kind == TIME_ISO)
-        return read_iso(format, worker, text, local);
-    return read_epoch(format, worker, text, local);
+        return read_iso(text, local);
+    return read_epoch(format, text, local);
 }

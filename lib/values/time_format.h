@@ -13,7 +13,6 @@ typedef struct {
 typedef struct {
     enum { TIME_EPOCH, TIME_EPOCH_MS, TIME_ISO, TIME_PATTERN } kind;
     bool needs_zone; /* every value is an instant */
-    TimeZone *zone;  /* the caller sets it, or leaves it NULL */
 
     char *pattern;         /* for strptime, so without %f */
     char *before_fraction; /* the pattern up to %f, or NULL */
@@ -25,5 +24,4 @@ typedef struct {
 TimeFormat time_format(const char *name);
 
 /* Returns what is wrong, or NULL. A fraction of a second is dropped. */
-const char *time_read(const TimeFormat *format, size_t worker, Str text, Buf *scratch,
-                      Instant *local);
+const char *time_read(const TimeFormat *format, Str text, Buf *scratch, Instant *local);

@@ -5,9 +5,6 @@
 
 #include "bytes/file.h"
 
-/* localtime_r takes a lock, so each thread remembers the days that it has asked about. */
-enum { REMEMBERED_DAYS = 1 << 15 };
-
 /* A day of UTC. No zone's offset changes twice in one. */
 typedef struct {
     Day day;
@@ -15,9 +12,9 @@ typedef struct {
     int32_t before, after;
 } Offsets;
 
-struct TimeZone {
-    Offsets *days; /* REMEMBERED_DAYS for each thread */
-};
+/* localtime_r takes a lock, so each thread remembers the days that it has asked about. */
+static _Thread_local Offsets remembered[4096];
+static bool chosen;
 
 /* For +HH:MM, a value of TZ, where the sign is the other way round. Otherwise NULL. */
 static char *fixed_rule(const char *name)
@@ -49,7 +46,9 @@ static char *named_rule(const char *name)
     const char *folder = getenv("TZDIR");
     if (!folder || !*folder)
         folder = "/usr/share/zoneinfo";
-    char *rule = format(":%s/%s", folder, name);
+    char *absolute = realpath(folder, NULL); /* or the library would look below TZDIR again */
+    char *rule = format(":%s/%s", absolute ? absolute : folder, name);
+    free(absolute);
     if (name[0] < 'A' || name[0] > 'Z' || strchr(name, '.') || !is_zone_file(rule + 1))
         die_usage("no time zone \"%s\" in %s (the package tzdata): give a name such as "
                   "Asia/Shanghai, or an offset such as +08:00",
@@ -57,7 +56,7 @@ static char *named_rule(const char *name)
     return rule;
 }
 
-TimeZone *timezone_choose(const char *name, size_t threads)
+void timezone_choose(const char *name)
 {
     char *rule = fixed_rule(name);
     if (!rule)
@@ -66,9 +65,12 @@ TimeZone *timezone_choose(const char *name, size_t threads)
         die_errno("cannot set TZ");
     tzset();
     free(rule);
-    TimeZone *zone = allocate(1, sizeof *zone);
-    zone->days = allocate(threads * REMEMBERED_DAYS, sizeof(Offsets));
-    return zone;
+    chosen = true;
+}
+
+bool timezone_is_chosen(void)
+{
+    return chosen;
 }
 
 static int32_t offset_at(time_t epoch)
@@ -82,23 +84,27 @@ static int32_t offset_at(time_t epoch)
 static Offsets look_up(Day day)
 {
     time_t start = (time_t)day * DAY;
-    Offsets offsets = {day, DAY - 1, offset_at(start), offset_at(start + DAY - 1)};
-    int32_t unchanged = 0;
-    while (offsets.before != offsets.after && offsets.change - unchanged > 1) {
-        int32_t middle = (unchanged + offsets.change) / 2;
-        if (offset_at(start + middle) == offsets.before)
+    int32_t before = offset_at(start), after = offset_at(start + DAY - 1);
+    int32_t unchanged = 0, change = DAY - 1;
+    while (before != after && change - unchanged > 1) {
+        int32_t middle = (unchanged + change) / 2;
+        if (offset_at(start + middle) == before)
             unchanged = middle;
         else
-            offsets.change = middle;
+            change = middle;
     }
-    return offsets;
+    return (Offsets){day, change, before, after};
 }
 
-Instant timezone_local(TimeZone *zone, size_t worker, int64_t epoch)
+const char *timezone_local(int64_t epoch, Instant *local)
 {
+    if (!chosen)
+        return "has a time zone: say where it is to be local time, as with TIME_ZONE=Asia/Shanghai";
     Day day = instant_day(epoch);
-    Offsets *known = &zone->days[worker * REMEMBERED_DAYS + (uint32_t)day % REMEMBERED_DAYS];
+    Offsets *known = &remembered[(uint32_t)day % COUNT(remembered)];
     if (known->day != day || !known->change)
         *known = look_up(day);
-    return epoch + (epoch - (int64_t)day * DAY < known->change ? known->before : known->after);
+    *local = epoch + (epoch - (int64_t)day * DAY < known->change ? known->before : known->after);
+    bool inside = *local >= (Instant)FIRST_DAY * DAY && *local < (Instant)(LAST_DAY + 1) * DAY;
+    return inside ? NULL : OUTSIDE_YEARS;
 }

@@ -4,11 +4,11 @@
 
 #include "values/instant.h"
 
-typedef struct TimeZone TimeZone;
-
 /* A name such as Asia/Shanghai, or an offset such as +08:00; any other is misuse. Call it before
- * the threads that are to use it start. It lasts until exit. */
-TimeZone *timezone_choose(const char *name, size_t threads);
+ * threads start. */
+void timezone_choose(const char *name);
+bool timezone_is_chosen(void);
 
-/* What the zone's clocks show, so many seconds after 1970 began in UTC. */
-Instant timezone_local(TimeZone *zone, size_t worker, int64_t epoch);
+/* What the zone's clocks show, so many seconds after 1970 began in UTC. Returns what is wrong, or
+ * NULL. */
+const char *timezone_local(int64_t epoch, Instant *local);
