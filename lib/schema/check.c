@@ -79,6 +79,19 @@ static const char *spell_number(const Column *column, Str text, Buf *out)
     return NULL;
 }
 
+static const char *spell_degrees(const Column *column, Str text, Buf *out)
+{
+    Decimal degrees;
+    const char *fault = decimal_parse(text, &degrees);
+    if (fault)
+        return fault;
+    if (decimal_compare(degrees, (Decimal){.units = column->least}) < 0 ||
+        decimal_compare(degrees, (Decimal){.units = column->most}) > 0)
+        return "is out of range; is the place unknown, or are longitude and latitude swapped?";
+    buf_put(out, text);
+    return NULL;
+}
+
 static const char *spell_time(Type type, Str text, Buf *out)
 {
     Instant instant;
@@ -145,6 +158,8 @@ static const char *spell(const Column *column, Str text, Buf *out)
         return spell_time(column->type, text, out);
     case TYPE_SPAN:
         return spell_span(text, out);
+    case TYPE_DEGREES:
+        return spell_degrees(column, text, out);
     case TYPE_PATH:
         return spell_path(text, out);
     default:

@@ -6,8 +6,9 @@
 #include "rows/field.h"
 #include "values/decimal.h"
 
-static const char *const TYPES[] = {"text", "id",    "digits", "integer", "decimal", "date",
-                                    "time", "stamp", "span",   "grid",    "county",  "path"};
+static const char *const TYPES[] = {"text",   "id",   "digits", "integer", "decimal",
+                                    "date",   "time", "stamp",  "span",    "grid",
+                                    "county", "path", "degrees"};
 static const char *const RULES[] = {"required", "nonempty", "key", "optional", "masked", "private"};
 
 enum { DEEPEST_INCLUDE = 8 };
@@ -53,7 +54,7 @@ static bool take_bound(Str *list, int64_t *bound)
     return true;
 }
 
-/* NAME, decimal(SCALE) or integer(LEAST,MOST). */
+/* NAME, decimal(SCALE), integer(LEAST,MOST) or degrees(LEAST,MOST). */
 static bool take_type(Column *column, Str word)
 {
     Str list = word, name;
@@ -70,7 +71,7 @@ static bool take_type(Column *column, Str word)
         column->scale = valid ? (int)scale : 0;
         return valid && !list.s;
     }
-    if (type == TYPE_INTEGER && list.s &&
+    if ((type == TYPE_INTEGER || type == TYPE_DEGREES) && list.s &&
         !(take_bound(&list, &column->least) && take_bound(&list, &column->most)))
         return false;
     return !list.s;

@@ -19,6 +19,7 @@ typedef enum {
     TYPE_GRID,
     TYPE_COUNTY,
     TYPE_PATH,
+    TYPE_DEGREES,
 } Type;
 
 enum {
@@ -37,7 +38,7 @@ typedef struct {
     Type type;
     unsigned rules;
     int scale;           /* of a decimal */
-    int64_t least, most; /* of an integer */
+    int64_t least, most; /* of an integer, or of degrees */
 } Column;
 
 typedef struct {
