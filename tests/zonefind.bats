@@ -127,12 +127,12 @@ setup() {
         'warning: invalid polygons that were repaired (first: feature 2, Self-intersection at [1, 1]): 5'
 }
 
-@test "a ring may be open, and whatever is null or empty holds nothing" {
+@test "a ring may be open, a number quoted, and whatever is null or empty holds nothing" {
     {
         printf '%s\n' null '{}' '{"type":"Feature","geometry":{}}' '{"type":"Feature"}'
         feature '{"id":1}' Polygon null
         feature '{"id":2}' MultiPolygon '[[[]],[],null,[[[0,0],[2,2],[0,0]]]]'
-        feature '{"id":3}' Polygon '[[[0,0],[2,0],[2,2]],[]]'
+        feature '{"id":3}' Polygon '[[[0,0],[2,0],["2", "2.0"]],[]]'
     } | collect
     find_in '1.5\t1\n1\t1\n1\t1.5\n'
     expect 0 '1.5\t1\t3\n1\t1\t3\n'
@@ -179,6 +179,8 @@ setup() {
     feature '{}' MultiPolygon "[$(ring 0 0 1 1)]" | collect
     refused 'not nested deeply enough'
     feature '{}' Polygon "[[$(ring 0 0 1 1)]]" | collect
+    refused 'a ring must be a list of positions'
+    feature '{}' Polygon '[[[0,0],[2,0],["2,5","2"]]]' | collect
     refused 'a ring must be a list of positions'
     feature '{}' Point '[1,1]' | collect
     refused 'there is no polygon'

@@ -71,13 +71,15 @@ static bool take(const char **text, char c)
     return found;
 }
 
+/* Borders that were cut from a map service's text have their numbers in quotes. */
 static double take_number(const Reading *reading, const char **text)
 {
     char *end;
+    bool quoted = take(text, '"');
     double number = strtod(*text, &end);
-    if (end == *text)
+    if (end == *text || !isfinite(number) || (quoted && *end != '"'))
         refuse(reading, "a ring must be a list of positions, each as [LONGITUDE, LATITUDE]");
-    *text = end;
+    *text = end + quoted;
     return number;
 }
 
