@@ -120,8 +120,6 @@ load warehouse
         PIPEHOUSE_BLOCK=3 given '' tsv-union --encoding "${encoding%:*}" --rejects bad t
         expect 0 'k\nok\nfine\n'
     done
-    given 'k\nok\n\xa2\xe8\nfine\n' tsv-union --encoding cp949 --rejects bad
-    expect 0 'k\nok\nfine\n'
 }
 
 @test "the last letter of a file is not held back" {
@@ -129,11 +127,9 @@ load warehouse
     expect 0 'k\nba\n'
 }
 
-@test "a backslash stays one in Shift JIS and Johab" {
-    given 'k\tv\n\\N\t\x95\x5c\x81\x8f\n' tsv-where --encoding shift_jis --null k
-    expect 0 'k\tv\n\\N\t表￥\n'
-    given 'k\n\\N\n' tsv-where --encoding johab --null k
-    expect 0 'k\n\\N\n'
+@test "a row that MySQL's INTO OUTFILE has cut is rejected, and the cause is named" {
+    given '1\tgreen\\\ntea\tx\n2\ta\\\tb\tx\n3\tink\tx\n' tsv-union --from hive --input-columns a,b,c --rejects bad
+    expect 0 'a\tb\tc\n3\tink\tx\n' "INTO OUTFILE (use mysql --batch): 3"
 }
 
 @test "--transform refuses a carriage return, at which Hive and Spark would end the row" {

@@ -108,13 +108,26 @@ load suite
     expect 0 'k\tv\n東誠\t1\n'
 }
 
-@test "a file marked as UTF-8 is read so beside files in the named encoding" {
-    printf 'k\n\xb2\xe8\n' >a
-    printf '\xef\xbb\xbfk\n茶\n' >b
-    for block in 1 2 4096; do
-        PIPEHOUSE_BLOCK=$block given '' tsv-union --encoding gbk a b a
-        expect 0 'k\n茶\n茶\n茶\n'
-    done
+@test "a raw table's own encoding comes before that of the others" {
+    mkdir ods_a ods_b
+    printf 'k\n\xb2\xe8\n' >ods_a/t
+    printf 'k\n茶\n' | iconv -t utf-16 >ods_b/t
+    PIPEHOUSE_ENCODINGS='ods_c=big5 ods_b=utf-16' given '' tsv-union --encoding gbk ods_a ods_b
+    expect 0 'k\n茶\n茶\n'
+    printf '@encoding GBK\nk\n' >s.schema
+    given '' tsv-union --schema s.schema ods_a
+    expect 0 'k\n茶\n'
+}
+
+@test "stored partitions are read by name, though their table gained and lost columns" {
+    mkdir -p t/dt=1 t/dt=2 && touch t/dt={1,2}/_manifest
+    printf 'k\told\na\t1\n' >t/dt=1/part-00000.tsv
+    printf 'new\tk\n2\tb\n' >t/dt=2/part-00000.tsv
+    given '' tsv-sort --by k t
+    expect 0 'k\told\tnew\na\t1\t\\N\nb\t\\N\t2\n'
+    printf 'k id\nnew integer required\nnewer\n' >s.schema
+    given '' tsv-union --schema s.schema t
+    expect 0 'k\tnew\tnewer\na\t\\N\t\\N\nb\t2\t\\N\n'
 }
 
 @test "GBK and UTF-16 without --encoding are errors that name the line and the option" {

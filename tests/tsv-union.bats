@@ -106,6 +106,54 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
     expect 0 'start_time\tb\n2\t1\n'
 }
 
+@test "a header in camelCase is read by name" {
+    printf 'user_id id\norder_id id\n' >two.schema
+    given 'orderId,UserID\n1,2\n' tsv-union --schema two.schema
+    expect 0 'user_id\torder_id\n2\t1\n'
+}
+
+@test "a header of unknown names is refused, with the names that are wanted" {
+    printf 'id id\nname\n' >two.schema
+    for saved in '编号,名称\n1,茶\n' 'key\tlabel\nT1\ttea\n' '_c0\001_c1\n1\001tea\n' 'id;label\n' '"a","b","c"\n1,"x,y",z\n'; do
+        given "$saved" tsv-union --schema two.schema
+        expect 1 'id\tname\n' '-:1: the header has unknown names; name the columns id, name'
+    done
+    given 'Shops\n\nkey\tlabel\n1\ttea\n' tsv-union --schema two.schema
+    expect 1 'id\tname\n' '-:3: the header has unknown names'
+}
+
+@test "a first row of words is still a row" {
+    printf 'id id\nnote\nn integer\n' >s.schema
+    given 'tea\tgreen\tNULL\nink\t7\t1\n' tsv-union --omit-header --schema s.schema
+    expect 0 'tea\tgreen\t\\N\nink\t7\t1\n'
+    given 'tea\tgreen\tmissing\nink\t7\t1\n' tsv-union --omit-header --null missing --schema s.schema
+    expect 0 'tea\tgreen\t\\N\nink\t7\t1\n'
+}
+
+@test "text with Hive's separator has no escapes, whatever the format is said to be" {
+    printf 'id id\nnote\n' >two.schema
+    given '1\001D:\\new\n' tsv-union --omit-header --schema two.schema
+    expect 0 '1\tD:\\\\new\n'
+}
+
+@test "a schema takes Hive's names of types" {
+    printf '%s\n' 'a STRING' 'b VarChar(2)' 'c TINYINT' 'd bigint' 'e DECIMAL(10, 2) required' 'f DOUBLE' 'g TIMESTAMP' 'h BOOLEAN' >s.schema
+    given 'x\ttea\t7.0\t1E10\t1.255E1\t2.5e-05\t2021/6/1\tT\n' tsv-union --omit-header --schema s.schema
+    expect 0 'x\ttea\t7\t10000000000\t12.55\t0.000025\t2021-06-01 00:00:00\ttrue\n'
+    [ "$(tsv-union --describe --omit-header --schema s.schema | cut -f 3 | xargs)" = 'text text integer(-128,127) integer decimal(2) double time boolean' ]
+    echo 'a DECIMAL(10)' >s.schema
+    given '' tsv-union --schema s.schema
+    expect 2 '' 's.schema:1: say how many decimal places it has'
+}
+
+@test "partition keys that cannot be built are refused" {
+    for keys in hour 'month_id hour' 'dt shop' 'dt hour minute'; do
+        printf 'a\n@partition %s\n' "$keys" >s.schema
+        given '' tsv-union --schema s.schema
+        expect 2 '' 's.schema:2: a table has one partition key'
+    done
+}
+
 @test "a row above what looks like a header is not taken for a title" {
     printf 'a\nb\n' >two.schema
     given '1\t2\na\tb\n' tsv-union --schema two.schema
@@ -137,9 +185,9 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
     printf '@about Points.\n@partition dt\n@include point.columns $.at\n' >t.schema
     given '' tsv-union --schema t.schema --describe
     expect 0 'kind\tname\ttype\trules\tpath\tabout\ntable\t\t\t\t\tPoints.\ncolumn\tx\tinteger\trequired\t$.at.x\tAcross\npartition\tdt\ttext\t\t\t\n'
-    echo 'x float' >t.schema
+    echo 'x money' >t.schema
     given '' tsv-union --schema t.schema
-    expect 2 '' 't.schema:1: not a type, a rule or a path: "float"'
+    expect 2 '' 't.schema:1: not a type, a rule or a path: "money"'
 }
 
 @test "key checks agree with a naive version, whatever the threads and memory" {

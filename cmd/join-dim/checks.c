@@ -6,12 +6,8 @@ void checks_open(Checks *checks, Command *command, const char *schema_file, cons
     if (command->dialect.columns.n)
         die_usage("--schema names the input's columns, so no other option may");
     schema_read(schema, schema_file);
-    bool *optional = allocate(schema->names.n, sizeof *optional);
-    for (size_t i = 0; i < schema->names.n; i++)
-        optional[i] = schema->columns[i].rules & RULE_OPTIONAL;
+    schema_dialect(schema, &command->dialect);
     command->dialect.format = FORMAT_HIVE;
-    command->dialect.columns = schema->names;
-    command->dialect.optional = optional;
     checks->masking = key_file != NULL;
     command->tally.conceal = checks->masking;
     if (key_file)

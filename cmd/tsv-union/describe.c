@@ -36,6 +36,8 @@ void describe_schema(Command *command, const Schema *schema)
     }
     for (size_t i = 0; i < schema->partition.n; i++)
         put_entry(&rows, (Entry){"partition", schema->partition.name[i], .type = "text"});
+    if (schema->encoding)
+        put_entry(&rows, (Entry){"encoding", .about = schema->encoding});
     if (schema->people)
         put_entry(&rows, (Entry){.kind = "people"});
     if (schema->suppress)

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     int from;
     const char *schema_file, *mask_key;
-    Names nulls; /* as fields */
     bool describe;
 
     Schema schema;
@@ -49,7 +48,8 @@ static const Option options[] = {
      &command.dialect.delimiter, 0},
     {"backslash-quotes", NULL, "CSV with \\\" for a quote, as Spark writes it", take_flag,
      &command.dialect.backslash_quotes, 0},
-    {"null", "TEXT", "this value is NULL too; may be repeated", take_null, &job.nulls, 0},
+    {"null", "TEXT", "this value is NULL too; may be repeated", take_null, &command.dialect.nulls,
+     0},
     {"partitions", NULL, "add each key=value folder as a column", take_flag,
      &command.dialect.partitions, 0},
     {"mask-key", "FILE", "hash masked columns with this key; blank private ones", take_text,
@@ -72,9 +72,9 @@ static Str masked(Block *block, const Column *column, Str field)
 
 static bool is_named_null(Str field)
 {
-    for (size_t i = 0; i < job.nulls.n; i++)
-        if ((field.n == 0 || field.s[0] == job.nulls.name[i][0]) &&
-            str_equal(field, str(job.nulls.name[i])))
+    for (size_t i = 0; i < command.dialect.nulls.n; i++)
+        if ((field.n == 0 || field.s[0] == command.dialect.nulls.name[i][0]) &&
+            str_equal(field, str(command.dialect.nulls.name[i])))
             return true;
     return false;
 }
@@ -87,7 +87,8 @@ static const char *take_step(Block *block, const Step *step, Str *field, Buf *ke
     if ((!layout->exact_nulls && is_named_null(*field)) ||
         (typed && field->n == 0 && layout->empty_nulls))
         *field = NULL_FIELD;
-    const char *fault = column_check(column, field, &block->scratch);
+    bool predates = layout->stored && layout->from[step->index] == NOT_FOUND;
+    const char *fault = predates ? NULL : column_check(column, field, &block->scratch);
     if (!fault && job.mask_key && column->rules & (RULE_MASKED | RULE_PRIVATE))
         *field = masked(block, column, *field);
     if (column->rules & RULE_KEY) {
@@ -183,8 +184,8 @@ static void plan_steps(const Names *columns)
     for (size_t i = 0; i < columns->n; i++) {
         Column column = i < job.schema.names.n ? job.schema.columns[i] : (Column){0};
         uint64_t watched = 0;
-        for (size_t k = 0; k < job.nulls.n; k++)
-            watched |= UINT64_C(1) << LESSER(strlen(job.nulls.name[k]), 63);
+        for (size_t k = 0; k < command.dialect.nulls.n; k++)
+            watched |= UINT64_C(1) << LESSER(strlen(command.dialect.nulls.name[k]), 63);
         if (column.rules & RULE_KEY ||
             (job.mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE)))
             watched = UINT64_MAX;
@@ -215,13 +216,8 @@ static void settle_dialect(Dialect *dialect)
     schema_read(&job.schema, job.schema_file);
     if (dialect->columns.n && !names_equal(&dialect->columns, &job.schema.names))
         die_usage("with --schema, the input's columns must be the schema's, in its order");
-    if (dialect->columns.n)
-        return;
-    bool *optional = allocate(job.schema.names.n, sizeof *optional);
-    for (size_t i = 0; i < job.schema.names.n; i++)
-        optional[i] = job.schema.columns[i].rules & RULE_OPTIONAL;
-    dialect->columns = job.schema.names;
-    dialect->optional = optional;
+    if (!dialect->columns.n)
+        schema_dialect(&job.schema, dialect);
 }
 
 int main(int argc, char **argv)

@@ -3,7 +3,6 @@
 #define NOT_READ(format, remedy) format " files are not read: " remedy
 #define UNPACK(format, command) NOT_READ(format, "unpack it with " command)
 #define PACKED_TWICE(format) format " data lies inside another packing: unpack the file once"
-#define BZIP2 UNPACK("bzip2", "bzip2 -d")
 
 /* A format is known by the first bytes of its files, or by the ending of their names. */
 static const struct {
@@ -19,7 +18,7 @@ static const struct {
     {NULL, ".lzo_deflate",
      UNPACK("lzo_deflate", "hadoop fs -text, or write lzop files, with LzopCodec")},
     {NULL, ".deflate", UNPACK("deflate", "hadoop fs -text")},
-    {NULL, ".bz2", BZIP2},
+    {NULL, ".bz2", UNPACK("bzip2", "bzip2 -d")},
     {"\xfd\x37zXZ", ".xz", UNPACK("xz", "xz -d")},
     {NULL, ".lzma", UNPACK("lzma", "xz -d")},
     {"\x04\x22\x4d\x18", ".lz4", UNPACK("lz4", "lz4 -d")},
@@ -38,27 +37,13 @@ static const struct {
     {"\x28\xb5\x2f\xfd", NULL, PACKED_TWICE("zstd")},
 };
 
-/* A digit for the level is followed by the mark of a block, or of the end. */
-static bool is_bzip2(Str head)
-{
-    if (head.n <= 4 || !str_starts(head, STR("BZh")))
-        return false;
-    Str mark = str_after(head, 4);
-    return str_starts(mark, STR("1AY&SY")) || str_starts(mark, STR("\x17rE8P\x90"));
-}
-
-static bool is_tar(Str head)
-{
-    enum { MAGIC_AT = 257 };
-    return head.n > MAGIC_AT && str_starts(str_after(head, MAGIC_AT - 1), STR("\0ustar"));
-}
-
 const char *foreign_format(Str head, Str path)
 {
-    if (is_bzip2(head))
-        return BZIP2;
-    if (is_tar(head))
+    enum { TAR_MAGIC_AT = 256 };
+    if (head.n > TAR_MAGIC_AT && str_starts(str_after(head, TAR_MAGIC_AT), STR("\0ustar")))
         return UNPACK("tar", "tar -xf");
+    if (head.n > 4 && str_starts(str_after(head, 4), STR("1AY&SY")))
+        path = STR(".bz2");
     for (size_t i = 0; head.n && i < COUNT(FORMATS); i++) {
         const char *magic = FORMATS[i].magic, *ending = FORMATS[i].ending;
         if ((magic && str_starts(head, str(magic))) || (ending && str_ends(path, str(ending))))

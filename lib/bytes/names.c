@@ -7,17 +7,23 @@
 
 enum { FEW = 16 };
 
-static int fold(char c)
+/* Takes the next byte that tells names apart, in lower case; -1 after the last. */
+static int take_letter(Str *name)
 {
-    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+    while (name->n && (name->s[0] == ' ' || name->s[0] == '-' || name->s[0] == '_'))
+        *name = str_after(*name, 1);
+    if (name->n == 0)
+        return -1;
+    *name = str_after(*name, 1);
+    return tolower((unsigned char)name->s[-1]);
 }
 
 static bool is_alike(Str a, Str b)
 {
-    for (size_t i = 0; a.n == b.n && i < a.n; i++)
-        if (fold(a.s[i]) != fold(b.s[i]))
-            return false;
-    return a.n == b.n;
+    for (int letter; (letter = take_letter(&a)) == take_letter(&b);)
+        if (letter < 0)
+            return true;
+    return false;
 }
 
 /* The slot of the first name that matches, or else the empty one where it belongs. Names that are
@@ -25,8 +31,9 @@ static bool is_alike(Str a, Str b)
 static uint32_t *probe(const Names *names, Str name, bool (*matches)(Str, Str))
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < name.n; i++)
-        hash = (hash + (uint64_t)fold(name.s[i])) * 0x9e3779b97f4a7c15;
+    Str rest = name;
+    for (int letter; (letter = take_letter(&rest)) >= 0;)
+        hash = (hash + (uint64_t)letter) * 0x9e3779b97f4a7c15;
     for (size_t i = hash >> 32;; i++) {
         uint32_t *slot = &names->slots[i & names->mask];
         if (!*slot || matches(str(names->name[*slot - 1]), name))
@@ -97,7 +104,8 @@ size_t names_find(const Names *names, Str name)
 
 size_t names_find_alike(const Names *names, Str name)
 {
-    return find(names, name, is_alike);
+    size_t same = names_find(names, name);
+    return same != NOT_FOUND ? same : find(names, name, is_alike);
 }
 
 const char *names_repeat(const Names *names)

@@ -19,7 +19,7 @@ bool names_add_new(Names *names, Str name);                       /* false if it
 void names_split(Names *names, const char *list, char separator); /* adds each piece */
 
 /* The place of the first that matches, or NOT_FOUND. Names are alike if they differ only in the
- * case of ASCII letters, or in which of a space, - and _ they have. */
+ * case of ASCII letters, or in spaces, - and _; the very name is found before one like it. */
 size_t names_find(const Names *names, Str name);
 size_t names_find_alike(const Names *names, Str name);
 

@@ -28,7 +28,8 @@ static bool has_margin(const Block *block)
 
 void block_mark(Block *block)
 {
-    block->next = block->lines = block->blanks = block->totals = block->maybe_totals = 0;
+    block->next = block->lines = block->blanks = 0;
+    memset(block->oddities, 0, sizeof block->oddities);
     if (block->page.text.n == 0)
         return;
     const Layout *layout = &block->input->layout;
@@ -136,12 +137,23 @@ static bool has_hole(Str text)
     return memmem(text.s, text.n, (char[8]){0}, 8) != NULL;
 }
 
+/* The line has a backslash before a tab, or before the line end at either side of it. */
+static bool is_cut_at_escape(const Row *line, Str text)
+{
+    Str before = {line->base, line->start[0]};
+    return memmem(text.s, text.n, "\\\t", 2) || str_ends(text, STR("\\")) ||
+           str_ends(before, STR("\\\n"));
+}
+
 static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd)
 {
-    char reason[80];
+    char reason[96];
     size_t width = block->input->layout.width;
-    const char *encoding = block->reader->dialect.encoding;
+    const char *encoding = block->input->encoding;
     bool garbled = odd.doubtful && !utf8_valid(text);
+    bool cut = line->width != width && !garbled && !block->input->layout.csv &&
+               is_cut_at_escape(line, text);
+    block->oddities[CUT_AT_ESCAPE] += cut;
     if (garbled && encoding)
         snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
     else if (garbled)
@@ -149,8 +161,9 @@ static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd
     else if (odd.nul && block->input->layout.foreign && has_hole(text))
         snprintf(reason, sizeof reason, "has a run of NUL bytes, where a write was lost");
     else if (line->width != width)
-        snprintf(reason, sizeof reason, "has %u field%s, not %zu", line->width,
-                 line->width == 1 ? "" : "s", width);
+        snprintf(reason, sizeof reason, "has %u field%s, not %zu%s", line->width,
+                 line->width == 1 ? "" : "s", width,
+                 cut ? ", and is cut at a backslash, as by INTO OUTFILE" : "");
     else
         return true;
     reject_line(block, line->line, NULL, reason, text);
@@ -183,8 +196,8 @@ static bool pass_margin(Block *block, const Row *line, bool bad)
 {
     const Layout *layout = &block->input->layout;
     Margin margin = margin_of(layout, &block->reader->dialect, text_of(layout, line), bad);
-    block->maybe_totals += margin == MARGIN_MAYBE_TOTALS && !bad;
-    block->totals += margin == MARGIN_TOTALS;
+    block->oddities[TOTALS_KEPT] += margin == MARGIN_MAYBE_TOTALS && !bad;
+    block->oddities[TOTALS_LEFT_OUT] += margin == MARGIN_TOTALS;
     block->filtered += margin == MARGIN_TOTALS || margin == MARGIN_REMARK;
     if (margin == MARGIN_OTHER_HEADER)
         stop_at_header(block, line->line);

@@ -22,6 +22,9 @@ typedef struct {
     Str reason, value;
 } BadLine;
 
+/* Kinds of lines that are counted for a warning. */
+enum { TOTALS_LEFT_OUT, TOTALS_KEPT, CUT_AT_ESCAPE, ODDITIES };
+
 typedef struct Block {
     /* For commands. */
     APART size_t index; /* blocks count from 0, in input order */
@@ -42,8 +45,8 @@ typedef struct Block {
     Marks marks;
     const uint32_t *odd;
     uint32_t next, lines, blanks;
-    uint32_t totals, maybe_totals; /* lines of those kinds; see margin.h */
-    uint32_t quick_width;          /* the table's, if lines can be rows as they stand; else 0 */
+    uint32_t oddities[ODDITIES];
+    uint32_t quick_width; /* the table's, if lines can be rows as they stand; else 0 */
     ARRAY(BadLine) bad;
 } Block;
 

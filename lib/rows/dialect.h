@@ -19,8 +19,10 @@ typedef struct {
     const char *encoding; /* NULL for UTF-8 */
     Names columns;        /* if any: the table's columns, and those of a file without a header */
     const bool *optional; /* if set: a header is looked for, and may lack the columns marked here */
-    bool stack;           /* files may have different columns; what one lacks is NULL */
-    bool partitions;      /* each key=value folder of a path is a column */
+    const bool *free_text; /* if set: the columns where any word is a likely value */
+    Names nulls;           /* fields that the command takes for NULL too */
+    bool stack;            /* files may have different columns; what one lacks is NULL */
+    bool partitions;       /* each key=value folder of a path is a column */
     bool backslash_quotes; /* in CSV, a quote inside quotes is \" and not "" */
     bool transform;        /* an empty line of one column is a value, even in FORMAT_HIVE */
 } Dialect;

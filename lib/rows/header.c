@@ -1,9 +1,13 @@
 #include "rows/header.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_TITLES = 20 };
+#include "bytes/buf.h"
+#include "values/spelling.h"
+
+enum { MOST_TITLES = 20, SAMPLED_ROWS = 20 };
 
 static bool is_quoted(Str cell)
 {
@@ -52,22 +56,70 @@ typedef struct {
     size_t cells, filled, named, quoted, spaced;
 } CellCounts;
 
-static CellCounts count_cells(Str line, char delimiter, bool csv, const Names *columns)
+/* As str_cut, but in CSV a separator between quotes is part of the cell. */
+static bool cut_cell(Str *line, Header form, Str *cell)
+{
+    if (!line->s)
+        return false;
+    size_t n = 0;
+    for (bool in_quotes = false; n < line->n && (in_quotes || line->s[n] != form.delimiter); n++)
+        in_quotes ^= form.csv && line->s[n] == '"';
+    *cell = (Str){line->s, n};
+    *line = n < line->n ? str_after(*line, n + 1) : (Str){0};
+    return true;
+}
+
+static CellCounts count_cells(Str line, Header form, const Names *columns)
 {
     CellCounts seen = {0};
-    bool inside_quotes = false;
-    for (Str cell; str_cut(&line, delimiter, &cell);) {
-        if (!inside_quotes) {
-            seen.cells++;
-            seen.filled += str_trim(cell).n != 0;
-            seen.named += header_any_column(columns, cell) != NOT_FOUND;
-            seen.quoted += is_quoted(str_trim(cell));
-            seen.spaced += str_starts(cell, STR(" "));
-        }
-        for (size_t i = 0; csv && i < cell.n; i++)
-            inside_quotes ^= cell.s[i] == '"';
+    for (Str cell; cut_cell(&line, form, &cell); seen.cells++) {
+        seen.filled += str_trim(cell).n != 0;
+        seen.named += header_any_column(columns, cell) != NOT_FOUND;
+        seen.quoted += is_quoted(str_trim(cell));
+        seen.spaced += str_starts(cell, STR(" "));
     }
     return seen;
+}
+
+/* Such as tea, T1 and -1.50. What is missing could have been any of them. */
+typedef enum { WORD, CODE, NUMBER, MISSING } Shape;
+
+static Shape shape_of(const Dialect *dialect, Str cell)
+{
+    cell = unwrapped(cell);
+    if (cell.n == 0 || means_null(cell) || names_find(&dialect->nulls, cell) != NOT_FOUND)
+        return MISSING;
+    bool lettered = false;
+    for (size_t i = 0; i < cell.n; i++) {
+        if (is_digit(cell.s[i]))
+            return lettered ? CODE : NUMBER;
+        lettered |= isalpha((unsigned char)cell.s[i]) || cell.s[i] & 0x80;
+    }
+    return lettered ? WORD : MISSING;
+}
+
+/* A line without numbers is one of names if it names a column, or if it has a word at the head of
+ * a column of numbers or codes. */
+static bool is_line_of_names(Str line, Str below, Header form, const Dialect *dialect)
+{
+    CellCounts seen = count_cells(line, form, &dialect->columns);
+    bool in_place = seen.cells == dialect->columns.n, names = in_place && seen.named;
+    Str rows[SAMPLED_ROWS], cell;
+    size_t n = 0;
+    for (size_t i = 0; i < SAMPLED_ROWS && str_cut(&below, '\n', &rows[n]); i++)
+        n += count_cells(rows[n], form, &dialect->columns).cells == seen.cells;
+    for (size_t column = 0; cut_cell(&line, form, &cell); column++) {
+        Shape own = shape_of(dialect, cell), plainest = MISSING;
+        if (own == NUMBER)
+            return false;
+        for (size_t i = 0; i < n && cut_cell(&rows[i], form, &cell); i++) {
+            Shape shape = shape_of(dialect, cell);
+            plainest = LESSER(plainest, shape);
+        }
+        bool free_text = in_place && dialect->free_text && dialect->free_text[column];
+        names |= !free_text && own < plainest && plainest != MISSING;
+    }
+    return names && (in_place || seen.cells > 1) && 2 * seen.filled > seen.cells;
 }
 
 /* More than half is enough: a header with a misspelt name should be refused as a header, and not
@@ -78,6 +130,16 @@ bool header_names_enough(const Dialect *dialect, size_t named)
     for (size_t i = 0; i < dialect->columns.n; i++)
         needed += !dialect->optional[i];
     return 2 * named > needed;
+}
+
+char *header_refusal(const Dialect *dialect, const char *lacking)
+{
+    char *wanted = names_join(&dialect->columns, ", ");
+    char *refusal =
+        format("the header %s%s; name the columns %s",
+               lacking ? "lacks column " : "has unknown names", lacking ? lacking : "", wanted);
+    free(wanted);
+    return refusal;
 }
 
 Header header_preface(Header guess, Str top, const Dialect *dialect)
@@ -111,7 +173,8 @@ Header header_find(Header guess, Str top, const Dialect *dialect)
         above.offset = (size_t)(line.s - top.s);
         for (const char *d = delimiters; *d; d++) {
             bool csv = guess.csv || (!guess.settled && (*d == ',' || *d == ';'));
-            CellCounts seen = count_cells(line, *d, csv, columns);
+            Header form = {.csv = csv, .delimiter = *d};
+            CellCounts seen = count_cells(line, form, columns);
             if (header_names_enough(dialect, seen.named)) {
                 above.found = true;
                 above.delimiter = *d;
@@ -120,6 +183,8 @@ Header header_find(Header guess, Str top, const Dialect *dialect)
                 above.aligned = *d == '|' && (seen.spaced || str_starts(line, STR("|")));
                 return above;
             }
+            if (!guess.unknown_line && is_line_of_names(line, rest, form, dialect))
+                guess.unknown_line = above.lines + 1;
             /* A row of data ends the search: what is above a header is not part of the table. */
             if (seen.cells == columns->n && 2 * seen.filled > columns->n) {
                 if (columns->n > 1) {

@@ -15,6 +15,7 @@ typedef struct {
     char delimiter;
     size_t offset, lines; /* of the text above the header */
     size_t titles;        /* those of the lines that are not empty */
+    size_t unknown_line;  /* if none is found: where a line of other names stands, or 0 */
 } Header;
 
 /* Takes in a first line that is about the file: Excel's sep=; or PowerShell's #TYPE. */
@@ -23,11 +24,15 @@ Header header_preface(Header guess, Str top, const Dialect *dialect);
 /* Corrects a guess from the file's name by the file's first lines. */
 Header header_find(Header guess, Str top, const Dialect *dialect);
 
-/* The column that a header's cell names, or NOT_FOUND. "Start Time " names start_time. */
+/* The column that a header's cell names, or NOT_FOUND. "Start Time " and startTime name
+ * start_time. */
 size_t header_column(const Names *columns, Str cell);
 
 /* The same, or else after its table: calls.start_time from Hive, or calls::start_time from Pig. */
 size_t header_any_column(const Names *columns, Str cell);
+
+/* Why a header will not do, with the names that are wanted. The caller owns it. */
+char *header_refusal(const Dialect *dialect, const char *lacking);
 
 /* Whether a line that names this many of the dialect's columns is a header. */
 bool header_names_enough(const Dialect *dialect, size_t named);

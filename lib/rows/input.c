@@ -20,6 +20,12 @@ void page_fail(Page *page, uint64_t line, const char *fault)
     page->fault_line = line;
 }
 
+/* Whatever the command was told of its inputs. */
+static bool is_table_stream(const Input *input)
+{
+    return input->stored || source_is_table(input->source);
+}
+
 void input_claim(Input *input, Page *page, size_t size)
 {
     if (input->opening.framed) {
@@ -30,8 +36,8 @@ void input_claim(Input *input, Page *page, size_t size)
     }
     if (!input->source) {
         input->source = source_open(input->path);
-        if (input->dialect->encoding && !source_is_table(input->source))
-            recode_open(&input->recoder, input->dialect->encoding);
+        if (input->encoding && !is_table_stream(input))
+            recode_open(&input->recoder, input->encoding);
     }
     page->framed = false;
     page->numbers.n = page->skipped = page->titles = page->chunk.text.n = 0;
@@ -67,26 +73,19 @@ static bool has_cr_lines(Str top)
     return ends_row && in_quotes;
 }
 
-/* By its byte order mark, or by the zero half of each of its first two letters. */
-static bool is_utf16(Str top)
-{
-    if (str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff")))
-        return true;
-    return top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]));
-}
-
 static const char *why_not_text(Str top)
 {
+    bool marked = str_starts(top, STR("\xff\xfe")) || str_starts(top, STR("\xfe\xff"));
+    bool halves = top.n >= 4 && ((!top.s[0] && !top.s[2]) || (!top.s[1] && !top.s[3]));
     const char *refusal = foreign_format(top, STR(""));
-    if (refusal)
-        return refusal;
-    return is_utf16(top) ? "this is UTF-16, not UTF-8: " NAME_THE_ENCODING : NULL;
+    return !refusal && (marked || halves) ? "this is UTF-16, not UTF-8: " NAME_THE_ENCODING
+                                          : refusal;
 }
 
 static Header find_header(const Input *input, Str top)
 {
     const Dialect *dialect = input->dialect;
-    if (source_is_table(input->source))
+    if (is_table_stream(input))
         return (Header){.found = true, .delimiter = '\t'};
     bool by_name = dialect->format == FORMAT_BY_NAME || dialect->format == FORMAT_HIVE;
     Header header = {.found = !dialect->columns.n,
@@ -104,11 +103,13 @@ static void set_layout(Input *input, const Header *header)
 {
     const Dialect *dialect = input->dialect;
     Layout *layout = &input->layout;
-    bool lines = dialect->format == FORMAT_LINES, table = source_is_table(input->source);
+    bool lines = dialect->format == FORMAT_LINES, table = is_table_stream(input);
     layout->delimiter = header->csv ? '\t' : header->delimiter; /* CSV is converted first */
     if (lines && !table)
         layout->delimiter = '\n';
-    layout->raw = dialect->format == FORMAT_HIVE && !header->csv && !table;
+    bool hive = dialect->format == FORMAT_HIVE || header->delimiter == '\1';
+    layout->raw = hive && !header->csv && !table;
+    layout->stored = input->stored;
     layout->csv = header->csv;
     layout->aligned = header->aligned;
     layout->verbatim = lines;
@@ -125,8 +126,10 @@ static void survey(Input *input, Page *page)
     if (str_span(*top, 0) >= LEAST_HOLE)
         *top = str_after(*top, str_span(*top, 0));
     const char *fault = why_not_text(*top);
-    if (fault)
+    if (fault) {
         page_fail(page, 1, fault);
+        top->n = 0;
+    }
     *top = without_byte_order_mark(*top);
     input->cr_lines = has_cr_lines(*top);
     if (input->cr_lines)
@@ -134,6 +137,12 @@ static void survey(Input *input, Page *page)
 
     Header header = find_header(input, *top);
     *top = str_after(*top, header.offset);
+    if (header.unknown_line) {
+        char *refusal = header_refusal(input->dialect, NULL);
+        page_fail(page, header.unknown_line, refusal);
+        free(refusal);
+        top->n = 0;
+    }
     page->skipped = header.lines;
     page->titles = header.titles;
     if (header.csv)
@@ -283,8 +292,6 @@ void input_frame(Input *input, Page *page)
         gather_top(input, page, chunk->last);
     else if (input->cr_lines)
         translate_cr(page->text);
-    if (page->fault && page->fault_line == 1)
-        page->text.n = 0;
     if (input->surveyed) {
         keep_whole_lines(input, page, chunk->last);
         if (input->csv)
@@ -316,7 +323,8 @@ void input_reset(Input *input)
 {
     close_input(input);
     page_free(&input->opening);
-    *input = (Input){.path = input->path, .dialect = input->dialect, .layout = input->layout};
+    *input = (Input){input->path, input->dialect, input->stored, input->encoding,
+                     .layout = input->layout};
 }
 
 void page_free(Page *page)

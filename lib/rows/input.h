@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     const char *path;
     const Dialect *dialect;
+    bool stored;          /* it lies beside a manifest, so it is a part of a stored table */
+    const char *encoding; /* NULL for UTF-8 */
     Source *source;
     Recoder recoder;
     Csv *csv;

@@ -61,7 +61,7 @@ static char *match_header(Layout *layout, const Names *table, const Dialect *dia
         return format("lines of text are wanted here, so the table must have 1 column, not %zu",
                       layout->header.n);
     }
-    bool strict = !dialect->stack && !dialect->optional;
+    bool strict = !dialect->stack && !dialect->optional && !layout->stored;
     for (size_t i = 0; i < layout->header.n; i++) {
         const char *name = layout->header.name[i];
         size_t column = dialect->optional ? header_column(&dialect->columns, str(name))
@@ -79,9 +79,11 @@ static char *match_header(Layout *layout, const Names *table, const Dialect *dia
         return fault;
     for (size_t i = 0; i < table->n; i++) {
         bool needed = dialect->optional ? i < dialect->columns.n && !dialect->optional[i] : strict;
-        if (needed && layout->from[i] == NOT_FOUND)
-            return format("the header lacks column %s%s", table->name[i],
-                          strict ? "; tsv-union stacks tables that differ" : "");
+        if (!needed || layout->stored || layout->from[i] != NOT_FOUND)
+            continue;
+        return strict ? format("the header lacks column %s; tsv-union stacks tables that differ",
+                               table->name[i])
+                      : header_refusal(dialect, table->name[i]);
     }
     return NULL;
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool verbatim;    /* FORMAT_LINES */
     bool wrapped;     /* FORMAT_LINES from a table stream: each line is a field, with escapes */
     bool exact_nulls; /* nothing but \N is NULL */
+    bool stored;      /* in a warehouse, perhaps before its table gained or lost columns */
     bool csv;         /* it was CSV */
     bool empty_nulls; /* its writer may have had no other way to say NULL than by an empty field */
     bool aligned;     /* spaces around a field are no part of it */

@@ -17,6 +17,12 @@ enum { MOST_LEAD = 2048 };
 
 enum { DRAIN_STEP = 256 << 10 };
 
+static const char *const WARNINGS[ODDITIES] = {
+    [TOTALS_LEFT_OUT] = "lines of totals left out",
+    [TOTALS_KEPT] = "lines that may be totals, taken for rows",
+    [CUT_AT_ESCAPE] = "lines cut at a backslash, as by MySQL's INTO OUTFILE (use mysql --batch)",
+};
+
 typedef struct {
     struct Run *run;
     pthread_t thread;
@@ -50,7 +56,7 @@ typedef struct Run {
     bool committing;
     Turn *turns; /* by index, modulo slots; zeroed until the block is finished */
     size_t slots;
-    uint64_t totals, maybe_totals; /* as blocks count them */
+    uint64_t oddities[ODDITIES];
 } Run;
 
 static void *work(void *argument);
@@ -161,8 +167,8 @@ static void release(Run *run, Block *block)
     Tally *tally = &run->command->tally;
     tally->read += block->lines - block->blanks + block->page.titles;
     tally->filtered += block->filtered + block->page.titles;
-    run->totals += block->totals;
-    run->maybe_totals += block->maybe_totals;
+    for (size_t i = 0; i < ODDITIES; i++)
+        run->oddities[i] += block->oddities[i];
     block->filtered = block->aside.n = block->bad.n = block->scratch.n = 0;
     arena_reset(&block->arena);
     block->busy = false;
@@ -272,8 +278,8 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Loop
     for (size_t i = 1; i < run.started; i++)
         pthread_join(run.workers[i].thread, NULL);
     progress_end(&run.progress);
-    tally_warn(&command->tally, "lines of totals left out", run.totals);
-    tally_warn(&command->tally, "lines that may be totals, taken for rows", run.maybe_totals);
+    for (size_t i = 0; i < ODDITIES; i++)
+        tally_warn(&command->tally, WARNINGS[i], run.oddities[i]);
 
     for (size_t i = 0; i < blocks; i++) {
         for (size_t k = 0; k < run.outputs; k++)

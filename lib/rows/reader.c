@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bytes/file.h"
 #include "bytes/guard.h"
 #include "bytes/listing.h"
 #include "rows/field.h"
@@ -28,6 +29,35 @@ static bool is_file(const char *path)
     return !standard && S_ISREG(status.st_mode);
 }
 
+/* With its slash. */
+static Str folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return (Str){path, slash ? (size_t)(slash + 1 - path) : 0};
+}
+
+static bool is_stored(const char *path)
+{
+    Str folder = folder_of(path);
+    char *manifest = format("%.*s_manifest", SHOW(folder));
+    bool stored = str_starts(str(path + folder.n), STR("part-")) && path_exists(manifest);
+    free(manifest);
+    return stored;
+}
+
+/* A build names the encodings of single raw tables, as in "ods_a=GBK ods_b=UTF-16". */
+static const char *encoding_of(const Reader *reader, const char *path)
+{
+    for (size_t i = 0; i < reader->encodings.n; i++) {
+        Str encoding = str(reader->encodings.name[i]), table;
+        str_cut(&encoding, '=', &table);
+        for (Str rest = folder_of(path), name; encoding.n && str_cut(&rest, '/', &name);)
+            if (str_equal(name, table))
+                return encoding.s;
+    }
+    return reader->dialect.encoding;
+}
+
 void report_fault(const Input *input, const Page *page, uint64_t lines_before)
 {
     if (page->fault_line == 0)
@@ -38,10 +68,15 @@ void report_fault(const Input *input, const Page *page, uint64_t lines_before)
 
 static void learn_columns(Reader *reader)
 {
-    for (size_t i = 0; i < reader->paths.n && (reader->dialect.stack || !reader->columns.n); i++) {
+    for (size_t i = 0; i < reader->paths.n; i++) {
         Input *input = &reader->inputs[i];
+        bool other_partition =
+            i > 0 && input->stored && !str_equal(folder_of(input->path), folder_of(input[-1].path));
+        if (reader->columns.n && !reader->dialect.stack && !other_partition)
+            continue;
+        bool reopened = is_file(input->path) && i > 0; /* there may be too many to keep open */
         const Names *header = &input->layout.header;
-        input_peek(input, reader->page_size);
+        input_peek(input, reopened ? LESSER(reader->page_size, 4096) : reader->page_size);
         if (input->opening.fault &&
             (!input->headed || input->opening.fault_line == input->opening.skipped))
             report_fault(input, &input->opening, input->opening.skipped);
@@ -50,7 +85,7 @@ static void learn_columns(Reader *reader)
                 names_repeat(header));
         for (size_t k = 0; k < header->n; k++)
             names_add_new(&reader->columns, str(header->name[k]));
-        if (i > 0 && is_file(input->path)) { /* there may be too many to keep open */
+        if (reopened) {
             input_reset(input);
             layout_free(&input->layout, 0);
         }
@@ -69,9 +104,14 @@ Reader *reader_open(const Names *operands, const Dialect *dialect)
     reader->paths = listing.files;
     reader->skipped = listing.skipped;
     reader->inputs = allocate(reader->paths.n, sizeof *reader->inputs);
+    if (getenv("PIPEHOUSE_ENCODINGS"))
+        names_split(&reader->encodings, getenv("PIPEHOUSE_ENCODINGS"), ' ');
+    bool by_name = dialect->format != FORMAT_LINES && (dialect->optional || !dialect->columns.n);
     for (size_t i = 0; i < reader->paths.n; i++) {
-        reader->inputs[i] = (Input){.path = reader->paths.name[i], .dialect = &reader->dialect};
-        reader->from_files |= is_file(reader->paths.name[i]);
+        const char *path = reader->paths.name[i];
+        reader->inputs[i] = (Input){path, &reader->dialect, by_name && is_stored(path),
+                                    .encoding = encoding_of(reader, path)};
+        reader->from_files |= is_file(path);
     }
 
     static char *line[] = {(char *)"line"};
@@ -147,5 +187,6 @@ void reader_close(Reader *reader)
     names_free(&reader->columns);
     names_free(&reader->paths);
     names_free(&reader->skipped);
+    names_free(&reader->encodings);
     free(reader);
 }

@@ -6,7 +6,8 @@
 typedef struct {
     Dialect dialect;
     Names paths;
-    Names skipped; /* as a Listing has them */
+    Names skipped;   /* as a Listing has them */
+    Names encodings; /* each as TABLE=ENCODING */
     Input *inputs;
     size_t current; /* the input that pages are claimed from */
     size_t page_size;

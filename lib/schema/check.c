@@ -1,6 +1,8 @@
 /* What each type accepts, and how it is then spelt. */
 #include "schema/schema.h"
 
+#include <strings.h>
+
 #include "place/county.h"
 #include "place/grid.h"
 #include "rows/field.h"
@@ -68,7 +70,7 @@ static const char *spell_number(const Column *column, Str text, Buf *out)
     if (fault)
         return fault;
     number = given;
-    if (!decimal_rescale(&number, column->scale))
+    if (column->type != TYPE_DOUBLE && !decimal_rescale(&number, column->scale))
         return "has more than the limit of 38 digits";
     if (column->type == TYPE_INTEGER && decimal_compare(number, given) != 0)
         return "is not a whole number";
@@ -90,6 +92,18 @@ static const char *spell_degrees(const Column *column, Str text, Buf *out)
         return "is out of range; is the place unknown, or are longitude and latitude swapped?";
     buf_put(out, text);
     return NULL;
+}
+
+static const char *spell_boolean(Str text, Buf *out)
+{
+    static const char *const words[] = {"false", "true", "f", "t", "0", "1"};
+    for (size_t i = 0; i < COUNT(words); i++) {
+        if (text.n == strlen(words[i]) && strncasecmp(text.s, words[i], text.n) == 0) {
+            buf_put(out, str(words[i % 2]));
+            return NULL;
+        }
+    }
+    return "is neither true nor false";
 }
 
 static const char *spell_time(Type type, Str text, Buf *out)
@@ -151,7 +165,10 @@ static const char *spell(const Column *column, Str text, Buf *out)
     switch (column->type) {
     case TYPE_INTEGER:
     case TYPE_DECIMAL:
+    case TYPE_DOUBLE:
         return spell_number(column, text, out);
+    case TYPE_BOOLEAN:
+        return spell_boolean(text, out);
     case TYPE_DATE:
     case TYPE_TIME:
     case TYPE_STAMP:

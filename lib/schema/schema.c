@@ -1,15 +1,29 @@
 #include "schema/schema.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "bytes/file.h"
 #include "rows/field.h"
 #include "values/decimal.h"
 
-static const char *const TYPES[] = {"text",   "id",   "digits", "integer", "decimal",
-                                    "date",   "time", "stamp",  "span",    "grid",
-                                    "county", "path", "degrees"};
+static const char *const TYPES[] = {"text",   "id",   "digits",  "integer", "decimal",
+                                    "date",   "time", "stamp",   "span",    "grid",
+                                    "county", "path", "degrees", "double",  "boolean"};
 static const char *const RULES[] = {"required", "nonempty", "key", "optional", "masked", "private"};
+
+/* Hive's other names for them. A length after the name is not checked. */
+static const char *const SYNONYMS[][2] = {
+    {"string", "text"},
+    {"varchar", "text"},
+    {"char", "text"},
+    {"tinyint", "integer(-128,127)"},
+    {"smallint", "integer(-32768,32767)"},
+    {"int", "integer(-2147483648,2147483647)"},
+    {"bigint", "integer"},
+    {"float", "double"},
+    {"timestamp", "time"},
+};
 
 enum { DEEPEST_INCLUDE = 8 };
 
@@ -43,6 +57,17 @@ static Str next_word(Str *line)
     return word;
 }
 
+/* The same, but DECIMAL(10, 2) is one word. */
+static Str next_term(Str *line)
+{
+    Str word = next_word(line);
+    if (str_has(word, '(') && str_ends(word, STR(","))) {
+        Str rest = next_word(line);
+        word.n = (size_t)(rest.s + rest.n - word.s);
+    }
+    return word;
+}
+
 static bool take_bound(Str *list, int64_t *bound)
 {
     Str text;
@@ -54,16 +79,46 @@ static bool take_bound(Str *list, int64_t *bound)
     return true;
 }
 
-/* NAME, decimal(SCALE), integer(LEAST,MOST) or degrees(LEAST,MOST). */
-static bool take_type(Column *column, Str word)
+/* A type in lower case and our own spelling, which the caller owns. */
+static char *own_spelling(Str word, const Place *place)
 {
-    Str list = word, name;
+    char *text = str_copy(word), *end = text;
+    for (const char *c = text; *c; c++)
+        if (*c != ' ')
+            *end++ = (char)tolower((unsigned char)*c);
+    *end = '\0';
+    Str list = str(text), name;
+    str_cut(&list, '(', &name);
+    char *own = NULL;
+    for (size_t i = 0; i < COUNT(SYNONYMS); i++)
+        if (str_equal(name, str(SYNONYMS[i][0])) && (!list.s || str_ends(list, STR(")"))))
+            own = str_copy(str(SYNONYMS[i][1]));
+    if (str_equal(name, STR("decimal")) || str_equal(name, STR("numeric"))) {
+        int64_t precision;
+        if (list.s && str_has(list, ',') && take_bound(&list, &precision))
+            own = format("decimal(%s", list.s);
+        else if (!str_starts(word, STR("decimal("))) /* to Hive, one number is the precision */
+            refuse(place, "say how many decimal places it has, as in decimal(2) or DECIMAL(10,2)",
+                   word);
+    }
+    if (!own)
+        return text;
+    free(text);
+    return own;
+}
+
+/* NAME, decimal(SCALE), integer(LEAST,MOST) or degrees(LEAST,MOST). */
+static bool take_type(Column *column, Str word, const Place *place)
+{
+    if (column->type_text)
+        return false;
+    column->type_text = own_spelling(word, place);
+    Str list = str(column->type_text), name;
     str_cut(&list, '(', &name);
     size_t type = find_word(TYPES, COUNT(TYPES), name);
-    if (type == NOT_FOUND || column->type_text || (list.s && !str_ends(list, STR(")"))))
+    if (type == NOT_FOUND || (list.s && !str_ends(list, STR(")"))))
         return false;
     column->type = (Type)type;
-    column->type_text = str_copy(word);
     list.n -= list.s != NULL;
     if (type == TYPE_DECIMAL) {
         int64_t scale = 0;
@@ -104,18 +159,27 @@ static void add_column(Schema *schema, Str path, Str line, const Place *place)
     if (path.n)
         take_path(column, path, place);
 
-    for (Str word; (word = next_word(&line)).n && !str_equal(word, STR("--"));) {
+    for (Str word; (word = next_term(&line)).n && !str_equal(word, STR("--"));) {
         size_t rule = find_word(RULES, COUNT(RULES), word);
         if (rule != NOT_FOUND)
             column->rules |= 1U << rule;
         else if (word.s[0] == '$' || word.s[0] == '@' || word.s[0] == '.')
             take_path(column, word, place);
-        else if (!take_type(column, word))
+        else if (!take_type(column, word, place))
             refuse(place, "not a type, a rule or a path", word);
     }
     column->about = str_copy(line);
     if (!column->type_text)
         column->type_text = str_copy(STR("text"));
+}
+
+static bool are_partition_keys(const Names *keys)
+{
+    size_t hour = names_find(keys, STR("hour"));
+    if (keys->n < 2)
+        return hour == NOT_FOUND;
+    return keys->n == 2 && hour == 1 && strcmp(keys->name[0], "month_id") != 0 &&
+           strcmp(keys->name[0], "year") != 0;
 }
 
 /* These lines are about one table, so they do not count in a file that it includes. */
@@ -124,8 +188,14 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
     if (str_equal(word, STR("@about"))) {
         buf_printf(&schema->about, "%s%.*s", schema->about.n ? " " : "", SHOW(line));
     } else if (str_equal(word, STR("@partition"))) {
-        while (line.n)
-            names_add(&schema->partition, next_word(&line));
+        for (Str rest = line; rest.n;)
+            names_add(&schema->partition, next_word(&rest));
+        if (!are_partition_keys(&schema->partition))
+            refuse(place, "a table has one partition key, or a day's key and then hour", line);
+    } else if (str_equal(word, STR("@encoding"))) {
+        if (schema->encoding || !line.n || str_has(line, ' '))
+            refuse(place, "give it once, with one name, such as GBK", word);
+        schema->encoding = str_copy(line);
     } else if (str_equal(word, STR("@people"))) {
         schema->people = true;
     } else if (str_equal(word, STR("@latest"))) {
@@ -135,7 +205,8 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
             refuse(place, "give it once, with options of tsv-suppress or the word none", word);
         schema->suppress = str_copy(line);
     } else {
-        refuse(place, "not @about, @partition, @people, @suppress, @latest or @include", word);
+        refuse(place, "not @about, @partition, @encoding, @people, @suppress, @latest or @include",
+               word);
     }
 }
 
@@ -185,6 +256,22 @@ void schema_read(Schema *schema, const char *path)
     read_lines(schema, (Place){.path = path});
     if (schema->names.n == 0)
         die_usage("%s: no column is named", path);
+}
+
+void schema_dialect(const Schema *schema, Dialect *dialect)
+{
+    bool *optional = allocate(schema->names.n, sizeof *optional);
+    bool *free_text = allocate(schema->names.n, sizeof *free_text);
+    for (size_t i = 0; i < schema->names.n; i++) {
+        const Column *column = &schema->columns[i];
+        optional[i] = column->rules & RULE_OPTIONAL;
+        free_text[i] = column->type == TYPE_TEXT || column->type == TYPE_PATH;
+    }
+    dialect->columns = schema->names;
+    dialect->optional = optional;
+    dialect->free_text = free_text;
+    if (!dialect->encoding)
+        dialect->encoding = schema->encoding;
 }
 
 void put_rules(Buf *out, unsigned rules)

@@ -4,7 +4,8 @@
 
 #include "bytes/buf.h"
 #include "bytes/names.h"
-#include "schema/spelling.h"
+#include "rows/dialect.h"
+#include "values/spelling.h"
 
 typedef enum {
     TYPE_TEXT,
@@ -20,6 +21,8 @@ typedef enum {
     TYPE_COUNTY,
     TYPE_PATH,
     TYPE_DEGREES,
+    TYPE_DOUBLE,
+    TYPE_BOOLEAN,
 } Type;
 
 enum {
@@ -33,7 +36,7 @@ enum {
 
 typedef struct {
     char *name, *about;
-    char *type_text; /* as written, such as decimal(2) */
+    char *type_text; /* such as decimal(2); never in Hive's spelling */
     char *path;      /* in JSON, or NULL */
     Type type;
     unsigned rules;
@@ -48,10 +51,14 @@ typedef struct {
     Buf about;
     bool people;    /* @people: a row is about one person */
     bool latest;    /* @latest: readers mostly want its last partition */
+    char *encoding; /* of its raw files, or NULL */
     char *suppress; /* what follows @suppress, or NULL */
 } Schema;
 
 void schema_read(Schema *schema, const char *path);
+
+/* Tells a reader to look for the schema's columns. */
+void schema_dialect(const Schema *schema, Dialect *dialect);
 
 /* The quick test that nearly every field of a large table passes: true only if column_check would
  * leave it as it is. */

@@ -1,4 +1,4 @@
-#include "schema/spelling.h"
+#include "values/spelling.h"
 
 #include <strings.h>
 
