@@ -20,6 +20,12 @@ part() {
     part xl/styles.xml | grep -F 'formatCode="0.0%"' | grep -F 'formatCode="yyyy-mm-dd hh:mm:ss"'
 }
 
+@test "a schema's doubles are numbers" {
+    printf '%s\n' 'x double' 'id id' >t.schema
+    given 'x\tid\n0.125\t7\n' tsv-xlsx --output o.xlsx --schema t.schema
+    workbook_holds o.xlsx '[Sheet1]' '"x"|"id"' '0.125|"7"'
+}
+
 @test "each sheet has its own files, options and chart, and a frozen header" {
     printf 'k\tn\na\t1\nb\t2\nc\t3\n' >t.tsv
     given 'n\n1\n' tsv-xlsx --output o.xlsx --sheet 汇总 \

@@ -11,7 +11,7 @@ _Static_assert(MAX_COLUMNS <= LXW_COL_MAX, "the reader refuses more columns than
 
 static CellKind kind_of_type(Type type)
 {
-    if (type == TYPE_INTEGER || type == TYPE_DECIMAL)
+    if (type == TYPE_INTEGER || type == TYPE_DECIMAL || type == TYPE_DOUBLE)
         return CELL_NUMBER;
     return type == TYPE_DATE || type == TYPE_TIME ? CELL_DATE : CELL_TEXT;
 }

@@ -69,6 +69,10 @@ VALUES+=('a\000b')
     answers 'SELECT hex(a) FROM t' '5C27\nF09F988027\n5C27\nF09F988027\n'
 }
 
+@test "doubles and booleans arrive" {
+    check_doubles
+}
+
 @test "a script replaces its partitions and no others, and a second run changes nothing" {
     check_replacing
 }

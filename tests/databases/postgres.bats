@@ -55,6 +55,10 @@ teardown() {
     check_values
 }
 
+@test "doubles and booleans arrive" {
+    check_doubles
+}
+
 @test "a script replaces its partitions and no others, and a second run changes nothing" {
     check_replacing
 }

@@ -61,6 +61,14 @@ check_values() {
         '2018-05-01|9223372036854775807|NULL|123456789012345678901234567890123456.78|9999-12-31 23:59:59\n'
 }
 
+check_doubles() {
+    odd_subject
+    sed -i 's/^n integer/n double/; s/^order text/order boolean/' p/odd/ads_odd.schema
+    odd 1 '0.125\ttrue\t1\t\n'
+    script TABLE=ads_odd | client
+    answers "SELECT n * 2 FROM ads_odd o WHERE o.order = 'true'" '0.25\n'
+}
+
 check_replacing() {
     for day in 1 2 3; do odd "$day" "$day\told\t1\t\n"; done
     script TABLE=ads_odd | client

@@ -66,6 +66,12 @@ assert orc.ORCFile('t.orc').compression == 'SNAPPY'"
     expect 1 'at\n' nanosecond # pyarrow 25 notices it too, in its own words
 }
 
+@test "doubles and booleans are written as such" {
+    printf '%s\n' 'x double' 'ok boolean' >t.schema
+    printf 'x\tok\n0.125\tfalse\n\\N\ttrue\n' | tsv-arrow --to parquet --schema t.schema >t
+    arrow "assert parquet.read_table('t').to_pydict() == {'x': [0.125, None], 'ok': [False, True]}"
+}
+
 @test "TIME_ZONE, not the machine's zone, gives an instant its local time" {
     arrow "table = pa.table({'at': pa.array([1622574000], pa.timestamp('s', 'UTC')), 'wall': [datetime(2021, 6, 1)]})
 parquet.write_table(table, 't.parquet'); orc.write_table(table, 't.orc')"

@@ -19,6 +19,7 @@ sql_type() {
     case $1 in
     integer*) echo BIGINT ;;
     decimal*) echo "DECIMAL(38,${1#*(}" ;;
+    double) echo DOUBLE ;;
     date) echo DATE ;;
     time) echo DATETIME ;;
     *) echo MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin ;;

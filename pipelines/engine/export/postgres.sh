@@ -15,7 +15,8 @@ sql_type() {
     case $1 in
     integer*) echo bigint ;;
     decimal*) echo "numeric(38,${1#*(}" ;;
-    date) echo date ;;
+    double) echo double precision ;;
+    boolean | date) echo "$1" ;;
     time) echo timestamp ;;
     *) echo text ;;
     esac
