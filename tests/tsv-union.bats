@@ -122,6 +122,22 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
     expect 1 'id\tname\n' '-:3: the header has unknown names'
 }
 
+@test "rows without a header may all end with a separator" {
+    printf 'a\nb\n' >two.schema
+    given '1\t2\t\r\n3\t\t\r\n5\t6\t7\r\n' tsv-union --omit-header --schema two.schema
+    expect 1 '1\t2\n3\t\n' '-:3: has a field after the last column'
+    given '1\t2\t\n3\t4\n' tsv-union --omit-header --schema two.schema --rejects bad
+    expect 0 '3\t4\n'
+}
+
+@test "totals, and what SQL clients print, are no rows" {
+    printf 'shop id\nn integer\nnote\n' >s.schema
+    printf '%s\n' shop,n,note ---,---,--- sumo,1,x 'Sub-total,1,' '合　计,¥1,-' 'Total (2 rows),1,2' total,2,3 \
+        '(2 rows)' '(2 行记录)' '2 rows in set (0.1 sec)' '# end' >t.csv
+    given '' tsv-union --omit-header --schema s.schema t.csv
+    expect 0 'sumo\t1\tx\ntotal\t2\t3\n' 'lines of totals left out: 3'
+}
+
 @test "a first row of words is still a row" {
     printf 'id id\nnote\nn integer\n' >s.schema
     given 'tea\tgreen\tNULL\nink\t7\t1\n' tsv-union --omit-header --schema s.schema

@@ -132,11 +132,6 @@ static Row unwrap(Block *block, uint32_t line, Str field)
     return (Row){base, start, 1, line, false};
 }
 
-static bool has_hole(Str text)
-{
-    return memmem(text.s, text.n, (char[8]){0}, 8) != NULL;
-}
-
 /* The line has a backslash before a tab, or before the line end at either side of it. */
 static bool is_cut_at_escape(const Row *line, Str text)
 {
@@ -148,22 +143,24 @@ static bool is_cut_at_escape(const Row *line, Str text)
 static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd)
 {
     char reason[96];
-    size_t width = block->input->layout.width;
+    const Layout *layout = &block->input->layout;
+    size_t width = layout->width;
     const char *encoding = block->input->encoding;
     bool garbled = odd.doubtful && !utf8_valid(text);
-    bool cut = line->width != width && !garbled && !block->input->layout.csv &&
-               is_cut_at_escape(line, text);
+    bool cut = line->width != width && !garbled && !layout->csv && is_cut_at_escape(line, text);
     block->oddities[CUT_AT_ESCAPE] += cut;
     if (garbled && encoding)
         snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
     else if (garbled)
         snprintf(reason, sizeof reason, "not UTF-8; " NAME_THE_ENCODING);
-    else if (odd.nul && block->input->layout.foreign && has_hole(text))
+    else if (odd.nul && layout->foreign && memmem(text.s, text.n, (char[8]){0}, 8))
         snprintf(reason, sizeof reason, "has a run of NUL bytes, where a write was lost");
     else if (line->width != width)
         snprintf(reason, sizeof reason, "has %u field%s, not %zu%s", line->width,
                  line->width == 1 ? "" : "s", width,
                  cut ? ", and is cut at a backslash, as by INTO OUTFILE" : "");
+    else if (layout->trailing && !str_ends(text, BYTES(layout->delimiter)))
+        snprintf(reason, sizeof reason, "has a field after the last column");
     else
         return true;
     reject_line(block, line->line, NULL, reason, text);

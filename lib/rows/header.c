@@ -14,11 +14,6 @@ static bool is_quoted(Str cell)
     return cell.n >= 2 && cell.s[0] == '"' && cell.s[cell.n - 1] == '"';
 }
 
-static bool is_name_part(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == ':';
-}
-
 /* A name without the quotes of SQL dialects, or the # that numpy and others put before a header. */
 static Str bare_name(Str cell)
 {
@@ -46,7 +41,7 @@ size_t header_any_column(const Names *columns, Str cell)
     for (size_t i = 0; i < cell.n; i++) {
         if (cell.s[i] == '.' || str_ends((Str){cell.s, i + 1}, STR("::")))
             last_part = i + 1;
-        else if (!is_name_part(cell.s[i]))
+        else if (!isalnum((unsigned char)cell.s[i]) && cell.s[i] != '_' && cell.s[i] != ':')
             return NOT_FOUND;
     }
     return last_part ? header_column(columns, str_after(cell, last_part)) : NOT_FOUND;
@@ -102,16 +97,17 @@ static Shape shape_of(const Dialect *dialect, Str cell)
  * a column of numbers or codes. */
 static bool is_line_of_names(Str line, Str below, Header form, const Dialect *dialect)
 {
+    Str rows[SAMPLED_ROWS], cell;
+    for (Str rest = line; cut_cell(&rest, form, &cell);)
+        if (shape_of(dialect, cell) == NUMBER)
+            return false;
     CellCounts seen = count_cells(line, form, &dialect->columns);
     bool in_place = seen.cells == dialect->columns.n, names = in_place && seen.named;
-    Str rows[SAMPLED_ROWS], cell;
     size_t n = 0;
     for (size_t i = 0; i < SAMPLED_ROWS && str_cut(&below, '\n', &rows[n]); i++)
         n += count_cells(rows[n], form, &dialect->columns).cells == seen.cells;
     for (size_t column = 0; cut_cell(&line, form, &cell); column++) {
         Shape own = shape_of(dialect, cell), plainest = MISSING;
-        if (own == NUMBER)
-            return false;
         for (size_t i = 0; i < n && cut_cell(&rows[i], form, &cell); i++) {
             Shape shape = shape_of(dialect, cell);
             plainest = LESSER(plainest, shape);
@@ -120,6 +116,16 @@ static bool is_line_of_names(Str line, Str below, Header form, const Dialect *di
         names |= !free_text && own < plainest && plainest != MISSING;
     }
     return names && (in_place || seen.cells > 1) && 2 * seen.filled > seen.cells;
+}
+
+/* Whether the text's first line is a row and one more separator. */
+static bool has_spare_separator(Str text, Header form, const Names *columns)
+{
+    Str line;
+    str_cut(&text, '\n', &line);
+    line.n -= str_ends(line, STR("\r"));
+    return str_ends(line, BYTES(form.delimiter)) &&
+           count_cells(line, form, columns).cells == columns->n + 1;
 }
 
 /* More than half is enough: a header with a misspelt name should be refused as a header, and not
@@ -186,10 +192,13 @@ Header header_find(Header guess, Str top, const Dialect *dialect)
             if (!guess.unknown_line && is_line_of_names(line, rest, form, dialect))
                 guess.unknown_line = above.lines + 1;
             /* A row of data ends the search: what is above a header is not part of the table. */
-            if (seen.cells == columns->n && 2 * seen.filled > columns->n) {
+            bool trailing = columns->n > 1 && has_spare_separator(line, form, columns) &&
+                            (!rest.n || has_spare_separator(rest, form, columns));
+            if (seen.cells == columns->n + trailing && 2 * seen.filled > columns->n) {
                 if (columns->n > 1) {
                     guess.csv = csv || seen.quoted == seen.cells;
                     guess.delimiter = *d;
+                    guess.trailing = trailing;
                 }
                 return guess;
             }

@@ -9,9 +9,10 @@ enum { HEADER_REACH = 64 << 10 }; /* how much of a file header_find wants to see
 typedef struct {
     bool found;
     bool csv;
-    bool spaced;  /* a space follows each separator */
-    bool aligned; /* spaces line the columns up between bars, as SQL clients print them */
-    bool settled; /* the delimiter is no guess */
+    bool spaced;   /* a space follows each separator */
+    bool aligned;  /* spaces line the columns up between bars, as SQL clients print them */
+    bool trailing; /* none is found, and a separator follows the last field of each row */
+    bool settled;  /* the delimiter is no guess */
     char delimiter;
     size_t offset, lines; /* of the text above the header */
     size_t titles;        /* those of the lines that are not empty */

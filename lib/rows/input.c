@@ -112,6 +112,7 @@ static void set_layout(Input *input, const Header *header)
     layout->stored = input->stored;
     layout->csv = header->csv;
     layout->aligned = header->aligned;
+    layout->trailing = header->trailing;
     layout->verbatim = lines;
     layout->wrapped = lines && table;
     layout->exact_nulls = str_ends(str(input->path), STR(TABLE_STREAM_ENDING));

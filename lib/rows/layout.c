@@ -90,11 +90,11 @@ static char *match_header(Layout *layout, const Names *table, const Dialect *dia
 
 char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, const char *path)
 {
-    layout->width = layout->header.n ? layout->header.n : dialect->columns.n;
+    layout->width = layout->header.n ? layout->header.n : dialect->columns.n + layout->trailing;
     layout->from = allocate(table->n, sizeof *layout->from);
     layout->fixed = allocate(table->n, sizeof *layout->fixed);
     for (size_t i = 0; i < table->n; i++)
-        layout->from[i] = !layout->header.n && i < layout->width ? i : NOT_FOUND;
+        layout->from[i] = !layout->header.n && i < dialect->columns.n ? i : NOT_FOUND;
     char *fault = layout->header.n ? match_header(layout, table, dialect) : NULL;
 
     layout->direct = layout->width == table->n && !layout->wrapped &&

@@ -21,6 +21,7 @@ typedef struct {
     bool csv;         /* it was CSV */
     bool empty_nulls; /* its writer may have had no other way to say NULL than by an empty field */
     bool aligned;     /* spaces around a field are no part of it */
+    bool trailing;    /* lines end with a separator, and so with an empty field */
     bool foreign;     /* it is no table stream, and other programs may have left marks in it */
     bool has_margins; /* not every line is meant as a row; see margin.h */
     MarginStarts margins;

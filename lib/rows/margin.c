@@ -6,9 +6,13 @@
 #include "rows/field.h"
 #include "rows/header.h"
 
-static bool is_one_of(char c, const char *set)
+/* Whether the text has only bytes of the set, and perhaps characters past ASCII. */
+static bool is_made_of(Str text, const char *set, bool or_wide)
 {
-    return c && strchr(set, c);
+    for (size_t i = 0; i < text.n; i++)
+        if (!(or_wide && text.s[i] & 0x80) && !str_has(str(set), text.s[i]))
+            return false;
+    return true;
 }
 
 Str without_marks(Str line)
@@ -23,36 +27,17 @@ Str without_marks(Str line)
     }
 }
 
-/* As SQL clients draw them: ----+----. */
-static bool is_rule(Str line, char delimiter)
+static bool fits(Str text, const char *pattern)
 {
-    for (size_t i = 0; i < line.n; i++)
-        if (line.s[i] != delimiter && !is_one_of(line.s[i], "-=+|:, "))
-            return false;
-    return memmem(line.s, line.n, "---", 3) || memmem(line.s, line.n, "===", 3);
+    char start[128] = {0};
+    memcpy(start, text.s, LESSER(text.n, sizeof start - 1));
+    return fnmatch(pattern, start, FNM_EXTMATCH) == 0;
 }
 
 /* What SQL clients, Spark, pg_dump and tail print beside the rows, or a comment. */
-static bool is_tool_message(Str line)
-{
-    static const char *const patterns[] = {"([0-9]* row*)",
-                                           "([0-9]* 行*)",
-                                           "[0-9]* row* selected*",
-                                           "[0-9]* row* in set*",
-                                           "Time taken: *",
-                                           "only showing top [0-9]* row*",
-                                           "==> * <==",
-                                           "WARN*: *",
-                                           "OK",
-                                           "\\\\.",
-                                           "#*"};
-    char text[128] = {0};
-    memcpy(text, line.s, LESSER(line.n, sizeof text - 1));
-    for (size_t i = 0; i < COUNT(patterns); i++)
-        if (fnmatch(patterns[i], text, 0) == 0)
-            return true;
-    return false;
-}
+static const char REMARK[] =
+    "@([(][0-9]* @(row|行)*[)]|[0-9]* row* @(selected|in set)*|Time taken: *|OK|WARN*: *|"
+    "only showing top [0-9]* row*|==> * <==|\\\\.|#*)";
 
 static Margin as_header(const Layout *layout, const Dialect *dialect, Str line)
 {
@@ -74,76 +59,33 @@ static Margin as_header(const Layout *layout, const Dialect *dialect, Str line)
     return same ? MARGIN_REMARK : MARGIN_OTHER_HEADER;
 }
 
-static bool is_known_name(const Layout *layout, const Dialect *dialect, Str cell)
-{
-    return header_any_column(&dialect->columns, cell) != NOT_FOUND ||
-           names_find(&layout->header, cell) != NOT_FOUND;
-}
-
-/* Such as 1,234.50, -5%, ¥20 or 40笔. */
-static bool is_sum(Str cell)
-{
-    bool digits = false;
-    for (size_t i = 0; i < cell.n; i++) {
-        char c = cell.s[i];
-        if (!is_digit(c) && !(c & 0x80) && !is_one_of(c, digits ? ".,%) " : "-+$(. "))
-            return false;
-        digits |= is_digit(c);
-    }
-    return digits;
-}
-
-typedef enum { NO_LABEL, COMMON_WORD, SURE_LABEL } Label;
-
-/* In lower case, and without spaces. */
-static const struct {
-    const char *word;
-    Label label;
-} LABELS[] = {
-    {"grandtotal", SURE_LABEL}, {"subtotal", SURE_LABEL}, {"totals", SURE_LABEL},
-    {"total", COMMON_WORD},     {"sum", COMMON_WORD},     {"合计", SURE_LABEL},
-    {"总计", SURE_LABEL},       {"小计", SURE_LABEL},     {"共计", SURE_LABEL},
-    {"累计", SURE_LABEL},       {"总和", SURE_LABEL},     {"汇总", SURE_LABEL},
-    {"本页合计", SURE_LABEL},   {"本页小计", SURE_LABEL}, {"本日合计", SURE_LABEL},
-    {"本月合计", SURE_LABEL},   {"合計", SURE_LABEL},     {"總計", SURE_LABEL},
-    {"小計", SURE_LABEL},
-};
+/* In lower case and without spaces. The first two are common words too. */
+static const char *const LABELS[] = {"total",    "sum",  "grandtotal", "subtotal", "totals",
+                                     "合计",     "总计", "小计",       "共计",     "累计",
+                                     "总和",     "汇总", "本页合计",   "本页小计", "本日合计",
+                                     "本月合计", "合計", "總計",       "小計"};
 
 /* Takes a word from the front of the text, where it may be spaced out: Sub-total, or 合　计. */
 static bool take_label(Str *text, const char *word)
 {
     for (; *word; word++) {
-        *text = str_trim(str_after(*text, str_span(*text, '-')));
         if (text->n == 0 || tolower((unsigned char)text->s[0]) != (unsigned char)*word)
             return false;
         *text = str_after(*text, 1);
+        *text = str_trim(str_after(*text, word[1] ? str_span(*text, '-') : 0));
     }
-    *text = str_trim(*text);
     return true;
 }
 
-/* As in "Total:" or "Total (40 rows)". */
-static bool begins_remark(Str text)
-{
-    if (str_starts(text, STR(":")) || str_starts(text, STR("：")))
-        return true;
-    bool brackets = str_starts(text, STR("(")) || str_starts(text, STR("（"));
-    for (size_t i = 0; brackets && i < text.n; i++)
-        if (is_digit(text.s[i]))
-            return true;
-    return false;
-}
+typedef enum { NO_LABEL, COMMON_WORD, SURE_LABEL } Label;
 
+/* A label may go on, as in "Total:" or "Total (40 rows)". */
 static Label label_of(Str cell)
 {
     for (size_t i = 0; i < COUNT(LABELS); i++) {
         Str rest = cell;
-        if ((cell.s[0] | 0x20) != (LABELS[i].word[0] | 0x20) || !take_label(&rest, LABELS[i].word))
-            continue;
-        if (rest.n == 0)
-            return LABELS[i].label;
-        if (begins_remark(rest))
-            return SURE_LABEL;
+        if (take_label(&rest, LABELS[i]) && (!rest.n || fits(rest, "@(:|：|@([(]|（)*[0-9])*")))
+            return i < 2 && !rest.n ? COMMON_WORD : SURE_LABEL;
     }
     return NO_LABEL;
 }
@@ -157,10 +99,10 @@ static Margin as_totals(const Layout *layout, Str first, size_t place, Str rest)
     size_t sums = 0, nulls = 0;
     for (Str cell; str_cut(&rest, layout->delimiter, &cell);) {
         cell = str_trim(cell);
-        if (is_sum(cell))
-            sums++;
-        else if (is_null(cell))
+        if (is_null(cell))
             nulls++;
+        else if (is_made_of(cell, "0123456789-+$(.,%) ", true) && fits(cell, "*[0-9]*"))
+            sums++; /* such as 1,234.50, -5%, ¥20 or 40笔 */
         else if (str_span(cell, '-') < cell.n)
             return MARGIN_NONE;
     }
@@ -179,13 +121,14 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
     size_t place = 0;
     while (str_cut(&rest, layout->delimiter, &first) && (first = str_trim(first)).n == 0)
         place++;
-    if (first.n == 0 || is_rule(line, layout->delimiter))
+    bool is_rule = is_made_of(line, "-=+|:,; \t\1", false) && fits(line, "*@(---|===)*");
+    bool alone = bad && layout->width > 1 && !rest.s && place == 0;
+    if (first.n == 0 || is_rule || (alone && fits(first, REMARK)))
         return MARGIN_REMARK;
     if (str_starts(first, STR("sep=")) && line.n <= strlen("sep=;") + layout->width)
         return MARGIN_REMARK;
-    if (bad && layout->width > 1 && !rest.s && place == 0 && is_tool_message(first))
-        return MARGIN_REMARK;
-    if (bad || (layout->header.n && is_known_name(layout, dialect, first))) {
+    if (bad || (layout->header.n && (header_any_column(&dialect->columns, first) != NOT_FOUND ||
+                                     names_find(&layout->header, first) != NOT_FOUND))) {
         Margin header = as_header(layout, dialect, line);
         if (header != MARGIN_NONE)
             return header;
@@ -193,18 +136,14 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
     return as_totals(layout, first, place, rest);
 }
 
-static void allow_length(uint8_t *shortest, size_t length)
-{
-    if (!*shortest || length < *shortest)
-        *shortest = (uint8_t)LESSER(length, UINT8_MAX);
-}
-
 static void allow_start(MarginStarts *starts, const char *word)
 {
     enum { SLACK = 12 }; /* for spaces, a colon or a count */
+    size_t length = LESSER(strlen(word), UINT8_MAX);
+    uint8_t *lower = &starts->shortest[tolower((unsigned char)*word)];
+    if (!*lower || length < *lower)
+        *lower = starts->shortest[toupper((unsigned char)*word)] = (uint8_t)length;
     starts->longest = GREATER(starts->longest, strlen(word) + SLACK);
-    allow_length(&starts->shortest[tolower((unsigned char)*word)], strlen(word));
-    allow_length(&starts->shortest[toupper((unsigned char)*word)], strlen(word));
 }
 
 MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
@@ -219,7 +158,7 @@ MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
     for (size_t i = 0; i < COUNT(others); i++)
         allow_start(&starts, others[i]);
     for (size_t i = 0; i < COUNT(LABELS); i++)
-        allow_start(&starts, LABELS[i].word);
+        allow_start(&starts, LABELS[i]);
     for (size_t i = 0; i < layout->header.n; i++)
         allow_start(&starts, layout->header.name[i]);
     for (size_t i = 0; layout->header.n && i < dialect->columns.n; i++)

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -113,52 +112,39 @@ static const Option *find_option(const Option *options, const char *word)
     return NULL;
 }
 
-/* The caller frees it. */
-static struct option *getopt_table(const Option *options)
+/* Takes the option that the words begin with, and returns how many of them that used. getopt would
+ * also take a name that is cut short, and another option for a value. */
+static int take_option(const Option *options, char **words)
 {
-    size_t n = 0;
-    while (options[n].name)
-        n++;
-    struct option *table = allocate(n + 1, sizeof *table);
-    for (size_t i = 0; i < n; i++) {
-        table[i].name = options[i].name;
-        table[i].has_arg = options[i].argument ? required_argument : no_argument;
-    }
-    return table;
-}
-
-/* getopt also takes a name that is cut short, and any word for a value. So the name is looked up
- * again here. */
-static void take_option(const Option *options, const char *word, const char *value)
-{
+    const char *word = words[0], *equals = strchr(word, '=');
     const Option *option = find_option(options, word);
-    if (!option)
+    if (!option || (equals && !option->argument))
         die_usage("unknown option %s; see --help", word);
-    if (option->argument && !strchr(word, '=') && find_option(options, value))
+    if (equals || !option->argument) {
+        option->take(option, equals ? equals + 1 : NULL);
+        return 1;
+    }
+    const char *value = words[1];
+    if (!value)
+        die_usage("%s needs a value; see --help", word);
+    if (find_option(options, value))
         die_usage("%s needs a value before %s; if that is its value, write %s=%s", word, value,
                   word, value);
     option->take(option, value);
+    return 2;
 }
 
 void options_parse(const Option *options, int argc, char **argv, Names *operands)
 {
-    enum { OPERAND = 1, NO_VALUE = ':', UNKNOWN = '?' };
-    struct option *table = getopt_table(options);
-    /* The leading - has operands come in their place, so the word at optind is the next one. */
-    for (int at = 1, kind; (kind = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
-         at = optind) {
-        if (kind == OPERAND)
-            names_add(operands, str(argv[at]));
-        else if (kind == NO_VALUE)
-            die_usage("%s needs a value; see --help", argv[at]);
-        else if (kind == UNKNOWN)
-            die_usage("unknown option %s; see --help", argv[at]);
+    int at = 1;
+    while (at < argc && strcmp(argv[at], "--") != 0) {
+        if (argv[at][0] == '-' && argv[at][1])
+            at += take_option(options, argv + at);
         else
-            take_option(options, argv[at], optarg);
+            names_add(operands, str(argv[at++]));
     }
-    while (optind < argc)
-        names_add(operands, str(argv[optind++]));
-    free(table);
+    while (++at < argc)
+        names_add(operands, str(argv[at]));
 }
 
 void options_describe(const Option *options, FILE *out)
