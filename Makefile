@@ -28,9 +28,9 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(word 2,$(MAKECMDGOAL
 # warehouse's scripts call, go to libexec.
 
 programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/,%,$(sort $(dir $(wildcard cmd/*/*.c))))
-helpers := $(filter partition outlines generate spark-task split-by-time,$(programs))
+helpers := $(filter outlines generate spark-task split-by-time,$(programs))
 commands := $(filter-out $(helpers),$(programs))
-scripts := pipehouse tsv-arrow
+scripts := tsv-arrow
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 link = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
@@ -69,7 +69,8 @@ endif
 # ---- The warehouse: a target for each subject and each task.
 
 subjects := $(filter-out engine,$(patsubst pipelines/%/rules.mk,%,$(wildcard pipelines/*/rules.mk)))
-targets := $(subjects) $(basename $(notdir $(wildcard pipelines/*/tasks/*.sh)))
+targets := daily backfill load prune status verify check lineage $(subjects) \
+	$(basename $(notdir $(wildcard pipelines/*/tasks/*.sh)))
 
 $(filter-out demo,$(targets)): all
 	@$(pipehouse)

@@ -148,7 +148,7 @@ static bool run_quietly(const Names *words, const char *output, const char *mess
 {
     int own = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), fd = create_file(messages);
     dup2(fd, STDERR_FILENO);
-    bool succeeded = run_program(words, output);
+    bool succeeded = run_program(words, NULL, output) == 0;
     if (!succeeded)
         warning("a Spark task failed");
     dup2(own, STDERR_FILENO);

@@ -64,7 +64,7 @@ load warehouse
     [[ $status == 0 && $stderr == *'hour=09/b.tmp (unfinished)'* ]]
 
     build load TABLE=ods_web_log DAY=2021-06-03 HOUR=09 SOURCE=w/ods/ods_web_log/day=2021-06-02/hour=09
-    [[ $status == 0 && $stderr == *'skipped ./b.tmp'* && $(ls w/ods/ods_web_log/day=2021-06-03/hour=09) == a ]]
+    [[ $status == 0 && $stderr == *'skipped '*'/hour=09/b.tmp'* && $(ls w/ods/ods_web_log/day=2021-06-03/hour=09) == a ]]
 }
 
 @test "a file beside its twin is refused" {

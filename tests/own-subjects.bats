@@ -30,7 +30,7 @@ sum_of() {
 
 @test "a schema, a script and a rule make a table that every target knows" {
     sum_of ads_paid dwd_sale/%
-    build daily DAY=2021-06-02
+    build daily DAY=2021-06-02 SINCE=2021-06-02
     built {dwd_sale,ads_paid}/dt=2021-06-02 dim_date/year=2021
     build check
     [[ $status == 0 && $output == *'no faults'* ]]
@@ -92,14 +92,16 @@ sum_of() {
     holds ads_month/month_id=202106 '113.00\n'
 }
 
-@test "rules with sources, first and goals keep working" {
-    sum_of ads_so_far 'dwd_sale/% $$(call history,shop,dwd_sale)'
+@test "a subject may choose its goals, and a function that is not defined is named" {
+    sum_of ads_so_far 'dwd_sale/% $$(call history,dwd_sale)'
     sum_of ads_unasked dwd_sale/%
-    printf '%s\n' 'shop.sources := ods_sale' 'shop.first := dwd_sale' \
-        'shop.goals = $(call each,ads_so_far,$(call cumulative,shop,dwd_sale,ods_sale))' >>$OWN/rules.mk
+    printf '%s\n' 'shop.sources := ods_sale' 'shop.goals = ads_so_far/$(DAY)' >>$OWN/rules.mk
     build shop DAY=2021-06-02
-    built {dwd_sale,ads_so_far}/dt=2021-06-0{1,2}
-    holds ads_so_far '3.00\n13.00\n'
+    built dwd_sale/dt=2021-06-0{1,2} ads_so_far/dt=2021-06-02
+    holds ads_so_far '13.00\n'
+    echo 'shop.goals = $(call each,ads_so_far,$(DAY))' >>$OWN/rules.mk
+    build shop DAY=2021-06-02
+    expect 1 '' 'shop/rules.mk:10: there is no function each'
 }
 
 @test "a script has the day being built, and may end with head" {
@@ -294,9 +296,9 @@ END
     build shop DAY=2021-06-01
     expect 1 '' cycle
     rm -r $OWN && cp -r kept $OWN
-    echo 'days := 7' >>$OWN/rules.mk
+    echo 'month := 7' >>$OWN/rules.mk
     build shop DAY=2021-06-01
-    expect 1 '' 'shop/rules.mk:4: the variable days'
+    expect 1 '' 'shop/rules.mk:4: the variable month'
     cp kept/rules.mk $OWN
     cp $OWN/{dwd_sale,ads_web_log}.schema
     build shop DAY=2021-06-01

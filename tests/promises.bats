@@ -164,7 +164,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     build tour DAY=20180503 MAX_REJECTS=50%
     given '' cat "w/dwd/$DWD/day_id=20180503/_rejects.tsv"
     expect 0 'file\tline\treason\ttext\nods_oidd/day_id=20180503/b\t1\thas 1 field, not 10\tshort\n'
-    pipehouse status WAREHOUSE=w | grep -Fx "$DWD"$'\tday_id=20180503\tbuilt\t2\t1\t1\thas 1 field, not 10 (1)\t'
+    pipehouse status WAREHOUSE=w | grep -Fx "$DWD"$'\tday_id=20180503\tbuilt\t2\t1\t1\thas 1 field, not 10 (1)\t\tfinal'
 }
 
 @test "a feed that lacks the day stops the build unless ALLOW_MISSING=1, and an empty file does not" {

@@ -54,7 +54,7 @@ payment() {
     payment 6 2021-06-04 >in/d.part
     touch in/_SUCCESS in/empty
     split ods_payment_info in payment_time
-    [[ $status == 0 && $stderr == 'pipehouse: warning: skipped ./d.part (unfinished)'* ]]
+    [[ $status == 0 && $stderr == "pipehouse: warning: skipped $PWD/in/d.part (unfinished)"* ]]
     cd w/ods/ods_payment_info
     given '' find . -type f ! -path '*/.pieces/*'
     diff <(sort <<<"${output%$'\n'}") <(printf './dt=2021-06-0%s\n' 1/a.gz 2/a.gz {2,3}/late/b.lzo{,.index} 3/c.zst | sort)

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,12 +64,17 @@ bool read_file(Buf *text, const char *path)
     return true;
 }
 
-int create_file(const char *path)
+static int open_to_write(const char *path, int flags, mode_t mode)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
     if (fd < 0)
         die_errno("cannot create %s", path);
     return fd;
+}
+
+int create_file(const char *path)
+{
+    return open_to_write(path, O_TRUNC, 0666);
 }
 
 void write_all(int fd, Str bytes, const char *name)
@@ -94,6 +100,26 @@ void write_file(const char *path, Str bytes)
     int fd = create_file(path);
     write_all(fd, bytes, path);
     close_file(fd, path);
+}
+
+void append_file(const char *path, Str bytes)
+{
+    int fd = open_to_write(path, O_APPEND, 0666);
+    write_all(fd, bytes, path);
+    close_file(fd, path);
+}
+
+void copy_file(const char *from, const char *to, mode_t mode)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        die_errno("%s", from);
+    int target = open_to_write(to, O_TRUNC, mode);
+    for (ssize_t done; (done = sendfile(target, source, NULL, 1 << 30));)
+        if (done < 0)
+            die_errno("cannot copy %s to %s", from, to);
+    close_file(target, to);
+    close(source);
 }
 
 void make_parents(const char *path)

@@ -25,6 +25,8 @@ int create_file(const char *path);
 void write_all(int fd, Str bytes, const char *name);
 void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
+void append_file(const char *path, Str bytes);
+void copy_file(const char *from, const char *to, mode_t mode);
 void make_parents(const char *path);              /* the folders that lead to path */
 void move_file(const char *from, const char *to); /* makes those folders first */
 void remove_tree(const char *path);               /* if it is there */

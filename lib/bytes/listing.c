@@ -20,7 +20,7 @@ static const struct {
     /* Checksums and indexes. */
     {NULL, {"*.crc", "*.index", "*.md5", "*.sha1", "*.sha256", "*.sha512"}},
     /* This warehouse's own files. */
-    {NULL, {"_manifest", "_rejects.tsv", "_columns.schema", ".pieces"}},
+    {NULL, {"_manifest", "_rejects.tsv", "_columns.schema", ".pieces", ".replaced"}},
     /* What macOS, Windows and git users leave in folders. */
     {NULL, {".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", "*:Zone.Identifier"}},
     {NULL, {".keep", ".gitkeep"}},
@@ -141,6 +141,12 @@ static bool is_skipped(const char *path, const char *name, const Names *compacte
     else
         return false;
     return true;
+}
+
+bool is_passed_over(const char *path)
+{
+    const char *reason = NULL;
+    return is_skipped(path, strrchr(path, '/') + 1, &(Names){0}, &reason) && reason;
 }
 
 /* Skipped files are named from `root` on, which is the length of the operand. */

@@ -21,5 +21,8 @@ void list_data_files_and_warn(Names *files, const char *path);
 
 bool is_data_name(Str name);
 
+/* True of a path that is not read, but may hold rows, such as an unfinished delivery. */
+bool is_passed_over(const char *path);
+
 /* A name without the ending that gzip, lzop or zstd gives it. */
 Str unpacked_name(Str name);

@@ -43,8 +43,9 @@ static void read_tally(Account *account, Names *steps, const char *path)
 
 typedef struct {
     Writer *writer;
-    Names roots;   /* as rejects spell them */
-    Table reasons; /* its order counts a reason's rows; its value is the first of them */
+    uint64_t stored; /* so many were read from stored tables */
+    Names roots;     /* as rejects spell them */
+    Table reasons;   /* its order counts a reason's rows; its value is the first of them */
 } Rejects;
 
 static Str without_root(const Names *roots, Str line)
@@ -53,6 +54,12 @@ static Str without_root(const Names *roots, Str line)
         if (str_starts(line, str(roots->name[i])))
             return str_after(line, strlen(roots->name[i]));
     return line;
+}
+
+/* Its file is LAYER/TABLE/..., where the table's name begins with the layer's. */
+static bool is_of_stored_table(Str line)
+{
+    return line.n > 8 && line.s[3] == '/' && memcmp(line.s, line.s + 4, 3) == 0;
 }
 
 static void count_reason(Table *reasons, Str line)
@@ -83,6 +90,7 @@ static void copy_rejects(Rejects *all, const char *from, const char *to)
         buf_put(&rows.text, text);
         writer_put(all->writer, &rows);
         count_reason(&all->reasons, text);
+        all->stored += is_of_stored_table(text);
     }
     if (ferror(file) || fclose(file))
         die_errno("%s", from);
@@ -134,6 +142,7 @@ void account_read(Account *account, const char *tally_folder, const char *reject
     }
     if (rejects.writer)
         writer_close(rejects.writer);
+    account->rejected_stored = rejects.stored;
     list_reasons(account, &rejects.reasons);
     table_free(&rejects.reasons);
     names_free(&rejects.roots);

@@ -8,12 +8,13 @@
 
 typedef struct {
     uint64_t rows_in, rejected;
-    double worst_share; /* of rejects in one step, in percent */
-    bool unfinished;    /* a command did not get as far as its tally */
-    Buf lines;          /* for the manifest: steps and notes */
-    Buf reasons;        /* likewise, the most frequent first */
-    Buf examples;       /* for people: those reasons, each with its first row */
-    Buf kept;           /* the tallies' lines on the files that they wrote */
+    uint64_t rejected_stored; /* of those, the rows whose file is a stored table's */
+    double worst_share;       /* of rejects in one step, in percent */
+    bool unfinished;          /* a command did not get as far as its tally */
+    Buf lines;                /* for the manifest: steps and notes */
+    Buf reasons;              /* likewise, the most frequent first */
+    Buf examples;             /* for people: those reasons, each with its first row */
+    Buf kept;                 /* the tallies' lines on the files that they wrote */
 } Account;
 
 /* Writes the rejects, if there are any, to one file, with each path from the first of the roots

@@ -22,6 +22,12 @@ typedef struct {
 
 typedef ARRAY(const Definition *) Definitions;
 
+/* False of raw ones, and of a schema of another name, which may be there only to be included. */
+static inline bool is_named_as_table(const Definition *table)
+{
+    return table->name[3] == '_' && !table->raw;
+}
+
 const Definitions *all_tables(void);        /* in the order of their schemas' paths */
 const Definition *table_if_known(Str name); /* or NULL */
 const Definition *table_named(Str name);    /* or the program ends */

@@ -23,3 +23,8 @@ const char *compose(const char *format, ...)
     va_end(args);
     return keep(buf_str(&text));
 }
+
+const char *parent_of(const char *path)
+{
+    return keep((Str){path, (size_t)(strrchr(path, '/') - path)});
+}

@@ -7,3 +7,4 @@
 void *keep_zeroed(size_t size);
 const char *keep(Str text); /* a copy, ended by NUL */
 PRINTF(1, 2) const char *compose(const char *format, ...);
+const char *parent_of(const char *path); /* which has a slash */

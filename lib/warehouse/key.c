@@ -1,5 +1,7 @@
 #include "warehouse/key.h"
 
+#include <time.h>
+
 #include "values/instant.h"
 
 static size_t date_length(const char *column)
@@ -91,6 +93,15 @@ const char *key_add_days(const char *key, int days)
     text.n = 0;
     put_date(&text, day + days);
     return keep(buf_str(&text));
+}
+
+const char *key_today(void)
+{
+    static char today[DAY_KEY + 1];
+    time_t now = time(NULL);
+    if (!*today)
+        strftime(today, sizeof today, "%F", localtime(&now));
+    return today;
 }
 
 void keys_add_days(Names *keys, const char *from, const char *to)

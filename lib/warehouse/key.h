@@ -16,6 +16,7 @@ const char *key_to_place(const Names *columns, Str key);
 bool key_from_place(Buf *key, const Names *columns, Str place);
 
 const char *key_add_days(const char *key, int days); /* to its first day */
+const char *key_today(void);                         /* on the clock of this machine */
 
 void keys_add_days(Names *keys, const char *from, const char *to); /* none if they are "" */
 Str key_cut(const char *key, size_t length);                       /* its day, month or year */

@@ -1,11 +1,13 @@
 #include "warehouse/partition.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
 #include "groups/table.h"
 #include "rows/field.h"
+#include "warehouse/notice.h"
 #include "warehouse/settings.h"
 
 static Table known; /* each partition under both of its names */
@@ -93,6 +95,14 @@ static void load_raw(Partition *partition)
     partition->stored = partition->files.n != 0;
     partition->listing = keep(buf_str(&listing));
     buf_free(&listing);
+}
+
+bool raw_files_have_changed(const Partition *partition)
+{
+    Partition now = {.name = partition->name, .folder = partition->folder};
+    load_raw(&now);
+    names_free(&now.files);
+    return now.times != partition->times || strcmp(now.listing, partition->listing) != 0;
 }
 
 static void note_bad_file(Partition *partition, Str name)
@@ -221,25 +231,24 @@ void partition_remove_state(const Partition *partition, const char *suffix)
 
 static void warn_of_stray(const Partition *parent, const char *name)
 {
-    static Names warned;
-    const char *path = below(parent->folder, name);
     Str key = *parent->key ? STR("2018-05-03/09") : STR("2018-05-03");
     const char *example = key_to_place(&parent->table->schema.partition, key);
     const char *last = strrchr(example, '/');
-    if (names_add_new(&warned, str(path)))
-        warning("%s is not read: it is no partition of the form %s", path,
-                last ? last + 1 : example);
+    notice("%s is not read: it is no partition of the form %s", below(parent->folder, name),
+           last ? last + 1 : example);
 }
 
 /* No command reads a raw partition without data files, so none would warn of its other files. */
 static void warn_of_skipped(const Partition *raw)
 {
-    static Names warned;
-    if (!path_exists(raw->folder) || !names_add_new(&warned, str(raw->folder)))
-        return;
-    Names none = {0};
-    list_data_files_and_warn(&none, raw->folder);
-    names_free(&none);
+    Listing listing = {0};
+    if (path_exists(raw->folder))
+        listing_add(&listing, raw->folder);
+    for (size_t i = 0; i < listing.skipped.n; i++)
+        notice("warning: skipped %s/%s", raw->folder, listing.skipped.name[i]);
+    names_free(&listing.skipped);
+    names_free(&listing.files);
+    free(listing.fault);
 }
 
 /* The partition that an entry of a table's or a day's folder stands for, or NULL. */

@@ -36,6 +36,7 @@ typedef struct {
     bool relied_on;              /* a stored partition was made from it, directly or not */
     bool is_read;                /* by any job */
     const struct Job *needed_by; /* a job that has yet to run */
+    bool needed_by_late_file;    /* which may come for a day that is kept */
 } Partition;
 
 typedef ARRAY(Partition *) Partitions;
@@ -46,6 +47,7 @@ Partition *partition_if_known(Str name); /* TABLE/PLACE, as in manifests; NULL w
 
 Partition *partition_load(Partition *partition); /* checks sizes; returns its argument */
 void partition_check_hashes(Partition *partition);
+bool raw_files_have_changed(const Partition *partition); /* since it was loaded */
 
 const char *partition_find_stray(const Partition *partition); /* see is_stray; or NULL */
 

@@ -27,7 +27,7 @@ static int sync_entry(const char *path, const struct stat *status, int kind, str
 /* The folder that a path lies in, which is made and synced if need be. */
 static const char *make_parent(const char *path)
 {
-    const char *parent = compose("%.*s", (int)(strrchr(path, '/') - path), path);
+    const char *parent = parent_of(path);
     if (path_exists(parent))
         return parent;
     const char *grandparent = make_parent(parent);
@@ -39,8 +39,9 @@ static const char *make_parent(const char *path)
 
 static void swap_in(const char *staged, const char *folder)
 {
-    unsigned flags = path_exists(folder) ? RENAME_EXCHANGE : 0;
-    int failed = renameat2(AT_FDCWD, staged, AT_FDCWD, folder, flags);
+    int failed = renameat2(AT_FDCWD, staged, AT_FDCWD, folder, RENAME_EXCHANGE);
+    if (failed && errno == ENOENT)
+        failed = rename(staged, folder);
     if (failed && errno == EINVAL)
         die_errno("cannot swap in %s (its file system must have RENAME_EXCHANGE, as ext4, XFS and "
                   "Btrfs do)",

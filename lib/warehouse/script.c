@@ -96,6 +96,13 @@ static void read_directives(Script *script, const char *text)
         script->split = keep((Str){split, strcspn(split, "\n")});
     }
     script->checks_rows = strstr(text, "\n# rows: checked\n") != NULL;
+    script->stands_alone = strstr(text, "\n# standing: own day\n") != NULL;
+}
+
+static void keep_code(Script *script, const char *path, const char *code)
+{
+    names_add(&script->programs, str(path));
+    buf_printf(&script->code, "%s\n", code);
 }
 
 static void add_code(Script *script, const char *path, const char *folder, const char *name)
@@ -117,6 +124,7 @@ static void add_code(Script *script, const char *path, const char *folder, const
     if (!declares) {
         add_hash(script, hash_str(buf_str(&code)));
         script->commands = GREATER(script->commands, shell_count_commands(code.s));
+        keep_code(script, path, code.s);
         add_neighbours(script, folder, name, code.s);
         add_paths(script, code.s);
     }
@@ -132,6 +140,7 @@ static void add_program(Script *script, const char *path)
     add_hash(script, hash_str(buf_str(&text)));
     buf_putc(&text, '\0');
     add_settings(script, text.s, false);
+    keep_code(script, path, text.s);
     buf_free(&text);
 }
 
@@ -187,6 +196,7 @@ const Script *script_named(const char *path)
 
     Script *script = *ARRAY_PUSH(&known) = keep_zeroed(sizeof *script);
     *script = (Script){.path = keep(str(path)), .commands = 1};
+    buf_printf(&script->code, "\n");
     add_file(script, path);
     for (size_t i = 0; i < script->used.n; i++)
         put_setting(&script->settings, script->used.name[i]);

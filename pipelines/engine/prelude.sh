@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # bash reads this before each script of a build.
+set -o pipefail
 
 # head reads the rest of its pipe too. The commands before it then end well, and count every row.
 head() {

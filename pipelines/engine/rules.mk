@@ -1,6 +1,6 @@
 # What depends on what. A target is a partition, TABLE/KEY, where the key is as much of
 # YYYY-MM-DD/HH as the table is partitioned by. No recipe runs anything: each prints its job for
-# `partition build`, which decides what is due and runs it. pipehouse-subjects(7) is the guide.
+# pipehouse, which decides what is due and runs it. pipehouse-subjects(7) is the guide.
 
 ifneq ($(filter 3.% 4.0 4.0.% 4.1 4.1.%,$(MAKE_VERSION)),)
 $(error pipehouse needs GNU make 4.2 or later, and this is $(MAKE_VERSION))
@@ -13,45 +13,33 @@ build = $(info job	$(or $(subst %,$*,$(strip $2)),$@)	$^	$(strip $1))
 # A recipe that makes nothing, and fails as any job does if a raw prerequisite is missing.
 require = $(info job		$^	none)
 
-# Prerequisites that stand for other days of a table. A subject's name before the table is ignored.
+# Prerequisites that stand for other days of a table.
 #   $$(call previous,TABLE)  its last day before this one
 #   $$(call history,TABLE)   all its days before this one
 #   $$(call last,N,TABLE)    those of the N days that end with this one
 #   $$(call next,N,TABLE)    those of the N days after this one that have come
-previous = previous/$(strip $(or $2,$1))/$*
-history = before/$(strip $(or $2,$1))/$*
+previous = previous/$(strip $1)/$*
+history = history/$(strip $1)/$*
 last = last/$(strip $1)/$(strip $2)/$*
 next = next/$(strip $1)/$(strip $2)/$*
 
 ods/%: ;
 empty/%: ;
 previous/%: ;
-before/%: ;
 history/%: ;
 last/%: ;
 next/%: ;
 required/%: ods/% ; $(require)
 .DEFAULT: ; $(info unknown	$@)
 
-# Helpers for rules that choose their inputs or their days.
-ask = $(shell partition $1)$(if $(filter 0,$(.SHELLSTATUS)),,$(error cannot tell what to build))
+# Helpers for rules that choose their inputs. $(call keys,TABLES): the keys that any of them has.
+keys = $(shell pipehouse ask keys $1)$(if $(filter 0,$(.SHELLSTATUS)),,$(error cannot tell what to build))
 comma := ,
-keys = $(call ask,keys $1)
-in_ods = $(shell for table in $1; do [ ! -d "$$ODS/$$table" ] || echo $$table; done)
-each = $(foreach key,$2,$(addsuffix /$(key),$1))
 year = $(word 1,$(subst -, ,$1))
 month = $(year)-$(word 2,$(subst -, ,$1))
 
 # $(call latest,KEY,KEYS): the last of KEYS that is not after KEY, or else KEY.
 latest = $(or $(lastword $(foreach k,$2,$(filter $k,$(firstword $(sort $k $1))))),$1)
-
-# $(call days,TABLES): the days asked for; if none is, as for status, all that the tables have.
-asked = $(if $(TO),$(call ask,days))
-days = $(or $(asked),$(sort $(foreach key,$(keys),$(firstword $(subst /, ,$(key))))))
-
-# $(call cumulative,SUBJECT,TABLES,SOURCES): likewise for tables that are built day upon day, with
-# the days before, and those after that are built.
-cumulative = $(call ask,history $2 -- $3)
 
 # A subject's goals are all its tables, unless it sets SUBJECT.goals.
 subjects := $(filter-out engine,$(patsubst %/rules.mk,%,$(wildcard */rules.mk)))

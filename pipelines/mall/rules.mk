@@ -7,7 +7,6 @@ mall.events := $(foreach type,$(mall.types),dwd_$(type)_log/%)
 
 # For the rules of other subjects.
 mall.sources := ods_start_log ods_event_log ods_user_info ods_order_info ods_payment_info
-mall.first := dwd_start_log
 
 dwd_start_log/%: ods/ods_start_log/%
 	$(call build,mall/dwd_start_log.sh)

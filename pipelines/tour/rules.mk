@@ -1,9 +1,8 @@
 # Build tourists and their indicators from signalling, for DAY.
 tour.tourists := dws_county_tourist_msk_d/% dws_city_tourist_msk_d/% dws_province_tourist_msk_d/%
 
-# Other subjects may use these two, and $(profiles).
+# Other subjects may use this, and $(profiles).
 tour.sources := ods_cell_event ods_oidd ods_wcdr ods_ddr ods_dpi
-tour.first := dwd_res_regn_mergelocation_msk_d
 
 # The profiles of the day's month, or else of the latest month before it.
 tour.profile_months = $(eval tour.profile_months := $$(call keys,ods_usertag dim_usertag_msk_m))$(tour.profile_months)

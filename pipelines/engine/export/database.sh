@@ -68,7 +68,6 @@ export_tables() {
             fail "nothing was exported, since $table could not be"
         rm -r -- "${scratch:?}/$table"
     done
-    exec 9<&- # a slow database must not keep builds waiting for the warehouse
     if [ "$staged" ]; then
         print_script "$scratch/tables.sql" "$scratch/rows.sql" >"$staged/file"
         deliver "$staged/file" "$target"

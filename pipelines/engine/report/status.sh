@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 
 # Asked for a day before the first, status would take it for a gap and call all later days stale.
-DAYS_GIVEN='' bash engine/tasks/status.sh | tsv-map --drop reasons |
+pipehouse ask status | tsv-map --drop reasons,standing |
     awk -F '\t' -v first="$first" -v last="$last" '
         NR == 1 { print $0 FS "period"; next }
         { period = $2; gsub(/\/.*|[^0-9]/, "", period); n = length(period) }

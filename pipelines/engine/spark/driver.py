@@ -1,14 +1,13 @@
-"""driver.py COMMAND...: runs a command, and does the jobs that its processes send with submit.py.
+"""Does the jobs that a build's processes send with submit.py, until the last of those has ended.
 
 All jobs of a build share one Spark application, which starts with the first of them. They reach it
-through a socket that they inherit, and that has no address.
+through a socket that they inherit, and that has no address. Its other end is standard input.
 """
 
 from __future__ import annotations
 
 import os
 import socket
-import subprocess
 import sys
 import threading
 import traceback
@@ -58,14 +57,12 @@ class Driver:
             client.sendall(answer)
 
 
-def main() -> int:
+def main() -> None:
     os.environ["LC_ALL"] = "C.UTF-8"  # or Java could not spell every path
     driver = Driver()
-    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    with theirs:
-        inherited = {"PIPEHOUSE_DRIVER": str(theirs.fileno()), "LC_ALL": "C"}
-        theirs.set_inheritable(True)
-        command = subprocess.Popen(sys.argv[1:], env=os.environ | inherited, close_fds=False)
+    ours = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    ours.send(b"!")
     while True:
         request, clients, _, _ = socket.recv_fds(ours, MOST_REQUEST_BYTES, 1)
         if not request:
@@ -73,11 +70,10 @@ def main() -> int:
         threading.Thread(target=driver.do, args=(request, socket.socket(fileno=clients[0])), daemon=True).start()
     if driver.cluster:
         driver.cluster.stop()
-    return command.wait()
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main())
+        main()
     except KeyboardInterrupt:
         sys.exit(130)

@@ -29,7 +29,7 @@ class ScriptError(Exception):
 
 
 def data_files(inputs: list[str]) -> list[Path]:
-    listed = subprocess.run(["partition", "inputs", *inputs], stdout=subprocess.PIPE, check=True).stdout
+    listed = subprocess.check_output(["pipehouse", "ask", "files", *inputs])
     return [Path(os.fsdecode(path)) for path in listed.split(b"\0")[:-1]]
 
 

@@ -7,7 +7,6 @@
 set -euo pipefail
 shopt -s nullglob
 source engine/messages.sh
-source engine/lock.sh
 
 [ -z "$DAYS_GIVEN" ] || misuse 'the demo has its own days: give no DAY, FROM or TO'
 [ "$ODS" = "$WAREHOUSE/ods" ] || misuse "the demo keeps its raw data in WAREHOUSE, not in $ODS: give no ODS"
@@ -31,35 +30,41 @@ is_empty() {
     [[ ! -e $WAREHOUSE || -z $(find "$WAREHOUSE/" -mindepth 1 -maxdepth 1 "${not_data[@]}") ]]
 }
 
-make_up_raw_data() (
-    lock_warehouse demo
-    is_empty || exit 0
-    staged=$WAREHOUSE/.tmp/ods
+make_up_raw_data() {
+    local staged=$WAREHOUSE/.demo
+    rm -rf -- "$staged"
+    mkdir -p -- "$staged" "${receipt%/*}"
     run_each data "$staged"
     raw_files "$staged" >"$receipt"
     mv -T -- "$staged" "$ODS"
-)
+}
 
+# run TARGET [SETTING=VALUE...]: with the user's settings, and those that were added to pipehouse.conf.
+run() {
+    env -C "$CALLED_FROM" pipehouse "$1" "${settings[@]}" "${@:2}"
+}
+
+settings=("$@")
 if is_empty; then
     make_up_raw_data
-    cd -- "$CALLED_FROM"
-    exec pipehouse demo "$@" # with the settings that were added
+    run demo
+    exit
 fi
 [[ -f $receipt && -d $ODS && $(raw_files "$ODS") == "$(<"$receipt")" ]] ||
     fail "$WAREHOUSE holds data that is not the demo's. Give a new folder, such as WAREHOUSE=demo"
 
 echo "Building $FROM to $TO from made-up data in $WAREHOUSE"
-bash engine/build.sh >/dev/null
+run backfill "FROM=$FROM" "TO=$TO" >/dev/null
 
 run_each results
 
 printf '\nRows per layer\n'
-bash engine/tasks/status.sh |
+pipehouse ask status |
     tsv-map --capture 'layer=table:^(...)' |
     groupcount --by layer --sum rows=rows_out --sum rejected=rejected --distinct tables=table --rank |
     tsv-map --keep layer,tables,rows,rejected |
     tsv-export --to table
 
 printf '\nThe report, to open in a browser:\n'
-OUT=${OUT:-$WAREHOUSE/report.html} bash engine/tasks/report.sh
+run report "FROM=$FROM" "TO=$TO" "OUT=${OUT:-$WAREHOUSE/report.html}"
 run_each files

@@ -1,0 +1,109 @@
+#include "draft.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "failure.h"
+#include "recipe.h"
+#include "warehouse/notice.h"
+#include "warehouse/publish.h"
+#include "warehouse/settings.h"
+
+const char *drafts_folder(void)
+{
+    return compose("%s/.tmp/drafts", setting("WAREHOUSE"));
+}
+
+static const char *draft_path(const Partition *partition)
+{
+    return compose("%s/%.3s/%s", drafts_folder(), partition->name, partition->name);
+}
+
+void draft_submit(const Partition *partition, const char *staged)
+{
+    const char *draft = draft_path(partition);
+    remove_tree(draft);
+    move_file(staged, draft);
+}
+
+void draft_adopt(Partition *partition)
+{
+    partition_replace(partition, draft_path(partition));
+}
+
+static void link_file(const char *from, const char *to, Str name)
+{
+    const char *old = compose("%s/%.*s", from, SHOW(name));
+    const char *new = compose("%s/%.*s", to, SHOW(name));
+    make_parents(new);
+    if (link(old, new))
+        die_errno("cannot create %s", new);
+}
+
+static void link_listed_files(const Partition *partition, const char *from, const char *to)
+{
+    link_file(from, to, STR("_manifest"));
+    ListedFile file;
+    for (Str text = partition->manifest.text; next_listed_file(&text, &file);)
+        if (!partition->minor_damage || is_data_name(file.name))
+            link_file(from, to, file.name);
+}
+
+static void print_progress(const Job *job, const Partition *partition)
+{
+    const Manifest *manifest = &partition->manifest;
+    uintmax_t rejected = manifest_count(manifest, "rows_rejected");
+    bool over_bar = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+    printf("%s%-52s %11ju rows %7.2f s", over_bar ? "\033[K" : "", partition->name,
+           (uintmax_t)manifest_count(manifest, "rows_out"), job->seconds);
+    if (rejected)
+        printf("  %ju rejected", rejected);
+    if (job->change)
+        printf("  (%s)", job->change);
+    printf("\n");
+    fflush(stdout);
+
+    Str text = manifest->text, what;
+    for (uint64_t count; partition == job_partition(job) && next_warning(&text, &what, &count);)
+        if (is_asked_for(job->key) || is_news(compose("%s %.*s", partition->name, SHOW(what))))
+            warning("%.*s: %ju", SHOW(what), (uintmax_t)count);
+}
+
+/* Jobs may be reading the draft, so what is moved away is a second folder of the same files. */
+static void publish_draft(const Job *job, const Partition *partition)
+{
+    const char *swap = compose("%s.swap", partition->readable);
+    program_name = compose("pipehouse: %s", partition->name);
+    link_listed_files(partition, partition->readable, swap);
+    publish(swap, partition->folder);
+    note_published(job, partition);
+    print_progress(job, partition);
+    remove_tree(swap);
+    program_name = "pipehouse";
+}
+
+void publish_drafts(const Job *job)
+{
+    ARRAY_EACH (output, &job->outputs)
+        publish_draft(job, *output);
+    forget_failure(job);
+}
+
+bool open_input(Partition *partition)
+{
+    if (partition->table->raw || partition->readable)
+        return true;
+    partition_check_hashes(partition);
+    if (!partition_is_whole(partition))
+        return false;
+    const char *stray = partition_find_stray(partition);
+    if (stray) {
+        warning("warning: %s/%s is not in the manifest, and is not read", partition->folder, stray);
+        partition->readable = draft_path(partition);
+        link_listed_files(partition, partition->folder, partition->readable);
+    } else {
+        partition->readable = partition->folder;
+    }
+    return true;
+}

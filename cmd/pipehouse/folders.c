@@ -1,0 +1,125 @@
+#include "folders.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "warehouse/kept.h"
+
+static Names folders; /* the installed one is the last */
+static Names overriding;
+
+const char *installed_at(void)
+{
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        die_errno("cannot tell where it is installed: /proc/self/exe");
+    return parent_of(parent_of(path));
+}
+
+/* As the shell spells it, which may be through a symbolic link. */
+const char *working_folder(void)
+{
+    char *path = get_current_dir_name();
+    if (!path)
+        die_errno("cannot tell the working folder");
+    const char *kept = keep(str(path));
+    free(path);
+    return kept;
+}
+
+void choose_folders(const char *pipelines, const char *warehouse)
+{
+    const char *usual = compose("%s/pipelines", warehouse);
+    if (*pipelines)
+        names_split(&folders, pipelines, ':');
+    else if (is_folder(usual))
+        names_add(&folders, str(usual));
+    for (size_t i = 0; i < folders.n; i++) {
+        if (!is_folder(folders.name[i]))
+            die_usage("PIPELINES: there is no folder %s", folders.name[i]);
+        if (path_exists(compose("%s/rules.mk", folders.name[i])))
+            die_usage("PIPELINES: %s is a subject. Name the folder above it", folders.name[i]);
+    }
+    names_add(&folders, str(compose("%s/pipelines", installed_at())));
+}
+
+bool has_user_folders(void)
+{
+    return folders.n > 1;
+}
+
+const char *find_pipeline_file(const char *path)
+{
+    for (size_t i = 0; i < folders.n; i++) {
+        const char *found = compose("%s/%s", folders.name[i], path);
+        if (is_regular_file(found))
+            return found;
+    }
+    return NULL;
+}
+
+static void enter(const char *folder)
+{
+    if (chdir(folder))
+        die_errno("%s", folder);
+}
+
+void list_pipeline_files(Names *paths, const char *pattern)
+{
+    for (size_t i = 0; i < folders.n; i++) {
+        glob_t found = {0};
+        enter(folders.name[i]); /* its own name is no pattern */
+        glob(pattern, 0, NULL, &found);
+        for (size_t k = 0; k < found.gl_pathc; k++)
+            names_add_new(paths, str(found.gl_pathv[k]));
+        globfree(&found);
+    }
+    names_sort(paths);
+}
+
+Str subject_of(const char *path)
+{
+    return (Str){path, strcspn(path, "/")};
+}
+
+/* Copies what is not there yet, but for the hidden folders of tools such as git. */
+static void copy_below(const char *root, const char *path, bool is_ours)
+{
+    Names names = {0};
+    list_folder(&names, compose("%s/%s", root, path));
+    for (size_t i = 0; i < names.n; i++) {
+        const char *below = compose("%s%s", path, names.name[i]);
+        const char *source = compose("%s/%s", root, below);
+        if (is_folder(source) && (*path || names.name[i][0] != '.')) {
+            make_parents(compose("%s/", below));
+            copy_below(root, compose("%s/", below), is_ours);
+        } else if (!is_regular_file(source)) {
+            continue;
+        } else if (!path_exists(below)) {
+            copy_file(source, below, access(source, X_OK) ? 0666 : 0777);
+        } else if (is_ours) {
+            names_add(&overriding, str(below));
+        }
+    }
+    names_free(&names);
+}
+
+void enter_pipelines(const char *scratch)
+{
+    const char *folder = has_user_folders() ? compose("%s/pipelines", scratch) : folders.name[0];
+    if (has_user_folders())
+        make_parents(compose("%s/", folder));
+    enter(folder);
+    setenv("PIPEHOUSE_PIPELINES", folder, 1);
+    unsetenv("PWD");
+    for (size_t i = 0; has_user_folders() && i < folders.n; i++)
+        copy_below(folders.name[i], "", i == folders.n - 1);
+}
+
+const Names *overriding_files(void)
+{
+    return &overriding;
+}

@@ -1,0 +1,116 @@
+#include "job.h"
+
+#include "values/decimal.h"
+#include "warehouse/settings.h"
+
+enum { MOST_DAYS = 36600 };
+
+static bool take_prefix(Str *word, const char *prefix)
+{
+    bool found = str_starts(*word, str(prefix));
+    if (found)
+        *word = str_after(*word, strlen(prefix));
+    return found;
+}
+
+static int take_days(Str *word, const char *call)
+{
+    Str count;
+    uint64_t days;
+    str_cut(word, '/', &count);
+    if (!word->s || !whole_parse(count, &days) || days < 1 || days > MOST_DAYS)
+        die_usage("%s takes a number of days from 1 to %d, not \"%.*s\"", call, MOST_DAYS,
+                  SHOW(count));
+    return (int)days;
+}
+
+/* History starts at SINCE. A tilde sorts after whatever a key can go on with. */
+static Need range_of(NeedKind kind, const Partition *end, const char *from, bool includes_end)
+{
+    const char *since = kind == NEED_PARTS ? "" : setting("SINCE");
+    if (strcmp(from, since) < 0)
+        from = since;
+    return (Need){kind, end->table, .from = compose("%.*s", (int)end->table->key_length, from),
+                  .until = compose("%s%s", end->key, includes_end ? "~" : "")};
+}
+
+/* A raw day of hours is read as its folder, and so is a whole raw table. */
+static bool stands_for_parts(const Partition *input)
+{
+    size_t length = strlen(input->key);
+    bool is_read_whole = input->table->raw && (length == 0 || length >= DAY_KEY);
+    return !is_read_whole && !partition_is_leaf(input);
+}
+
+static Need parse_need(Str word)
+{
+    if (take_prefix(&word, "empty/"))
+        return (Need){NEED_EMPTY, .table = table_named(word)};
+    if (take_prefix(&word, "previous/"))
+        return range_of(NEED_PREVIOUS, partition_named(word), "", false);
+    if (take_prefix(&word, "history/"))
+        return range_of(NEED_HISTORY, partition_named(word), "", false);
+    if (take_prefix(&word, "last/")) {
+        int days = take_days(&word, "last");
+        const Partition *end = partition_named(word);
+        Need need = range_of(NEED_LAST, end, key_add_days(end->key, 1 - days), true);
+        need.days = days;
+        return need;
+    }
+    if (take_prefix(&word, "next/")) {
+        int days = take_days(&word, "next");
+        const Partition *start = partition_named(word);
+        return (Need){NEED_NEXT, start->table, .from = key_add_days(start->key, 1),
+                      .until = key_add_days(start->key, days + 1), .days = days};
+    }
+    take_prefix(&word, "ods/");
+    Partition *input = partition_named(word);
+    if (stands_for_parts(input))
+        return range_of(NEED_PARTS, input, input->key, true);
+    Need need = {NEED_ONE, .table = input->table};
+    *ARRAY_PUSH(&need.inputs) = input;
+    return need;
+}
+
+static bool names_partition(Str target)
+{
+    const Partition *partition = partition_named(target);
+    return partition_is_leaf(partition) && str_ends(target, str(partition->key));
+}
+
+static bool is_file(Str word)
+{
+    return str_has(word, '.') || str_ends(word, STR("/settings"));
+}
+
+Job *job_parse(Str line)
+{
+    Str outputs = next_word(&line), needs = next_word(&line), command = next_word(&line), word;
+    for (Str rest = outputs; rest.n && str_cut(&rest, ' ', &word);)
+        if (!names_partition(word))
+            return NULL;
+
+    Job *job = keep_zeroed(sizeof *job);
+    job->command = keep(command);
+    str_cut(&command, ' ', &word);
+    names_add(&job->scripts, word);
+    while (outputs.n && str_cut(&outputs, ' ', &word))
+        *ARRAY_PUSH(&job->outputs) = partition_named(word);
+    while (needs.n && str_cut(&needs, ' ', &word)) {
+        if (is_file(word)) {
+            names_add(&job->scripts, word);
+        } else {
+            Need need = parse_need(word);
+            *ARRAY_PUSH(&job->needs) = need;
+        }
+    }
+    if (!job->outputs.n && !(job->needs.n && job->needs.item[0].inputs.n))
+        die_usage("a job needs an output or an input");
+    job->key = job_partition(job)->key;
+    return job;
+}
+
+const Partition *job_partition(const Job *job)
+{
+    return job->outputs.n ? job->outputs.item[0] : job->needs.item[0].inputs.item[0];
+}

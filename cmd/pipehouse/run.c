@@ -1,0 +1,115 @@
+#include "run.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "adapt.h"
+#include "bytes/file.h"
+#include "bytes/process.h"
+#include "warehouse/reshape.h"
+#include "warehouse/script.h"
+#include "warehouse/settings.h"
+
+/* What stands for a need that has no partition. Raw files need not have a header. */
+static const char *empty_input(const Need *need, const char *stage)
+{
+    const Definition *table = need->table;
+    if (table->raw && need_is_range(need))
+        return "/dev/null";
+    const char *path = compose("%s/%s.tsv", stage, table->name);
+    write_file(path, str(compose("%s\n", table->header)));
+    return path;
+}
+
+/* The DAY of a month or a year is its first. */
+static void export_key(const char *key)
+{
+    setenv("DAY", *key ? key_add_days(key, 0) : "", 1);
+    setenv("HOUR", strlen(key) > DAY_KEY ? key + DAY_KEY + 1 : "", 1);
+}
+
+static const char *stored_input_path(const Partition *input, const char *stage)
+{
+    if ((input->job && input->job->state != RETIRED) ||
+        has_present_columns(input->table, input->readable))
+        return input->readable;
+    const char *copy = compose("%s/%.3s/%s", stage, input->name, input->name);
+    const char *tally = keep(str(setting("PIPEHOUSE_TALLY")));
+    unsetenv("PIPEHOUSE_TALLY"); /* it is no step of the script */
+    reshape(input->table, input->readable, copy);
+    setenv("PIPEHOUSE_TALLY", tally, 1);
+    return copy;
+}
+
+static const char *input_path(const Partition *input, const char *stage, Share share,
+                              Names *adapted)
+{
+    if (!input->table->raw)
+        return stored_input_path(input, stage);
+    if (!input->stored)
+        return "/dev/null";
+    if (!input->table->adapter)
+        return input->folder;
+    export_share(share, script_named(input->table->adapter)->commands + 1);
+    const char *folder = adapt(input, stage);
+    names_add(adapted, str(folder));
+    return folder;
+}
+
+/* Spark's driver runs the script in pieces, and leaves each table as a folder of parts. */
+static void add_submission(Names *words, const Job *job, const char *stage, const char *split)
+{
+    names_split(words, "python3 engine/spark/submit.py", ' ');
+    names_add(words, str(stage));
+    names_add(words, str(split));
+    names_add(words, str(job->outputs.n == 1 ? job_partition(job)->table->name : ""));
+    names_add(words, str(job->command));
+}
+
+bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
+{
+    const Script *script = script_named(job->scripts.name[0]);
+    const char *table = job_partition(job)->table->name;
+    const char *out = compose("%s/out/", stage), *tally = compose("%s/tally/", stage);
+    const char *output = NULL;
+    char prelude[PATH_MAX];
+    if (!realpath(SCRIPT_PRELUDE, prelude))
+        die_errno(SCRIPT_PRELUDE);
+    make_parents(out);
+    make_parents(tally);
+    export_key(job->key);
+    setenv("BASH_ENV", prelude, 1);
+    setenv("PIPEHOUSE_TALLY", tally, 1);
+    if (isatty(STDERR_FILENO))
+        setenv("PIPEHOUSE_PROGRESS", table, 1);
+
+    Names inputs = {0}, words = {0};
+    ARRAY_EACH (need, &job->needs) {
+        ARRAY_EACH (input, &need->inputs)
+            names_add(&inputs, str(input_path(*input, stage, share, adapted)));
+        if (need->inputs.n == 0)
+            names_add(&inputs, str(empty_input(need, stage)));
+    }
+    /* An adapter's rows are on this machine alone. */
+    if (script->split && setting_is("ENGINE", "spark") && !adapted->n) {
+        add_submission(&words, job, stage, script->split);
+    } else {
+        names_add(&words, STR("bash"));
+        names_split(&words, job->command, ' ');
+        if (job->outputs.n == 1)
+            output = compose("%s%s.tsv", out, table);
+        else
+            names_add(&words, (Str){out, strlen(out) - 1});
+    }
+    for (size_t i = 0; i < inputs.n; i++)
+        names_add(&words, str(inputs.name[i]));
+    export_share(share, script->commands);
+    bool succeeded = run_program(&words, NULL, output) == 0;
+
+    unsetenv("PIPEHOUSE_TALLY");
+    export_share(share, 1); /* for the commands that check and pack the tables */
+    names_free(&words);
+    names_free(&inputs);
+    return succeeded;
+}

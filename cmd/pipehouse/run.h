@@ -1,0 +1,11 @@
+/* Running a job's script. A script gets, after the arguments that its rule gives it, a folder to
+ * write TABLE.tsv files in if it makes several tables, and then its inputs. A script that makes one
+ * table writes it to standard output. */
+#pragma once
+
+#include "job.h"
+#include "share.h"
+
+/* Leaves the tables in STAGE/out and the tallies in STAGE/tally, and adds to `adapted` the folders
+ * that adapters filled. False if anything failed. */
+bool run_script(const Job *job, const char *stage, Share share, Names *adapted);

@@ -1,0 +1,255 @@
+#include "runner.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "bytes/machine.h"
+#include "bytes/process.h"
+#include "draft.h"
+#include "failure.h"
+#include "judge.h"
+#include "loss.h"
+#include "reach.h"
+#include "recipe.h"
+#include "stage.h"
+#include "warehouse/notice.h"
+#include "warehouse/settings.h"
+#include "writeback.h"
+
+enum {
+    LEAST_MEMORY = 256 << 20, /* of a job that runs beside others */
+    START_COST = 4 << 20,     /* starting a script takes as long as reading so many bytes */
+};
+
+typedef struct {
+    Job *job;
+    uint64_t weight; /* how long it may take, in bytes */
+    size_t threads;
+    pid_t process;
+} Task;
+
+typedef ARRAY(Task) Tasks;
+
+typedef struct {
+    size_t cores, free_cores;
+    size_t memory_per_core;
+    size_t least_threads; /* of a job, so that it has LEAST_MEMORY */
+    Tasks ready, running;
+    Jobs unpublished;
+    pid_t publisher, writeback; /* or 0 */
+    bool cannot_publish;
+    bool changed;
+} Runner;
+
+static void make_ready(Runner *runner, Job *job);
+
+static void release_readers(Runner *runner, Job *job)
+{
+    ARRAY_EACH (reader, &job->readers)
+        if (--(*reader)->waits_for == 0)
+            make_ready(runner, *reader);
+}
+
+/* A job whose inputs came out the same is left alone. */
+static bool is_still_due(Job *job)
+{
+    const char *change = find_change(job);
+    job->change = last_manifest(job) ? change : NULL; /* a first build needs no reason */
+    return change || job->forced || !outputs_are_whole(job);
+}
+
+static void make_ready(Runner *runner, Job *job)
+{
+    if (!is_still_due(job)) {
+        release_readers(runner, job);
+        return;
+    }
+    Task task = {.job = job, .weight = START_COST};
+    EACH_INPUT (input, job)
+        task.weight += (*input)->bytes;
+    *ARRAY_PUSH(&runner->ready) = task;
+}
+
+/* An earlier day that cannot be built is tried each night, but spoken of once. */
+static bool is_hopeless(const Job *job)
+{
+    const Partition *feed = find_lacking_feed(job);
+    if (job->is_aside && feed && !failure_cause(job))
+        notice("warning: %s is not built, since there is no data in %s", job_partition(job)->name,
+               feed->folder);
+    return job->is_aside && (feed || failure_cause(job));
+}
+
+static void start(Runner *runner, Task task)
+{
+    runner->changed = true;
+    EACH_INPUT (input, task.job)
+        if (!open_input(*input))
+            return;
+    task.job->seconds = -machine_seconds();
+    task.job->is_hopeless = is_hopeless(task.job);
+    task.process = start_process();
+    if (task.process == 0) {
+        program_name = compose("pipehouse: %s", job_partition(task.job)->name);
+        if (task.job->is_hopeless)
+            dup2(create_file("/dev/null"), STDERR_FILENO);
+        dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
+        make_drafts(task.job, (Share){task.threads, runner->memory_per_core * task.threads});
+        _exit(0);
+    }
+    runner->free_cores -= task.threads;
+    *ARRAY_PUSH(&runner->running) = task;
+}
+
+/* A day is finished while its files are in the cache, and its longest job is begun first. */
+static bool goes_before(const Task *a, const Task *b)
+{
+    size_t length = LESSER(LESSER(strlen(a->job->key), strlen(b->job->key)), DAY_KEY);
+    int order = strncmp(a->job->key, b->job->key, length);
+    return order ? order < 0 : a->weight > b->weight;
+}
+
+/* A job has the part of the cores that it has of the ready work. It waits for them, unless a much
+ * longer job holds some. */
+static size_t threads_for(const Runner *runner, const Task *task, uint64_t ready_weight)
+{
+    double part = (double)task->weight / (double)ready_weight;
+    size_t threads = runner->cores - (size_t)((double)runner->cores * (1 - part));
+    ARRAY_EACH (other, &runner->running)
+        if (other->weight > 2 * task->weight)
+            threads = LESSER(threads, runner->free_cores);
+    return GREATER(threads, runner->least_threads);
+}
+
+static void start_ready_jobs(Runner *runner)
+{
+    uint64_t ready_weight = 0;
+    ARRAY_EACH (task, &runner->ready)
+        ready_weight += task->weight;
+    while (runner->ready.n) {
+        Task *next = runner->ready.item;
+        ARRAY_EACH (task, &runner->ready)
+            if (goes_before(task, next))
+                next = task;
+        Task task = *next;
+        task.threads = threads_for(runner, next, ready_weight);
+        bool is_publishing = runner->publisher || runner->unpublished.n;
+        if (task.threads > runner->free_cores ||
+            (is_publishing && reaches_into_warehouse(task.job)))
+            return;
+        *next = runner->ready.item[--runner->ready.n];
+        start(runner, task);
+    }
+}
+
+static void start_publisher(Runner *runner)
+{
+    runner->publisher = start_process();
+    if (runner->publisher == 0) {
+        ARRAY_EACH (job, &runner->unpublished)
+            publish_drafts(*job);
+        _exit(0);
+    }
+    runner->unpublished.n = 0;
+}
+
+static void finish(Runner *runner, Task task, bool succeeded)
+{
+    Job *job = task.job;
+    runner->free_cores += task.threads;
+    job->seconds += machine_seconds();
+    job->ran = succeeded;
+    job->failed = !succeeded;
+    if (!succeeded && !failure_cause(job))
+        note_failure(job, "its build failed", STR(""));
+    if (!succeeded)
+        return;
+    ARRAY_EACH (output, &job->outputs)
+        draft_adopt(*output);
+    *ARRAY_PUSH(&runner->unpublished) = job;
+    release_readers(runner, job);
+}
+
+static void wait_for_a_process(Runner *runner)
+{
+    int status;
+    pid_t process = wait(&status);
+    if (process < 0)
+        die_errno("cannot wait for a job");
+    if (process == runner->writeback)
+        runner->writeback = 0;
+    if (process == runner->publisher) {
+        runner->publisher = 0;
+        runner->cannot_publish = status != 0;
+    }
+    ARRAY_EACH (running, &runner->running) {
+        if (running->process == process) {
+            Task task = *running;
+            *running = runner->running.item[--runner->running.n];
+            finish(runner, task, status == 0);
+            return;
+        }
+    }
+}
+
+static void link_jobs(const Jobs *jobs)
+{
+    ARRAY_EACH (job, jobs)
+        (*job)->waits_for = (*job)->readers.n = 0;
+    ARRAY_EACH (job, jobs) {
+        EACH_INPUT (input, *job) {
+            Job *maker = (*input)->job;
+            if ((*job)->wanted && maker && maker->wanted) {
+                *ARRAY_PUSH(&maker->readers) = *job;
+                (*job)->waits_for++;
+            }
+        }
+    }
+}
+
+static void measure_machine(Runner *runner)
+{
+    Share whole = whole_share();
+    size_t memory = whole.memory;
+    runner->cores = whole.threads;
+    size_t side_by_side = GREATER(memory / LEAST_MEMORY, 1);
+    runner->least_threads = GREATER(runner->cores / side_by_side, 1);
+    runner->memory_per_core = memory / runner->cores;
+    runner->free_cores = runner->cores;
+}
+
+bool run_jobs(const Jobs *jobs)
+{
+    Runner runner = {0};
+    Jobs first = {0};
+    measure_machine(&runner);
+    link_jobs(jobs);
+    ARRAY_EACH (job, jobs)
+        if ((*job)->wanted && !(*job)->failed && (*job)->waits_for == 0)
+            *ARRAY_PUSH(&first) = *job;
+    ARRAY_EACH (job, &first)
+        make_ready(&runner, *job);
+
+    /* A table that is to be compressed is removed before it need reach the disk. */
+    if (runner.ready.n && !setting_is("COMPRESS", "lzo"))
+        runner.writeback = writeback_start();
+    for (;;) {
+        if (!runner.cannot_publish && !runner.publisher && runner.unpublished.n)
+            start_publisher(&runner);
+        if (!runner.cannot_publish)
+            start_ready_jobs(&runner);
+        if (!runner.running.n && !runner.publisher)
+            break;
+        wait_for_a_process(&runner);
+    }
+    if (runner.writeback)
+        writeback_stop(runner.writeback);
+    if (runner.cannot_publish)
+        die("the build is not complete, for the cause given above");
+    ARRAY_FREE(&first);
+    ARRAY_FREE(&runner.ready);
+    ARRAY_FREE(&runner.running);
+    ARRAY_FREE(&runner.unpublished);
+    return runner.changed;
+}

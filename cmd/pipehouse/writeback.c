@@ -1,0 +1,52 @@
+#include "writeback.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bytes/process.h"
+#include "warehouse/settings.h"
+
+/* A file may be gone before its turn. Its last bytes are left, as it may still grow there. */
+static void send_to_disk(const char *path)
+{
+    enum { STEP = 4 << 20 };
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    off_t size = lseek(fd, 0, SEEK_END);
+    if (size >= STEP)
+        sync_file_range(fd, 0, size - size % STEP, SYNC_FILE_RANGE_WRITE);
+    close(fd);
+}
+
+static void send_staged_tables(void)
+{
+    glob_t tables = {0};
+    glob(".tmp/job.*/out/*.tsv", GLOB_NOSORT, NULL, &tables);
+    for (size_t i = 0; i < tables.gl_pathc; i++)
+        send_to_disk(tables.gl_pathv[i]);
+    globfree(&tables);
+}
+
+pid_t writeback_start(void)
+{
+    enum { PAUSE_MICROSECONDS = 20000 };
+    pid_t process = start_process();
+    if (process > 0)
+        return process;
+    if (chdir(setting("WAREHOUSE")))
+        _exit(1);
+    for (;;) {
+        send_staged_tables();
+        usleep(PAUSE_MICROSECONDS);
+    }
+}
+
+void writeback_stop(pid_t process)
+{
+    kill(process, SIGKILL);
+    waitpid(process, NULL, 0);
+}
