@@ -355,3 +355,15 @@ END
     build shop DAY=2021-06-01
     built
 }
+
+@test "a raw table's own encoding holds for its load, its adapter and its script" {
+    echo '@encoding GBK' >>$OWN/ods_sale.schema
+    printf 'item,price,sold\n茶,1,2021-06-05\n' | iconv -t gbk >a.csv
+    build load TABLE=ods_sale SOURCE=a.csv SPLIT=sold
+    build shop DAY=2021-06-05
+    holds dwd_sale '茶\t1.00\n'
+    mkdir w/pipelines/feeds
+    echo 'tsv-map --calc price=price*2 "$@"' >w/pipelines/feeds/ods_sale.sh
+    build shop DAY=2021-06-05
+    holds dwd_sale '茶\t2.00\n'
+}

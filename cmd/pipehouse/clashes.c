@@ -15,7 +15,7 @@ static const char SETS_VARIABLE[] = MODIFIERS "(define +([^ :?!=]+)|([^ \t#:=+?!
 
 typedef struct {
     regex_t sets_variable;
-    Names variables, places; /* where each was first set: FILE:LINE */
+    Names variables, places;  /* where each was first set: FILE:LINE */
     Names calls, call_places; /* likewise, where each was first called */
     bool failed;
 } Reading;

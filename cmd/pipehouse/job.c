@@ -114,3 +114,13 @@ const Partition *job_partition(const Job *job)
 {
     return job->outputs.n ? job->outputs.item[0] : job->needs.item[0].inputs.item[0];
 }
+
+const char *job_encodings(const Job *job)
+{
+    const char *list = "";
+    ARRAY_EACH (need, &job->needs)
+        if (need->table->schema.encoding)
+            list = compose("%s%s%s=%s", list, *list ? " " : "", need->table->name,
+                           need->table->schema.encoding);
+    return list;
+}

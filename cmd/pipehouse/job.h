@@ -71,6 +71,9 @@ Job *job_parse(Str line);
 /* The one that it goes by. */
 const Partition *job_partition(const Job *job);
 
+/* "TABLE=ENCODING ..." for its raw tables whose schemas name one. */
+const char *job_encodings(const Job *job);
+
 static inline bool need_is_range(const Need *need)
 {
     return need->kind != NEED_ONE && need->kind != NEED_EMPTY;

@@ -34,6 +34,8 @@ static void put_method(Buf *text, const Job *job)
     }
     if (has_raw_input(job) && *setting("TIME_ZONE"))
         buf_printf(text, "setting\tTIME_ZONE\t%s\n", setting("TIME_ZONE"));
+    if (*job_encodings(job))
+        buf_printf(text, "setting\t@encoding\t%s\n", job_encodings(job));
     put_hash(text, "pipeline", job->command, hash);
     ARRAY_EACH (need, &job->needs) {
         if (need->table->adapter) {

@@ -79,6 +79,7 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     make_parents(out);
     make_parents(tally);
     export_key(job->key);
+    setenv("PIPEHOUSE_ENCODINGS", job_encodings(job), 1);
     setenv("BASH_ENV", prelude, 1);
     setenv("PIPEHOUSE_TALLY", tally, 1);
     if (isatty(STDERR_FILENO))

@@ -41,17 +41,17 @@ static void add_option(Names *words, const char *name, Str value)
 static void cut(const Definition *table, const char *copies, const char *pieces)
 {
     const char *pipelines = setting("PIPEHOUSE_PIPELINES");
+    const char *encoding = table->schema.encoding ? table->schema.encoding : setting("ENCODING");
     Str time_format = str(setting("SPLIT")), column;
     str_cut(&time_format, ':', &column);
     Names words = {0};
     names_add(&words, STR("split-by-time"));
     add_option(&words, "column", column);
     add_option(&words, "format", time_format);
-    add_option(&words, "zone", str(time_format.n ? setting("TIME_ZONE") : ""));
     add_option(&words, "schema", str(compose("%s/%s", pipelines, table->schema_path)));
     add_option(&words, "by", str(period_of(table)));
     add_option(&words, "into", str(pieces));
-    add_option(&words, "encoding", str(setting("ENCODING")));
+    add_option(&words, "encoding", str(encoding));
     if (*setting("MASK_KEY_FILE"))
         names_add(&words, STR("--conceal"));
     if (chdir(copies))

@@ -13,11 +13,12 @@
 #include "rows/loop.h"
 #include "schema/schema.h"
 #include "values/time_format.h"
+#include "warehouse/settings.h"
 
 enum { BY_YEAR, BY_MONTH, BY_DAY, BY_HOUR };
 
 static struct {
-    const char *column_name, *format_name, *zone_name, *schema_file, *folder;
+    const char *column_name, *format_name, *schema_file, *folder;
     int by;
 
     TimeFormat format; /* if one is named */
@@ -36,7 +37,6 @@ static Command command = {
 static const Option options[] = {
     {"column", "COL", "the column that has the time", take_text, &job.column_name, 0},
     {"format", "FORMAT", "of that time, as for tsv-map --time", take_text, &job.format_name, 0},
-    {"zone", "ZONE", "where an instant is local time", take_text, &job.zone_name, 0},
     {"schema", "FILE", "the columns of a file without a header", take_text, &job.schema_file, 0},
     {"by", "year|month|day|hour", "the period of a piece", take_choice, &job.by, 0},
     {"into", "FOLDER", "where the pieces go", take_text, &job.folder, 0},
@@ -246,8 +246,8 @@ static void describe_table(void)
 static void choose_format(void)
 {
     job.format = time_format(job.format_name);
-    if (job.zone_name)
-        timezone_choose(job.zone_name);
+    if (*setting("TIME_ZONE"))
+        timezone_choose(setting("TIME_ZONE"));
     else if (job.format.needs_zone)
         die_usage("a time in the format %s has no day until a zone is named: "
                   "set TIME_ZONE, such as TIME_ZONE=Asia/Shanghai",

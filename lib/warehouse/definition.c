@@ -57,6 +57,8 @@ static void read_definition(Definition *table)
     table->hash = schema_hash(&table->schema);
     table->key_length = key_length(&table->schema.partition);
     table->raw = str_starts(str(table->name), STR("ods_"));
+    if (table->schema.encoding && !table->raw)
+        die_usage("%s:1: only a raw table has an @encoding", table->schema_path);
     table->figures = str_starts(str(table->name), STR("ads_"));
     const char *adapter = compose("feeds/%s.sh", table->name);
     table->adapter = table->raw && path_exists(adapter) ? adapter : NULL;

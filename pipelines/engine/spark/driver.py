@@ -43,10 +43,11 @@ class Driver:
             return self.cluster
 
     def do(self, request: bytes, client: socket.socket) -> None:
-        day, hour, stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
+        day, hour, encodings, stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
+        key = {"DAY": day, "HOUR": hour, "PIPEHOUSE_ENCODINGS": encodings}
         answer = b"done"
         try:
-            Job(self.start(), Path(stage), table, command.split(), {"DAY": day, "HOUR": hour}).run(split, inputs)
+            Job(self.start(), Path(stage), table, command.split(), key).run(split, inputs)
         except ScriptError as error:
             answer = error.messages
         except Exception as error:

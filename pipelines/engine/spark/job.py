@@ -77,7 +77,7 @@ class Job:
     stage: Path
     table: str  # that the script prints; empty if it makes several
     command: list[str]
-    key: dict[str, str]  # DAY and HOUR
+    key: dict[str, str]  # the variables that differ from job to job, such as DAY
 
     def run(self, split: str, inputs: list[str]) -> None:
         if split == "files":

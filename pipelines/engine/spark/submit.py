@@ -7,7 +7,7 @@ import sys
 driver = socket.socket(fileno=int(os.environ["PIPEHOUSE_DRIVER"]))
 ours, theirs = socket.socketpair()
 with theirs:
-    words = [os.environ["DAY"], os.environ["HOUR"], *sys.argv[1:]]
+    words = [os.environ["DAY"], os.environ["HOUR"], os.environ["PIPEHOUSE_ENCODINGS"], *sys.argv[1:]]
     socket.send_fds(driver, [b"\0".join(map(os.fsencode, words))], [theirs.fileno()])
 answer = ours.makefile("rb").read()
 if answer != b"done":
