@@ -46,6 +46,9 @@ static bool evaluate_quotient(const Node *node, Frame *frame, Value *result)
     Value right;
     if (!two_numbers(node, frame, result, &right) || right.number.units == 0)
         return false;
+    if (node->type == NUMBER) /* no more arithmetic follows */
+        return decimal_quotient(&result->number, right.number, QUOTIENT_PLACES) ||
+               overflow(node, frame);
     return give_fraction(node, frame, (Fraction){result->number, right.number}, result) ||
            overflow(node, frame);
 }

@@ -6,7 +6,7 @@
 /* How a line that is no row, but would pass for one, can begin. */
 typedef struct {
     size_t longest;        /* first field; 0 if such lines are not looked for */
-    uint8_t shortest[256]; /* by its first byte; 0 if none begins with that */
+    uint32_t seconds[256]; /* by its first byte: a bit for each second one, modulo 32 */
     bool blanks_only;
 } MarginStarts;
 

@@ -84,7 +84,8 @@ static Label label_of(Str cell)
 {
     for (size_t i = 0; i < COUNT(LABELS); i++) {
         Str rest = cell;
-        if (take_label(&rest, LABELS[i]) && (!rest.n || fits(rest, "@(:|：|@([(]|（)*[0-9])*")))
+        if ((cell.s[0] | 0x20) == (LABELS[i][0] | 0x20) && take_label(&rest, LABELS[i]) &&
+            (!rest.n || fits(rest, "@(:|：|@([(]|（)*[0-9])*")))
             return i < 2 && !rest.n ? COMMON_WORD : SURE_LABEL;
     }
     return NO_LABEL;
@@ -139,10 +140,9 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
 static void allow_start(MarginStarts *starts, const char *word)
 {
     enum { SLACK = 12 }; /* for spaces, a colon or a count */
-    size_t length = LESSER(strlen(word), UINT8_MAX);
-    uint8_t *lower = &starts->shortest[tolower((unsigned char)*word)];
-    if (!*lower || length < *lower)
-        *lower = starts->shortest[toupper((unsigned char)*word)] = (uint8_t)length;
+    uint32_t seconds = word[0] && word[1] ? 1U << (word[1] & 31) : UINT32_MAX;
+    starts->seconds[tolower((unsigned char)*word)] |= seconds;
+    starts->seconds[toupper((unsigned char)*word)] |= seconds;
     starts->longest = GREATER(starts->longest, strlen(word) + SLACK);
 }
 
@@ -154,7 +154,7 @@ MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
         return starts;
     /* In a stream of one column, the header's word may well be a value. */
     if (layout->width == 1 && !(layout->header.n && (layout->csv || layout->raw)))
-        return (MarginStarts){.longest = MAX_LINE, .shortest[' '] = 1, .blanks_only = true};
+        return (MarginStarts){.longest = MAX_LINE, .seconds[' '] = UINT32_MAX, .blanks_only = true};
     for (size_t i = 0; i < COUNT(others); i++)
         allow_start(&starts, others[i]);
     for (size_t i = 0; i < COUNT(LABELS); i++)

@@ -21,10 +21,8 @@ MarginStarts margin_starts(const Layout *layout, const Dialect *dialect);
 /* The quick test, of a line's first field. It rules out nearly every row of a large table. */
 static inline bool may_be_margin(const MarginStarts *starts, Str first)
 {
-    if (first.n == 0)
-        return true;
-    size_t shortest = starts->shortest[(unsigned char)first.s[0]];
-    return shortest && shortest <= first.n && first.n <= starts->longest;
+    return first.n == 0 || (starts->seconds[(unsigned char)first.s[0]] >> (first.s[1] & 31) & 1 &&
+                            first.n <= starts->longest);
 }
 
 /* A line less what tools leave before it: NUL bytes, a byte order mark, a form feed, Ctrl-Z. */
