@@ -55,6 +55,7 @@ setup_file() {
     printf '%s\n' END_HOURS=0 SCENIC_AREAS=areas.json >w/pipehouse.conf
     pipehouse backfill WAREHOUSE=w FROM=2018-04-29 TO=2018-05-01
     pipehouse backfill WAREHOUSE=w FROM=2019-05-01 TO=2019-05-04 ALLOW_MISSING=1
+    echo fixed >w/.state/secret
 }
 
 setup() {
@@ -136,7 +137,7 @@ sheet() {
     diff wanted table
     grep 'visitors is empty.*2018-04-29..2018-05-01' said
     bulletin PERIOD=2019-劳动节 SUPPRESS=1
-    shows "zone_id = '834' AND origin = 'all'" visitors,against_visitors,against_arrivals '20 \N 73'
+    shows "zone_id = '834' AND origin = 'all'" visitors,against_visitors,against_arrivals '20 \N 75'
     bulletin PERIOD=2018-劳动节 OUT=b.xlsx
     sheet 景区 | grep -F '"007"|"=cmd()"||103|'
 }
@@ -167,11 +168,15 @@ sheet() {
         'all 73 426' 'city 3 6' 'province 40 120' 'outside 30 300' 'all 18 27' 'province 18 27'
 }
 
-@test "suppression is decided on the counts, and takes their estimates with them" {
+@test "estimates, means and shares tell no more than the rounded counts" {
     printf 'zone_id\tfactor\ndefault\t100\n' >weights.tsv
     bulletin PERIOD=2018-劳动节 WEIGHTS_FILE=weights.tsv SUPPRESS=1
-    shows "zone_id = '83410' AND origin IN ('all', 'city')" arrivals,estimated_arrivals '73 7300' '\N \N'
-    [ "$(tsv-where --test "zone_id = '83410' AND arrivals IS NULL" --omit-header table | wc -l)" -ge 2 ]
+    grep 'counts are rounded to 5 and may not add up' said
+    shows "zone_id = '83410'" origin,arrivals,estimated_arrivals,mean_hours,overnight_share \
+        'all 75 7500 18.0 40.0' 'city \N \N \N \N' 'province 40 4000 9.0 0.0' 'outside 30 3000 31.0 100.0'
+    printf '341002\t200\n' >>weights.tsv # 3 of the 73 count double, and 5 of the 75
+    bulletin PERIOD=2018-劳动节 WEIGHTS_FILE=weights.tsv SUPPRESS=1
+    shows "zone_id = '83410' AND origin = 'all'" estimated_arrivals 8000
 }
 
 @test "weights that are wrong or unclear are refused" {
@@ -187,7 +192,7 @@ sheet() {
     bulletin FROM=2018-04-30 TO=2018-05-02 BULLETIN_LANGUAGE=en OUT=b.xlsx
     [ "$(<table)" = "$(pwd -P)/b.xlsx" ]
     county='"County"|"8341003"|"341003"|"=cmd()"'
-    sheet Summary | grep -Fx "\"2018-04-30..2018-05-02\"|$county|\"Other provinces\"|30|30|60|30|0|30|31|2"
+    sheet Summary | grep -Fx "\"2018-04-30..2018-05-02\"|$county|\"Other provinces\"|30|30|60|30|0|30|31|2|100"
     sheet Days | grep -F "$county" | cut -d '|' -f 5- |
         diff - <(printf '%s\n' '43220|50|50|0|"warming up"' '43221|33|3|30|"warming up"' '43222||||"no data"')
     sheet 'Top origins' | grep -F "$county" | cut -d '|' -f 5- |
@@ -206,15 +211,14 @@ sheet() {
     printf 'zone_id\tfactor\ndefault\t2\n' >weights.tsv
     bulletin PERIOD=2019-劳动节 WEIGHTS_FILE=weights.tsv OUT=b.xlsx SUPPRESS=1
     sheet 汇总 | head -n 1 | grep '"到访人次".*"到访人次（推算值）".*"对比期到访人次".*"到访人次日均增幅（%）"'
-    sheet 景区 | grep -Fx '"007"|"=cmd()"|20|80|540|0|80|0|0|4|40|160|103|3|-41.7|"空白处已隐藏"'
+    sheet 景区 | grep -Ex '"007"\|"=cmd\(\)"\|20\|80\|540\|0\|80\|0\|0\|4\|40\|160\|(100\|3\|-40|105\|3\|-42.9)\|"空白处已隐藏"'
     sheet 说明 | grep -Fx '"对比期"|"2018年劳动节（2018-04-29 至 2018-05-01）"'
 }
 
 @test "misuse is refused with its cause" {
     for case in 'PERIOD=May|takes a period such as' 'PERIOD=2018-圣诞节|It has 元旦, 春节' 'PERIOD=2018-02-30|days that exist' \
         'PERIOD=2018-05 DAY=2018-05-01|give either PERIOD' 'PERIOD=2018-05 OUT=b.csv|OUT is a workbook' \
-        'PERIOD=2018-05 FORMAT=csv|takes no FORMAT' 'FROM=2018-01-01 TO=2019-05-01|at most 366 days' \
-        'PERIOD=2018-劳动节 AGAINST=2018-04|AGAINST has days of the period itself'; do
+        'PERIOD=2018-05 FORMAT=csv|takes no FORMAT' 'FROM=2018-01-01 TO=2019-05-01|at most 366 days'; do
         read -ra settings <<<"${case%|*}"
         build bulletin "${settings[@]}"
         expect 2 '' "${case#*|}"

@@ -13,7 +13,7 @@ generate() {
     first=$output
     read -r most county < <(awk '$2 == "total" { print $4, substr($1, 2) }' w/ads/ads_county_tourist_d/day_id=20180501/part* | sort -rn)
     name=$(awk -v id="$county" '$1 == id { print $2 }' w/ods/ods_ciss_base_areas/*)
-    grep -P "^ +1 .* $name +$most$" <<<"$output"
+    grep -P "^ +[12] .* $name +($((most / 5 * 5))|$(((most + 4) / 5 * 5)))$" <<<"$output"
     grep -P "^dwm +\d+ +$(($(cat w/dwm/*/*/part* | wc -l) - $(find w/dwm -name 'part*' | wc -l))) " <<<"$output"
     given '' bash -c 'pipehouse status WAREHOUSE=w | groupcount --by state --keys-only'
     expect 0 'state\nbuilt\n'

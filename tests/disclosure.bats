@@ -1,37 +1,29 @@
 #!/usr/bin/env bats
-# Each way out of the warehouse, against a reader with a linear solver.
+# Each way out of the warehouse, against the exact counts and a reader who solves for them.
 # bats file_tags=documents
 load suite
 
+# The secret is fixed, so that the rounding is the same in every run.
 setup_file() {
     export WAREHOUSE=$BATS_FILE_TMPDIR/w
     "$BUILD/libexec/generate" "$WAREHOUSE/ods" tour "${SEED:-3}" 120000 2018-04-28 4
-    pipehouse backfill WAREHOUSE="$WAREHOUSE" FROM=2018-04-28 TO=2018-05-01
+    pipehouse backfill WAREHOUSE="$WAREHOUSE" FROM=2018-04-28 TO=2018-05-01 \
+        TABLE=ads_visitor_d,ads_visitor_profile_d,ads_flow_d,ads_origin_d
+    echo "secret ${SEED:-3}" >"$WAREHOUSE/.state/secret"
 }
 
-# attack KIND SUFFIX TARGET SETTING...: of what the target writes to OUT.
-attack() {
-    pipehouse "${@:3}" WAREHOUSE="$WAREHOUSE" SUPPRESS=0 OUT="exact$2"
-    pipehouse "${@:3}" WAREHOUSE="$WAREHOUSE" OUT="shown$2"
-    python3 "$ROOT/tests/property/solver.py" "$1" "exact$2" "shown$2"
+@test "many overlapping bulletins, reports and exports tell no more than the rounded days" {
+    python3 "$ROOT/tests/property/disclosure.py" attack 2018-04-28 2018-05-01
 }
 
-@test "no hidden count follows from an export of the tables of trips and tour" {
-    attack export '' export FORMAT=csv FROM=2018-04-30 TO=2018-05-01 \
-        TABLE=ads_visitor_d,ads_visitor_profile_d,ads_flow_d,ads_county_tourist_d,ads_city_tourist_d,ads_province_tourist_d
+@test "large figures are shown, near the truth and in their order" {
+    python3 "$ROOT/tests/property/disclosure.py" use 2018-04-29 2018-05-01
 }
 
-# bats test_tags=repetitive
-@test "no hidden count follows from a report's days, periods and headlines" {
-    attack report .html report FROM=2018-04-30 TO=2018-05-01
-}
-
-@test "no hidden count follows from a bulletin's sheets" {
-    attack bulletin .xlsx bulletin FROM=2018-04-29 TO=2018-05-01 AGAINST=2018-04-28 BULLETIN_LANGUAGE=en
-}
-
-@test "no hidden count follows from trip-summary" {
-    pipehouse trip-summary WAREHOUSE="$WAREHOUSE" FROM=2018-04-29 TO=2018-05-01 SUPPRESS=0 >exact
-    pipehouse trip-summary WAREHOUSE="$WAREHOUSE" FROM=2018-04-29 TO=2018-05-01 >shown
-    python3 "$ROOT/tests/property/solver.py" summary exact shown
+@test "rows of people leave only with SUPPRESS=0" {
+    given '' pipehouse export WAREHOUSE="$WAREHOUSE" TABLE=dws_visitor_d OUT=people.csv
+    expect 1 '' 'dws_visitor_d has rows of single people, so it leaves the warehouse only with SUPPRESS=0'
+    [ ! -e people.csv ]
+    pipehouse export WAREHOUSE="$WAREHOUSE" TABLE=dws_visitor_d OUT=people.csv SUPPRESS=0
+    grep -q mdn people.csv
 }

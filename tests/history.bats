@@ -126,7 +126,7 @@ three_days() {
     payers 5
     [[ $status == 1 && $stderr == *'ads_user_last_pay/dt=2021-06-04: its file part-00000.tsv is damaged'* ]]
     [ ! -e w/ads/ads_pay_user_count/dt=2021-06-05 ]
-    build export TABLE=ads_user_last_pay DAY=2021-06-04 FORMAT=hive OUT=out
+    build export TABLE=ads_user_last_pay DAY=2021-06-04 FORMAT=hive OUT=out SUPPRESS=0
     expect 1 '' 'is damaged'
 }
 

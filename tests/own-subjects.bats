@@ -259,6 +259,9 @@ END
     echo '@suppress --count people' >>$OWN/ads_cells.schema
     build export TABLE=ads_cells FORMAT=hive OUT=out
     [ "$(cut -d $'\1' -f 2 out/ads_cells/*/*)" = '\N' ]
+    sed -i '/^@suppress/s/$/ --key grid_id --sum grid_id=grid_id --order=people/' $OWN/ads_cells.schema
+    build export TABLE=ads_cells FORMAT=hive OUT=sums
+    diff -r out sums
 }
 
 @test "check names the file and line of each fault, without data" {

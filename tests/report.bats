@@ -20,6 +20,7 @@ tourists() {
     visitors few 7 1 8330106 120130030250040
     raw ods_oidd/day_id=20180503/damaged 'SECRET-damaged\tSECRET-time\t8310101\t\t\t\t121485031245040\t\t\t\n'
     pipehouse tour WAREHOUSE=w DAY=20180503
+    echo fixed >w/.state/secret
 }
 
 report() {
@@ -43,20 +44,12 @@ carries() {
 @test "small counts, subscribers and rejected text do not reach the file" {
     tourists
     report DAY=20180503
-    carries ads_county_tourist_d/2018-05-03 '8310101\tgender\t\\N\t\\N\n8310101\tgender\t1\t60\n8310101\tgender\t2\t\\N\n8310101\ttotal\tall\t100\n8330106\tgender\t1\t\\N\n8330106\ttotal\tall\t\\N\nall\ttotal\tall\t\\N\n' \
+    carries ads_county_tourist_d/2018-05-03 '8310101\tgender\t\\N\t\\N\n8310101\tgender\t1\t60\n8310101\tgender\t2\t40\n8310101\ttotal\tall\t100\n8330106\tgender\t1\t\\N\n8330106\ttotal\tall\t\\N\nall\ttotal\tall\t105\n' \
         tsv-where --match 'indicator:^(gender|total)$'
-    carries cells_county/2018-05-03 '8310101\t121480031240060\t97\n'
-    carries cells_province/2018-05-03 '831\t121480031240060\t97\n'
+    carries cells_county/2018-05-03 '8310101\t121480031240060\t100\n'
+    carried cells_province/2018-05-03 | tail -n +2 | cut -f 1,2 | diff - <(printf '831\t121480031240060\n')
     carries reasons 'dwd_res_regn_mergelocation_msk_d\t20180503\t1\tcolumn start_time: is not a date and time that exists\n'
     run ! grep SECRET r.html
-}
-
-@test "the map does not give away a total that is hidden for the sake of its parts" {
-    for gender in {1..16}; do visitors "$gender" 1 "$gender" 8310101 121485031245040; done
-    pipehouse tour WAREHOUSE=w DAY=20180503
-    report DAY=20180503
-    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t\\N\nall\ttotal\tall\t\\N\n' tsv-where --is indicator:total
-    carries cells_county/2018-05-03 ''
 }
 
 @test "the row counts do not give a hidden count away" {
@@ -74,7 +67,7 @@ carries() {
     carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8330106\ttotal\tall\t7\nall\ttotal\tall\t107\n' tsv-where --is indicator:total
     carries cells_city/2018-05-03 '83101\t121440031200060\t3\n83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
     report DAY=20180503 SUPPRESS_UP_TO=5
-    carries cells_city/2018-05-03 '83101\t121480031240060\t97\n83301\t120120030240060\t7\n'
+    carries cells_city/2018-05-03 '83101\t121480031240060\t95\n83301\t120120030240060\t10\n'
 }
 
 @test "a shop's name cannot end the element that holds it, and very many ties are cut and counted" {
@@ -99,40 +92,44 @@ carries() {
     carries holidays '2018-04-29\n2018-04-30\n2018-05-01\n'
 }
 
-@test "a headline is summed before counts are hidden, at the cost of any zone but the largest" {
-    visitors more 30 1 8320104 118800032010040
-    tourists
-    report DAY=20180503
-    carries ads_county_tourist_d/2018-05-03 '8310101\ttotal\tall\t100\n8320104\ttotal\tall\t\\N\n8330106\ttotal\tall\t\\N\nall\ttotal\tall\t137\n' \
-        tsv-where --is indicator:total
-    pipehouse trips WAREHOUSE=w DAY=20180503
-    report DAY=20180503
-    carries ads_visitor_d/2018-05-03 'county\t8310101\t100\t100\t0\t0\t0\ncounty\t8320104\t\\N\t\\N\t0\t0\t0\ncounty\t8330106\t\\N\t\\N\t0\t0\t0\ncounty\tall\t137\t137\t0\t0\t0\n' \
-        tsv-where --is level:county
-}
-
-@test "the hours do not tell a county's hidden visitors" {
+@test "a headline is summed before counts are rounded or hidden" {
     visitors many 100 1 8330106 120130030250040
     visitors few 7 1 8330127 119040029610040
+    visitors fewer 3 1 8320104 118800032010040
     pipehouse trips WAREHOUSE=w DAY=20180503
-    report DAY=20180503 SUPPRESS=0
-    carries ads_presence_h/2018-05-03 '8330106\t12\t100\n8330127\t12\t7\n' tsv-where --is hour:12
     report DAY=20180503
-    carried ads_visitor_d/2018-05-03 | grep -P '^city\t83301\t107\t107\t'
-    carries ads_presence_h/2018-05-03 '8330106\t12\t\\N\n8330127\t12\t\\N\n' tsv-where --is hour:12
+    carries ads_visitor_d/2018-05-03 'county\t8320104\t\\N\t\\N\t0\t0\t0\ncounty\t8330106\t100\t100\t0\t0\t0\ncounty\t8330127\t\\N\t\\N\t0\t0\t0\ncounty\tall\t110\t110\t0\t0\t0\n' \
+        tsv-where --is level:county
+    carries ads_presence_h/2018-05-03 '8320104\t12\t\\N\n8330106\t12\t100\n8330127\t12\t\\N\n' tsv-where --is hour:12
+}
+
+@test "a hidden day is carried as an addend only if its figure is large over the report's days" {
+    visitors some 10 1 8330106 120130030250040
+    visitors few 5 1 8330127 119040029610040
+    mkdir w/ods/ods_oidd/day_id=20180504
+    sed s/20180503/20180504/g w/ods/ods_oidd/day_id=20180503/* >w/ods/ods_oidd/day_id=20180504/again
+    pipehouse tour WAREHOUSE=w FROM=20180503 TO=20180504
+    report FROM=20180503 TO=20180504
+    carries ads_county_tourist_d/2018-05-03 '8330106\ttotal\tall\t\\N\t10\n8330127\ttotal\tall\t\\N\t\\N\nall\ttotal\tall\t\\N\t15\n' \
+        tsv-where --is indicator:total
+    report DAY=20180504
+    run ! grep -P '\t\w+_addend' r.html
 }
 
 @test "a period keeps its sums when the detail is gone, and a day its totals when the origins are gone too" {
     visitors many 100 1 8330106 120130030250040
-    pipehouse trips WAREHOUSE=w DAY=20180503
-    pipehouse bureau WAREHOUSE=w DAY=20180503
+    mkdir w/ods/ods_oidd/day_id=20180502
+    printf 'local\t20180502120000\t8330106\t\t\t\t120130030250040\t\t\t\n' >w/ods/ods_oidd/day_id=20180502/a
+    pipehouse trips WAREHOUSE=w FROM=20180502 TO=20180503
+    pipehouse bureau WAREHOUSE=w FROM=20180502 TO=20180503
     rm -r w/dws/dws_visitor_d
     report FROM=20180502 TO=20180503
     carried bulletin/2018-05-02..2018-05-03 | grep -P '^county\t8330106\toutside\t\\N\t100\t100\t'
     rm -r w/ads/ads_origin_d
     report FROM=20180502 TO=20180503
-    carries bulletin/2018-05-03 'county\t8330106\tall\t100\t100\t100\t0\t0\t0\t\\N\t\\N\n' tsv-where --is level:county
-    run ! grep 'id="table/bulletin/2018-05-02' r.html
+    carries bulletin/2018-05-03 '83301\tall\t100\t100\n8330106\tall\t100\t100\n833\tall\t100\t100\n' \
+        tsv-map --keep zone_id,origin,visitors,arrivals
+    run ! grep 'id="table/bulletin/2018-05-02\.' r.html
 }
 
 @test "PERIOD without days gets a warning" {

@@ -173,17 +173,17 @@ setup() {
     refused 'absent.json' SCENIC_AREAS=absent.json
 }
 
-@test "no hidden origin follows from the total" {
+@test "an export rounds the visitors, and hides the small counts alone" {
     { park && area '"id":"G","name":"门"' 118.1 30.1 118.11 30.11 && area '"id":"T","name":"塔"' 118.3 29.7 118.4 29.8; } | collect
     for n in {1..20}; do lives "a$n" "$hefei" && seen "a$n" "$peak" 0900 0950; done
-    for n in {1..17}; do lives "b$n" "$shanghai" && seen "b$n" "$peak" 0900 0950; done
-    seen c "$gate" 1200 1250
+    for n in {1..25}; do lives "b$n" "$shanghai" && seen "b$n" "$peak" 0900 0950; done
+    for n in {1..5}; do seen "c$n" "$gate" 1200 1250; done
     scenic
     build export DAY=2021-06-01 TABLE=ads_scenic_d,ads_scenic_h FORMAT=csv OUT=out
     given '' tsv-union --omit-header out/ads_scenic_d
-    expect 0 'G\t门\t\t\t0\t0\t0\t\tvisitors,mean_minutes,unknown\nP\t黄山\t38\t50.00\t0\t20\t\t\toutside,unknown\nT\t塔\t0\t0.00\t0\t0\t0\t0\t\n'
+    expect 0 'G\t门\t\t\t0\t0\t0\t\tvisitors,mean_minutes,unknown\nP\t黄山\t50\t50\t0\t20\t25\t\tunknown\nT\t塔\t0\t0\t0\t0\t0\t0\t\n'
     given '' bash -c 'tsv-union out/ads_scenic_h | tsv-where --is scenic_id:P --is-not visitors:0 --omit-header'
-    expect 0 'P\t黄山\t9\t37\t\nP\t黄山\t12\t\tvisitors\n'
+    expect 0 'P\t黄山\t9\t45\t\nP\t黄山\t12\t\tvisitors\n'
 }
 
 @test "without SCENIC_AREAS nothing is built or kept for it, and it can be set after a prune" {

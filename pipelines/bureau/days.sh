@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Which days of a period can be counted, and the notes about the others. It works in $scratch.
+source engine/rounding.sh
 source trips/warm-up.sh
 
 # spans DAY...: the days as a list, with FIRST..LAST for those in a row.
@@ -56,17 +57,18 @@ has_origins() {
     done
 }
 
-# origins_of DAY FOLDER: prints where its ads_origin_d is. One that is not built, or is older than its
-# trips, is worked out in FOLDER.
+# origins_of DAY...: their ads_origin_d, with the column day. One that is not built, or is older than its
+# trips, is worked out.
 origins_of() {
-    local detail
-    if origins_are_built "$1"; then
-        pipehouse ask intact "ads_origin_d/$1"
-    else
-        detail=$(pipehouse ask intact "dws_visitor_d/$1")
-        bash bureau/ads_origin_d.sh "$detail" >"$2/origins-$1"
-        printf '%s\n' "$2/origins-$1"
-    fi
+    local day header=()
+    for day; do
+        if origins_are_built "$day"; then
+            days_of ads_origin_d "$day"
+        else
+            days_of dws_visitor_d "$day" | bash bureau/ads_origin_d.sh | tsv-map --const "day=$day"
+        fi | tsv-union "${header[@]}"
+        header=(--omit-header)
+    done
 }
 
 # keep_days NAME: lists the counted days and their folders in $scratch/NAME.
@@ -87,12 +89,11 @@ keep_days() {
         fi
         has_origins "$day" ||
             fail "the origins of $day are lacking: its dws_visitor_d was deleted before ads_origin_d was built from it. Build that day again from its raw data, or choose another period"
-        origins_of "$day" "$folder"
-    done >"$folder/origins"
+    done
 
     ((${#missing[@]} == 0)) || note missing "$title" "$(spans "${missing[@]}")"
     ((${#warming[@]} == 0)) || note warming "$title" "$(spans "${warming[@]}")"
-    ((${#pruned[@]} == 0)) || note pruned "$title" "$(spans "${pruned[@]}")"
+    ((${#pruned[@]} == 0 || ${#counted[@]} == 1)) || note pruned "$title" "$(spans "${pruned[@]}")"
     ((${#pruned[@]} == 0)) || rm -f -- "$folder/details"
 }
 
@@ -118,8 +119,6 @@ take_last_year() {
 
 take_named_period() {
     require_period AGAINST "$AGAINST"
-    [[ $SUPPRESS == 0 || $last < $this_first || $first > $this_last ]] ||
-        misuse 'AGAINST has days of the period itself, so their difference could give a hidden count away. Choose other days'
     take_period against
 }
 
@@ -127,7 +126,7 @@ take_named_period() {
 take_periods() {
     [ -z "$WEIGHTS_FILE" ] || bash bureau/weights.sh >"$scratch/weights"
     take_period this
-    this_first=$first this_last=$last this_title=$title this_days=${#counted[@]}
+    this_first=$first this_title=$title this_days=${#counted[@]}
     case $AGAINST in
     none) ;;
     '') take_last_year ;;
@@ -137,4 +136,12 @@ take_periods() {
         note per_day "$this_title" "$this_days" "$title" "${#counted[@]}"
         : >"$scratch/per-day"
     fi
+}
+
+# Writes the figures of each period that was taken into its folder.
+count_periods() {
+    local period
+    for period in this against; do
+        [ ! -d "$scratch/$period" ] || bash bureau/figures.sh "$scratch" "$period" >"$scratch/$period/figures"
+    done
 }

@@ -1,74 +1,65 @@
 #!/usr/bin/env bash
-# SCRATCH: the bulletin's table. Means, estimates and changes are worked out after the counts are
-# hidden, and are hidden with them.
+# SCRATCH: the bulletin's table. Shares and changes are worked out from the counts that are shown.
 set -euo pipefail
-source dims/zones.sh
 source bureau/counts.sh
 scratch=$1
-places=$(estimate_places "$scratch/weights")
+figures=$counts,mean_hours
+estimated=${WEIGHTS_FILE:+$counts}
 
-# rows_of PERIOD: with a column hides_NAME for each figure, which is above 0 if it is hidden.
+# rows_of PERIOD: the rows of both periods, with 0 for what this one has not. For each figure, the column
+# hides_NAME is above 0 if it is hidden.
 rows_of() {
-    local count options=()
-    for count in "${counts[@]}"; do
-        if [[ $count == visitors && ! -f $scratch/$1/details ]]; then
-            options+=(--const hides_visitors=0)
-        else
-            options+=(--calc "hides_$count=if($count IS NULL, 1, 0)")
-        fi
-        [ -z "$WEIGHTS_FILE" ] ||
-            options+=(--calc "estimated_$count=if($count IS NULL, NULL, round(estimated_$count, $places))")
-    done
-    tsv-where --is "period:$1" --is day:all --test "indicator IN ('total', 'origin')" "$scratch/figures" |
-        tsv-map --drop origin --rename origin=value "${options[@]}" --const "days=$(wc -l <"$scratch/$1/days")" \
-            --calc 'hides_mean_hours=hides_same_day_trips + hides_overnight_trips' \
-            --calc "mean_hours=$mean_hours"
+    local options=(--calc 'visitors=if(people IS NULL, 0, visitors)' --calc 'hides_visitors=if(visitors IS NULL, 1, 0)')
+    [ ! -f "$scratch/$1/no-people" ] || options=(--const hides_visitors=0)
+    each_column "$daily_counts" --calc '%=if(people IS NULL, 0, %)' --calc 'hides_%=if(% IS NULL, 1, 0)'
+    each_column "$estimated" --calc 'estimated_%=if(people IS NULL, %, estimated_%)'
+    join-dim --left --dim "$scratch/$1/figures" --key level,zone_id,indicator,value "$scratch/keys" |
+        tsv-map "${options[@]}" --rename origin=value --const "days=$(wc -l <"$scratch/$1/days")" \
+            --calc 'hides_overnight_share=hides_same_day_trips + hides_overnight_trips' \
+            --calc 'overnight_share=round(100 * overnight_trips / (same_day_trips + overnight_trips), 1)'
 }
-
-columns=level,zone_id,origin,adcode,name hidden='' options=() taken=against_days=days
-
-# add COLUMN [HIDES]: the next column, which is hidden where the expression is above 0.
-add() {
-    columns+=,$1
-    [ -z "${2-}" ] || hidden+=", if($2 > 0, '$1', NULL)"
-}
-
-for figure in "${counts[@]}" mean_hours; do
-    add "$figure" "hides_$figure"
-done
-add days
-for figure in "${estimates[@]}"; do
-    add "$figure" "hides_${figure#estimated_}"
-done
-if [ -d "$scratch/against" ]; then
-    for figure in "${counts[@]}" mean_hours; do
-        add "against_$figure" "against_hides_$figure"
-        taken+=,against_$figure=$figure,against_hides_$figure=hides_$figure
-    done
-    add against_days
-    for figure in "${estimates[@]}"; do
-        add "against_$figure" "against_hides_${figure#estimated_}"
-        taken+=,against_$figure=$figure
-    done
-    for count in "${counts[@]}"; do
-        options+=(--calc "change_$count=$(change_of "$count")")
-    done
-    options+=(--calc 'change_mean_hours=round(100 * mean_hours / against_mean_hours - 100, 1)')
-    for figure in "${counts[@]}" mean_hours; do
-        add "change_$figure" "hides_$figure + against_hides_$figure"
-    done
-fi
-if [ "$SUPPRESS" = 1 ]; then
-    options+=(--calc "hidden=nullif(concat_ws(','$hidden), '')")
-    add hidden
-fi
 
 compare() {
+    local options=(--take against_days=days)
     [ -d "$scratch/against" ] || exec cat
+    each_column "$figures,overnight_share" --take against_%=%,against_hides_%=hides_%
+    each_column "$estimated" --take against_estimated_%=estimated_%
     rows_of against >"$scratch/against/rows"
-    join-dim --dim "$scratch/against/rows" --key level,zone_id,origin --take "$taken"
+    join-dim --dim "$scratch/against/rows" --key level,zone_id,origin "${options[@]}"
 }
 
+columns=level,zone_id,origin,adcode,name hidden='' options=()
+
+# add FIGURES COLUMN HIDES: a column for each figure, which % stands for. It is hidden where HIDES is above 0.
+add() {
+    local figure
+    for figure in ${1//,/ }; do
+        columns+=,${2//%/$figure}
+        hidden+=", if(${3//%/$figure} > 0, '${2//%/$figure}', NULL)"
+    done
+}
+
+add "$figures" % hides_%
+columns+=,days
+add "$estimated" estimated_% hides_%
+if [ -d "$scratch/against" ]; then
+    add "$figures" against_% against_hides_%
+    columns+=,against_days
+    add "$estimated" against_estimated_% against_hides_%
+    add "$figures" change_% 'hides_% + against_hides_%'
+    add overnight_share against_% against_hides_%
+    for figure in ${figures//,/ }; do
+        options+=(--calc "change_$figure=$(change_of "$figure")")
+    done
+fi
+add overnight_share % hides_%
+if [ "$SUPPRESS" = 1 ]; then
+    options+=(--calc "hidden=nullif(concat_ws(','$hidden), '')")
+    columns+=,hidden
+fi
+
+tsv-where --is-not indicator:home "$scratch"/*/figures |
+    groupcount --by level,zone_id,indicator,value --keys-only >"$scratch/keys"
 rows_of this | compare | name_zones zone_id |
     tsv-map --calc "level_order=instr('province city county', level)" \
         --calc "origin_order=instr('all city province outside unknown', origin)" |

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SCRATCH: writes the bulletin to OUT. Each script in sheets/ prints one sheet's table, from figures
-# that are already suppressed; here the tables get their headings, types and charts.
+# that are already rounded; here the tables get their headings, types and charts.
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
@@ -16,7 +16,7 @@ heading() {
     against_*) word against "$(heading "${1#against_}")" ;;
     estimated_*) word estimated "$(heading "${1#estimated_}")" ;;
     change_*)
-        [[ $1 == change_mean_* || ! -f $scratch/per-day ]] || change=change_per_day
+        [[ $1 == change_mean_* || $1 == change_visitors || ! -f $scratch/per-day ]] || change=change_per_day
         word "$change" "$(heading "${1#change_}")"
         ;;
     *) word "$1" ;;
@@ -66,7 +66,8 @@ chart_first_zone() {
 tsv-where --is origin:all "$scratch/summary" |
     tsv-map --calc "level_order=instr('province city county', level)" --calc 'size=coalesce(visitor_days, 0)' |
     tsv-window --order level_order:num,size:num:desc,zone_id --row-number place |
-    tsv-map --keep place,level,zone_id,adcode,name,all_arrivals=arrivals >"$scratch/zones"
+    tsv-map --keep place,level,zone_id,adcode,name,all_arrivals=arrivals |
+    join-dim --left --dim <(tsv-where --is indicator:total "$scratch/this/figures") --key level,zone_id --take people >"$scratch/zones"
 
 add_sheet summary
 add_sheet days

@@ -23,12 +23,6 @@ city_of() {
         ELSE substr($1, 1, 4) || '00' END"
 }
 
-# zone_above ID: an expression for the id of a county's city or of a city's province, as the tables have it.
-zone_above() {
-    echo "CASE WHEN length($1) >= 6 AND substr($1, -6, 2) IN $municipalities THEN substr($1, 1, length($1) - 4) || '01'
-        WHEN length($1) >= 4 THEN substr($1, 1, length($1) - 2) END"
-}
-
 # Prints adcode and name for the zones of the region tables that are built. The official list calls
 # the city of Beijing 市辖区, so such a city takes the name of its province.
 zone_names() {

@@ -26,14 +26,20 @@ read_schema() {
     done <<<"${entries//$'\t'/$'\1'}"
 }
 
+# Whether the table that was read last says how its counts are rounded.
+is_rounded() {
+    [[ -z $people && $suppress != none ]] || return
+    [[ $suppress || (${schema##*/} == ads_* && -f ${schema%/*}/suppress.sh) ]]
+}
+
 # Adds the column that tsv-suppress appends.
 append_hidden_column() {
-    names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden')
+    names+=(hidden) types+=(text) abouts+=('The columns whose counts are hidden. Counts are rounded to 5 and may not add up')
 }
 
 # True of the types that other programs are to keep as strings.
 is_text() {
-    [[ ! ${1%%(*} =~ ^(integer|decimal|date|time)$ ]]
+    [[ ! ${1%%(*} =~ ^(integer|decimal|double|boolean|date|time)$ ]]
 }
 
 # is_in_range KEY: a month or a year is within FROM to TO if one of its days is.

@@ -1,26 +1,28 @@
 #!/usr/bin/env bash
-# disclose.sh TABLE/KEY: prints a partition as it may leave the warehouse. Its small counts are
-# hidden as its schema's @suppress says, or else by its subject's suppress.sh, which is given the
-# table and the key. Counts of people for which neither says how do not leave at all.
+# disclose.sh TABLE/KEY: prints a partition as it may leave the warehouse. Its counts are rounded and
+# the small ones hidden, as its schema's @suppress says, or else by its subject's suppress.sh, which is
+# given the table and the key. Rows of people, and counts of them for which neither says how, do not leave.
 set -euo pipefail
 source engine/messages.sh
 source engine/columns.sh
 
-table=${1%%/*}
+table=${1%%/*} key=${1#*/}
 folder=$(pipehouse ask intact "$1")
 read_schema "$table"
-script=${schema%/*}/suppress.sh
 
 # shellcheck disable=SC2153 # SUPPRESS is the setting, and suppress is from the schema
-if [[ $SUPPRESS == 0 || $suppress == none ]]; then
+[[ $SUPPRESS == 1 ]] || exec tsv-union "$folder"
+[ -z "$people" ] || fail "$table has rows of single people, so it leaves the warehouse only with SUPPRESS=0"
+if ! is_rounded; then
+    [[ $suppress == none ]] || sources=$(pipehouse ask people "$table")
+    [ -z "${sources-}" ] || fail "$table is made from rows of single people (${sources%%$'\n'*}), and $schema does not say how to round its counts, so it leaves only with SUPPRESS=0. To a table of your own, add a line such as \"@suppress --count COLUMN\"; see pipehouse-schema(5)"
     exec tsv-union "$folder"
-elif [ "$suppress" ]; then
-    read -ra options <<<"$suppress"
-    exec tsv-suppress --up-to "$SUPPRESS_UP_TO" "${options[@]}" "$folder"
-elif [[ $table == ads_* && -f $script ]]; then
-    exec bash "$script" "$table" "${1#*/}"
-elif [ -z "$people" ]; then
-    sources=$(pipehouse ask people "$table")
-    [ -z "$sources" ] || fail "$table is made from rows of single people (${sources%%$'\n'*}), and $schema does not say how to hide small counts. Add a line such as \"@suppress --count COLUMN\", or @people if its own rows are of single people; see pipehouse-schema(5)"
 fi
-exec tsv-union "$folder"
+
+PIPEHOUSE_SECRET_FILE=$(pipehouse ask secret)
+export PIPEHOUSE_SECRET_FILE PIPEHOUSE_SCOPE=$key
+[ "$suppress" ] || exec bash "${schema%/*}/suppress.sh" "$table" "$key"
+
+# A schema may name the sums that its counts form. Rounding needs none of them.
+read -ra options < <(sed -E 's/--(parts|total|by|sum|row-sum|order)(=|\s+)\S+//g' <<<"$suppress")
+exec tsv-suppress --up-to "$SUPPRESS_UP_TO" "${options[@]}" "$folder"

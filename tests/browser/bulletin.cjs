@@ -13,22 +13,23 @@ const {
   pipehouse,
   reading,
   saved,
-  storedOn,
+  roundedOn,
   sum,
   written,
 } = require("./reader.cjs");
 
 const COUNTS = ["visitors", "arrivals", "visitor_days", "nights", "same_day_trips", "overnight_trips"];
 
-const exactBulletin = (wanted, ...settings) => parsed(pipehouse("bulletin", "SUPPRESS=0", ...settings), wanted);
+const printed = (wanted, ...settings) => parsed(pipehouse("bulletin", ...settings), wanted);
 
 test("a holiday has the bulletin's figures, which can be downloaded for every place", () =>
   reading(`${DEMO}#level=city&zone=83410`, async (page) => {
     await page.locator("#bulletin").getByRole("button", { name: "Holiday 2018-04-29 – 2018-05-01" }).click();
-    const cities = exactBulletin({ level: "city" }, "PERIOD=2018-劳动节");
+    const cities = printed({ level: "city" }, "PERIOD=2018-劳动节");
     const origins = cities.filter((row) => row.zone_id === "83410");
     const shown = await cells(card(page, "bulletin", "By origin"));
-    assert.deepEqual(shown[0], ["合计 All", ...COUNTS.map((count) => origins[0][count]), origins[0].mean_hours]);
+    const figures = [...COUNTS, "mean_hours", "overnight_share"];
+    assert.deepEqual(shown[0], ["合计 All", ...figures.map((figure) => origins[0][figure])]);
     assertDisclosed(origins.flatMap((row, i) => COUNTS.map((count, n) => [row[count], shown[i][n + 1]])));
 
     const { bytes } = await saved(card(page, "bulletin", "Every city, origin: All"), "CSV");
@@ -37,6 +38,7 @@ test("a holiday has the bulletin's figures, which can be downloaded for every pl
       .trimEnd()
       .split("\r\n")
       .map((line) => line.split(","));
+    assert.match(lines.pop()[0], /Counts are rounded to 5 and may not add up/);
     const visitors = new Map(lines.map(([name, count]) => [name.split(" ")[0], count]));
     const totals = cities.filter((row) => row.origin === "all");
     assert.equal(lines.length, totals.length);
@@ -51,7 +53,7 @@ test("a province's own people are not called the rest of it", () =>
 
 test("one day has its visitors, and other periods only what adds up", () =>
   reading(`${DEMO}#level=city&zone=83410&day=2018-04-30`, async (page) => {
-    const days = ["2018-04-30", "2018-05-01"].map((day) => storedOn("ads_visitor_d", day, { zone_id: "83410" })[0]);
+    const days = ["2018-04-30", "2018-05-01"].map((day) => roundedOn("ads_visitor_d", day, { zone_id: "83410" })[0]);
     const [day] = await cells(card(page, "bulletin", "By origin"));
     assert.deepEqual(day.slice(1, 5), [days[0].visitors, days[0].arrivals, days[0].visitors, days[0].nights]);
 
@@ -67,16 +69,16 @@ test("one day has its visitors, and other periods only what adds up", () =>
 test("weights and a period to compare with add their cards", () => {
   deliver("weights.csv", "zone_id,factor\ndefault,4\n");
   const settings = ["FROM=2018-04-29", "TO=2018-05-01", "AGAINST=2018-05-02..2018-05-03", "WEIGHTS_FILE=weights.csv"];
-  const [exact] = exactBulletin({ zone_id: "83410", origin: "all" }, ...settings);
+  const [row] = printed({ zone_id: "83410", origin: "all" }, ...settings);
   pipehouse("report", ...settings, "OUT=against.html");
   return reading("against.html#level=city&zone=83410&day=2018-04-29&until=2018-05-01", async (page) => {
     const cards = card(page, "bulletin", "By origin");
     const arrivals = async (group) => (await cells(cards.filter({ hasText: group })))[0][2];
-    assert.equal(await arrivals("Estimated"), written(4 * exact.arrivals));
-    assert.equal(await arrivals(/Period compared.*2018-05-02 – 2018-05-03/), exact.against_arrivals);
+    assert.equal(await arrivals("Estimated"), written(4 * row.arrivals));
+    assert.equal(await arrivals(/Period compared.*2018-05-02 – 2018-05-03/), row.against_arrivals);
     assert.equal(
-      await arrivals("Change per day"),
-      ((100 * (exact.arrivals / 3)) / (exact.against_arrivals / 2) - 100).toFixed(1),
+      await arrivals("per day, except visitors"),
+      ((100 * (row.arrivals / 3)) / (row.against_arrivals / 2) - 100).toFixed(1),
     );
     const [, sameCity] = await cells(cards.filter({ hasText: "Estimated" }));
     assert.deepEqual(sameCity.slice(0, 2), ["市内 Same city", HIDDEN]);

@@ -1,7 +1,7 @@
 // Choosing, sharing, downloading, and use by phone and by keyboard.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { DAYS, DEMO, card, pick, reading, saved, storedOn } = require("./reader.cjs");
+const { DAYS, DEMO, card, pick, reading, saved, roundedOn } = require("./reader.cjs");
 
 const heading = (page) => page.textContent("#destination h2");
 
@@ -20,7 +20,7 @@ test("a change of level goes to the place around, and a change of day keeps ever
     const before = await chosen(page);
     await pick(page, { day: "2018-04-27" });
     assert.deepEqual(await chosen(page), { ...before, day: "2018-04-27" });
-    assert.deepEqual(storedOn("ads_visitor_d", "2018-04-27", { zone_id: "81101" }), []);
+    assert.deepEqual(roundedOn("ads_visitor_d", "2018-04-27", { zone_id: "81101" }), []);
     assert.match(await page.textContent("#destination"), /北京市 had no visitors on 2018-04-27/);
   }));
 
@@ -47,13 +47,13 @@ test("the address holds the view, through a reload, Back and another browser", a
 test("a table can be copied and downloaded, and a saved chart has a title and a white ground", () =>
   reading(`${DEMO}#level=city&zone=83410&day=2018-05-01`, async (page) => {
     const days = card(page, "destination", "Visitors by day");
-    const [first] = storedOn("ads_city_tourist_d", DAYS[0], { d_city_id: "83410", indicator: "total" });
+    const [first] = roundedOn("ads_city_tourist_d", DAYS[0], { d_city_id: "83410", indicator: "total" });
     const csv = await saved(days, "CSV");
     const lines = csv.bytes.toString().split("\r\n");
     assert.match(csv.name, /Visitors_by_day.*黄山市.*2018-05-01.*\.csv$/);
     assert.equal(lines[0], "\ufeff日期 Day,游客 Tourists,到访人次 Arrivals,过夜人次 Nights");
     assert.ok(lines[1].startsWith(`04-27 周五 Fri,${first.tourist_cnt},`));
-    assert.equal(lines.length, DAYS.length + 2);
+    assert.equal(lines.length, DAYS.length + 3);
 
     await days.getByText("Copy").click();
     await days.getByText("Copied").waitFor();

@@ -16,6 +16,7 @@ const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pipehouse-browser-"));
 let browser;
 
 before(async () => {
+  deliver("warehouse/.state/secret", "fixed, so that every run rounds alike");
   pipehouse("demo");
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
@@ -55,7 +56,20 @@ function stored(partition, wanted) {
   return parsed(read(`warehouse/${partition.slice(0, 3)}/${partition}/part-00000.tsv`), wanted);
 }
 
-const storedOn = (table, day, wanted) => stored(`${table}/day_id=${day.replaceAll("-", "")}`, wanted);
+const exactOn = (table, day, wanted) => stored(`${table}/day_id=${day.replaceAll("-", "")}`, wanted);
+
+/** The same, with the counts rounded as the warehouse does it, and none hidden. */
+function roundedOn(table, day, wanted) {
+  const input = read(`warehouse/ads/${table}/day_id=${day.replaceAll("-", "")}/part-00000.tsv`);
+  const columns = input.slice(0, input.indexOf("\n")).split("\t");
+  const key = columns.find((name) => name.endsWith("_id"));
+  const counts = columns.filter((name) => /_cnt|arrivals|visitors|nights|trips|outside/.test(name)).join();
+  const secret = path.join(scratch, "warehouse/.state/secret");
+  const options = ["--secret", secret, "--scope", day, "--key", key, "--count", counts, "--up-to", "0"];
+  const command = path.join(process.env.BUILD, "bin/tsv-suppress");
+  return parsed(execFileSync(command, options, { input, encoding: "utf8" }), wanted);
+}
+
 const sum = (rows, column) => rows.reduce((total, row) => total + Number(row[column]), 0);
 
 /**
@@ -107,12 +121,10 @@ async function saved(element, label) {
   return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
-/** A small count is hidden, a large one is exact or hidden with it, and both kinds were seen. */
+/** A small rounded count is hidden, a large one is shown, and both kinds were seen. */
 function assertDisclosed(pairs) {
-  for (const [exact, shown] of pairs) {
-    if (exact > 0 && exact <= 15) assert.equal(shown, HIDDEN);
-    else if (shown !== HIDDEN) assert.equal(shown, written(exact));
-  }
+  for (const [rounded, shown] of pairs)
+    assert.equal(shown, rounded > 15 || (rounded === "0" && shown !== HIDDEN) ? written(rounded) : HIDDEN);
   assert.deepEqual(new Set(pairs.map(([, shown]) => shown === HIDDEN)), new Set([true, false]));
 }
 
@@ -124,6 +136,7 @@ module.exports = {
   card,
   cells,
   deliver,
+  exactOn,
   headline,
   parsed,
   pick,
@@ -131,9 +144,9 @@ module.exports = {
   plotted,
   read,
   reading,
+  roundedOn,
   saved,
   stored,
-  storedOn,
   sum,
   written,
 };

@@ -15,14 +15,14 @@ const {
   reading,
   saved,
   stored,
-  storedOn,
+  roundedOn,
   sum,
   written,
 } = require("./reader.cjs");
 
 test("scenic areas are ranked, and one shows its days, hours and origins", () =>
   reading(`${DEMO}#day=2018-05-01`, async (page) => {
-    const areas = storedOn("ads_scenic_d", "2018-05-01").sort((a, b) => b.visitors - a.visitors);
+    const areas = roundedOn("ads_scenic_d", "2018-05-01").sort((a, b) => b.visitors - a.visitors);
     assert.deepEqual(
       await cells(card(page, "scenic", "Scenic areas")),
       areas.map((row) => [row.name, row.visitors]),
@@ -35,7 +35,7 @@ test("scenic areas are ranked, and one shows its days, hours and origins", () =>
       new Map(await cells(card(page, "scenic", "Visitors by origin"))).get("省外 Other provinces"),
       area.outside,
     );
-    const [noon] = storedOn("ads_scenic_h", "2018-05-01", { scenic_id: area.scenic_id, hour: "12" });
+    const [noon] = roundedOn("ads_scenic_h", "2018-05-01", { scenic_id: area.scenic_id, hour: "12" });
     assert.equal((await plotted(card(page, "scenic", "Visitors by hour")))[12], Number(noon.visitors));
   }));
 

@@ -1,4 +1,4 @@
-// The figures of tourism, against the demo's unsuppressed tables.
+// The figures of tourism, against the demo's tables.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const {
@@ -8,24 +8,26 @@ const {
   assertDisclosed,
   card,
   cells,
+  exactOn,
   headline,
   pick,
   plotted,
   reading,
-  storedOn,
+  roundedOn,
   sum,
   written,
 } = require("./reader.cjs");
 
 const HUANGSHAN = "day=2018-05-01&level=city&zone=83410";
 
-/** The four headline figures of a day, for one zone or summed over a level. */
+/** The four headline figures of a day: rounded for one zone, or exact and summed over a level. */
 function trueHeadlines(day, level, zone) {
-  const tourists = storedOn(`ads_${level}_tourist_d`, day, {
+  const rowsOn = zone ? roundedOn : exactOn;
+  const tourists = rowsOn(`ads_${level}_tourist_d`, day, {
     indicator: "total",
     ...(zone && { [`d_${level}_id`]: zone }),
   });
-  const trips = storedOn("ads_visitor_d", day, { level, ...(zone && { zone_id: zone }) });
+  const trips = rowsOn("ads_visitor_d", day, { level, ...(zone && { zone_id: zone }) });
   return [sum(tourists, "tourist_cnt"), ...["arrivals", "visitors", "nights"].map((column) => sum(trips, column))];
 }
 
@@ -42,26 +44,41 @@ function changeText(now, before) {
   return `${now > before ? "▲ " : ""}${now < before ? "▼ " : ""}${((100 * Math.abs(now - before)) / before).toFixed(1)}%`;
 }
 
-test("every headline and every change is that of the unsuppressed tables", () =>
+test("every headline is the rounded count, and its change is that of the figures shown", () =>
   reading(DEMO, async (page) => {
-    const compared = { tourism: 0, destination: 0 };
+    let compared = 0;
     for (const [level, zone] of Object.entries({ county: "8341003", city: "83410", province: "834" })) {
       await pick(page, { level, zone });
-      for (let i = 1; i < DAYS.length; i++) {
-        await pick(page, { day: DAYS[i] });
+      const before = {};
+      for (const day of DAYS) {
+        await pick(page, { day });
         for (const [section, within] of Object.entries({ tourism: "", destination: zone })) {
-          const [now, before] = [DAYS[i], DAYS[i - 1]].map((day) => trueHeadlines(day, level, within));
-          (await tiles(page, section)).forEach(([figure, change], n) => {
-            if (figure.startsWith("≥")) assert.ok(Number(figure.replace(/\D/g, "")) < now[n]);
-            else if (figure !== HIDDEN) assert.equal(figure, written(now[n]));
-            if (change) assert.equal(change, changeText(now[n], before[n]));
-            compared[section] += Boolean(change);
+          const wanted = trueHeadlines(day, level, within);
+          const found = await tiles(page, section);
+          const now = found.map(([figure]) => Number(figure.replace(",", "")));
+          found.forEach(([figure, change], n) => {
+            if (figure === HIDDEN) assert.ok(wanted[n] < 20);
+            else assert.ok(now[n] % 5 === 0 && Math.abs(now[n] - wanted[n]) < 5, `${figure} for ${wanted[n]}`);
+            if (change) assert.equal(change, changeText(now[n], before[section][n]));
+            compared += Boolean(change);
           });
+          before[section] = now;
         }
       }
     }
-    assert.equal(compared.tourism, 72);
-    assert.ok(compared.destination > 48, `only ${compared.destination} of 72 were compared`);
+    assert.ok(compared > 120, `only ${compared} of 144 were compared`);
+  }));
+
+test("any period ranks the places by the sum of their rounded days, hidden days included", () =>
+  reading(`${DEMO}#day=2018-04-28&until=2018-05-02`, async (page) => {
+    const rows = DAYS.slice(1, 6).flatMap((day) => roundedOn("ads_county_tourist_d", day, { indicator: "total" }));
+    const sums = new Map();
+    for (const row of rows) sums.set(row.d_county_id, (sums.get(row.d_county_id) ?? 0) + Number(row.tourist_cnt));
+    assert.ok(rows.some((row) => row.tourist_cnt === "10" && sums.get(row.d_county_id) > 15));
+    assert.deepEqual(
+      (await cells(card(page, "tourism", "Tourist-days by county"))).map(([, count]) => count),
+      [...sums.values()].sort((a, b) => b - a).map((count) => (count > 15 ? written(count) : HIDDEN)),
+    );
   }));
 
 test("a period has the totals of its days", () =>
@@ -98,7 +115,7 @@ test("each figure says what it means, by which method, and which one to quote", 
 test("the profile has plain bands and percentages, and the place has its name and official code", () =>
   reading(`${DEMO}#${HUANGSHAN}`, async (page) => {
     assert.match(await page.textContent("#destination h2"), /^安徽省 黄山市 City, code 341000 2018-05-01/);
-    const rows = (indicator) => storedOn("ads_city_tourist_d", "2018-05-01", { d_city_id: "83410", indicator });
+    const rows = (indicator) => roundedOn("ads_city_tourist_d", "2018-05-01", { d_city_id: "83410", indicator });
     const count = (indicator, value) => rows(indicator).find((row) => row.value === value).tourist_cnt;
     const percent = (part) => `${((100 * part) / count("total", "all")).toFixed(1)}%`;
 
@@ -121,24 +138,27 @@ test("the profile has plain bands and percentages, and the place has its name an
 test("trips show their hours with the busiest named, their lengths and their profile", () =>
   reading(`${DEMO}#day=2018-05-01&method=trips&zone=8341003`, async (page) => {
     const own = { zone_id: "8341003" };
-    const hours = storedOn("ads_presence_h", "2018-05-01", { county_id: own.zone_id }).sort((a, b) => a.hour - b.hour);
+    const hours = roundedOn("ads_presence_h", "2018-05-01", { county_id: own.zone_id }).sort((a, b) => a.hour - b.hour);
     const visitors = hours.map((row) => Number(row.visitors));
     const [first, last] = [visitors.indexOf(Math.max(...visitors)), visitors.lastIndexOf(Math.max(...visitors))];
     const byHour = card(page, "destination", "Visitors by hour");
     assert.deepEqual(await plotted(byHour), visitors);
-    assert.equal(await byHour.locator(".finding").textContent(), `高峰时刻 Busiest hour ${first}:00 – ${last}:00`);
+    assert.match(
+      await byHour.locator(".finding").textContent(),
+      new RegExp(`^高峰时刻 Busiest hour (?=${first}:00).*${last}:00$`),
+    );
 
-    const [zone] = storedOn("ads_visitor_d", "2018-05-01", own);
+    const [zone] = roundedOn("ads_visitor_d", "2018-05-01", own);
     const lengths = await cells(card(page, "destination", "Same-day against overnight"));
     assert.deepEqual(lengths[4], ["05-01 周二 Tue", zone.same_day_trips, zone.overnight_trips]);
-    const [men] = storedOn("ads_visitor_profile_d", "2018-05-01", { ...own, indicator: "gender", value: "1" });
+    const [men] = roundedOn("ads_visitor_profile_d", "2018-05-01", { ...own, indicator: "gender", value: "1" });
     assert.equal(new Map(await cells(card(page, "destination", "Gender"))).get("男 Male"), men.arrivals);
     assert.equal(await card(page, "destination", "Next destination").count(), 0);
   }));
 
 test("the map has every county, both maps have a legend, and a click picks a destination", () =>
   reading(`${DEMO}#day=2018-05-01`, async (page) => {
-    const counties = storedOn("ads_county_tourist_d", "2018-05-01", { indicator: "total" });
+    const counties = roundedOn("ads_county_tourist_d", "2018-05-01", { indicator: "total" });
     const drawn = await page.locator("circle").evaluateAll((all) => all.map((circle) => circle.dataset.zone));
     assert.equal(drawn.length, 32);
     assert.deepEqual(drawn.sort(), counties.map((row) => row.d_county_id).sort());

@@ -9,6 +9,7 @@ const BULLETIN_FIGURES = {
   same_day_trips: ["一日游", "Same-day trips"],
   overnight_trips: ["过夜游", "Overnight trips"],
   mean_hours: ["平均停留小时", "Mean hours"],
+  overnight_share: ["过夜游占比（%）", "Overnight share, %"],
 };
 
 /** @type {Record<string, Words>} the groups of columns, by what their names begin with */
@@ -16,7 +17,7 @@ const BULLETIN_GROUPS = {
   "": ["观测值", "Counted"],
   estimated_: ["推算值", "Estimated"],
   against_: ["对比期", "Period compared"],
-  change_: ["日均增幅（%）", "Change per day, %"],
+  change_: ["增幅（%，除游客人数外按日均）", "Change, % (per day, except visitors)"],
 };
 
 /**
@@ -38,7 +39,8 @@ function bulletinColumns(days, group) {
   const keys = keysOf("bulletin", days);
   const [sample] = rowsOf("bulletin", days);
   return Object.keys(BULLETIN_FIGURES).filter(
-    (name) => group + name in sample && (keys.length === 1 || !["visitors", "mean_hours"].includes(name)),
+    (name) =>
+      group + name in sample && (keys.length === 1 || !["visitors", "mean_hours", "overnight_share"].includes(name)),
   );
 }
 
@@ -162,6 +164,7 @@ addSection({
   id: "bulletin",
   title: ["简报", "Bulletin"],
   order: 30,
+  rounded: true,
   tables: ["ads_visitor_d"],
   menus: ["level", "zone", "origin"],
   draw: bulletinSection,

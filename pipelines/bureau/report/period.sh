@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# FOLDER FIRST..LAST: the rows of that period's bulletin before any is hidden, or none if it cannot be
-# counted. FOLDER is left as summary.sh needs it.
+# FOLDER FIRST..LAST: the tables of that period's bulletin, if it can be counted. The script works in FOLDER.
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
+source engine/report/embed.sh
 source bureau/words.sh
 source bureau/period.sh
 source bureau/days.sh
@@ -16,8 +16,9 @@ mkdir -- "$scratch"
 require_period FROM "$2"
 find_days
 if ((${#counted[@]} == 0)) || ! has_origins "${counted[@]}"; then
-    exec echo period
+    exit
 fi
 take_periods
-SUPPRESS=0 bash bureau/figures.sh "$scratch" |
-    tsv-where --is day:all --test "indicator IN ('total', 'origin')"
+count_periods
+bash bureau/summary.sh "$scratch" | tsv-map --drop adcode,name | embed "bulletin/$2"
+[ ! -d "$scratch/against" ] || tsv-union --input-columns day "$scratch/against/days" | embed "compared_days/$2"

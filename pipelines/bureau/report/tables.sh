@@ -4,93 +4,100 @@
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
-source engine/columns.sh
 source engine/report/embed.sh
 source bureau/counts.sh
 source bureau/period.sh
+source bureau/days.sh
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
-figures=$scratch/figures
 
 [[ -z $PERIOD || $DAYS_GIVEN ]] || say "warning: PERIOD is for bulletin. This report is of $FROM; give FROM and TO for other days"
-
-days=() chosen=()
-for day; do
-    built "ads_visitor_d/$day" || continue
-    days+=("$day")
-    [[ $day < $FROM ]] || chosen+=("$day")
-done
+built_days ads_visitor_d "$@"
 ((${#days[@]})) || exit 0
 
-# totals CONDITION KEY: the zones' own rows, under the key that this expression gives,
-# with the columns of ads_visitor_d.
+holidays() {
+    local year
+    for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
+        holidays_of "$year" 2>/dev/null # dims/report/tables.sh says what the calendar lacks
+    done | awk -v from="$FROM" -v to="$TO" '$1 >= from && $2 <= to && $1 $2 != from to { print $1 ".." $2 }' | sort -u
+}
+
+# hide_zones KEYS COUNTS: hide_days, for rows with level, zone_id, indicator and value. It keeps the sums of
+# days from showing what the bulletin of all days hides for its few people.
+hide_zones() {
+    local figures=$scratch/$FROM..$TO/this/figures
+    if [ -f "$figures" ]; then
+        join-dim --left --dim "$figures" --key level,zone_id,indicator,value --take people
+    else
+        tsv-map --calc people=NULL
+    fi | hide_days "$1" "$2" '' 'coalesce(people, whole_%)' | tsv-map --drop people
+}
+
+# The zone all is the sum of a level's zones.
 totals() {
-    tsv-where --test "$1" --is indicator:total "$figures" | tsv-map --calc "key=$2" \
-        --keep key,level,zone_id,arrivals,visitors=visitor_days,nights,same_day_trips,overnight_trips
+    local counts=${daily_counts/visitor_days/visitors}
+    days_of ads_visitor_d "${days[@]}" | tsv-map --keep "day,level,zone_id,$counts" >"$scratch/zones"
+    give_direct_counties_rows "$scratch/zones" >"$scratch/totals"
+    sum_by day,level "$counts" "$scratch/totals" | tsv-map --const zone_id=all | tsv-union "$scratch/totals" - |
+        tsv-map --const indicator=total --const value=all |
+        round_cells zone_id "$counts" | hide_zones level,zone_id "$counts" | tsv-map --drop indicator,value
 }
 
-# bulletin FIRST..LAST DAY: that period, whose rows have DAY as their day.
-bulletin() {
-    local folder=$scratch/$1
-    [ -d "$folder/this" ] || return 0
-    totals "day = '$2' AND period = 'this'" "'$1'" | embed_each ads_visitor_d
-    tsv-where --is "day:$2" --is-not zone_id:all "$figures" | tsv-map --const day=all >"$folder/figures"
-    bash bureau/summary.sh "$folder" | tsv-map --drop adcode,name | embed "bulletin/$1"
-    [ ! -d "$folder/against" ] || tsv-union --input-columns day "$folder/against/days" | embed "compared_days/$1"
-}
-
-# A day's bulletin needs no detail: its visitors are its visitor-days.
-daily_bulletins() {
-    local count hidden=", if(same_day_trips + overnight_trips IS NULL, 'mean_hours', NULL)"
-    for count in "${counts[@]}"; do
-        hidden+=", if($count IS NULL, '$count', NULL)"
+# The rounded counts of each day by origin. A day that has lost its origins has only its totals.
+cells() {
+    local day whole=() lost=()
+    for day in "${chosen[@]}"; do
+        if has_origins "$day"; then whole+=("$day"); else lost+=("$day"); fi
     done
-    tsv-where --test "indicator IN ('total', 'origin') AND zone_id != 'all'" "$scratch/days" |
-        tsv-map --calc "mean_hours=$mean_hours" \
-            --calc visitors=visitor_days --calc "hidden=nullif(concat_ws(','$hidden), '')" \
-            --keep "key=day,level,zone_id,origin=value,$(joined , "${counts[@]}"),mean_hours,hidden"
+    origins_of "${whole[@]}" >"$scratch/whole"
+    days_of ads_visitor_d "${lost[@]}" | tsv-union "$scratch/whole" - <(printf 'home_county_id\thours\n') |
+        tsv-map --rename visitor_days=visitors >"$scratch/origins"
+    WEIGHTS_FILE='' by_origin "$scratch/origins" '' "$daily_counts" --sum hours=hours |
+        tsv-where --test "indicator = 'total' OR instr('${lost[*]}', day) = 0"
+}
+
+# A day's visitors are its visitor-days.
+daily_bulletins() {
+    tsv-where --is-not indicator:home "$scratch/cells" | add_mean_hours 'greatest(visitor_days + 0, same_day_trips, overnight_trips)' |
+        hide_zones level,zone_id,value "$daily_counts" |
+        tsv-map --rename origin=value --calc visitors=visitor_days \
+            --calc 'overnight_share=round(100 * overnight_trips / (same_day_trips + overnight_trips), 1)' \
+            --calc "hidden=nullif(concat_ws(',', $(hidden_among "$counts"), if(hides_mean_hours > 0, 'mean_hours', NULL),
+                if(same_day_trips + overnight_trips IS NULL, 'overnight_share', NULL)), '')" \
+            --drop indicator,hides_mean_hours
 }
 
 # Homes are by city, and a county that its province governs stands for itself.
 profiles() {
-    tsv-where --test "indicator NOT IN ('origin', 'onward') AND zone_id != 'all'" "$scratch/days" |
+    days_of ads_visitor_profile_d "${chosen[@]}" | tsv-where --is-not indicator:resi_city >"$scratch/profile"
+    tsv-where --is indicator:home --gt exact_arrivals:0 "$scratch/cells" |
+        tsv-map --keep day,level,zone_id,indicator,value,arrivals,exact_arrivals >"$scratch/homes"
+    give_direct_counties_rows "$scratch/profile" | round_cells zone_id arrivals | tsv-union "$scratch/homes" - |
+        hide_zones level,zone_id,indicator,value arrivals |
         tsv-map --calc "value=if(indicator = 'home' AND value LIKE '%00', substr(value, 1, 4), value)" \
-            --calc "indicator=if(indicator = 'home', 'resi_city', indicator)" \
-            --keep key=day,level,zone_id,indicator,value,arrivals
+            --calc "indicator=if(indicator = 'home', 'resi_city', indicator)"
 }
 
 onward_flows() {
-    tsv-where --is indicator:onward "$scratch/days" |
-        tsv-map --keep key=day,level,kind=indicator,from_zone_id=value,to_zone_id=zone_id,trips=arrivals
+    days_of ads_flow_d "${chosen[@]}" | tsv-where --is kind:onward |
+        tsv-map --keep day,level,kind,from_zone_id,to_zone_id,trips,users | round_cells to_zone_id trips,users |
+        hide_days level,from_zone_id,to_zone_id trips users | tsv-map --drop users,exact_users
 }
 
-# hours DAY: the night's hours would tell a county's hidden nights, and the busiest its hidden visitors.
 hours() {
-    tsv-map --const "day=$1" | join-dim --left --dim "$scratch/hidden" --key day,county_id |
-        tsv-map --calc 'visitors=if(cast(hour as decimal) <= last_hidden_hour, NULL, visitors)' --keep county_id,hour,visitors
+    days_of ads_presence_h "${chosen[@]}" | tsv-map --keep day,county_id,hour,visitors |
+        round_cells county_id visitors | hide_days county_id,hour visitors
 }
 
-for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
-    holidays_of "$year" 2>/dev/null # dims/report/tables.sh says what the calendar lacks
-done | awk -v from="$FROM" -v to="$TO" '$1 >= from && $2 <= to && $1 $2 != from to { print $1 ".." $2 }' |
-    sort -u >"$scratch/holidays"
-bash bureau/report/figures.sh "$scratch" "${days[@]}" >"$figures"
-
-bulletin "$FROM..$TO" all
-while read -r holiday; do
-    bulletin "$holiday" "$holiday"
-done <"$scratch/holidays"
-
-totals 'length(day) = 10' day | embed_each ads_visitor_d "${days[@]}"
-tsv-where --is period:this --test 'length(day) = 10' "$figures" >"$scratch/days"
-daily_bulletins | embed_each bulletin "${chosen[@]}"
-profiles | embed_each ads_visitor_profile_d "${chosen[@]}"
-onward_flows | embed_each ads_flow_d "${chosen[@]}"
-
-tsv-where --is level:county --is indicator:total "$scratch/days" |
-    tsv-map --calc 'last_hidden_hour=CASE WHEN visitor_days IS NULL THEN 23 WHEN nights IS NULL THEN 6 END' \
-        --keep day,county_id=zone_id,last_hidden_hour >"$scratch/hidden"
-for day in "${chosen[@]}"; do
-    disclosed "ads_presence_h/$day" hours "$day"
+bash bureau/report/period.sh "$scratch/$FROM..$TO" "$FROM..$TO"
+for holiday in $(holidays); do
+    AGAINST=none bash bureau/report/period.sh "$scratch/$holiday" "$holiday"
 done
+totals | embed_days ads_visitor_d "${days[@]}"
+((${#chosen[@]})) || exit 0
+
+cells >"$scratch/cells"
+daily_bulletins | embed_days bulletin "${chosen[@]}"
+profiles | embed_days ads_visitor_profile_d "${chosen[@]}"
+onward_flows | embed_days ads_flow_d "${chosen[@]}"
+hours | embed_days ads_presence_h "${chosen[@]}"

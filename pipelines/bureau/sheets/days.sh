@@ -3,11 +3,13 @@
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
+source engine/rounding.sh
 source bureau/words.sh
 scratch=$1
 
 tsv-map --input-columns day,state --const every=1 "$scratch/this/states" >"$scratch/every-day"
-tsv-where --is-not day:all "$scratch/figures" | tsv-map --const found=1 >"$scratch/figures-of-days"
+tsv-where --is indicator:total "$scratch/this/cells" | hide_small arrivals,visitor_days,nights |
+    tsv-map --const found=1 --keep level,zone_id,day,found,arrivals,visitor_days,nights >"$scratch/figures-of-days"
 
 zeros=()
 for count in visitors arrivals nights; do

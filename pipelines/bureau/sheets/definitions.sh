@@ -24,8 +24,8 @@ while read -r note; do
     entry note "$note"
 done <"$scratch/notes"
 
-for term in source trip visitors arrivals visitor_days nights same_day_trips overnight_trips mean_hours origin \
-    adcode sheet_origins sheet_scenic; do
+for term in source trip visitors arrivals visitor_days nights same_day_trips overnight_trips mean_hours \
+    overnight_share origin adcode sheet_origins sheet_scenic; do
     entry "$term" "$(word "about_$term")"
 done
 [ ! -d "$scratch/against" ] || entry changes "$(word about_changes)"

@@ -8,7 +8,7 @@ source bureau/words.sh
 source dims/zones.sh
 scratch=$1
 
-tsv-where --is indicator:home --not-null arrivals "$scratch/figures" |
+tsv-where --is indicator:home --not-null value --gt arrivals:0 "$scratch/this/figures" |
     tsv-map --keep level,zone_id,value,arrivals |
     join-dim --dim "$scratch/zones" --key level,zone_id |
     tsv-window --by place --order arrivals:num:desc --rank rank --top 10 |

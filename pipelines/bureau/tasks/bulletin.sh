@@ -19,12 +19,10 @@ done
 require_period PERIOD "${PERIOD:-$FROM..$TO}"
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 : >"$scratch/notes"
 
 take_periods
-
-bash bureau/figures.sh "$scratch" >"$scratch/figures"
+count_periods
 bash bureau/summary.sh "$scratch" >"$scratch/summary"
 mapfile -t unnamed < <(tsv-where --test 'name IS NULL' "$scratch/summary" | groupcount --omit-header --by adcode --keys-only)
 ((${#unnamed[@]} == 0)) || note unnamed "${#unnamed[@]}" "${unnamed[0]}"
@@ -32,8 +30,6 @@ mapfile -t unnamed < <(tsv-where --test 'name IS NULL' "$scratch/summary" | grou
 if [ "$OUT" ]; then
     bash bureau/workbook.sh "$scratch"
     printf '%s\n' "$OUT"
-elif [ -t 1 ]; then
-    tsv-export --to table "$scratch/summary"
 else
-    cat -- "$scratch/summary"
+    print_figures "$scratch/summary"
 fi

@@ -5,7 +5,6 @@ source engine/report/embed.sh
 source dims/zones.sh
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 
 for year in $(seq "${1%%-*}" "${TO%%-*}"); do
     bash dims/dim_date.sh "$year" >"$scratch/$year"

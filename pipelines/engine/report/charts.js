@@ -182,7 +182,6 @@ function hourChart(name, rows, column) {
   const most = Math.max(...counts.map(({ shown }) => shown));
   const peaks = axis.labels.flat().filter((_, hour) => counts[hour].shown === most);
   const busiest = runsText(peaks, (hour) => `${parseInt(hour) + 1}:00`);
-  // A hidden part may be a large one, hidden for the sake of a small one.
   const [chinese, english] = counts.every(isExact) ? ["", ""] : ["（按已显示的数字）", ", of those shown"];
   return [
     most ? html("p", { class: "finding" }, both([`高峰时刻${chinese}`, `Busiest hour${english}`]), ` ${busiest}`) : "",

@@ -1,4 +1,4 @@
-// Sums of what the page carries. They are made of shown numbers only, so they give nothing away.
+// Sums of what the page carries. They are made of rounded numbers only, so they give nothing away.
 
 /**
  * @typedef {object} Count
@@ -12,15 +12,17 @@
 
 /**
  * The sum of a column. Counts are never NULL in the warehouse, so one that is has been hidden.
+ * It still goes into a sum that is large, if its row has it as an addend.
  * @param {Row[]} rows
  * @param {string} column
  * @returns {Count}
  */
 function total(rows, column) {
-  return {
-    shown: rows.reduce((sum, row) => sum + Number(row[column] ?? 0), 0),
-    hidden: rows.filter((row) => row[column] === null).length,
-  };
+  const parts = rows.map((row) => row[column] ?? row[`${column}_addend`] ?? row[column]);
+  const shown = parts.reduce((sum, part) => sum + Number(part ?? 0), 0);
+  const hidden = rows.filter((row) => row[column] === null).length;
+  if (hidden && shown <= Number(about("SUPPRESS_UP_TO"))) return { shown: 0, hidden };
+  return { shown, hidden: parts.filter((part) => part === null).length };
 }
 
 /**

@@ -13,7 +13,15 @@ function spreadsheetField(cell) {
 }
 
 /**
- * All rows of a card's tables, also those that are folded away.
+ * What must stay beside a card's figures, wherever they go.
+ * @param {Element} from
+ */
+function remarksOf(from) {
+  return from.closest("[data-rounded]") ? [ROUNDED.join(" ")] : [];
+}
+
+/**
+ * All rows of a card's tables, also those that are folded away, and then its remarks.
  * @param {Element} from
  * @param {string} separator
  */
@@ -21,11 +29,11 @@ function tableText(from, separator) {
   const quoted = (/** @type {string} */ field) =>
     /[",;\t\r\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field;
   // A folded table goes on from the one before it, so its headings would be repeated.
-  return [...from.querySelectorAll("tr")]
+  const rows = [...from.querySelectorAll("tr")]
     .filter((row, i) => !i || !row.closest("thead"))
-    .map((row) => [...row.cells].filter((cell) => !cell.matches(".drawing")))
-    .map((cells) => `${cells.map(spreadsheetField).map(quoted).join(separator)}\r\n`)
-    .join("");
+    .map((row) => [...row.cells].filter((cell) => !cell.matches(".drawing")).map(spreadsheetField));
+  const remarks = remarksOf(from).map((remark) => rows[0].map((_, i) => (i ? "" : remark)));
+  return [...rows, ...remarks].map((fields) => `${fields.map(quoted).join(separator)}\r\n`).join("");
 }
 
 /**
@@ -45,7 +53,7 @@ function captionOf(from) {
 function chartPicture(from, drawn) {
   const [margin, lineHeight] = [16, 22];
   const above = captionOf(from);
-  const below = [...from.querySelectorAll(".note")].map((each) => each.textContent ?? "");
+  const below = [...[...from.querySelectorAll(".note")].map((each) => each.textContent ?? ""), ...remarksOf(from)];
   const scale = drawn.width / drawn.clientWidth;
   const chartTop = margin + above.length * lineHeight;
   const picture = html("canvas", {

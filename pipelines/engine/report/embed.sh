@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For the scripts that print the report's tables. Whatever they print leaves the warehouse.
+source engine/rounding.sh
 
 # So that it cannot be taken for markup.
 as_text() {
@@ -13,10 +14,10 @@ embed() {
     printf '</template>\n'
 }
 
-# embed_each NAME KEY...: a table NAME/KEY for each key. The first column of standard input has the
-# key of each row, and is left out.
-embed_each() {
-    tsv-sort --by key | as_text | awk -F '\t' -v name="$1" -v keys="${*:2}" '
+# embed_days NAME DAY...: a table NAME/DAY for each day. The first column of standard input is the
+# day of each row, and is left out.
+embed_days() {
+    tsv-sort --by day | as_text | awk -F '\t' -v name="$1" -v keys="${*:2}" '
         function begin(key) { printf "<template id=\"table/%s/%s\">%s\n", name, key, header; seen[key] }
         function end() { print "</template>" }
         { key = $1; sub(/^[^\t]*\t/, "") }
@@ -30,10 +31,38 @@ embed_each() {
         }'
 }
 
+# hide_days KEYS COUNTS [PEOPLE [ALL_PEOPLE]]: hide_small, for figures that the page sums over the days that
+# the reader chooses. KEYS tell the figures apart. Where one is large over all days, and so is ALL_PEOPLE, its
+# hidden days go into such sums as COUNT_addend. Subtracting two periods would give their rounded values anyway.
+hide_days() {
+    local rows options=()
+    [[ $SUPPRESS == 1 && $FROM != "$TO" ]] || { hide_small "${@:2}"; return; }
+    rows=$(mktemp -p "${scratch:?}")
+    tsv-map --calc "figure=concat_ws('|', $1)" >"$rows"
+    each_column "$2" --sum whole_%=%
+    groupcount --by figure "${options[@]}" "$rows" >"$rows.sums"
+    options=()
+    each_column "$2" --calc \
+        "%_addend=if(exact_% > 0 AND $(is_small %) AND NOT $(is_small whole_% "${4-}"), %, NULL)" --drop whole_%
+    join-dim --dim "$rows.sums" --key figure "$rows" | tsv-map "${options[@]}" --drop figure | hide_small "${@:2}"
+}
+
 # built TABLE[/KEY]: whether it is; if so, it lies in $folder.
 built() {
     folder=$(pipehouse ask path "$1") || exit
     [ -d "$folder" ]
+}
+
+# built_days TABLE DAY...: sets days to those of them that are built, and chosen to those from FROM on.
+built_days() {
+    local day keys
+    keys=$(pipehouse ask keys "$1") || exit
+    days=() chosen=()
+    for day in "${@:2}"; do
+        [[ $keys == *"$day"* ]] || continue
+        days+=("$day")
+        [[ $day < $FROM ]] || chosen+=("$day")
+    done
 }
 
 # disclosed TABLE/KEY [FILTER...]: that partition as it may leave the warehouse, if it is built.

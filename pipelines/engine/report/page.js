@@ -9,6 +9,7 @@
  * @property {Words} title
  * @property {number} order the lowest comes first
  * @property {string[]} [tables] its daily tables; if given, it is left out when the page has none of them
+ * @property {boolean} [rounded] whether its counts are, which its downloads then say
  * @property {string[]} [menus] those that it depends on, besides the days
  * @property {(view: View) => Words} [heading] in place of the title
  * @property {(view: View) => Part[]} draw
@@ -22,6 +23,9 @@
  * @property {(view: View, wanted: string) => string | undefined} [nearest] an option for a value that is none
  * @property {boolean} [inline] whether a section shows it, with menuControl, and not the top of the page
  */
+
+/** @type {Words} */
+const ROUNDED = ["计数已取整到 5 的倍数，分项之和可能不等于合计。", "Counts are rounded to 5 and may not add up."];
 
 /** @type {Section[]} */
 const sections = [];
@@ -176,9 +180,10 @@ function showSuppression() {
     );
   else
     pagePart("footer").append(
+      note(ROUNDED),
       note([
-        `隐藏：1 至 ${limit} 人的计数，以及可据以推算出它们的计数，均不在本文件中。≥ 表示合计不含隐藏或缺少的部分。`,
-        `Hidden: counts of 1 to ${limit} people, and others that would give them away, are not in this file. ≥ marks a sum without its hidden or missing parts.`,
+        `取整后不超过 ${limit} 的计数，以及人数如此之少的计数，均已隐藏。≥ 表示合计不含隐藏或缺少的部分。`,
+        `Hidden: counts up to ${limit} after rounding, and those of so few people. ≥ marks a sum that lacks a part.`,
       ]),
     );
 }
@@ -198,9 +203,11 @@ function openPage() {
     if (!used.includes(name)) menus.delete(name);
     else if (!inline) pagePart("#choices").append(menuControl(name));
   }
-  for (const { id, title } of sections) {
+  for (const { id, title, rounded = false } of sections) {
     pagePart("nav").append(button(both(title), () => goToSection(id)));
-    pagePart("main").append(html("section", { id, tabindex: -1 }));
+    pagePart("main").append(
+      html("section", { id, tabindex: -1, "data-rounded": rounded && about("SUPPRESS") === "1" && "" }),
+    );
   }
   document.title += ` ${periodText(reportDays())}`;
   pagePart("#period").append(periodText(reportDays()));

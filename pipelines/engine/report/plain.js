@@ -16,7 +16,7 @@ const WITHHELD = {
 function plainCell(row, { name, type }) {
   const value = row[String(name)];
   if (value === null) return hides(row, String(name)) ? figure({ shown: 0, hidden: 1 }) : "";
-  return /^(integer|decimal)/.test(type ?? "") && /^-?[\d.]+$/.test(value) ? numeral(value) : html("bdi", {}, value);
+  return /^(integer|decimal|double)/.test(type ?? "") && /^-?[\d.]+$/.test(value) ? numeral(value) : html("bdi", {}, value);
 }
 
 /**
@@ -71,6 +71,7 @@ for (const { id } of document.querySelectorAll('template[id^="table/plain/"]')) 
       id: `subject-${subject}`,
       title: [subject, ""],
       order: 80,
+      rounded: partitions.some((each) => table(String(each.table), String(each.key))?.[0]?.hidden !== undefined),
       draw: (view) => plainSection(partitions, view),
     });
 }

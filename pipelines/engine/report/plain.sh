@@ -30,7 +30,6 @@ add_partition() {
 }
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 
 list table key rows withheld
 for file in "$subject"/ads_*.schema; do

@@ -5,7 +5,6 @@ set -euo pipefail
 first=${1//-/} last=${2//-/}
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 
 # Asked for a day before the first, status would take it for a gap and call all later days stale.
 pipehouse ask status | tsv-map --drop reasons,standing |

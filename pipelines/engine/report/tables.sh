@@ -4,7 +4,6 @@ set -euo pipefail
 source engine/report/embed.sh
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 
 # The charts show a week at least, and the first day has one before it to be compared with.
 first=$(date -u -f - +%F <<<"$FROM 1 day ago"$'\n'"$TO 6 days ago" | sort | sed -n 1p)
@@ -29,14 +28,6 @@ tables_of() {
     fi
 }
 
-# The parts are made side by side, and all have ended before one that failed ends this script.
-jobs=()
 for folder in */; do
-    tables_of "${folder%/}" >"$scratch/${folder%/}.html" &
-    jobs+=($!)
+    tables_of "${folder%/}"
 done
-failed=0
-for job in "${jobs[@]}"; do
-    wait "$job" || failed=1
-done
-((!failed)) && cat "$scratch"/*.html

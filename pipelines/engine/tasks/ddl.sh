@@ -15,6 +15,8 @@ sql_type() {
     case $1 in
     integer*) echo BIGINT ;;
     decimal*) echo "DECIMAL(38,${1#*(}" ;;
+    double) echo DOUBLE ;;
+    boolean) echo BOOLEAN ;;
     date) echo DATE ;;
     time) echo TIMESTAMP ;;
     *) echo STRING ;;
@@ -59,7 +61,7 @@ for table in "${tables[@]}"; do
     if [[ $FORMAT ]]; then
         [[ ${parts[0]-} ]] || continue
         [[ ${parts[0]} == *."${FORMAT/hive/txt}" ]] || fail "$folder was not exported with FORMAT=$FORMAT"
-        [[ $table != ads_* && -z $suppress ]] || note_hidden_column
+        ! is_rounded || note_hidden_column
     fi
     define_table
     defined=1

@@ -6,6 +6,7 @@ set -euo pipefail
 shopt -s nullglob inherit_errexit
 source engine/messages.sh
 source engine/columns.sh
+source engine/rounding.sh
 source engine/export/partitions.sh
 
 # A folder stays a folder, whatever it is called.
@@ -31,9 +32,13 @@ esac
 [[ -z $CODEC || $format == parquet || $format == orc ]] || misuse 'CODEC is for Parquet and ORC'
 
 IFS=, read -ra tables <<<"$TABLE"
-for table in "${tables[@]}"; do read_schema "$table"; done
+for table in "${tables[@]}"; do
+    read_schema "$table"
+    [[ $SUPPRESS == 0 ]] || ! is_rounded || rounded=1
+done
 mapfile -t tables < <(printf '%s\n' "${tables[@]}" | awk '!seen[$0]++')
 
 scratch=$(mktemp -d) staged=
 trap 'rm -rf -- "$scratch" ${staged:+"$staged"}' EXIT
 export_tables "${tables[@]}"
+[ -z "${rounded-}" ] || say "$(rounding_sentence)"

@@ -28,7 +28,7 @@ page() {
     while IFS= read -r line; do
         case $line in
         @style) cat engine/report/*.css !(engine)/report/*.css ;;
-        @tables) bash engine/report/tables.sh ;;
+        @tables) bash engine/report/tables.sh || exit 1 ;;
         @library) grep -v '^//# sourceMappingURL=' -- "$CHART_JS" ;;
         @scripts) scripts ;;
         *) printf '%s\n' "$line" ;;

@@ -9,13 +9,15 @@ function rankedAreas(days) {
 }
 
 /**
+ * The mean over the days that are shown.
  * @param {string[]} days
  * @param {Row} area
  * @returns {Count | undefined}
  */
 function meanMinutes(days, area) {
-  const rows = rowsOf("ads_scenic_d", days, area);
-  if (rows.some((row) => row.visitors === null || row.mean_minutes === null)) return { shown: 0, hidden: 1 };
+  const all = rowsOf("ads_scenic_d", days, area);
+  const rows = all.filter((row) => row.visitors !== null);
+  if (rows.length < all.length && !total(rows, "visitors").shown) return { shown: 0, hidden: 1 };
   const minutes = rows.reduce((sum, row) => sum + Number(row.visitors) * Number(row.mean_minutes), 0);
   return minutes && !lacksDays("ads_scenic_d", days)
     ? { shown: minutes / total(rows, "visitors").shown, hidden: 0 }
@@ -69,6 +71,7 @@ addSection({
   id: "scenic",
   title: ["景区", "Scenic areas"],
   order: 40,
+  rounded: true,
   tables: ["ads_scenic_d", "ads_scenic_h"],
   menus: ["scenic"],
   draw: scenicSection,

@@ -79,8 +79,7 @@ function destinations(measure, days, level) {
 }
 
 /**
- * The sum over all destinations at a level. The page has it as the zone "all", summed before any was
- * hidden. Where that had to be hidden too, those that are shown give a lower bound.
+ * The sum over all destinations at a level. The page has it as the zone "all", summed before rounding.
  * @param {Measure} measure
  * @param {string[]} days
  * @param {string} level
@@ -88,10 +87,7 @@ function destinations(measure, days, level) {
  */
 function levelCount(measure, days, level) {
   const source = measure.source(level);
-  const all = periodTotal(source.table, days, source.count, { ...source.wanted, [source.zone]: "all" });
-  if (!all?.hidden) return all;
-  const shown = destinations(measure, days, level).reduce((sum, { count }) => sum + count.shown, 0);
-  return { ...all, shown: Math.max(shown, all.shown) };
+  return periodTotal(source.table, days, source.count, { ...source.wanted, [source.zone]: "all" });
 }
 
 /**

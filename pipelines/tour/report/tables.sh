@@ -3,34 +3,23 @@
 set -euo pipefail
 source engine/report/embed.sh
 
-hide() {
-    [ "$SUPPRESS" = 1 ] || exec cat
-    bash dims/hide.sh --count tourist_cnt --sum zone_id=all
-}
-
-# judge DAY: its three levels into $scratch/judged, with the sum of each as the zone all. A smaller
-# zone may be hidden so that the sum can be shown, but the largest may not.
-judge() {
-    bash tour/levels.sh "$1" >"$scratch/exact"
-    tsv-where --is indicator:total "$scratch/exact" |
-        groupcount --by level,indicator,value,priority --sum tourist_cnt=tourist_cnt --max largest=tourist_cnt |
-        tsv-map --const zone_id=all >"$scratch/sums"
-    join-dim --left --dim "$scratch/sums" --key level,indicator --take largest "$scratch/exact" |
-        tsv-union - "$scratch/sums" | tsv-map --calc 'priority=if(tourist_cnt = largest, 0, priority + 1)' |
-        hide >"$scratch/judged"
-}
-
-# tourists LEVEL DAY: the totals; from FROM on also the indicators, and the map of each total that is shown.
+# tourists LEVEL DAY...: the totals, with their sum as the zone all; from FROM on also the indicators.
 tourists() {
-    tsv-where --is "level:$1" --test "indicator = 'total' OR '$2' >= '$FROM'" "$scratch/judged" |
-        tsv-map --keep "d_$1_id=zone_id,indicator,value,tourist_cnt" >"$scratch/indicators"
-    embed "ads_$1_tourist_d/$2" <"$scratch/indicators"
-    [[ ! $2 < $FROM ]] || return 0
-    tsv-where --is indicator:total --not-null tourist_cnt "$scratch/indicators" >"$scratch/shown"
+    local zone=d_$1_id
+    days_of "ads_$1_tourist_d" "${@:2}" | tsv-where --test "indicator = 'total' OR day >= '$FROM'" |
+        tsv-map --keep "day,$zone,indicator,value,tourist_cnt" >"$scratch/exact"
+    tsv-where --is indicator:total "$scratch/exact" | sum_by day,indicator,value tourist_cnt |
+        tsv-map --const "$zone=all" | tsv-union "$scratch/exact" - |
+        round_cells "$zone" tourist_cnt | hide_days "$zone,indicator,value" tourist_cnt
+}
+
+# map LEVEL DAY: the squares of each destination whose total is shown.
+map() {
     built "dwm_staypoint_msk_d/$2" || return 0
     local staypoints=$folder
     built "dws_$1_tourist_msk_d/$2" || return 0
-    bash tour/report/cells.sh "$1" "$staypoints" "$folder" "$scratch/shown" | embed "cells_$1/$2"
+    tsv-where --is "day:$2" --is indicator:total --not-null tourist_cnt "$scratch/tourists" >"$scratch/shown"
+    bash tour/report/cells.sh "$2" "$1" "$staypoints" "$folder" "$scratch/shown" | embed "cells_$1/$2"
 }
 
 thresholds() {
@@ -51,17 +40,17 @@ places() {
 }
 
 scratch=$(mktemp -d)
-trap 'rm -rf -- "$scratch"' EXIT
 
+for level in county city province; do
+    built_days "ads_${level}_tourist_d" "$@"
+    ((${#days[@]})) || continue
+    tourists "$level" "${days[@]}" >"$scratch/tourists"
+    embed_days "ads_${level}_tourist_d" "${days[@]}" <"$scratch/tourists"
+    for day in "${chosen[@]}"; do
+        map "$level" "$day"
+    done
+done
 for day; do
-    levels=()
-    for level in county city province; do
-        ! built "ads_${level}_tourist_d/$day" || levels+=("$level")
-    done
-    ((${#levels[@]} == 0)) || judge "$day"
-    for level in "${levels[@]}"; do
-        tourists "$level" "$day"
-    done
     [[ $day < $FROM ]] || thresholds "$day"
 done
 places "$@"

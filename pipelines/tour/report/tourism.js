@@ -31,9 +31,6 @@ function rankingCard(view, level) {
     [`${LEVELS[level][0]}${name[0]}排行`, `${name[1]} by ${level}`],
     tag(METHODS[view.method].name),
     bars(name, list, 8),
-    ranking.some(({ count }) => isHidden(count))
-      ? note(["隐藏的排在最后，但不一定小。", "Hidden counts come last, but may be large."])
-      : "",
     ranking.some(({ id }) => levelOf(id) !== level)
       ? note(["省直辖县按区县级数字列出。", "A county that is in no city stands here with its figure as a county."])
       : "",
@@ -100,6 +97,7 @@ addSection({
   id: "tourism",
   title: ["旅游", "Tourism"],
   order: 10,
+  rounded: true,
   tables: tourismTables,
   menus: ["method", "level", "zone"],
   draw: tourismSection,
@@ -109,6 +107,7 @@ addSection({
   id: "destination",
   title: ["目的地", "Destination"],
   order: 20,
+  rounded: true,
   tables: tourismTables,
   menus: ["method", "zone"],
   heading: destinationHeading,
