@@ -65,6 +65,23 @@ with_make() {
     [[ ! -e ran && ! -e $ROOT/pipelines/ran ]]
 }
 
+@test "a # after a value is a comment, or else the value needs quotes" {
+    raw ods_web_log/day=2018-05-03/hour=09/a '/store/tea\n'
+    printf '%s\n' 'DAY = 20180503  # a Thursday' "SHOP_PATTERN = '^/store/([^ #]+)'  # it's ours" >w/pipehouse.conf
+    build web
+    holds dws_web_log 'tea\n'
+    for line in 'SHOP_PATTERN = ^/store/(.+) # ours' 'ODS=/data# ours'; do
+        echo "$line" >w/pipehouse.conf
+        build web
+        expect 2 '' 'pipehouse.conf:1: the # could begin a comment'
+    done
+}
+
+@test "a range of more than 20 years is refused" {
+    build backfill FROM=2018-04-27 TO=2108-04-27
+    expect 2 '' 'more than the limit of 20 years'
+}
+
 @test "DAY is yesterday unless it is given" {
     day=$(date -d '12:00 yesterday' +%F)
     raw "ods_web_log/day=$day/hour=00/a" '/shop/a\n'

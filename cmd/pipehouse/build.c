@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "bytes/file.h"
+#include "failure.h"
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
@@ -40,10 +41,10 @@ static void warn_of_old_month(const Job *job)
     }
 }
 
-/* That a later day revises earlier ones is every night's work. */
+/* It is every night's work to revise earlier days, and to try those again that have failed. */
 static bool is_routine(const Job *job)
 {
-    return key_against_range(job->key) < 0 && last_manifest(job) && !has_raw_input(job);
+    return key_against_range(job->key) < 0 && (!has_raw_input(job) || is_hopeless(job));
 }
 
 static void announce(const Jobs *jobs)
@@ -168,7 +169,7 @@ static bool is_failure(const Job *job)
     if (job->state == BLOCKED)
         return explain_block(job);
     if (job->state != RETIRED)
-        return job->failed && !job->is_hopeless;
+        return job->failed && !job->is_excused;
     if (explain_lost_output(job) || explain_late_correction(job))
         return true;
     mention_retirement(job);

@@ -55,3 +55,8 @@ const Partition *find_lacking_feed(const Job *job)
             return *input;
     return NULL;
 }
+
+bool is_hopeless(const Job *job)
+{
+    return job->is_aside && (find_lacking_feed(job) || failure_cause(job));
+}

@@ -15,3 +15,6 @@ const char *failure_cause(const Job *job); /* or NULL */
 /* A feed of the job that has no file, though it has a folder in ODS, and that the job may not do
  * without; or NULL. */
 const Partition *find_lacking_feed(const Job *job);
+
+/* True of an earlier day's job that the build can do without, if its failure would be no news. */
+bool is_hopeless(const Job *job);

@@ -55,7 +55,7 @@ typedef struct Job {
 
     /* Set while the build runs. */
     bool ran, failed;
-    bool is_hopeless; /* it is aside, and a failure is no news */
+    bool is_excused; /* it was hopeless, so it is tried in silence and may fail */
     double seconds;
     size_t waits_for; /* so many jobs must end first */
     Jobs readers;     /* the jobs that wait for this one */

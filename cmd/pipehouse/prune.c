@@ -191,8 +191,7 @@ static const char *delete_raw(const Partition *partition)
         return "a file has just been delivered";
     }
     raw_commit();
-    if (path_exists(partition->folder))
-        notice("warning: %s has files that no table has read. They are kept", partition->folder);
+    warn_of_skipped(partition);
     return NULL;
 }
 

@@ -71,14 +71,13 @@ static void make_ready(Runner *runner, Job *job)
     *ARRAY_PUSH(&runner->ready) = task;
 }
 
-/* An earlier day that cannot be built is tried each night, but spoken of once. */
-static bool is_hopeless(const Job *job)
+static void excuse_if_hopeless(Job *job)
 {
     const Partition *feed = find_lacking_feed(job);
-    if (job->is_aside && feed && !failure_cause(job))
+    job->is_excused = is_hopeless(job);
+    if (job->is_excused && feed && !failure_cause(job))
         notice("warning: %s is not built, since there is no data in %s", job_partition(job)->name,
                feed->folder);
-    return job->is_aside && (feed || failure_cause(job));
 }
 
 static void start(Runner *runner, Task task)
@@ -88,11 +87,11 @@ static void start(Runner *runner, Task task)
         if (!open_input(*input))
             return;
     task.job->seconds = -machine_seconds();
-    task.job->is_hopeless = is_hopeless(task.job);
+    excuse_if_hopeless(task.job);
     task.process = start_process();
     if (task.process == 0) {
         program_name = compose("pipehouse: %s", job_partition(task.job)->name);
-        if (task.job->is_hopeless)
+        if (task.job->is_excused)
             dup2(create_file("/dev/null"), STDERR_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
         make_drafts(task.job, (Share){task.threads, runner->memory_per_core * task.threads});

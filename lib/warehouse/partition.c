@@ -238,8 +238,7 @@ static void warn_of_stray(const Partition *parent, const char *name)
            last ? last + 1 : example);
 }
 
-/* No command reads a raw partition without data files, so none would warn of its other files. */
-static void warn_of_skipped(const Partition *raw)
+void warn_of_skipped(const Partition *raw)
 {
     Listing listing = {0};
     if (path_exists(raw->folder))

@@ -70,6 +70,9 @@ const char *partition_state_path(const Partition *partition, const char *suffix)
 void partition_write_state(const Partition *partition, const char *suffix, Str text);
 void partition_remove_state(const Partition *partition, const char *suffix);
 
+/* No command reads a raw partition without data files, so none would warn of its other files. */
+void warn_of_skipped(const Partition *raw);
+
 /* Adds the keys of a partition, or of those below a table or a day, that hold or came from data. */
 void list_keys(Names *keys, Partition *partition);
 const Names *stored_keys(const Definition *table); /* of all of it, when first asked */
