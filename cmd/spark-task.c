@@ -17,10 +17,10 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
 #include "rows/field.h"
 #include "values/decimal.h"
 #include "warehouse/kept.h"
+#include "warehouse/process.h"
 #include "warehouse/script.h"
 
 static uint64_t piece;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
+#include "warehouse/process.h"
 #include "warehouse/reshape.h"
 #include "warehouse/settings.h"
 

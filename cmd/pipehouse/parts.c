@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
+#include "warehouse/process.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 

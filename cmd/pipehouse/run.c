@@ -6,7 +6,7 @@
 
 #include "adapt.h"
 #include "bytes/file.h"
-#include "bytes/process.h"
+#include "warehouse/process.h"
 #include "warehouse/reshape.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"

@@ -5,7 +5,6 @@
 
 #include "bytes/file.h"
 #include "bytes/machine.h"
-#include "bytes/process.h"
 #include "draft.h"
 #include "failure.h"
 #include "judge.h"
@@ -14,6 +13,7 @@
 #include "recipe.h"
 #include "stage.h"
 #include "warehouse/notice.h"
+#include "warehouse/process.h"
 #include "warehouse/settings.h"
 #include "writeback.h"
 

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/process.h"
 #include "warehouse/kept.h"
+#include "warehouse/process.h"
 
 static int channel;
 static pid_t driver;

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
 #include "warehouse/key.h"
+#include "warehouse/process.h"
 #include "warehouse/settings.h"
 
 static const struct {

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
 #include "relay.h"
 #include "warehouse/kept.h"
+#include "warehouse/process.h"
 
 typedef struct {
     int signals; /* a descriptor */

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
-#include "bytes/process.h"
 #include "folders.h"
 #include "share.h"
 #include "warehouse/kept.h"
 #include "warehouse/lock.h"
+#include "warehouse/process.h"
 #include "warehouse/settings.h"
 
 Str task_name(const char *script)

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/process.h"
+#include "warehouse/process.h"
 #include "warehouse/settings.h"
 
 /* A file may be gone before its turn. Its last bytes are left, as it may still grow there. */

@@ -1,9 +1,9 @@
 #include "warehouse/reshape.h"
 
 #include "bytes/file.h"
-#include "bytes/process.h"
 #include "rows/reader.h"
 #include "warehouse/kept.h"
+#include "warehouse/process.h"
 
 bool has_present_columns(const Definition *table, const char *folder)
 {

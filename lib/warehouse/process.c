@@ -1,4 +1,4 @@
-#include "bytes/process.h"
+#include "warehouse/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
