@@ -48,12 +48,15 @@ customary() {
 }
 
 # day_upon_day FIRST LAST [OPTION...]: runs tripfind on each day of `seen`, leaving TABLE/day=DD/part.
+# It writes revisions if REVISES is set, and a day's holes are in holes/DD.
 day_upon_day() {
     local day table state=() writes
     for day in $(seq -f %02g "$1" "$2"); do
         writes=()
         for table in stays places visitors flows presence state; do writes+=(--write "$table=$table/day=$day/part"); done
-        mkdir -p {trips,stays,places,visitors,flows,presence,state}/day="$day"
+        [ -z "${REVISES-}" ] || writes+=(--write "revisions=revisions/$day")
+        [ ! -e "holes/$day" ] || writes+=(--holes "holes/$day")
+        mkdir -p revisions {trips,stays,places,visitors,flows,presence,state}/day="$day"
         tsv-where --starts "start_time:201803$day" seen |
             tripfind --day "201803$day" --profiles homes "${state[@]}" "${writes[@]}" "${@:3}" >"trips/day=$day/part"
         state=(--state "state/day=$day")
@@ -64,3 +67,12 @@ county_visitors() {
     tsv-union --partitions visitors | tsv-where --is level:county
 }
 export -f county_visitors
+
+# Makes `seen` the raw data of the warehouse w.
+deliver_seen() {
+    tail -n +2 seen | while read -r user time county grid; do
+        mkdir -p "w/ods/ods_oidd/day_id=${time::8}"
+        printf '%s\t%s,%s\t8%s\t117.2\t32.2\t1\t%s\t1\t3\toidd\n' "$user" "$time" "$time" "$county" "$grid" \
+            >>"w/ods/ods_oidd/day_id=${time::8}/part"
+    done
+}

@@ -28,7 +28,7 @@ named() {
 @test "weeks of nights elsewhere overrule the profile's home" {
     for day in {1..20}; do seen A "$day" 00:30 07:00 20:00 23:30; done
     seen C 17 10:00-17:00
-    shows main_county_id,home_county_id '340121 340104\n340122 340121\n' tripfind --profiles homes --device-days 0 seen
+    shows main_county_id,home_county_id '340122 340121\n' tripfind --profiles homes --device-days 0 seen
     shows nights,open '20 1\n' tripfind --profiles homes --device-days 0 --move-percent 0 seen
     seen C 1 12:00 13:00
     named MOVE_PERCENT
@@ -48,9 +48,17 @@ named() {
     at_home {1..31}
     for day in 3 6 18 22 31; do seen A "$day" 09:00-17:00; done
     seen C 25 09:00-17:00
-    trip_days '03 06 18 25'
+    trip_days '03 06 18 25' --revise-days 0
+    trip_days '25'
     trip_days '03 06 18 22 25 31' --regular-hours 0
     named REGULAR_HOURS
+}
+
+@test "three visits are taken back only if they fall on one weekday" {
+    at_home {1..20}
+    for day in 3 10 17; do seen A "$day" 09:00-17:00; done
+    for day in 4 11 16; do seen C "$day" 09:00-17:00; done
+    trip_days '04 11 16'
 }
 
 @test "a place from which one has gone to work four times is a lodging" {
@@ -64,8 +72,9 @@ named() {
         seen A "$day" 20:00 23:30
         seen A $((day + 1)) 00:30 07:00
     done
-    trip_days '05 06 07 08 12 13 14 15'
-    trip_days '05 06 07 08 12 13 14 15 16 19' --regular-hours 0
+    trip_days '05 06 07 08 12 13 14 15' --revise-days 0
+    trip_days ''
+    trip_days '12 13 14 15 16 19' --regular-hours 0
 }
 
 @test "a workplace reaches as far as the towers around it" {
@@ -76,8 +85,8 @@ named() {
         seen "$tower" "$day" 13:00
     done
     seen "$tower" 12 09:00-17:00
-    trip_days '05 06 07 08'
-    trip_days '05 06 07 08 12' --tower-spacings 0
+    trip_days ''
+    trip_days '12' --tower-spacings 0
     named TOWER_SPACINGS
 }
 
@@ -87,9 +96,10 @@ drives() {
 }
 
 @test "someone who is away on most workdays is at work on them, but not on a day off" {
-    at_home {5..25}
+    at_home {5..26}
     for day in {5..9} {12..16} {19..24}; do drives "$day"; done
-    trip_days '05 06 07 08 09 12 13 14 15 16 19 24'
+    trip_days '05 06 07 08 09 12 13 14 15 16 19 24' --revise-days 0
+    trip_days '24'
     trip_days '05 06 07 08 09 12 13 14 15 16 19 20 21 22 23 24' --road-percent 0
     named ROAD_PERCENT
 }
@@ -120,7 +130,8 @@ newcomer() {
     newcomer '\N'
     shows hours,max_distance,nights,home_county_id,main_county_id '22.00 \\N 1 \\N 340121\n' tripfind --profiles homes seen
     shows hours '' tripfind --profiles homes --newcomer-percent 0 seen
-    shows hours '' tripfind --profiles homes --newcomer-days 5 seen
+    shows hours '' tripfind --profiles homes --newcomer-days 5 --revise-days 0 seen
+    shows hours '22.00\n' tripfind --profiles homes --newcomer-days 5 seen
     named NEWCOMER_PERCENT
     day_upon_day 1 8
     shows day,home_county_id,arrivals,nights '05 \\N 1 0\n06 \\N 0 1\n07 \\N 0 0\n' county_visitors
@@ -141,7 +152,7 @@ newcomer() {
 
 @test "a device makes no trips and is not present" {
     for day in {1..6}; do seen A "$day" 00:00-23:00; done
-    shows nights,open '3 0\n' tripfind --profiles homes seen
+    shows nights '' tripfind --profiles homes seen
     shows nights,open '6 1\n' tripfind --profiles homes --device-days 0 seen
     named DEVICE_DAYS
     day_upon_day 1 6
@@ -180,15 +191,6 @@ newcomer() {
     shows hours,nights '13.00 0\n10.00 1\n' tripfind --profiles homes seen
 }
 
-# Makes `seen` the raw data of the warehouse w.
-deliver_seen() {
-    tail -n +2 seen | while read -r user time county grid; do
-        mkdir -p "w/ods/ods_oidd/day_id=${time::8}"
-        printf '%s\t%s,%s\t8%s\t117.2\t32.2\t1\t%s\t1\t3\toidd\n' "$user" "$time" "$time" "$county" "$grid" \
-            >>"w/ods/ods_oidd/day_id=${time::8}/part"
-    done
-}
-
 @test "in the warehouse, a lost day is unknown time, and an unknown origin is NULL" {
     newcomer '\N'
     seen A 6 11:00-23:00
@@ -197,10 +199,10 @@ deliver_seen() {
     deliver_seen
     rm -r w/ods/ods_oidd/day_id=20180307
     raw ods_usertag/month_id=201803/part "other\t\\\\N\t1\t30\t\\\\N\t3401\t\\\\N\t1\t1\t1\t$H\t8340104\n"
-    pipehouse backfill WAREHOUSE=w FROM=20180301 TO=20180310 ALLOW_MISSING=1
+    pipehouse backfill WAREHOUSE=w FROM=20180301 TO=20180310 ALLOW_MISSING=1 2>log
     shows hours,nights,home_county_id '70.00 3 \\N\n' tsv-union w/dws/dws_trip_d
-    shows day_id,arrivals,visitors,nights '20180305 1 1 0\n20180306 0 1 1\n20180308 0 1 2\n20180309 0 0 0\n' \
+    shows day_id,arrivals,visitors,nights '20180305 1 1 0\n20180306 0 1 1\n20180308 0 1 2\n' \
         bash -c 'tsv-union --partitions w/ads/ads_visitor_d | tsv-where --is level:county'
     shows value,arrivals '\\N 1\n' tsv-where --is level:county --is indicator:resi_city w/ads/ads_visitor_profile_d
-    grep -P 'lost day \(LOST_DAYS\)\t1$' w/dws/dws_trip_d/day_id=20180307/_manifest
+    grep -P 'lost data \(LOST_DAYS\)\t1$' w/dwm/dwm_trip_d/day_id=20180307/_manifest
 }

@@ -63,8 +63,8 @@ load tracks
     seen A 7 08:00 10:00
     mkdir tally
     PIPEHOUSE_TALLY=tally tripfind --day 20180305 --profiles homes --write state=5 seen >trips
-    given '' bash -c 'cut -f 3- tally/* | grep -e ^files -e late -e history'
-    expect 0 'sightings kept for a later day\t2\nsightings dropped as late\t1\nwarm-up: commuters may count as visitors; days of history\t0\nfiles\t4\t3\t1\t0\t1\n'
+    given '' bash -c 'cut -f 3- tally/* | grep -e ^files -e late -e warm-up'
+    expect 0 'sightings kept for a later day\t2\nsightings dropped as late\t1\nwarm-up: habits may count as trips; days with data\t0\nfiles\t4\t3\t1\t0\t1\n'
     tripfind --day 20180307 --state 5 --write stays=stays /dev/null
     shows first_time,minutes '20180307080000 120\n' cat stays
 }
@@ -90,8 +90,8 @@ load tracks
     tripfind --day 20180313 --state "$state" --profiles homes --write state=next seen >/dev/null
     mkdir tally
     PIPEHOUSE_TALLY=tally tripfind --day 20180314 --state next --profiles homes --write state=last --write places=places /dev/null
-    grep -P '\tlearning: .*\t2$' tally/*
-    shows mdn,format 'u 2\n' tsv-where --is mdn:u last
+    grep -P '\twarm-up: .*\t2$' tally/*
+    shows mdn,format 'u 3\n' tsv-where --is mdn:u last
     shows home_source,work_votes 'profile 5\n' tsv-where --is mdn:u places
 
     given '' tripfind --day 20180312 --state "$state" seen
@@ -99,7 +99,7 @@ load tracks
     sed '2s/,340122/,x/' "$state" >damaged
     given '' tripfind --day 20180313 --state damaged seen
     expect 1 '' 'damaged:2: column unchecked: is not as tripfind writes it'
-    sed '2s/\t1\t/\t3\t/' "$state" >later
+    sed '2s/\t1\t/\t4\t/' "$state" >later
     given '' tripfind --day 20180313 --state later seen
     expect 1 '' 'later release'
     given '' tripfind --day 20180313 --state "$state" --state "$state" --omit-header seen
@@ -121,6 +121,6 @@ load tracks
     python3 "$ROOT/tests/property/trips.py"
 }
 
-@test "in 25 kinds of life, trips are found with 90% precision and recall apart from house moves, also day upon day" {
+@test "in many kinds of life, trips are found with 90% precision and recall from the first week, also day upon day" {
     python3 "$ROOT/tests/property/planted.py"
 }

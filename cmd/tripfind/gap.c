@@ -2,14 +2,43 @@
 
 #include <math.h>
 
-Instant lost_time(const History *history, Instant from, Instant to)
+bool is_long_gap(const Losses *losses, const Sighting *last, const Sighting *next)
 {
-    Instant seconds = 0;
-    Day oldest = GREATER(instant_day(from), history->day - MOST_VOTE_DAYS);
-    for (Day day = oldest; day <= LESSER(instant_day(to), history->day); day++)
-        if (!has_day(history->delivered, history->day - day))
-            seconds += overlap(from, to, (Instant)day * DAY, ((Instant)day + 1) * DAY);
-    return LESSER(seconds, (Instant)rules.lost_days * DAY);
+    if (!last->spot.grid)
+        return true;
+    Instant gap = next->time - last->time;
+    return gap > rules.trip_gap && gap - lost_time(losses, last, next) > rules.trip_gap;
+}
+
+/* Whether the way to an entry was fast. A phone that is seldom seen falls silent anywhere, so the
+ * sightings that show the speed must lie much closer together than the silence is long. */
+static bool was_moving_fast(const Diary *diary, const Entry *last, Instant silence)
+{
+    enum { MUCH = 8 };
+    for (const Entry *entry = last; entry >= diary->item && entry->kind == SEEN; entry--) {
+        Instant seconds = entry_end(last) - entry_end(entry);
+        double metres = spot_distance(&entry->spot, &last->spot);
+        if (seconds * MUCH > silence)
+            return false;
+        if (metres >= rules.trip_metres)
+            return metres >= rules.leave_speed * (double)seconds;
+    }
+    return false;
+}
+
+bool has_left_area(const Diary *diary, const Sighting *next, const Losses *losses,
+                   const Coverage *coverage)
+{
+    const Entry *last = ARRAY_LAST(diary);
+    if (!rules.leave_time || !diary_is_open(diary) || last->stayed >= rules.stay_time ||
+        next->time - entry_end(last) < rules.leave_time)
+        return false;
+    Sighting seen = {entry_end(last), last->spot};
+    Instant silence = next->time - seen.time - lost_time(losses, &seen, next);
+    if (silence >= rules.leave_time && was_moving_fast(diary, last, silence))
+        return true;
+    return silence > rules.stay_gap &&
+           is_at_edge(coverage, last->spot.centre, instant_day(next->time));
 }
 
 /* At most the gap: a user who was faster than usual was travelling for all of it. */
@@ -51,15 +80,14 @@ static Instant seconds_before_night(Instant time, int direction)
 }
 
 TripEnd estimate_end(const Sighting *outside, const Sighting *inside, const Spot *home,
-                     const History *history)
+                     const Losses *losses)
 {
     int direction = inside->time > outside->time ? 1 : -1;
     Instant seconds = seconds_outside(outside, inside, home);
     Instant bounded = LESSER(seconds, rules.end_time);
-    Instant end = outside->time + direction * bounded;
-    if (lost_time(history, LESSER(end, outside->time), GREATER(end, outside->time))) {
-        Instant lost = lost_time(history, LESSER(inside->time, outside->time),
-                                 GREATER(inside->time, outside->time));
+    Sighting end = {outside->time + direction * bounded, inside->spot};
+    if (lost_time(losses, outside, &end)) {
+        Instant lost = lost_time(losses, outside, inside);
         return (TripEnd){outside->time + direction * LESSER(seconds, bounded + lost), true};
     }
     bounded = LESSER(bounded, seconds_before_night(outside->time, direction));

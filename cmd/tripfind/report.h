@@ -1,17 +1,19 @@
 /* The rows that a trip gives, once it counts. */
 #pragma once
 
+#include "ledger.h"
 #include "trip.h"
 
-#define TRIP_COLUMNS \
-    "mdn,first_time,last_time,hours,max_distance,nights,transit_nights,home_county_id,main_county_id"
-#define VISITOR_COLUMNS \
-    "mdn,trip_time,home_county_id,level,zone_id,max_distance,arrivals,visitor,nights,same_day_trips,overnight_trips,hours"
-#define FLOW_COLUMNS "mdn,level,kind,from_zone_id,to_zone_id"
+/* Whose rows they are, and which days may take them. */
+typedef struct {
+    Ledger *ledger;
+    Str user;
+    Day day;
+    Day earliest;   /* a night before it is booked to it */
+    Instant closed; /* when the trip was seen to have ended; 0 if it is open */
+} Report;
 
 void put_trip(Rows *out, Str user, const Trip *trip); /* leaves the row open */
 
-/* What the trip adds on the day that began at `midnight`. These mark it as reported, and so are
- * called once a day, in this order. */
-void report_flows(Rows *out, Str user, Trip *trip);
-void report_visitors(Rows *out, Str user, Trip *trip, Instant midnight, bool closed);
+/* Books all that the trip has not reported yet, and marks it as reported. */
+void report_trip(const Report *report, Trip *trip);

@@ -43,9 +43,15 @@ static const Column COLUMNS[] = {
     COLUMN("user_days", "ddddd", ONE, UserDays, track.habits.days),
     COLUMN("visited_places", "pdn", LIST, VisitedPlace, track.habits.places),
     COLUMN("only_place", "p", ONE, Spot, track.habits.only_place),
+    /* Since format 3. */
+    COLUMN("diary", "ntnpn", LIST, Entry, diary),
+    COLUMN("visitor_hours", "ttnn", LIST, VisitorHours, visitor_hours),
+    COLUMN("holes", "tnn", LIST, Hole, losses.holes),
 };
 
-enum { STATE_FORMAT = 2, FORMAT_1_COLUMNS = 17 };
+enum { STATE_FORMAT = 3 };
+
+static const size_t COLUMNS_OF_FORMAT[STATE_FORMAT + 1] = {0, 17, 22, COUNT(COLUMNS)};
 
 typedef ARRAY(char) AnyList; /* every ARRAY is laid out like this one */
 
@@ -188,10 +194,12 @@ static bool parse_number(Str word, char kind, Instant end, int64_t *member)
     return true;
 }
 
-static bool parse_item(Str item, const char *layout, Instant end, Buf *saved)
+/* Members that follow those of the layout are zero. */
+static bool parse_item(Str item, const Column *column, Instant end, Buf *saved)
 {
-    for (const char *kind = layout; *kind; kind++) {
-        void *member = buf_push(saved, member_size(*kind));
+    char *next = memset(buf_push(saved, column->size), 0, column->size);
+    for (const char *kind = column->layout; *kind; next += member_size(*kind++)) {
+        void *member = next;
         bool valid = *kind == 'p' ? parse_spot(&item, member)
                                   : parse_number(next_word(&item, ','), *kind, end, member);
         if (!valid)
@@ -206,7 +214,7 @@ static bool parse_column(Str field, const Column *column, Instant end, Buf *save
     size_t start = saved->n, size = 0, n = 0;
     buf_put(saved, BYTES(size));
     for (; field.n; n++)
-        if (!parse_item(next_word(&field, ' '), column->layout, end, saved))
+        if (!parse_item(next_word(&field, ' '), column, end, saved))
             return false;
     size = n * column->size;
     memcpy(saved->s + start, &size, sizeof size);
@@ -221,6 +229,7 @@ typedef struct {
 typedef struct {
     Feed *feed;
     size_t user, format, day, feed_days, columns[COUNT(COLUMNS)];
+    size_t present;         /* so many of those columns */
     _Atomic Days delivered; /* counted from the day before the feed's */
 } StateReader;
 
@@ -232,15 +241,15 @@ static int64_t take_format(const Block *block, const Row *row, const StateReader
     if (!whole_parse(row_field(row, in->format), &format) || format < 1 || format > STATE_FORMAT)
         die("%s: the state is not in format 1 to %d; was it written by a later release?",
             block->input->path, STATE_FORMAT);
-    if (format > 1 && in->feed_days == NOT_FOUND)
-        die("%s: the state lacks the columns of format %d", block->input->path, STATE_FORMAT);
+    if (COLUMNS_OF_FORMAT[format] > in->present || (format > 1 && in->feed_days == NOT_FOUND))
+        die("%s: the state lacks the columns of format %d", block->input->path, (int)format);
     return (int64_t)format;
 }
 
 static bool take_columns(Block *block, const Row *row, const StateReader *in, SavedHead head,
                          Buf *saved)
 {
-    size_t present = head.format == 1 ? FORMAT_1_COLUMNS : COUNT(COLUMNS);
+    size_t present = COLUMNS_OF_FORMAT[head.format];
     buf_put(saved, BYTES(head));
     for (size_t i = 0; i < COUNT(COLUMNS); i++) {
         Str field = i < present ? row_field(row, in->columns[i]) : STR("");
@@ -310,9 +319,11 @@ void state_read(Feed *feed, const Names *files)
     in.format = reader_column(reader, "format");
     in.day = reader_column(reader, "day");
     in.feed_days = names_find(&reader->columns, STR("feed_days"));
-    size_t present = in.feed_days == NOT_FOUND ? FORMAT_1_COLUMNS : COUNT(COLUMNS);
-    for (size_t i = 0; i < present; i++)
-        in.columns[i] = reader_column(reader, COLUMNS[i].name);
+    for (; in.present < COUNT(COLUMNS); in.present++) {
+        in.columns[in.present] = names_find(&reader->columns, str(COLUMNS[in.present].name));
+        if (in.columns[in.present] == NOT_FOUND)
+            break;
+    }
     loop_rows(feed->command, reader, &(Loop){.work = gather, .context = &in});
     for (int age = 0; age < MOST_VOTE_DAYS; age++)
         if (has_day(in.delivered, age))

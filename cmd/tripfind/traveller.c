@@ -1,6 +1,5 @@
 #include "traveller.h"
 
-#include "gap.h"
 #include "report.h"
 #include "track/cities.h"
 #include "track/explain.h"
@@ -14,10 +13,12 @@ const char *const RULE_NAMES[RULE_COUNT] = {
     [RULE_DEVICE] = "device (DEVICE_DAYS)",
     [RULE_ENDS] = "estimated end (END_HOURS)",
     [RULE_GAP_STAY] = "stay in a gap (TRAVEL_KMH)",
-    [RULE_LOST_DAY] = "lost day (LOST_DAYS)",
+    [RULE_LOST_DAY] = "lost data (LOST_DAYS)",
+    [RULE_LEAVING] = "left the feed's area (LEAVE_HOURS)",
+    [RULE_REVISION] = "revision (REVISE_DAYS)",
 };
 
-static const char *const POSITION_NAMES[] = {
+const char *const POSITION_NAMES[] = {
     [AWAY] = "away",
     [NEAR_HOME] = "near home",
     [AT_WORK] = "at work",
@@ -32,6 +33,8 @@ static const char *const POSITION_NAMES[] = {
 static void note_rule(Traveller *traveller, Rule rule, const Sighting *sighting)
 {
     unsigned bit = 1U << rule;
+    if (traveller->is_revising)
+        return;
     if (!(traveller->rules_explained & bit))
         explain(sighting->time, "rule", &sighting->spot, "%s", RULE_NAMES[rule]);
     traveller->rules_applied |= bit;
@@ -61,12 +64,20 @@ static void explain_place(Instant time, const char *what, const UsualPlace *plac
     *explained = *place;
 }
 
-static void report_day(Traveller *traveller, bool closed)
+/* The first day that may take the trip's rows. A trip that is in no diary began before an upgrade,
+ * on days that take no revisions. */
+static Day earliest_day(const Traveller *traveller)
+{
+    if (traveller->is_revising)
+        return FIRST_DAY;
+    return diary_is_open(&traveller->diary) ? traveller->ledger.oldest : traveller->day;
+}
+
+static void report_day(Traveller *traveller, Day day, Instant closed)
 {
     Trip *trip = &traveller->trip;
     Str user = buf_str(&traveller->track.name);
-    report_flows(traveller->out[FLOWS], user, trip);
-    report_visitors(traveller->out[VISITORS], user, trip, traveller->track.feed->since, closed);
+    report_trip(&(Report){&traveller->ledger, user, day, earliest_day(traveller), closed}, trip);
     ARRAY_EACH (stop, &trip->stops)
         if (stop->level == LEVEL_COUNTY && stop->status != TRANSIT)
             *ARRAY_PUSH(&traveller->visitor_periods) =
@@ -94,47 +105,63 @@ static const char *verdict(const Traveller *traveller)
     return traveller->trip.summary.stayed ? "no trip, too short" : "no trip, too little of a stay";
 }
 
-static void end_trip(Traveller *traveller, const char *why, bool provisional)
+/* A trip belongs to the day on which it ended. Returns that day. */
+static Day book_trip(Traveller *traveller, Instant known)
+{
+    Ledger *ledger = &traveller->ledger;
+    const Trip *trip = &traveller->trip;
+    Day day = GREATER(ledger_day(ledger, trip->summary.last.time), earliest_day(traveller));
+    if (traveller->daily) {
+        report_day(traveller, day, known);
+    } else {
+        put_trip(&ledger->row, buf_str(&traveller->track.name), trip);
+        put_count(&ledger->row, traveller->is_flushing);
+        found_add(&traveller->found, trip->summary.first, &ledger->row);
+    }
+    return day;
+}
+
+void end_trip(Traveller *traveller, TripEnd end, const char *why, Instant known)
 {
     Trip *trip = &traveller->trip;
     const TripSummary *summary = &trip->summary;
-    Rows *out = traveller->out[TRIPS];
+    trip_prolong(trip, end.time, end.in_lost_time);
     trip_finish(trip);
-    explain(summary->last.time, "trip", &summary->last.spot, "%.2f hours, then %s: %s",
-            (double)(summary->last.time - summary->first) / HOUR, why, verdict(traveller));
+    explain(end.time, "trip", &summary->last.spot, "%.2f hours, then %s: %s",
+            (double)(end.time - summary->first) / HOUR, why, verdict(traveller));
     if (is_counted(traveller)) {
-        put_trip(out, buf_str(&traveller->track.name), trip);
-        if (traveller->daily)
-            report_day(traveller, true);
-        else
-            put_count(out, provisional);
-        end_row(out);
-    } else if (trip_counts(trip)) {
-        note_rule(traveller, RULE_DEVICE, &summary->last);
+        Day booked = book_trip(traveller, known);
+        Instant until = GREATER(known, (Instant)GREATER(booked, traveller->day) * DAY);
+        if (diary_is_open(&traveller->diary))
+            *ARRAY_PUSH(&traveller->diary) =
+                (Entry){ENDED, end.time, until - end.time, .stayed = end.in_lost_time};
+    } else {
+        if (trip_counts(trip))
+            note_rule(traveller, RULE_DEVICE, &summary->last);
+        diary_drop_open(&traveller->diary);
     }
     trip_clear(trip);
 }
 
-/* Whether the user was unseen for longer than a trip allows, not counting lost days. */
-static bool is_long_gap(const Track *track, const Sighting *last, Instant time)
+static void end_in_silence(Traveller *traveller, const char *why, Instant known)
 {
-    if (!last->spot.grid)
-        return true;
-    Instant gap = time - last->time;
-    return gap > rules.trip_gap &&
-           gap - lost_time(&track->history, last->time, time) > rules.trip_gap;
+    end_trip(traveller, (TripEnd){traveller->trip.summary.last.time, false}, why, known);
 }
 
-/* There will be no other sighting before this time. */
-static void close_if_gap(Traveller *traveller, Instant time, bool provisional)
+/* The next sighting is of no place if it has not come yet, and will not come before its time. */
+static void close_if_gap(Traveller *traveller, const Sighting *last, const Sighting *next)
 {
-    const Sighting *last = &traveller->trip.summary.last;
-    if (!trip_is_open(&traveller->trip))
+    if (next->time - last->time <= rules.trip_gap)
         return;
-    if (is_long_gap(&traveller->track, last, time))
-        end_trip(traveller, "a gap", provisional);
-    else if (time - last->time > rules.trip_gap)
+    bool is_long = is_long_gap(&traveller->losses, last, next);
+    if (!trip_is_open(&traveller->trip)) {
+        if (is_long)
+            diary_end_wait(&traveller->diary, next->time);
+    } else if (is_long) {
+        end_in_silence(traveller, "a gap", next->time);
+    } else {
         note_rule(traveller, RULE_LOST_DAY, last);
+    }
 }
 
 /* A newcomer's trip begins with the first sighting after a long gap. It ends if a home is found. */
@@ -145,7 +172,7 @@ static bool is_visiting(const Traveller *traveller, const Sighting *last, const 
         return false;
     if (trip_is_open(&traveller->trip))
         return !traveller->trip.summary.home.grid;
-    return track->environment.is_newcomer && is_long_gap(track, last, next->time);
+    return track->environment.is_newcomer && is_long_gap(&traveller->losses, last, next);
 }
 
 /* The day on which the user left decides whether all of the time away is work. */
@@ -155,7 +182,7 @@ static bool is_at_work_on_road(const Traveller *traveller, const Sighting *last,
     const Environment *environment = &traveller->track.environment;
     if (!environment->works_on_road || trip_is_open(&traveller->trip))
         return false;
-    return environment->is_road_day || (!is_long_gap(&traveller->track, last, next->time) &&
+    return environment->is_road_day || (!is_long_gap(&traveller->losses, last, next) &&
                                         position_of(environment, &last->spot) == AWAY);
 }
 
@@ -182,56 +209,75 @@ static Position classify(Traveller *traveller, const Sighting *last, const Sight
     return position;
 }
 
-static TripEnd find_end(Traveller *traveller, const Sighting *outside, const Sighting *inside)
+TripEnd find_end(Traveller *traveller, const Sighting *outside, const Sighting *inside)
 {
-    const Track *track = &traveller->track;
-    TripEnd end =
-        estimate_end(outside, inside, &track->environment.usual.home.spot, &track->history);
+    TripEnd end = estimate_end(outside, inside, &traveller->home, &traveller->losses);
     if (end.time != outside->time)
         note_rule(traveller, RULE_ENDS, outside);
-    if (end.in_lost_day)
+    if (end.in_lost_time)
         note_rule(traveller, RULE_LOST_DAY, outside);
     return end;
 }
 
 /* The home, or else the number's city. */
-static Spot origin(const Track *track, const Sighting *first)
+static Spot origin(const Traveller *traveller, const Sighting *first)
 {
-    const Spot *home = &track->environment.usual.home.spot;
-    if (home->grid || !track->number_city)
-        return *home;
-    return (Spot){.county = city_as_county(track->number_city, first->spot.county)};
+    Zone city = traveller->track.number_city;
+    if (traveller->home.grid || !city)
+        return traveller->home;
+    return (Spot){.county = city_as_county(city, first->spot.county)};
 }
 
-static void begin_trip(Traveller *traveller, const Sighting *last, const Sighting *first)
+void begin_trip(Traveller *traveller, const Sighting *first, TripEnd start)
 {
-    TripEnd start = {first->time, false};
-    if (!is_long_gap(&traveller->track, last, first->time))
-        start = find_end(traveller, first, last);
-    Spot home = origin(&traveller->track, first);
+    Spot home = origin(traveller, first);
+    diary_end_wait(&traveller->diary, first->time);
+    *ARRAY_PUSH(&traveller->diary) = (Entry){BEGAN, start.time, 0, home, start.in_lost_time};
     trip_begin(&traveller->trip, &(Sighting){start.time, first->spot}, &home);
-    trip_prolong(&traveller->trip, first->time, start.in_lost_day);
+    trip_prolong(&traveller->trip, first->time, start.in_lost_time);
 }
 
-/* The sighting is in a stay that began at `stay_first`, which is its own time if it is in none. */
-static void continue_trip(Traveller *traveller, const Sighting *next, Instant stay_first)
+void continue_trip(Traveller *traveller, const Sighting *next, Instant stay_first)
 {
     Trip *trip = &traveller->trip;
     const Sighting *last = &trip->summary.last;
+    if (diary_is_open(&traveller->diary))
+        diary_add(&traveller->diary, next, stay_first);
     Instant spare = stay_first > last->time ? spare_time(last, next) : 0;
     if (spare) {
         note_rule(traveller, RULE_GAP_STAY, next);
         stay_first = next->time - spare;
     }
-    trip_extend(trip, next, stay_first, &traveller->track.environment.usual.home.spot);
+    trip_extend(trip, next, stay_first, &traveller->home);
 }
 
-static void return_from_trip(Traveller *traveller, const Sighting *next, Position position,
-                             bool provisional)
+void return_from_trip(Traveller *traveller, const Sighting *next, Position position)
 {
     TripEnd end = find_end(traveller, &traveller->trip.summary.last, next);
-    trip_prolong(&traveller->trip, end.time, end.in_lost_day);
-    end_trip(traveller, POSITION_NAMES[position], provisional);
+    end_trip(traveller, end, POSITION_NAMES[position], next->time);
+}
+
+bool end_if_left(Traveller *traveller, const Sighting *next)
+{
+    if (!has_left_area(&traveller->diary, next, &traveller->losses,
+                       traveller->track.feed->coverage))
+        return false;
+    note_rule(traveller, RULE_LEAVING, &traveller->trip.summary.last);
+    end_in_silence(traveller, "left the feed's area", next->time);
+    return true;
+}
+
+/* Sees to it that a trip is open for a sighting that is away. */
+static void open_trip(Traveller *traveller, const Sighting *last, const Sighting *next)
+{
+    TripEnd start = {next->time, false};
+    if (trip_is_open(&traveller->trip)) {
+        if (!end_if_left(traveller, next))
+            return;
+    } else if (!is_long_gap(&traveller->losses, last, next)) {
+        start = find_end(traveller, next, last);
+    }
+    begin_trip(traveller, next, start);
 }
 
 /* When the stay that covers a time began; the time itself if no stay covers it. Times come in
@@ -257,36 +303,53 @@ static void note_usual_places(Traveller *traveller)
         note_rule(traveller, RULE_MOVE, &(Sighting){midnight, usual->home.spot});
 }
 
-void find_trips(Traveller *traveller, bool provisional)
+void find_trips(Traveller *traveller)
 {
     const Track *track = &traveller->track;
-    Trip *trip = &traveller->trip;
     const Sighting *last = &track->cleaner.previous;
     size_t passed = 0;
+    traveller->day = track->day;
+    traveller->home = track->environment.usual.home.spot;
     traveller->rules_explained = 0;
+    bool waits = traveller->learns && !traveller->home.grid && !track->environment.is_device;
     note_usual_places(traveller);
     ARRAY_EACH (next, &track->cleaner.clean) {
-        close_if_gap(traveller, next->time, provisional);
+        close_if_gap(traveller, last, next);
         Position position = classify(traveller, last, next);
         if (explaining)
-            explain_sighting(next, &track->environment.usual.home.spot, position);
+            explain_sighting(next, &traveller->home, position);
         if (position == AWAY) {
-            if (!trip_is_open(trip))
-                begin_trip(traveller, last, next);
+            open_trip(traveller, last, next);
             continue_trip(traveller, next, stay_first(&track->stays.found, next->time, &passed));
-        } else if (trip_is_open(trip)) {
-            return_from_trip(traveller, next, position, provisional);
+        } else if (trip_is_open(&traveller->trip)) {
+            return_from_trip(traveller, next, position);
+        } else if (waits) {
+            diary_wait(&traveller->diary, next,
+                       stay_first(&track->stays.found, next->time, &passed));
         }
         last = next;
     }
-    close_if_gap(traveller, track->known, provisional);
-    trip_count_night_early(trip);
+    close_if_gap(traveller, last, &(Sighting){.time = track->known});
+    if (traveller->is_flushing && trip_is_open(&traveller->trip))
+        end_in_silence(traveller, "the input ends", track->known);
+    close_day(traveller);
 }
 
-void report_open_trip(Traveller *traveller)
+void close_day(Traveller *traveller)
 {
+    trip_count_night_early(&traveller->trip);
     if (traveller->daily && is_counted(traveller))
-        report_day(traveller, false);
-    else if (!traveller->daily && trip_is_open(&traveller->trip))
-        end_trip(traveller, "the input ends", true);
+        report_day(traveller, traveller->day, 0);
+}
+
+void traveller_free(Traveller *traveller)
+{
+    track_close(&traveller->track);
+    trip_free(&traveller->trip);
+    found_free(&traveller->found);
+    buf_free(&traveller->ledger.row.text);
+    ARRAY_FREE(&traveller->diary);
+    ARRAY_FREE(&traveller->losses.holes);
+    ARRAY_FREE(&traveller->visitor_hours);
+    ARRAY_FREE(&traveller->visitor_periods);
 }

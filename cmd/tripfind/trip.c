@@ -92,6 +92,8 @@ static void extend_visit(Trip *trip, Level level, const Sighting *sighting, Inst
         visit->last_destination = zone;
         stop->status = GREATER(stop->status, ARRIVED);
     }
+    if (!stop->shown && stop->status != TRANSIT)
+        stop->shown = time;
 }
 
 static const char *night_verdict(Zone county, bool stayed)
@@ -99,6 +101,12 @@ static const char *night_verdict(Zone county, bool stayed)
     if (county)
         return "this county has most of it";
     return stayed ? "in transit: no county has enough of it" : "in transit: no stay";
+}
+
+static void add_night(Trip *trip, Stop *stop, Instant mark)
+{
+    stop->nights++;
+    *ARRAY_PUSH(&trip->nights) = (Night){(size_t)(stop - trip->stops.item), mark};
 }
 
 static void count_night(Trip *trip, Instant mark)
@@ -111,7 +119,7 @@ static void count_night(Trip *trip, Instant mark)
     for (Level level = 0; level < LEVELS; level++) {
         Zone zone = summary->night_stayed ? night_zone(&trip->night, level, rules.night_time) : 0;
         if (zone)
-            trip_stop(trip, level, zone)->nights++;
+            add_night(trip, trip_stop(trip, level, zone), mark);
         if (level != LEVEL_COUNTY)
             continue;
         summary->transit_nights += !zone;
@@ -178,6 +186,8 @@ static void extend(Trip *trip, const Sighting *sighting, Instant stay_first, int
     summary->metres = GREATER(summary->metres, metres);
     summary->stayed |= sighting->time - GREATER(summary->first, stay_first) >= rules.trip_stay_time;
     summary->last = *sighting;
+    if (!trip->shown && trip_counts(trip))
+        trip->shown = sighting->time;
 }
 
 void trip_begin(Trip *trip, const Sighting *start, const Spot *home)
@@ -225,8 +235,9 @@ void trip_clear(Trip *trip)
 {
     table_free(&trip->stop_index);
     table_free(&trip->move_index);
-    *trip = (Trip){.stops = trip->stops, .moves = trip->moves, .night = trip->night};
-    trip->stops.n = trip->moves.n = trip->night.n = 0;
+    *trip = (Trip){
+        .stops = trip->stops, .moves = trip->moves, .night = trip->night, .nights = trip->nights};
+    trip->stops.n = trip->moves.n = trip->night.n = trip->nights.n = 0;
 }
 
 void trip_free(Trip *trip)
@@ -235,4 +246,5 @@ void trip_free(Trip *trip)
     ARRAY_FREE(&trip->stops);
     ARRAY_FREE(&trip->moves);
     ARRAY_FREE(&trip->night);
+    ARRAY_FREE(&trip->nights);
 }

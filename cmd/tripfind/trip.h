@@ -23,7 +23,14 @@ typedef struct {
     int64_t seconds, metres;
     int64_t nights; /* not yet reported */
     Instant last;
+    Instant shown; /* when it was first seen as a destination since the last report; not saved */
 } Stop;
+
+/* A night that a stop has had since the last report. */
+typedef struct {
+    size_t stop;
+    Instant mark;
+} Night;
 
 /* From one destination to the next. */
 typedef struct {
@@ -45,6 +52,8 @@ typedef struct {
     ARRAY(Stop) stops;
     ARRAY(Move) moves;
     WeightList night;             /* the seconds of the night in progress, by place */
+    ARRAY(Night) nights;          /* not saved */
+    Instant shown;                /* when it was first seen to count, like a stop's */
     Table stop_index, move_index; /* of long lists only; see index_of */
 } Trip;
 

@@ -14,9 +14,7 @@ Zone city_as_county(Zone city, Zone example)
     return (example >= CARRIER_PREFIX ? CARRIER_PREFIX : 0) + city * 100;
 }
 
-/* The four digits of a city's code, from a code of four or more digits, with or without the
- * carrier's leading 8. 0 if the text is no such code. */
-static Zone parse_city(Str text)
+Zone city_of_code(Str text)
 {
     uint64_t code;
     if (text.n % 2 && str_starts(text, STR("8")))
@@ -31,7 +29,7 @@ static Zone parse_city(Str text)
 Zone city_of_number(const Table *cities, Str number_attr)
 {
     const Record *named = table_find(cities, hash_str(number_attr), number_attr);
-    return named ? *RECORD_VALUE(const Zone, named) : parse_city(number_attr);
+    return named ? *RECORD_VALUE(const Zone, named) : city_of_code(number_attr);
 }
 
 typedef struct {
@@ -50,7 +48,7 @@ static void gather_cities(Block *block, void *context)
 {
     const CityColumns *in = context;
     for (Row row; next_row(block, &row);) {
-        Zone city = parse_city(row_field(&row, in->id));
+        Zone city = city_of_code(row_field(&row, in->id));
         if (!city)
             continue;
         /* A municipality, such as Beijing, is known by its province's name. */

@@ -13,5 +13,9 @@ Zone city_digits(Zone county);
 /* Those digits as a county id, such as 340100. It has the leading 8 if `example` has it. */
 Zone city_as_county(Zone city, Zone example);
 
+/* The four digits of a city's code, from a code of four or more digits, with or without the
+ * carrier's leading 8. 0 if the text is no such code. */
+Zone city_of_code(Str text);
+
 /* The four digits of the number's city. 0 if it is unknown. */
 Zone city_of_number(const Table *cities, Str number_attr);

@@ -6,12 +6,10 @@ static Day monday_of(Day day)
     return day - day_weekday(day) + 1;
 }
 
-/* Whether the days hold visits in enough weeks. A visit is a new one only after a day that is in
+/* The weeks in which the days hold a visit. A visit is a new one only after a day that is in
  * `breaks`, so a long holiday is one visit. */
-static bool is_week_after_week(Days days, Days breaks, Day today)
+static size_t count_weeks(Days days, Days breaks, Day today)
 {
-    if (!has_at_least(days, rules.regular_weeks))
-        return false;
     size_t weeks = 1;
     int counted = oldest_day(days);
     for (int age = counted - 1; age >= 0; age--) {
@@ -22,7 +20,24 @@ static bool is_week_after_week(Days days, Days breaks, Day today)
             counted = age;
         }
     }
-    return weeks >= rules.regular_weeks;
+    return weeks;
+}
+
+static bool is_week_after_week(Days days, Days breaks, Day today)
+{
+    return has_at_least(days, rules.regular_weeks) &&
+           count_weeks(days, breaks, today) >= rules.regular_weeks;
+}
+
+/* Three outings to one town may be chance. They are a habit if they fall on one weekday, week upon
+ * week, or if there are more of them. */
+static bool is_habit(Days days, Days breaks, Day today)
+{
+    Days weekly = days;
+    for (size_t week = 1; week < rules.regular_weeks; week++)
+        weekly &= days >> week * WEEK;
+    return weekly || has_at_least(days, 2 * rules.regular_weeks) ||
+           count_weeks(days, breaks, today) > rules.regular_weeks;
 }
 
 /* A user who often sleeps at a place and goes to work the next day is not on holiday there. */
@@ -32,14 +47,15 @@ static bool is_lodging(const Spot *spot, const Votes *votes, const UserDays *day
            has_at_least(nights_near(votes, spot) & days->at_work, rules.work_votes);
 }
 
-/* A lodging, or the place of most nights, is a second home and reaches as far as the first. */
+/* A lodging, or a place of many nights, is a second home and reaches as far as the first. */
 static Area area_of(const VisitedPlace *place, const Votes *votes, bool is_workplace, bool lodges)
 {
     Area area = {place->spot, rules.trip_work_metres, .position = AT_REGULAR_PLACE};
     area.tower_metres = LESSER(rules.tower_spacings * (double)place->spacing, rules.trip_metres);
     if (is_workplace)
         area.position = AT_WORK;
-    else if (lodges || has_most_nights(votes, &place->spot))
+    else if (lodges || has_most_nights(votes, &place->spot) ||
+             has_at_least(nights_near(votes, &place->spot), rules.regular_weeks))
         area.metres = rules.trip_metres;
     return area;
 }
@@ -75,7 +91,9 @@ static Days find_areas(Environment *environment, const Votes *votes, const Habit
                       is_lodging(&place->spot, votes, &habits->days, work);
         if (!is_workplace && !lodges && !is_week_after_week(place->days, breaks, votes->day))
             continue;
-        *ARRAY_PUSH(&environment->areas) = area_of(place, votes, is_workplace, lodges);
+        Area area = area_of(place, votes, is_workplace, lodges);
+        area.is_sure = is_workplace || lodges || is_habit(place->days, breaks, votes->day);
+        *ARRAY_PUSH(&environment->areas) = area;
         if (!is_near(home, &place->spot, rules.trip_metres))
             days |= place->days;
     }
@@ -105,13 +123,17 @@ void find_environment(Environment *environment, Votes *votes, const Habits *habi
         rules.road_percent > 0 &&
         more_than_percent(on_the_road & workdays, rules.road_percent, workdays) &&
         is_week_after_week(on_the_road & workdays, breaks, votes->day);
+    environment->is_sure_driver =
+        environment->works_on_road &&
+        has_at_least(delivered, LESSER(rules.regular_weeks * WEEK, rules.vote_days)) &&
+        more_than_percent(on_the_road & workdays, (rules.road_percent + 100) / 2, workdays);
     environment->is_road_day =
         environment->works_on_road &&
         (history->workdays & TODAY ||
          is_worked_day_off(on_the_road, nights_near(votes, &usual.home.spot)));
 }
 
-Position position_of(const Environment *environment, const Spot *spot)
+static inline Position find_position(const Environment *environment, const Spot *spot, bool sure)
 {
     const Usual *usual = &environment->usual;
     if (is_near(&usual->home.spot, spot, rules.trip_metres))
@@ -119,12 +141,24 @@ Position position_of(const Environment *environment, const Spot *spot)
     if (is_near(&usual->work.spot, spot, rules.trip_work_metres))
         return AT_WORK;
     ARRAY_EACH (area, &environment->areas)
-        if (area->position != AT_WORK && spots_within(&area->spot, spot, area->metres))
+        if ((area->is_sure || !sure) && area->position != AT_WORK &&
+            spots_within(&area->spot, spot, area->metres))
             return area->position;
     ARRAY_EACH (area, &environment->areas)
-        if (area->tower_metres > 0 && spots_within(&area->spot, spot, area->tower_metres))
+        if ((area->is_sure || !sure) && area->tower_metres > 0 &&
+            spots_within(&area->spot, spot, area->tower_metres))
             return WITHIN_TOWER_SPACING;
     return usual->home.spot.grid ? AWAY : NO_HOME;
+}
+
+Position position_of(const Environment *environment, const Spot *spot)
+{
+    return find_position(environment, spot, false);
+}
+
+Position sure_position_of(const Environment *environment, const Spot *spot)
+{
+    return find_position(environment, spot, true);
 }
 
 static bool is_visited_today(const Habits *habits, const Spot *spot)

@@ -224,7 +224,8 @@ static void gather_sightings(Block *block, void *context)
     const Columns *in = context;
     const Feed *feed = in->feed;
     TimeCounts times = {.latest = -FOREVER};
-    Instant midnight = -FOREVER;           /* of the last day that was noted */
+    Day day = 0;                           /* the last that was noted */
+    Instant midnight = -FOREVER;           /* its beginning */
     buf_push(&block->aside, sizeof times); /* the days follow */
     for (Row row; next_row(block, &row);) {
         SightingRecord sighting = {0};
@@ -238,10 +239,12 @@ static void gather_sightings(Block *block, void *context)
         bool has_first = in_time(feed, first, &times);
         bool has_last = last != first && in_time(feed, last, &times);
         if (has_first && (first < midnight || first >= midnight + DAY)) {
-            Day day = instant_day(first);
+            day = instant_day(first);
             buf_put(&block->aside, BYTES(day));
             midnight = (Instant)day * DAY;
         }
+        if (has_first && feed->coverage)
+            coverage_add(feed->coverage, sighting.grid, day);
         if (!(has_first || has_last) || !is_wanted(feed, user)) {
             block->filtered++;
             continue;

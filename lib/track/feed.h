@@ -3,6 +3,7 @@
 #pragma once
 
 #include "groups/shuffle.h"
+#include "track/coverage.h"
 #include "track/votes.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     bool keeps_later;     /* later ones are kept too, to be saved */
     Str only;             /* if set, the one user to keep, as a field */
     bool votes;           /* homes and workplaces are to be detected */
+    Coverage *coverage;   /* if set, it is filled from the sightings */
 
     Shuffle *records;
     Table delivered;             /* the Days of which there is a row, as keys */

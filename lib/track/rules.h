@@ -21,9 +21,9 @@ typedef struct {
 
     double move_metres, move_percent;
 
-    size_t regular_weeks, newcomer_days, device_days, lost_days;
-    double tower_spacings, road_percent, newcomer_percent, device_metres, travel_speed;
-    Instant regular_time, end_time;
+    size_t regular_weeks, newcomer_days, device_days, lost_days, revise_days;
+    double tower_spacings, road_percent, newcomer_percent, device_metres, travel_speed, leave_speed;
+    Instant regular_time, end_time, leave_time;
 
     double trip_metres, trip_work_metres;
     Instant trip_gap, trip_time, trip_stay_time, visit_time, visit_stay_time;

@@ -12,7 +12,7 @@ static void track_clear(Track *track)
     track->name.n = track->saved.n = 0;
     track->given = (Usual){0};
     track->number_city = 0;
-    track->started = track->has_sightings_today = false;
+    track->started = track->has_sightings_today = track->needs_next_day = false;
     cleaner_clear(&track->cleaner);
     stays_clear(&track->stays);
     votes_clear(&track->votes);
@@ -103,7 +103,7 @@ static Day next_active_day(const Track *track)
     Instant time = LESSER(next_rank(track) - RANK_OF_EPOCH, track->feed->complete_until - 1);
     if (track->cleaner.ahead.n)
         time = LESSER(time, track->cleaner.ahead.item->time);
-    return track->has_sightings_today ? track->day + 1 : instant_day(time);
+    return track->has_sightings_today || track->needs_next_day ? track->day + 1 : instant_day(time);
 }
 
 /* Only a day with sightings changes what is kept, so it does not matter which others are run. */
@@ -120,7 +120,7 @@ static void learn_from_day(Track *track)
         keep_home(votes, &habits->days, &usual->home, &track->given.home);
 
     votes_age(votes, habits, track->day);
-    vote_for_home(votes, &track->stays);
+    vote_for_home(votes, &track->stays, cleaner);
     vote_for_work(votes, cleaner, home, track->history.workdays & TODAY);
     note_days(habits, cleaner, home, &usual->work.spot);
     /* Places near the home cannot matter, unless the user may be about to leave it. */

@@ -30,6 +30,8 @@ typedef struct {
     Votes votes;
     Habits habits;
 
+    bool needs_next_day; /* for the command to set: run it even if nothing happens on it */
+
     Feed *feed;
     Merge *records;
     const Record *next;

@@ -65,13 +65,30 @@ static void weigh_stays(WeightList *weights, const StayList *stays, Instant from
     }
 }
 
-void vote_for_home(Votes *votes, const Stays *stays)
+/* A phone that is silent at night shows no stay. It slept where it was seen last in the evening, or
+ * else first in the morning. */
+static void weigh_silence(WeightList *weights, const Cleaner *cleaner, Instant from, Instant to)
+{
+    const Sighting *last = &cleaner->previous;
+    ARRAY_EACH (next, &cleaner->clean) {
+        Instant silence = overlap(last->time, next->time, from, to);
+        if (last->spot.grid && 2 * silence > to - from && (last->time >= from || next->time <= to))
+            add_weight(weights, last->time >= from ? &last->spot : &next->spot, silence);
+        if (next->time >= to)
+            return;
+        last = next;
+    }
+}
+
+void vote_for_home(Votes *votes, const Stays *stays, const Cleaner *cleaner)
 {
     Instant midnight = (Instant)votes->day * DAY;
     Instant from = midnight - DAY + rules.home_from, to = midnight + rules.home_to;
     votes->weights.n = 0;
     weigh_stays(&votes->weights, &votes->evening, from, to);
     weigh_stays(&votes->weights, &stays->found, from, to);
+    if (!votes->weights.n)
+        weigh_silence(&votes->weights, cleaner, from, to);
     add_vote(&votes->home, TODAY, &votes->weights, rules.home_metres, rules.home_time);
 
     votes->evening.n = 0;

@@ -37,7 +37,7 @@ typedef struct {
 void votes_age(Votes *votes, Habits *habits, Day day);
 
 /* These cast the votes of Votes.day, from its round. The night is the one that ended on it. */
-void vote_for_home(Votes *votes, const Stays *stays);
+void vote_for_home(Votes *votes, const Stays *stays, const Cleaner *cleaner);
 void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday);
 
 /* `delivered` is the days that vote and that the feed has. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # AREAS PLACES TRAVELLERS VISITS...: the visitors of DAY and their origins. The visits are those of
-# the last weeks, which show the regulars. TRAVELLERS is dws_visitor_d, which has newcomers' origins.
+# the last weeks, which show the regulars. TRAVELLERS is dwm_visitor_d, which has newcomers' origins.
+# standing: own day
 set -euo pipefail
 areas=$1 places=$2 travellers=$3 visits=("${@:4}")
 work=$(mktemp -d)

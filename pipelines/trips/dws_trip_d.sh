@@ -1,24 +1,55 @@
 #!/usr/bin/env bash
-# DAY OUT SIGNALLING PROFILES DATES STATE [CITIES]: one pass over the day's sightings, going on from
-# the state of the day before. Its trips, and all else that needs each user's track, as tables in OUT.
+# DAY OUT TRIPS VISITORS FLOWS PRESENCE REVISIONS...: the day's first rows, with all that later days
+# have shown about it, as tables in OUT.
 # rows: checked
 set -euo pipefail
-day=$1 out=$2 signalling=$3 profiles=$4 dates=$5 state=$6 cities=${7-}
+day=$1 out=$2 trips=$3 visitors=$4 flows=$5 presence=$6 revisions=("${@:7}")
+work=$(mktemp -d)
+trap 'rm -r -- "$work"' EXIT
 
-# A setting that is given becomes an option: STAY_KM=2 is --stay-km=2.
-thresholds=()
-while read -r name _; do
-    [[ $name == [A-Z]* && -n ${!name-} ]] || continue
-    option=${name,,}
-    thresholds+=("--${option//_/-}=${!name}")
-done <"$(dirname -- "$0")/settings"
+trip_columns=mdn,first_time,last_time,hours,max_distance,nights,transit_nights,home_county_id,main_county_id
+stop=mdn,trip_time,home_county_id,level,zone_id
+visitor_columns=$stop,max_distance,arrivals,visitor,nights,same_day_trips,overnight_trips,hours,seen_hour,closed_hour
+flow_columns=mdn,level,kind,from_zone_id,to_zone_id
 
-exec tripfind --day "$day" --state "$state" --profiles "$profiles" --calendar "$dates" \
-    ${cities:+--cities "$cities"} "${thresholds[@]}" \
-    --write stays="$out/dwm_stay_d.tsv" \
-    --write places="$out/dim_usual_place_d.tsv" \
-    --write visitors="$out/dws_visitor_d.tsv" \
-    --write flows="$out/dws_flow_d.tsv" \
-    --write presence="$out/ads_presence_h.tsv" \
-    --write state="$out/dwm_trip_state_d.tsv" \
-    "$signalling" >"$out/dws_trip_d.tsv"
+tsv-where --is "day:$day" "${revisions[@]}" >"$work/changes"
+changes=$(groupcount --by change --keys-only --omit-header "$work/changes")
+
+if [[ $changes == *warm-up* && $changes != *warmed-up* && ${PIPEHOUSE_TALLY-} ]]; then
+    printf '%b\n' 'note\ttripfind\twarm-up: habits may count as trips\t1' 'step\ttripfind\tpipe\t0\t0\t0\t0\t0' >"$PIPEHOUSE_TALLY/warm-up"
+fi
+
+# What was added to a trip falls too, if the trip was taken back on a later day.
+tsv-where --is change:take-back "$work/changes" |
+    groupcount --by mdn,trip_time --greatest taken_back=found_day >"$work/taken"
+tsv-map --calc 'trip_time=coalesce(trip_time, first_time)' "$work/changes" |
+    join-dim --left --dim "$work/taken" --key mdn,trip_time |
+    tsv-where --test 'taken_back IS NULL OR datediff(found_day, taken_back) >= 0' >"$work/added"
+
+# added CHANGE COLUMNS: the rows that revisions add to a table, without a header.
+added() {
+    [[ $changes != *$1* ]] || tsv-where --is "change:$1" "$work/added" | tsv-map --keep "$2" --omit-header
+}
+
+# revised FIRST_ROWS TRIP_TIME CHANGE COLUMNS
+revised() {
+    join-dim --anti --dim "$work/taken" --key "mdn,$2=trip_time" --keep "$4" "$1"
+    added "$3" "$4"
+}
+
+# The end of a trip, or a night, may be added to a row that is there already.
+merge_visitors() {
+    [[ $changes == *visitor* ]] || exec cat
+    groupcount --by "$stop" --max max_distance=max_distance --sum arrivals=arrivals --greatest visitor=visitor \
+        --sum nights=nights --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips \
+        --sum hours=hours --min seen_hour=seen_hour --min closed_hour=closed_hour
+}
+
+revised "$trips" first_time trip "$trip_columns" >"$out/dws_trip_d.tsv"
+revised "$visitors" trip_time visitor "$visitor_columns" | merge_visitors >"$out/dws_visitor_d.tsv"
+revised "$flows" trip_time flow "$flow_columns" >"$out/dws_flow_d.tsv"
+{
+    tsv-union "$presence"
+    added presence county_id,hour,residents,visitors,others
+} | groupcount --by county_id,hour --sum residents=residents --sum visitors=visitors --sum others=others |
+    tsv-sort --by county_id,hour:num >"$out/ads_presence_h.tsv"

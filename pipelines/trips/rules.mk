@@ -2,15 +2,21 @@
 trips.sources = $(tour.sources)
 
 # One run of tripfind writes all of these.
-trips.tracked := dws_trip_d/% dwm_stay_d/% dim_usual_place_d/% dws_visitor_d/% dws_flow_d/% ads_presence_h/% \
-	dwm_trip_state_d/%
+trips.first := dwm_trip_d/% dwm_visitor_d/% dwm_flow_d/% dwm_presence_h/% dwm_trip_revision_d/%
+trips.tracked := $(trips.first) dwm_stay_d/% dim_usual_place_d/% dwm_trip_state_d/%
+
+# The first rows, with what later days have shown.
+trips.revised := dws_trip_d/% dws_visitor_d/% dws_flow_d/% ads_presence_h/%
 
 # The names of cities, for profiles whose number_attr is a name.
 trips.cities = $(eval trips.cities := $(if $(call keys,ods_ciss_base_areas dim_location_city),,empty/)dim_location_city)$(trips.cities)
 
 $(trips.tracked): dwd_res_regn_mergelocation_msk_d/% $$(profiles) dim_date/$$(call year,$$*) \
 		$$(call previous,dwm_trip_state_d) $$(trips.cities)
-	$(call build,trips/dws_trip_d.sh $*,$(trips.tracked))
+	$(call build,trips/dwm_trip_d.sh $*,$(trips.tracked))
+
+$(trips.revised): $(trips.first) $$(call next,$$(REVISE_DAYS),dwm_trip_revision_d)
+	$(call build,trips/dws_trip_d.sh $*,$(trips.revised))
 
 ads_visitor_d/%: dws_visitor_d/%
 	$(call build,trips/ads_visitor_d.sh)

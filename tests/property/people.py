@@ -345,6 +345,60 @@ class Moving(Person):
         super().live()
 
 
+@kind("moves house, new job")
+class MovingFar(Moving):
+    def settle(self):
+        self.moving_day = self.rng.randrange(3, 14)
+
+    def live(self):
+        if self.day >= self.moving_day and self.home == self.profile:
+            self.home = self.near(self.home, 60, 150)
+            self.work = self.near(self.home, 3, 20)
+        Person.live(self)
+
+
+@kind("moves, seen 5 times a day")
+class RarelySeenMoving(MovingFar):
+    sightings, sleeps_offline = 5, True
+
+
+@kind("old home, seen 5 times")
+class RarelySeenMoved(Moved):
+    sightings, sleeps_offline = 5, True
+
+
+@kind("changes job")
+class NewJob(Person):
+    def live(self):
+        if self.day == 14:
+            self.work = self.near(self.home, 12, 35)
+        super().live()
+
+
+@kind("two homes")
+class TwoHomes(Person):
+    """Three nights a week at a partner's, and days off from either home."""
+
+    def settle(self):
+        self.homes = self.home, self.near(self.home, 15, 45)
+
+    def live(self):
+        self.home = self.homes[self.day % 7 in (2, 3, 4)]
+        super().live()
+
+
+@kind("weekends at a cottage")
+class Cottage(Person):
+    def settle(self):
+        self.cottage = self.near(self.home, 40, 100)
+
+    def take_day_off(self):
+        if self.day % 7 == 5:
+            trips = len(self.trips)
+            self.holiday(self.cottage, 1)
+            del self.trips[trips:]
+
+
 @kind("profile has no home")
 class NoHome(Person):
     def settle(self):
@@ -361,6 +415,37 @@ class Visitor(Person):
     def live(self):
         if self.day < DAYS - 7 and self.rng.random() < 0.05:
             self.holiday(self.near(0, 0, 170), self.rng.randint(1, 4), self.rng.choice([90, 250]))
+
+
+@kind("feed of the destination")
+class Guest(Visitor):
+    """The feed covers one resort, and the profiles know where its guests live."""
+
+    reach = 25
+
+    def settle(self):
+        self.home = self.profile = self.near(0, 80, 500)
+
+    def live(self):
+        if self.day < DAYS - 7 and self.rng.random() < 0.05:
+            self.holiday(self.near(0, 0, 18), self.rng.randint(1, 4))
+
+
+@kind("there and back by train")
+class Crosses(Visitor):
+    """Sleeps just beyond the feed's area, and is back in it within a day."""
+
+    sightings = 80
+
+    def settle(self):
+        self.home = self.profile = self.near(0, 260, 300)
+
+    def live(self):
+        if self.day < DAYS - 3 and self.rng.random() < 0.07:
+            self.leave(12, 16)
+            self.go(-self.home, 120)
+            self.sleep(8, 12)
+            self.go(self.home, 120)
 
 
 @kind("drives through")

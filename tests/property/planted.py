@@ -1,6 +1,6 @@
-"""planted.py [EACH]: makes up EACH people of every kind in people.py, and prints how well their trips are found after
-three weeks of history. It fails if they fall short, or if day upon day gives other trips than one pass. It works in the
-current folder, with the commands on PATH.
+"""planted.py [EACH]: makes up EACH people of every kind in people.py, and prints how well their trips are found, in
+the first three weeks and after them. It fails if they fall short, or if day upon day gives other trips than one pass.
+It works in the current folder, with the commands on PATH.
 """
 
 import subprocess
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from people import DAYS, KINDS, MONDAY, LostDay, Trip, county
 from streams import encode, seeds
-from tracks import DAY, cell, instant, stamp
+from tracks import DAY, cell, instant, stamp, table
 
 SCORED = range(MONDAY + 21 * DAY, MONDAY + (DAYS - 2) * DAY)
 RULES = [
@@ -22,9 +22,12 @@ RULES = [
     "end-hours",
     "travel-kmh",
     "lost-days",
+    "leave-hours",
+    "revise-days",
 ]
 # pipehouse-trips(7) says why sightings alone cannot settle these.
-UNSETTLED = ["seen 5 times a day", "a day's feed is lost", "moves house, same job", "drives through", "changes planes"]
+UNSETTLED = ["a day's feed is lost", "drives through", "changes planes", *(name for name in KINDS if "5 times" in name)]
+MOVERS = [name for name in KINDS if name.startswith("moves")]
 
 
 def rows(command):
@@ -63,12 +66,20 @@ def find_trips(options=""):
 
 
 def day_upon_day(feed):
-    trips, state = [], ""
+    """The trips that are left when each day's revisions have been applied."""
+    trips, state = {}, ""
     for path in sorted(Path(feed).iterdir()):
-        trips += rows(f"tripfind --day {stamp(int(path.name))[:8]} --profiles homes {state} --write state=next {path}")
+        writes = "--write state=next --write revisions=revisions"
+        first = rows(f"tripfind --day {stamp(int(path.name))[:8]} --profiles homes {state} {writes} {path}")
+        changes = table(Path("revisions").read_text())
+        for row in changes:
+            if row["change"] == "take-back":
+                trips.pop((row["mdn"], row["trip_time"]), None)
+        added = [list(row.values())[3:12] for row in changes if row["change"] == "trip"]
+        trips.update({(row[0], row[1]): row for row in first + added})
         Path("next").replace("state")
         state = "--state state"
-    return sorted(trips)
+    return sorted(trips.values())
 
 
 def mistakes(count):
@@ -136,7 +147,7 @@ def customary_method(people):
 
 
 for rng in seeds(1):
-    each = int(sys.argv[1]) if sys.argv[1:] else 8
+    each = int(sys.argv[1]) if sys.argv[1:] else 6
     people = [life(rng, f"{name}#{n}") for name, life in KINDS.items() for n in range(each)]
     deliver(people)
     found, plain = find_trips(), find_trips(" ".join(f"--{rule}=0" for rule in RULES))
@@ -145,13 +156,19 @@ for rng in seeds(1):
         period = range(MONDAY + week * 7 * DAY, MONDAY + (week + 1) * 7 * DAY)
         counts[f"all, in week {week + 1}"] = score(people, found, period)["all"]
         without[f"all, in week {week + 1}"] = score(people, plain, period)["all"]
+    for scores, trips in (counts, found), (without, plain):
+        whole = score(people, trips, range(MONDAY, SCORED.stop))
+        scores["movers, in all weeks"] = sum((whole[name] for name in MOVERS), Counter())
     print_table(counts, without)
     print("the method of tour:", customary_method(people))
 
-    total = counts["all"] - counts["moves house, same job"]
-    assert total["right"] >= 0.9 * (total["right"] + total["wrong"]), "precision"
-    assert total["right"] >= 0.9 * total["true"] > 0, "recall"
-    assert abs(total["nights"] / total["true_nights"] - 1) <= 0.1, "nights"
+    early = sum((counts[f"all, in week {week}"] for week in (1, 2, 3)), Counter())
+    for total in counts["all"], early:
+        assert total["right"] >= 0.9 * (total["right"] + total["wrong"]), "precision"
+        assert total["right"] >= 0.9 * total["true"] > 0, "recall"
+        assert abs(total["nights"] / total["true_nights"] - 1) <= 0.05, "nights"
+    movers = counts["movers, in all weeks"]
+    assert movers["right"] >= 0.85 * (movers["right"] + movers["wrong"]), "movers"
     for name in KINDS.keys() - UNSETTLED:
         assert mistakes(counts[name]) <= 2 + 0.15 * counts[name]["true"], name
 

@@ -138,3 +138,8 @@ def trips(s, home, work):
         for run in long
         if stayed(all_stays, run[0].time, run[-1].time) >= 30 * MINUTE
     ]
+
+
+def table(text):
+    names, *rows = (line.split("\t") for line in text.splitlines())
+    return [dict(zip(names, row, strict=True)) for row in rows]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from streams import encode, run, seeds
-from tracks import DAY, HOUR, LEVELS, MINUTE, Seen, cell, clean, instant, stamp, stays, trips
+from tracks import DAY, HOUR, LEVELS, MINUTE, Seen, cell, clean, instant, stamp, stays, table, trips
 
 FIRST, DAYS = instant(2018, 3, 5), 8
 HOME, WORK = (0, 0, 340104), (15, 0, 340111)
@@ -21,7 +21,7 @@ TOWNS = [
     (90, 0, 340203),
     (400, 0, 320104),
 ]
-AS_SEEN = ["--end-hours=0", "--travel-kmh=0", "--lost-days=0"]
+AS_SEEN = ["--end-hours=0", "--travel-kmh=0", "--lost-days=0", "--leave-hours=0"]
 HEADER = ["mdn", "start_time", "grid_id", "county_id"]
 
 
@@ -65,11 +65,6 @@ def rows_of(rng, tracks):
             both = [seen, other] if other[1:] == seen[1:] and rng.random() < 0.1 else [seen]
             rows.append((min(both).time, [user, ",".join(stamp(s.time) for s in both), seen.grid, seen.county]))
     return rows
-
-
-def table(text):
-    names, *rows = (line.split("\t") for line in text.splitlines())
-    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def lines(rows, *names):
@@ -169,5 +164,6 @@ for rng in seeds(2):
         "--work-percent=30",
     ]
     daily = day_upon_day(rng, rows, quick)
-    assert sorted(tuple(row.values()) for row in daily["trips"]) == closed(one_pass("tripfind", until, *quick)) != []
+    at_once = closed(one_pass("tripfind", until, "--revise-days=0", *quick))
+    assert sorted(tuple(row.values()) for row in daily["trips"]) == at_once != []
     assert daily["last places"] == one_pass("homefind", until, *quick)

@@ -1,0 +1,27 @@
+/* The area that a feed covers: the squares of 0.1 degree in which anyone was seen on a day.
+ * Threads may add to it at the same time. Days that lie 64 apart are not told apart. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "place/grid.h"
+#include "values/instant.h"
+
+enum { SQUARE = 1000, SQUARE_COLUMNS = 1801, SQUARE_ROWS = 901 };
+
+typedef struct {
+    _Atomic uint64_t days[SQUARE_ROWS][SQUARE_COLUMNS];
+} Coverage;
+
+static inline void coverage_add(Coverage *coverage, Grid grid, Day day)
+{
+    Point corner = {(int32_t)(grid / 100000000), (int32_t)(grid % 100000000 / 100)};
+    _Atomic uint64_t *days = &coverage->days[corner.y / SQUARE][corner.x / SQUARE];
+    uint64_t bit = (uint64_t)1 << (day & 63);
+    if (!(atomic_load_explicit(days, memory_order_relaxed) & bit))
+        *days |= bit;
+}
+
+/* Whether the land on one side of a point is well covered, and that on the other not at all. So a
+ * feed of a few scattered places has no edge. */
+bool is_at_edge(const Coverage *coverage, Point point, Day day);
