@@ -262,3 +262,20 @@ three_days() {
     run ! grep -vP '05-?(2[3-9]|30)$' detail
     [ "$(cd w/ods/ods_oidd && echo *)" = "$(echo day_id=201805{27..30})" ]
 }
+
+# tests/release-2/make wrote this warehouse.
+@test "a warehouse that the second release built and pruned goes on with the same figures" {
+    tar -xzf "$ROOT/tests/release-2/warehouse.tar.gz"
+    cp -r w old
+    pipehouse verify WAREHOUSE=w
+    pipehouse daily WAREHOUSE=w DAY=2018-05-06
+    pipehouse verify WAREHOUSE=w
+    while IFS=$'\t' read -r table place; do
+        diff -r {old,w}/"${table:0:3}/$table/$place"
+    done <retired
+    # The rules of trips have been corrected since.
+    (cd next && find . -name 'part*' | grep -vE 'visitor|flow|presence|origin') >parts
+    (($(wc -l <parts) > 80))
+    while read -r part; do cmp {next,w/ads}/"$part"; done <parts
+    [ -s w/ads/ads_visitor_d/day_id=20180506/part-00000.tsv ]
+}
