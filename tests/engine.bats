@@ -119,6 +119,21 @@ wait_for() {
     built dwd_sale/dt=2021-06-0{1,2,4}
 }
 
+@test "daily reads no rule when nothing has changed, and still sees every change" {
+    sum_of ads_paid dwd_sale/%
+    build daily DAY=2021-06-04
+    strace -f -o calls -e trace=execve pipehouse daily WAREHOUSE=w DAY=2021-06-04
+    (($(grep -c execve calls) == 1))
+    for change in 'truncate -s 3 w/ads/ads_paid/dt=2021-06-01/part*' 'rm -r w/ads/ads_paid/dt=2021-06-02' \
+        'sed -i s/1.00/4.00/ w/ods/ods_sale/dt=2021-06-01/a' 'cp -r w/ods/ods_sale/dt=2021-06-0{2,3}' \
+        "echo true >>$OWN/ads_paid.sh" 'echo COMPRESS=lzo >w/pipehouse.conf'; do
+        bash -c "$change"
+        build daily DAY=2021-06-04
+        [[ $status == 0 && $output == *ads_paid* ]]
+    done
+    holds ads_paid '6.00\n10.00\n10.00\n100.00\n'
+}
+
 @test "an earlier day that cannot be built is spoken of once, and built when it can be" {
     raw ods_sale/dt=2021-06-02/a 'tea\tlots\n'
     build daily DAY=2021-06-04

@@ -8,6 +8,7 @@
 #include "judge.h"
 #include "loss.h"
 #include "runner.h"
+#include "settled.h"
 #include "spark.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
@@ -192,6 +193,16 @@ static bool conclude(const Jobs *jobs)
     return failures == 0;
 }
 
+/* Nor anything to say again. */
+static bool leaves_nothing_to_do(const Jobs *jobs)
+{
+    ARRAY_EACH (job, jobs)
+        if ((*job)->failed ||
+            ((*job)->loss && strlen((*job)->key) >= DAY_KEY && is_asked_for((*job)->key)))
+            return false;
+    return !setting_is("FORCE", "1");
+}
+
 static void require_goals(const Request *request)
 {
     Names targets = {0};
@@ -216,6 +227,10 @@ bool build(const Request *request)
     if (!is_folder(setting("WAREHOUSE")) && !is_folder(setting("ODS")))
         require_goals(request); /* a mistyped name must not be created just to be found empty */
     lock_warehouse(request->subject ? request->subject : "daily");
+    if (request->catches_up && is_settled())
+        return true;
+    if (request->catches_up)
+        survey_raw_files();
     const Jobs *jobs = graph_load(request);
     judge_jobs(jobs);
     announce(jobs);
@@ -227,7 +242,10 @@ bool build(const Request *request)
         judge_jobs(jobs);
     if (uses_spark)
         spark_stop();
-    return conclude(jobs);
+    bool is_complete = conclude(jobs);
+    if (is_complete && request->catches_up && leaves_nothing_to_do(jobs))
+        note_settled();
+    return is_complete;
 }
 
 bool daily(void)

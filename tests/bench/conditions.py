@@ -100,4 +100,4 @@ def idle():
     seconds = median(run("nothing to do", f"pipehouse daily WAREHOUSE=. DAY={day.DAY}") for _ in range(RUNS)).seconds
     if stored() != before:
         sys.exit("bench: a run with nothing to do has built something")
-    yield figures.Figure(f"nothing to do, after {days} days: time", f"{seconds:.2f} s", "1 s", seconds, at_most=1)
+    yield figures.Figure(f"nothing to do, after {days} days: time", f"{seconds:.2f} s", "0.3 s", seconds, at_most=0.3)
