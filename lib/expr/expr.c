@@ -1,5 +1,6 @@
 #include "expr/expr.h"
 
+#include "expr/compile.h"
 #include "expr/parse.h"
 #include "expr/types.h"
 #include "values/characters.h"
@@ -23,8 +24,8 @@ static Expr *compile(const char *text, size_t threads, Type type)
 {
     Expr *expr = allocate(1, sizeof *expr);
     Program *program = &expr->program;
-    *program = (Program){.text = str(str_copy(str(text))), .threads = threads};
-    Node *root = parse_program(program);
+    *program = (Program){.passage.text = str(str_copy(str(text))), .threads = threads};
+    Node *root = compile_syntax(program, parse_whole_expression(&program->passage));
     expr->may_need_escapes = is_text(root->type) || root->is_outcome;
     expr->root = convert(program, root, type);
     expr->workspaces = allocate_apart(threads, sizeof(Workspace));

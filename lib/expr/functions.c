@@ -1,12 +1,5 @@
 #include "expr/functions.h"
 
-#include <strings.h>
-
-bool is_word(Str text, const char *word)
-{
-    return text.n == strlen(word) && strncasecmp(text.s, word, text.n) == 0;
-}
-
 const Function *find_function(Str name)
 {
     const Function *tables[] = {LOGIC_FUNCTIONS, NUMBER_FUNCTIONS, TEXT_FUNCTIONS, MATCH_FUNCTIONS,

@@ -33,5 +33,3 @@ void prepare_date_trunc(Program *program, Node *node);
 
 /* An argument that must be the same in every row, such as a pattern. */
 Str constant_text(const Program *program, const Node *arg, const char *what);
-
-bool is_word(Str text, const char *word); /* in any letter case */

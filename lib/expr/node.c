@@ -1,32 +1,5 @@
 #include "expr/node.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "values/characters.h"
-
-void refuse(const Program *program, Str place, const char *format, ...)
-{
-    enum { REACH = 50 }; /* characters shown on either side */
-    char message[4096];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    va_end(args);
-
-    Str text = program->text;
-    size_t before = characters_count((Str){text.s, (size_t)(place.s - text.s)});
-    Str shown = characters_after(text, before - LESSER(before, REACH));
-    shown = characters_first(shown, 2 * (size_t)REACH);
-    char *line = str_copy(shown);
-    for (size_t i = 0; i < shown.n; i++)
-        if ((unsigned char)line[i] < ' ')
-            line[i] = ' ';
-    size_t indent = characters_width((Str){line, (size_t)(place.s - shown.s)});
-    die_usage("%s\n  at character %zu of the expression:\n    %s\n    %*s^", message, before + 1,
-              line, (int)indent, "");
-}
-
 bool fault(Frame *frame, const Node *culprit, const char *reason, Str value)
 {
     if (!frame->culprit) {

@@ -4,13 +4,11 @@
 
 #include "bytes/array.h"
 #include "expr/expr.h"
+#include "expr/syntax.h"
 #include "values/decimal.h"
 #include "values/instant.h"
 #include "values/pattern.h"
 
-enum { MOST_NESTING = 1000 };
-
-#define TOO_DEEP "the expression is nested deeper than the limit of 1000 levels"
 #define TOO_MANY_DIGITS "gives more than the limit of 38 digits"
 #define TOO_MUCH_TEXT "gives more than the limit of 16 MiB of text"
 
@@ -81,14 +79,14 @@ struct Node {
 
 /* What is known of an expression while it is compiled. */
 typedef struct {
-    Str text;
+    Passage passage;
     size_t threads, slots;
     Names columns;
     ARRAY(Str) mentions; /* the first of each column */
     size_t open_tries;   /* how many try_cast enclose what is being built */
 } Program;
 
-PRINTF(3, 4) _Noreturn void refuse(const Program *program, Str place, const char *format, ...);
+#define refuse(program, place, ...) refuse_in(&(program)->passage, place, __VA_ARGS__)
 
 Node *node_new(Program *program, Str source, Type type, Evaluate *evaluate);
 Node *node_constant(Str source, Type type, Value value);

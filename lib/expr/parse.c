@@ -1,272 +1,312 @@
 #include "expr/parse.h"
 
-#include <stdlib.h>
-
-#include "expr/functions.h"
-#include "expr/token.h"
-
 /* How tightly an operator binds. */
-typedef enum { NONE, OR, AND, NOT, COMPARISON, CONCATENATION, SUM, PRODUCT, SIGN } Level;
+typedef enum {
+    NONE,
+    OR,
+    AND,
+    NOT,
+    COMPARISON,
+    BIT_OR,
+    BIT_AND,
+    CONCATENATION,
+    SUM,
+    PRODUCT,
+    BIT_XOR,
+    SIGN
+} Level;
 
-static const struct {
-    const char *name;
-    Level level;
-} OPERATORS[] = {
-    {"or", OR},
-    {"and", AND},
-    {"=", COMPARISON},
-    {"==", COMPARISON},
-    {"!=", COMPARISON},
-    {"<>", COMPARISON},
-    {"<", COMPARISON},
-    {"<=", COMPARISON},
-    {">", COMPARISON},
-    {">=", COMPARISON},
-    {"<=>", COMPARISON},
-    {"is", COMPARISON},
-    {"not", COMPARISON},
-    {"in", COMPARISON},
-    {"between", COMPARISON},
-    {"like", COMPARISON},
-    {"rlike", COMPARISON},
-    {"regexp", COMPARISON},
-    {"||", CONCATENATION},
-    {"+", SUM},
-    {"-", SUM},
-    {"*", PRODUCT},
-    {"/", PRODUCT},
-    {"%", PRODUCT},
-    {"div", PRODUCT},
+static const char *const OPERATORS[SIGN] = {
+    [OR] = "or",
+    [AND] = "and &&",
+    [COMPARISON] = "= == != <> < <= > >= <=> is not in between like rlike regexp",
+    [BIT_OR] = "|",
+    [BIT_AND] = "&",
+    [CONCATENATION] = "||",
+    [SUM] = "+ -",
+    [PRODUCT] = "* / % div",
+    [BIT_XOR] = "^",
 };
 
-typedef struct {
-    Program *program;
-    Token next;
-    const char *end; /* of what has been taken */
-    size_t depth;
-} Parser;
-
-static Node *parse_from(Parser *parser, Level least);
-
-static Token take(Parser *parser)
-{
-    Token token = parser->next;
-    parser->end = token.source.s + token.source.n;
-    parser->next = token_at(parser->program, parser->end);
-    return token;
-}
-
-static bool next_is(const Parser *parser, const char *word)
-{
-    return is_word(parser->next.source, word);
-}
-
-static bool accept(Parser *parser, const char *word)
-{
-    if (!next_is(parser, word))
-        return false;
-    take(parser);
-    return true;
-}
-
-_Noreturn static void expected(const Parser *parser, const char *what)
-{
-    Str found = parser->next.source;
-    if (parser->next.kind == TOKEN_END)
-        refuse(parser->program, found, "expected %s, but the expression ends", what);
-    refuse(parser->program, found, "expected %s, not %.*s", what, SHOW(found));
-}
-
-static void expect(Parser *parser, const char *word)
-{
-    if (!accept(parser, word))
-        expected(parser, word);
-}
+static Syntax *parse_from(Parser *parser, Level least);
 
 static Level level_of(Token token)
 {
-    for (size_t i = 0; i < COUNT(OPERATORS); i++)
-        if (is_word(token.source, OPERATORS[i].name))
-            return OPERATORS[i].level;
+    for (Level level = OR; level < SIGN; level++)
+        if (OPERATORS[level] && is_among(token.source, OPERATORS[level]))
+            return level;
     return NONE;
 }
 
-static Str source_since(const Parser *parser, const char *start)
+static void parse_onto(Parser *parser, SyntaxList *list, Level least)
 {
-    return (Str){start, (size_t)(parser->end - start)};
+    Syntax *syntax = parse_from(parser, least);
+    *ARRAY_PUSH(list) = syntax;
 }
 
-static NodeList list_of(Node *first)
+static void parse_rest_of_list(Parser *parser, SyntaxList *list)
 {
-    NodeList list = {0};
-    *ARRAY_PUSH(&list) = first;
-    return list;
-}
-
-static void parse_onto(Parser *parser, NodeList *list, Level least)
-{
-    Node *node = parse_from(parser, least);
-    *ARRAY_PUSH(list) = node;
-}
-
-/* In brackets, with commas between. */
-static void parse_list_onto(Parser *parser, NodeList *list)
-{
-    expect(parser, "(");
-    do
+    while (accept_words(parser, ","))
         parse_onto(parser, list, OR);
-    while (accept(parser, ","));
-    if (!accept(parser, ")"))
+    if (!accept_words(parser, ")"))
         expected(parser, "a comma or )");
 }
 
 /* The call stands for all that has been taken since the start. */
-static Node *call(Parser *parser, Str name, const char *start, NodeList args)
+static Syntax *call(Parser *parser, const char *name, const char *start, SyntaxList args)
 {
-    return call_function(parser->program, find_function(name), source_since(parser, start), args);
+    Syntax *syntax = syntax_call(name, source_since(parser, start), args);
+    if (syntax->height > MOST_NESTING)
+        refuse_in(parser->passage, syntax->source, TOO_DEEP);
+    return syntax;
+}
+
+static Syntax *parse_leaf(Parser *parser, SyntaxKind kind)
+{
+    Token token = take_token(parser);
+    return syntax_leaf(kind, token_text(parser->passage, token), token.source);
+}
+
+/* ---- Windows. */
+
+SortKeys parse_sort_keys(Parser *parser)
+{
+    SortKeys keys = {0};
+    do {
+        SortKey key = {.value = parse_expression(parser)};
+        key.descending = !accept_words(parser, "ASC") && accept_words(parser, "DESC");
+        key.nulls_last = accept_words(parser, "NULLS LAST") ||
+                         (!accept_words(parser, "NULLS FIRST") && key.descending);
+        *ARRAY_PUSH(&keys) = key;
+    } while (accept_words(parser, ","));
+    return keys;
+}
+
+static int64_t parse_bound(Parser *parser)
+{
+    if (accept_words(parser, "CURRENT ROW"))
+        return 0;
+    int64_t distance = accept_words(parser, "UNBOUNDED") ? UNBOUNDED : parse_count(parser);
+    if (accept_words(parser, "PRECEDING"))
+        return -distance;
+    expect_words(parser, "FOLLOWING");
+    return distance;
+}
+
+static void parse_frame(Parser *parser, Over *over)
+{
+    Str word = take_token(parser).source;
+    over->frame = is_word(word, "ROWS") ? FRAME_ROWS : FRAME_RANGE;
+    bool between = accept_words(parser, "BETWEEN");
+    over->from = parse_bound(parser);
+    if (between) {
+        expect_words(parser, "AND");
+        over->to = parse_bound(parser);
+    }
+    if (over->from > over->to || over->from == UNBOUNDED || over->to == -UNBOUNDED)
+        refuse_in(parser->passage, word, "this frame ends before it begins");
+}
+
+Over *parse_over(Parser *parser)
+{
+    Over *over = allocate(1, sizeof *over);
+    bool bracketed = accept_words(parser, "(");
+    if (!bracketed ||
+        (next_is_name(parser) &&
+         !is_among(parser->next.source, "partition distribute cluster order sort rows range")))
+        over->base = parse_name(parser);
+    if (!bracketed)
+        return over;
+    if (accept_words(parser, "PARTITION BY") || accept_words(parser, "DISTRIBUTE BY"))
+        over->by = parse_expressions(parser);
+    if (accept_words(parser, "ORDER BY") || accept_words(parser, "SORT BY"))
+        over->order = parse_sort_keys(parser);
+    if (is_among(parser->next.source, "rows range"))
+        parse_frame(parser, over);
+    expect_words(parser, ")");
+    return over;
 }
 
 /* ---- Operands. */
 
-static Node *parse_number(Parser *parser)
+static Syntax *parse_number(Parser *parser)
 {
-    if (parser->next.kind != TOKEN_NUMBER)
-        expected(parser, "a number");
-    Value value;
-    Str source = take(parser).source;
-    const char *reason = decimal_parse(source, &value.number);
-    if (reason)
-        refuse(parser->program, source, "%.*s %s", SHOW(source), reason);
-    return node_constant(source, NUMBER, value);
+    Str digits = take_token(parser).source, source = digits;
+    while (!is_digit(digits.s[digits.n - 1]) && digits.s[digits.n - 1] != '.')
+        digits.n--;
+    return syntax_leaf(SYNTAX_NUMBER, str(str_copy(digits)), source);
 }
 
-static Node *parse_string(Parser *parser)
+static bool next_is_query(const Parser *parser)
 {
-    Token token = take(parser);
-    Node *node = node_constant(token.source, TEXT, (Value){0});
-    put_unquoted(&node->constant_text, parser->program, token);
-    node->constant.text = buf_str(&node->constant_text);
-    return node;
+    return parser->parse_query && next_is(parser, "(") &&
+           is_among(token_after_next(parser).source, "select with from");
 }
 
-static Node *parse_quoted_name(Parser *parser)
+static Syntax *parse_subquery(Parser *parser)
 {
-    Token token = take(parser);
-    Buf name = {0};
-    put_unquoted(&name, parser->program, token);
-    Node *node = node_column(parser->program, token.source, buf_str(&name));
-    buf_free(&name);
-    return node;
+    const char *start = take_token(parser).source.s;
+    struct Query *query = parser->parse_query(parser);
+    expect_words(parser, ")");
+    Syntax *syntax = syntax_leaf(SYNTAX_QUERY, STR(""), source_since(parser, start));
+    syntax->query = query;
+    return syntax;
 }
 
-static Node *parse_case(Parser *parser, const char *start)
+static Syntax *parse_case(Parser *parser, const char *start)
 {
-    NodeList args = {0};
+    SyntaxList args = {0};
     bool has_subject = !next_is(parser, "WHEN");
     if (has_subject)
         parse_onto(parser, &args, OR);
     do {
-        expect(parser, "WHEN");
+        expect_words(parser, "WHEN");
         parse_onto(parser, &args, OR);
-        expect(parser, "THEN");
+        expect_words(parser, "THEN");
         parse_onto(parser, &args, OR);
     } while (next_is(parser, "WHEN"));
-    if (accept(parser, "ELSE"))
+    if (accept_words(parser, "ELSE"))
         parse_onto(parser, &args, OR);
     else
-        *ARRAY_PUSH(&args) = node_null(parser->next.source);
-    expect(parser, "END");
-    return call(parser, has_subject ? STR("case of") : STR("case"), start, args);
+        *ARRAY_PUSH(&args) = syntax_leaf(SYNTAX_NULL, STR("NULL"), parser->next.source);
+    expect_words(parser, "END");
+    return call(parser, has_subject ? "case of" : "case", start, args);
 }
 
-static const Function *parse_type(Parser *parser)
+static Syntax *parse_cast(Parser *parser, const char *start)
 {
-    char *name = format("as %.*s", SHOW(parser->next.source));
-    const Function *cast = find_function(str(name));
-    free(name);
-    if (!cast)
-        expected(parser, "a type: decimal, decimal(P,S), int, bigint, string, date or timestamp");
-    take(parser);
-    return cast;
+    Syntax *value = parse_expression(parser);
+    expect_words(parser, "AS");
+    const HiveType *type = parse_type(parser);
+    expect_words(parser, ")");
+    return syntax_cast(value, type, source_since(parser, start));
 }
 
-static Node *parse_cast(Parser *parser, const char *start)
+static Syntax *parse_extract(Parser *parser, const char *start)
 {
-    expect(parser, "(");
-    NodeList args = list_of(parse_from(parser, OR));
-    expect(parser, "AS");
-    const Function *cast = parse_type(parser);
-    if (cast->most > 1 && accept(parser, "(")) {
-        *ARRAY_PUSH(&args) = parse_number(parser);
-        if (accept(parser, ","))
-            *ARRAY_PUSH(&args) = parse_number(parser);
-        expect(parser, ")");
+    Syntax *part = parse_leaf(parser, SYNTAX_STRING);
+    expect_words(parser, "FROM");
+    SyntaxList args = SYNTAX_LIST(part, parse_expression(parser));
+    expect_words(parser, ")");
+    return call(parser, "date_part", start, args);
+}
+
+#define TIME_UNITS \
+    "year month week day hour minute second years months weeks days hours minutes seconds"
+
+/* Its unit stands after the count, or with it in the quotes. */
+static Syntax *parse_interval(Parser *parser, const char *start)
+{
+    Syntax *count = parse_from(parser, SIGN);
+    Str unit = parser->next.source;
+    const char *space = count->kind == SYNTAX_STRING ? strrchr(count->text.s, ' ') : NULL;
+    if (space && is_among(str(space + 1), TIME_UNITS)) {
+        unit = str(space + 1);
+        count->text = str(str_copy((Str){count->text.s, (size_t)(space - count->text.s)}));
+    } else if (!is_among(unit, TIME_UNITS)) {
+        expected(parser, "YEAR, MONTH, WEEK, DAY, HOUR, MINUTE or SECOND");
+    } else {
+        take_token(parser);
     }
-    expect(parser, ")");
-    return call_function(parser->program, cast, source_since(parser, start), args);
+    unit.n -= unit.s[unit.n - 1] == 's' || unit.s[unit.n - 1] == 'S';
+    Syntax *singular = syntax_leaf(SYNTAX_STRING, str(lower_name(str_copy(unit))), count->source);
+    return call(parser, "interval", start, SYNTAX_LIST(count, singular));
 }
 
-static Node *parse_call(Parser *parser, Str name)
+static Syntax *parse_call(Parser *parser, Str word)
 {
-    if (is_word(name, "cast"))
-        return parse_cast(parser, name.s);
-    if (is_word(name, "try_cast")) {
-        parser->program->open_tries++;
-        Node *cast = parse_cast(parser, name.s);
-        parser->program->open_tries--;
-        return call(parser, STR("or null"), name.s, list_of(cast));
+    const char *name = lower_name(str_copy(word));
+    expect_words(parser, "(");
+    if (is_word(word, "cast"))
+        return parse_cast(parser, word.s);
+    if (is_word(word, "try_cast"))
+        return call(parser, "or null", word.s, SYNTAX_LIST(parse_cast(parser, word.s)));
+    if (is_word(word, "extract"))
+        return parse_extract(parser, word.s);
+
+    SyntaxList args = {0};
+    bool in_statement = parser->passage->file;
+    bool distinct =
+        in_statement && !accept_words(parser, "ALL") && accept_words(parser, "DISTINCT");
+    if (!next_is(parser, ")"))
+        parse_onto(parser, &args, OR);
+    if (is_among(word, "substr substring") && accept_words(parser, "FROM")) {
+        parse_onto(parser, &args, OR);
+        if (accept_words(parser, "FOR"))
+            parse_onto(parser, &args, OR);
     }
-    if (!find_function(name))
-        refuse(parser->program, name, "no function %.*s; pipehouse-expr(7) lists them", SHOW(name));
-    NodeList args = {0};
-    parse_list_onto(parser, &args);
-    return call(parser, name, name.s, args);
+    bool skips_nulls = in_statement && accept_words(parser, "IGNORE NULLS");
+    parse_rest_of_list(parser, &args);
+    if (skips_nulls || (in_statement && accept_words(parser, "IGNORE NULLS")))
+        *ARRAY_PUSH(&args) = syntax_leaf(SYNTAX_TRUTH, STR("true"), word);
+
+    Syntax *syntax = call(parser, name, word.s, args);
+    syntax->distinct = distinct;
+    if (in_statement && accept_words(parser, "FILTER ( WHERE")) {
+        syntax->filter = parse_expression(parser);
+        expect_words(parser, ")");
+    }
+    if (in_statement && accept_words(parser, "OVER"))
+        syntax->over = parse_over(parser);
+    return syntax;
 }
 
-static Node *parse_word(Parser *parser)
+static Syntax *parse_word(Parser *parser)
 {
-    static const char *const KEYWORDS[] = {"when", "then", "else", "end", "as"};
-    bool reserved = level_of(parser->next) != NONE;
-    for (size_t i = 0; i < COUNT(KEYWORDS); i++)
-        reserved |= next_is(parser, KEYWORDS[i]);
-    if (reserved)
+    static const HiveType DATE = {.kind = HIVE_DATE}, TIMESTAMP = {.kind = HIVE_TIMESTAMP};
+    Str word = parser->next.source;
+    bool in_statement = parser->passage->file;
+    if (level_of(parser->next) != NONE || is_among(word, "when then else end as") ||
+        (in_statement && is_among(word, "select from where having union join on")))
         expected(parser, "a value (a column with a keyword's name needs backticks)");
 
-    Str word = take(parser).source;
+    take_token(parser);
+    TokenKind follows = parser->next.kind;
     if (is_word(word, "null"))
-        return node_null(word);
-    if (is_word(word, "true") || is_word(word, "false"))
-        return node_constant(word, TRUTH, (Value){.truth = is_word(word, "true")});
+        return syntax_leaf(SYNTAX_NULL, STR("NULL"), word);
+    if (is_among(word, "true false"))
+        return syntax_leaf(SYNTAX_TRUTH, str(lower_name(str_copy(word))), word);
     if (is_word(word, "case"))
         return parse_case(parser, word.s);
-    if (is_word(word, "date") && parser->next.kind == TOKEN_STRING)
-        return call(parser, STR("as date"), word.s, list_of(parse_string(parser)));
+    if (is_among(word, "date timestamp") && follows == TOKEN_STRING) {
+        Syntax *text = parse_leaf(parser, SYNTAX_STRING);
+        return syntax_cast(text, is_word(word, "date") ? &DATE : &TIMESTAMP,
+                           source_since(parser, word.s));
+    }
+    if (is_word(word, "interval") &&
+        (follows == TOKEN_STRING || follows == TOKEN_NUMBER || next_is(parser, "(")))
+        return parse_interval(parser, word.s);
+    if (is_word(word, "exists") && next_is_query(parser))
+        return call(parser, "exists", word.s, SYNTAX_LIST(parse_subquery(parser)));
     if (next_is(parser, "("))
         return parse_call(parser, word);
-    return node_column(parser->program, word, word);
+    if (in_statement && is_among(word, "current_date current_timestamp"))
+        return call(parser, lower_name(str_copy(word)), word.s, (SyntaxList){0});
+    return syntax_leaf(SYNTAX_COLUMN, str(str_copy(word)), word);
 }
 
-static Node *parse_operand(Parser *parser)
+static Syntax *parse_primary(Parser *parser)
 {
     const char *start = parser->next.source.s;
-    if (accept(parser, "NOT"))
-        return call(parser, STR("not"), start, list_of(parse_from(parser, NOT)));
-    if (accept(parser, "-"))
-        return call(parser, STR("negative"), start, list_of(parse_from(parser, SIGN)));
-    if (accept(parser, "+"))
-        return call(parser, STR("positive"), start, list_of(parse_from(parser, SIGN)));
-    if (accept(parser, "(")) {
-        Node *inner = parse_from(parser, OR);
-        expect(parser, ")");
-        return inner;
+    if (next_is_query(parser))
+        return parse_subquery(parser);
+    if (accept_words(parser, "(")) {
+        SyntaxList items = SYNTAX_LIST(parse_expression(parser));
+        if (!next_is(parser, ","))
+            expect_words(parser, ")");
+        else
+            parse_rest_of_list(parser, &items);
+        return items.n == 1 ? items.item[0] : call(parser, "(,)", start, items);
     }
+    if (parser->passage->file && next_is(parser, "*"))
+        return parse_leaf(parser, SYNTAX_STAR);
     switch (parser->next.kind) {
     case TOKEN_NUMBER:
         return parse_number(parser);
     case TOKEN_STRING:
-        return parse_string(parser);
+        return parse_leaf(parser, SYNTAX_STRING);
     case TOKEN_QUOTED_NAME:
-        return parse_quoted_name(parser);
+        return parse_leaf(parser, SYNTAX_COLUMN);
     case TOKEN_WORD:
         return parse_word(parser);
     default:
@@ -274,70 +314,140 @@ static Node *parse_operand(Parser *parser)
     }
 }
 
-/* ---- Operators. Each is given the operand on its left, and where that starts. */
-
-static Node *parse_is(Parser *parser, Node *left, const char *start)
+/* With its subscripts and fields. */
+static Syntax *parse_selection(Parser *parser)
 {
-    if (accept(parser, "NULL"))
-        return call(parser, STR("isnull"), start, list_of(left));
-    if (!next_is(parser, "TRUE") && !next_is(parser, "FALSE"))
-        expected(parser, "NULL, TRUE or FALSE");
-    NodeList args = list_of(left);
-    parse_onto(parser, &args, SIGN);
-    return call(parser, STR("<=>"), start, args);
+    const char *start = parser->next.source.s;
+    Syntax *value = parse_primary(parser);
+    for (;;) {
+        if (accept_words(parser, "[")) {
+            Syntax *subscript = parse_expression(parser);
+            expect_words(parser, "]");
+            value = call(parser, "[]", start, SYNTAX_LIST(value, subscript));
+        } else if (parser->passage->file && accept_words(parser, ". *")) {
+            value = call(parser, "*", start, SYNTAX_LIST(value));
+            value->kind = SYNTAX_STAR;
+        } else if (accept_words(parser, ".")) {
+            if (!next_is_name(parser))
+                expected(parser, "a name");
+            Syntax *field = parse_leaf(parser, SYNTAX_STRING);
+            if (next_is(parser, "("))
+                refuse_in(parser->passage, field->source, "no function %.*s",
+                          SHOW(source_since(parser, start)));
+            value = call(parser, ".", start, SYNTAX_LIST(value, field));
+        } else {
+            return value;
+        }
+    }
 }
 
-static Node *parse_binary(Parser *parser, Node *left, const char *start)
+static Syntax *parse_operand(Parser *parser)
 {
+    static const struct {
+        const char *sign, *name;
+        Level level;
+    } PREFIXES[] = {{"NOT", "not", NOT},
+                    {"!", "not", NOT},
+                    {"-", "negative", SIGN},
+                    {"+", "positive", SIGN},
+                    {"~", "~", SIGN}};
+    const char *start = parser->next.source.s;
+    for (size_t i = 0; i < COUNT(PREFIXES); i++)
+        if (accept_words(parser, PREFIXES[i].sign))
+            return call(parser, PREFIXES[i].name, start,
+                        SYNTAX_LIST(parse_from(parser, PREFIXES[i].level)));
+    return parse_selection(parser);
+}
+
+/* ---- Operators. Each is given the operand on its left, and where that starts. */
+
+static Syntax *parse_is(Parser *parser, Syntax *left, const char *start)
+{
+    if (accept_words(parser, "NULL"))
+        return call(parser, "isnull", start, SYNTAX_LIST(left));
+    bool differs = accept_words(parser, "DISTINCT FROM");
+    if (!differs && !is_among(parser->next.source, "true false"))
+        expected(parser, "NULL, TRUE or FALSE");
+    Syntax *right = parse_from(parser, differs ? BIT_OR : SIGN);
+    Syntax *same = call(parser, "<=>", start, SYNTAX_LIST(left, right));
+    return differs ? call(parser, "not", start, SYNTAX_LIST(same)) : same;
+}
+
+static Syntax *parse_in(Parser *parser, Syntax *left, const char *start)
+{
+    if (next_is_query(parser))
+        return call(parser, "in query", start, SYNTAX_LIST(left, parse_subquery(parser)));
+    expect_words(parser, "(");
+    SyntaxList args = SYNTAX_LIST(left, parse_expression(parser));
+    parse_rest_of_list(parser, &args);
+    return call(parser, "in", start, args);
+}
+
+static Syntax *parse_binary(Parser *parser, Syntax *left, const char *start)
+{
+    if (accept_words(parser, "IN"))
+        return parse_in(parser, left, start);
     Level level = level_of(parser->next), tighter = level + 1;
-    Str name = take(parser).source;
-    NodeList args = list_of(left);
-    if (is_word(name, "in"))
-        parse_list_onto(parser, &args);
-    else
-        parse_onto(parser, &args, tighter);
-    if (is_word(name, "between")) {
-        expect(parser, "AND");
+    const char *sign = lower_name(str_copy(take_token(parser).source));
+    const char *name = level == AND ? "and" : sign;
+    Syntax *right = parse_from(parser, tighter);
+    if (level == SUM && is_call(right, "interval")) {
+        Syntax *count = right->args.item[0];
+        if (*name == '-')
+            count = syntax_call("negative", right->source, SYNTAX_LIST(count));
+        return call(parser, "timestampadd", start, SYNTAX_LIST(right->args.item[1], count, left));
+    }
+    SyntaxList args = SYNTAX_LIST(left, right);
+    if (strcmp(name, "between") == 0) {
+        expect_words(parser, "AND");
         parse_onto(parser, &args, tighter);
     }
     /* A chain of these is one call, so that a long one is not a deep one. */
     bool chains = level == OR || level == AND || level == CONCATENATION;
-    while (chains && accept(parser, find_function(name)->name))
+    while (chains && accept_words(parser, sign))
         parse_onto(parser, &args, tighter);
     return call(parser, name, start, args);
 }
 
-static Node *parse_operator(Parser *parser, Node *left, const char *start)
+static Syntax *parse_operator(Parser *parser, Syntax *left, const char *start)
 {
-    bool is = accept(parser, "IS"), negated = accept(parser, "NOT");
-    bool negatable = next_is(parser, "IN") || next_is(parser, "BETWEEN") ||
-                     next_is(parser, "LIKE") || next_is(parser, "RLIKE") ||
-                     next_is(parser, "REGEXP");
-    if (negated && !is && !negatable)
+    bool is = accept_words(parser, "IS"), negated = accept_words(parser, "NOT");
+    if (negated && !is && !is_among(parser->next.source, "in between like rlike regexp"))
         expected(parser, "IN, BETWEEN, LIKE or RLIKE");
-    Node *node = is ? parse_is(parser, left, start) : parse_binary(parser, left, start);
-    return negated ? call(parser, STR("not"), start, list_of(node)) : node;
+    Syntax *syntax = is ? parse_is(parser, left, start) : parse_binary(parser, left, start);
+    return negated ? call(parser, "not", start, SYNTAX_LIST(syntax)) : syntax;
 }
 
 /* An operand, and the operators after it that bind at least so tightly. */
-static Node *parse_from(Parser *parser, Level least)
+static Syntax *parse_from(Parser *parser, Level least)
 {
     const char *start = parser->next.source.s;
-    if (parser->depth++ > MOST_NESTING)
-        refuse(parser->program, parser->next.source, TOO_DEEP);
-    Node *node = parse_operand(parser);
+    parser_descend(parser);
+    Syntax *syntax = parse_operand(parser);
     while (level_of(parser->next) >= least)
-        node = parse_operator(parser, node, start);
-    parser->depth--;
-    return node;
+        syntax = parse_operator(parser, syntax, start);
+    parser_ascend(parser);
+    return syntax;
 }
 
-Node *parse_program(Program *program)
+Syntax *parse_expression(Parser *parser)
 {
-    if (!utf8_valid(program->text))
-        die_usage("the expression is not UTF-8");
-    Parser parser = {.program = program, .next = token_at(program, program->text.s)};
-    Node *root = parse_from(&parser, OR);
+    return parse_from(parser, OR);
+}
+
+SyntaxList parse_expressions(Parser *parser)
+{
+    SyntaxList list = {0};
+    do
+        parse_onto(parser, &list, OR);
+    while (accept_words(parser, ","));
+    return list;
+}
+
+Syntax *parse_whole_expression(const Passage *passage)
+{
+    Parser parser = parser_open(passage);
+    Syntax *root = parse_expression(&parser);
     if (parser.next.kind != TOKEN_END)
         expected(&parser, "an operator or the end");
     return root;

@@ -1,8 +1,11 @@
-/* The grammar of expressions. */
+/* The grammar of expressions, for the filters and for statements alike. */
 #pragma once
 
-#include "expr/node.h"
+#include "expr/parser.h"
 
-/* The tree of the program's text, which ends in NUL. The caller converts it to the type it wants.
- */
-Node *parse_program(Program *program);
+Syntax *parse_expression(Parser *parser);
+Syntax *parse_whole_expression(const Passage *passage);
+
+SyntaxList parse_expressions(Parser *parser); /* with commas between */
+SortKeys parse_sort_keys(Parser *parser);
+Over *parse_over(Parser *parser); /* a name, or a window in brackets */

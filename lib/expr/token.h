@@ -1,7 +1,19 @@
-/* The words of an expression. */
+/* The words of an expression or a statement. */
 #pragma once
 
-#include "expr/node.h"
+#include "bytes/buf.h"
+
+/* A text that a user wrote, and where. It ends in NUL. */
+typedef struct {
+    Str text;
+    const char *file; /* of statements; NULL for an expression that is an option's value */
+    size_t line;      /* on which the text begins there */
+} Passage;
+
+/* Misuse, with a message that points at the place. */
+PRINTF(3, 4) _Noreturn void refuse_in(const Passage *passage, Str place, const char *format, ...);
+
+size_t passage_line(const Passage *passage, const char *place);
 
 typedef enum {
     TOKEN_END,
@@ -17,8 +29,10 @@ typedef struct {
     Str source;
 } Token;
 
-/* The first token from that place in the program's text on. */
-Token token_at(const Program *program, const char *place);
+/* The first token from that place on. */
+Token token_at(const Passage *passage, const char *place);
 
-/* What a string or a quoted name stands for. */
-void put_unquoted(Buf *out, const Program *program, Token token);
+/* What a string or a name stands for. It ends in NUL, and lasts until exit. */
+Str token_text(const Passage *passage, Token token);
+
+bool is_word(Str text, const char *word); /* in any letter case */

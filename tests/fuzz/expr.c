@@ -3,15 +3,18 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "expr/compile.h"
 #include "expr/parse.h"
 #include "expr/types.h"
 #include "harness.h"
 
 static const Node *root;
 
-static void compile(void *program)
+static void compile(void *context)
 {
-    root = convert(program, parse_program(program), TEXT);
+    Program *program = context;
+    Node *node = compile_syntax(program, parse_whole_expression(&program->passage));
+    root = convert(program, node, TEXT);
 }
 
 static void evaluate(const Program *program, Str values)
@@ -37,7 +40,7 @@ void trial(Str input)
     Str text;
     str_cut(&input, '\f', &text);
     char *argument = str_copy(text);
-    Program program = {.text = str(argument), .threads = 1};
+    Program program = {.passage.text = str(argument), .threads = 1};
     if (!survive(compile, &program) && (!input.s || utf8_valid(input)))
         evaluate(&program, input);
     free(argument);
