@@ -145,7 +145,7 @@ int main(int argc, char **argv)
         if (test->kind == PATTERN)
             test->pattern = pattern_compile(test->text.s, command.threads);
         if (test->kind == EXPRESSION)
-            test->expr = expr_condition(test->text.s, command.threads);
+            test->expr = expr_condition(test->text.s, command.threads, false);
     }
 
     Reader *reader = command_input(&command);

@@ -85,7 +85,7 @@ void aggregates_compile(Aggregates *all, size_t threads)
 {
     ARRAY_EACH (aggregate, &all->each)
         if (aggregate->condition)
-            aggregate->test = expr_condition(aggregate->condition, threads);
+            aggregate->test = expr_condition(aggregate->condition, threads, false);
 }
 
 static size_t part_size(const Aggregate *aggregate)

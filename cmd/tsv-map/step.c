@@ -235,7 +235,7 @@ static bool parse_calc(Step *step, const char *argument, size_t threads)
     if (name.n > 2 && str_starts(name, STR("`")) && str_ends(name, STR("`")))
         name = (Str){name.s + 1, name.n - 2};
     step->name = str_copy(name);
-    step->expr = expr_value(text.s, threads);
+    step->expr = expr_value(text.s, threads, false);
     step->arguments = *expr_columns(step->expr);
     return true;
 }

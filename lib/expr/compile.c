@@ -1,6 +1,6 @@
 #include "expr/compile.h"
 
-#include "expr/functions.h"
+#include "expr/casts.h"
 
 static Node *compile_number(const Program *program, const Syntax *syntax)
 {
@@ -13,6 +13,9 @@ static Node *compile_number(const Program *program, const Syntax *syntax)
 
 static Node *compile_call(Program *program, const Syntax *call)
 {
+    if (str_starts(call->text, STR("as ")))
+        return cast_node(program, call->source, compile_syntax(program, call->args.item[0]),
+                         call->type);
     const Function *function = find_function(call->text);
     if (!function)
         refuse(program, call->source, "no function %s; pipehouse-expr(7) lists them", call->text.s);

@@ -217,8 +217,6 @@ static void prepare_date_format(Program *program, Node *node)
 
 /* clang-format off */
 const Function DATE_FUNCTIONS[] = {
-    {"as date",      1, 1, {DATE},        DATE,   .evaluate = evaluate_first},
-    {"as timestamp", 1, 1, {TIME},        TIME,   .evaluate = evaluate_first},
     {"to_date",      1, 1, {DATE},        DATE,   .evaluate = evaluate_first},
     {"date_add",     2, 2, {DATE, WHOLE}, DATE,   evaluate_date_add, .variant = 1},
     {"date_sub",     2, 2, {DATE, WHOLE}, DATE,   evaluate_date_add, .variant = -1},

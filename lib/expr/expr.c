@@ -1,15 +1,20 @@
 #include "expr/expr.h"
 
+#include <stdlib.h>
+
 #include "expr/compile.h"
 #include "expr/parse.h"
 #include "expr/types.h"
 #include "values/characters.h"
+
+enum { MOST_QUOTED = 80 }; /* characters of an expression, in a message */
 
 /* What one thread needs. */
 typedef struct {
     APART Buf *texts;
     Operand *operands;
     Buf field, reason;
+    Lapses lapses;
 } Workspace;
 
 struct Expr {
@@ -20,13 +25,14 @@ struct Expr {
     Workspace *workspaces;
 };
 
-static Expr *compile(const char *text, size_t threads, Type type)
+static Expr *compile(const char *text, size_t threads, bool lenient, Type type)
 {
     Expr *expr = allocate(1, sizeof *expr);
     Program *program = &expr->program;
-    *program = (Program){.passage.text = str(str_copy(str(text))), .threads = threads};
+    *program =
+        (Program){.passage.text = str(str_copy(str(text))), .threads = threads, .lenient = lenient};
     Node *root = compile_syntax(program, parse_whole_expression(&program->passage));
-    expr->may_need_escapes = is_text(root->type) || root->is_outcome;
+    expr->may_need_escapes = is_text(root->type) || root->type == NESTED || root->is_outcome;
     expr->root = convert(program, root, type);
     expr->workspaces = allocate_apart(threads, sizeof(Workspace));
     for (size_t i = 0; i < threads; i++) {
@@ -36,14 +42,14 @@ static Expr *compile(const char *text, size_t threads, Type type)
     return expr;
 }
 
-Expr *expr_condition(const char *text, size_t threads)
+Expr *expr_condition(const char *text, size_t threads, bool lenient)
 {
-    return compile(text, threads, TRUTH);
+    return compile(text, threads, lenient, TRUTH);
 }
 
-Expr *expr_value(const char *text, size_t threads)
+Expr *expr_value(const char *text, size_t threads, bool lenient)
 {
-    return compile(text, threads, TEXT);
+    return compile(text, threads, lenient, TEXT);
 }
 
 const Names *expr_columns(const Expr *expr)
@@ -70,7 +76,6 @@ void expr_bind(Expr *expr, Reader *reader)
 /* The reason names the column at fault, or else quotes the part of the expression. */
 static void reject(const Expr *expr, Block *block, const Row *row, const Frame *frame)
 {
-    enum { MOST_QUOTED = 80 };
     const Node *culprit = frame->culprit;
     Str value = frame->value.s ? frame->value : row_text(row);
     if (is_column(culprit)) {
@@ -88,10 +93,13 @@ static void reject(const Expr *expr, Block *block, const Row *row, const Frame *
 
 ExprVerdict expr_test(const Expr *expr, Block *block, const Row *row)
 {
-    const Workspace *own = &expr->workspaces[block->worker];
+    Workspace *own = &expr->workspaces[block->worker];
     for (size_t i = 0; i < expr->program.columns.n; i++)
         own->operands[i] = (Operand){row_field(row, expr->columns[i]), row->plain};
-    Frame frame = {.operands = own->operands, .texts = own->texts, .worker = block->worker};
+    Frame frame = {.operands = own->operands,
+                   .texts = own->texts,
+                   .worker = block->worker,
+                   .lapses = expr->program.lenient ? &own->lapses : NULL};
     Value value;
     bool known = expr->root->evaluate(expr->root, &frame, &value);
     if (frame.culprit) {
@@ -105,7 +113,10 @@ bool expr_compute(const Expr *expr, Block *block, const Row *row, const Operand 
                   Operand *result)
 {
     Workspace *own = &expr->workspaces[block->worker];
-    Frame frame = {.operands = operands, .texts = own->texts, .worker = block->worker};
+    Frame frame = {.operands = operands,
+                   .texts = own->texts,
+                   .worker = block->worker,
+                   .lapses = expr->program.lenient ? &own->lapses : NULL};
     Value value;
     bool known = expr->root->evaluate(expr->root, &frame, &value);
     if (frame.culprit) {
@@ -120,4 +131,26 @@ bool expr_compute(const Expr *expr, Block *block, const Row *row, const Operand 
         *result = (Operand){known ? value.text : NULL_FIELD, true};
     }
     return true;
+}
+
+void expr_warn(const Expr *expr, Tally *tally)
+{
+    Names kinds = {0};
+    ARRAY(uint64_t) counts = {0};
+    for (size_t i = 0; i < expr->program.threads; i++) {
+        ARRAY_EACH (lapse, &expr->workspaces[i].lapses) {
+            const Node *culprit = lapse->culprit;
+            Str name = is_column(culprit) ? str(expr_columns(expr)->name[culprit->column])
+                                          : characters_first(culprit->source, MOST_QUOTED);
+            char *kind = format("values taken as NULL because %.*s %s", SHOW(name), lapse->reason);
+            if (names_add_new(&kinds, str(kind)))
+                *ARRAY_PUSH(&counts) = 0;
+            counts.item[names_find(&kinds, str(kind))] += lapse->count;
+            free(kind);
+        }
+    }
+    for (size_t i = 0; i < counts.n; i++)
+        tally_warn(tally, kinds.name[i], counts.item[i]);
+    names_free(&kinds);
+    ARRAY_FREE(&counts);
 }

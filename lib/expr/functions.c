@@ -1,5 +1,7 @@
 #include "expr/functions.h"
 
+#include "expr/casts.h"
+
 const Function *find_function(Str name)
 {
     const Function *tables[] = {LOGIC_FUNCTIONS, NUMBER_FUNCTIONS, TEXT_FUNCTIONS, MATCH_FUNCTIONS,
@@ -39,6 +41,7 @@ Node *call_function(Program *program, const Function *function, Str source, Node
         refuse(program, source, TOO_DEEP);
     if (function->prepare)
         function->prepare(program, node);
+    declare_result(str(function->name), node);
     return node->is_outcome ? node : fold(program, node);
 }
 

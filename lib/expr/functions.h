@@ -1,5 +1,5 @@
 /* The functions and operators, as tables. An operator is a function that is named by its sign or
- * its keyword, and a cast is one named "as TYPE". */
+ * its keyword. */
 #pragma once
 
 #include "expr/types.h"

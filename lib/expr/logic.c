@@ -267,7 +267,10 @@ static bool evaluate_try(const Node *node, Frame *frame, Value *result)
 {
     if (frame->culprit)
         return false;
+    Lapses *lapses = frame->lapses;
+    frame->lapses = NULL;
     bool known = evaluate_arg(node, 0, frame, result) && !frame->culprit;
+    frame->lapses = lapses;
     frame->culprit = NULL;
     return known;
 }

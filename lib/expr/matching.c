@@ -66,7 +66,7 @@ static bool search(const Node *node, Frame *frame, Str text, size_t from)
 {
     Match match;
     const char *reason = pattern_search_from(node->pattern, frame->worker, text, from, &match);
-    return reason ? fault(frame, node->args.item[0], reason, text) : match.found;
+    return reason ? past_limit(frame, node->args.item[0], reason, text) : match.found;
 }
 
 static bool evaluate_rlike(const Node *node, Frame *frame, Value *result)

@@ -1,12 +1,26 @@
 #include "expr/node.h"
 
-bool fault(Frame *frame, const Node *culprit, const char *reason, Str value)
+bool past_limit(Frame *frame, const Node *culprit, const char *reason, Str value)
 {
     if (!frame->culprit) {
         frame->culprit = culprit;
         frame->reason = reason;
         frame->value = value;
     }
+    return false;
+}
+
+bool fault(Frame *frame, const Node *culprit, const char *reason, Str value)
+{
+    if (!frame->lapses)
+        return past_limit(frame, culprit, reason, value);
+    ARRAY_EACH (lapse, frame->lapses) {
+        if (lapse->culprit == culprit && lapse->reason == reason) {
+            lapse->count++;
+            return false;
+        }
+    }
+    *ARRAY_PUSH(frame->lapses) = (Lapse){culprit, reason, 1};
     return false;
 }
 
@@ -64,6 +78,14 @@ Node *node_new(Program *program, Str source, Type type, Evaluate *evaluate)
     return node;
 }
 
+Node *node_over(Program *program, Str source, Node *arg, Type type, Evaluate *evaluate)
+{
+    Node *node = node_new(program, source, type, evaluate);
+    *ARRAY_PUSH(&node->args) = arg;
+    node->height = arg->height;
+    return node;
+}
+
 Node *node_column(Program *program, Str source, Str name)
 {
     Node *node = node_new(program, source, FIELD, evaluate_column);
@@ -81,9 +103,11 @@ Node *fold(const Program *program, Node *node)
     ARRAY_EACH (arg, &node->args)
         if (!is_constant(*arg) && (*arg)->evaluate != evaluate_null)
             return node;
-    Frame frame = {.texts = &node->constant_text};
+    Lapses ignored = {0};
+    Frame frame = {.texts = &node->constant_text, .lapses = program->lenient ? &ignored : NULL};
     node->slot = 0;
     bool known = node->evaluate(node, &frame, &node->constant);
+    ARRAY_FREE(&ignored);
     if (frame.culprit && !program->open_tries)
         refuse(program, frame.culprit->source, "%.*s %s", SHOW(frame.culprit->source),
                frame.reason);

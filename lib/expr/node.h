@@ -6,6 +6,7 @@
 #include "expr/expr.h"
 #include "expr/syntax.h"
 #include "values/decimal.h"
+#include "values/hive_type.h"
 #include "values/instant.h"
 #include "values/pattern.h"
 
@@ -22,6 +23,8 @@ typedef enum {
     DATE,
     TIME,
     TRUTH,
+    REAL,   /* a number that cannot be exact, such as a root */
+    NESTED, /* an array, a map or a struct */
     TYPES
 } Type;
 
@@ -30,7 +33,7 @@ typedef struct {
 } Fraction;
 
 typedef union {
-    Str text; /* valid UTF-8, without the stream's escapes */
+    Str text; /* valid UTF-8, without the stream's escapes; JSON if NESTED */
     struct {
         Decimal number;
         const Fraction *exact; /* only in a FRACTION: what the number stands for, or NULL */
@@ -38,15 +41,26 @@ typedef union {
     int64_t whole; /* within the range of 32 bits */
     Instant time;  /* a date is its midnight */
     bool truth;
+    double real; /* finite */
 } Value;
 
 typedef struct Node Node;
+
+/* How often a node gave NULL for a fault. */
+typedef struct {
+    const Node *culprit;
+    const char *reason;
+    uint64_t count;
+} Lapse;
+
+typedef ARRAY(Lapse) Lapses;
 
 /* One thread's work on one row. */
 typedef struct {
     const Operand *operands;
     Buf *texts; /* one for each slot */
     size_t worker;
+    Lapses *lapses; /* if set, faults are only counted */
 
     const Node *culprit; /* of the first fault; the rest is set only with it */
     const char *reason;
@@ -67,6 +81,8 @@ struct Node {
     size_t slot;   /* of the text that it makes */
     size_t column;
     Pattern *pattern;
+    const void *data;         /* whatever else was prepared */
+    const HiveType *declared; /* see type_of */
     Value constant;
     Buf constant_text;
 
@@ -84,11 +100,13 @@ typedef struct {
     Names columns;
     ARRAY(Str) mentions; /* the first of each column */
     size_t open_tries;   /* how many try_cast enclose what is being built */
+    bool lenient;        /* a fault gives NULL, and no bad row */
 } Program;
 
 #define refuse(program, place, ...) refuse_in(&(program)->passage, place, __VA_ARGS__)
 
 Node *node_new(Program *program, Str source, Type type, Evaluate *evaluate);
+Node *node_over(Program *program, Str source, Node *arg, Type type, Evaluate *evaluate);
 Node *node_constant(Str source, Type type, Value value);
 Node *node_null(Str source);
 Node *node_column(Program *program, Str source, Str name);
@@ -101,6 +119,9 @@ Node *fold(const Program *program, Node *node);
 
 /* Notes a fault, and is false. The value's s is NULL if no one value is to blame. */
 bool fault(Frame *frame, const Node *culprit, const char *reason, Str value);
+
+/* The same for a limit of ours, where NULL would be a wrong result: it is never just counted. */
+bool past_limit(Frame *frame, const Node *culprit, const char *reason, Str value);
 
 static inline bool evaluate_arg(const Node *node, size_t arg, Frame *frame, Value *value)
 {
@@ -130,5 +151,5 @@ static inline Buf *empty_text(const Node *node, Frame *frame)
 static inline bool give_text(const Node *node, Frame *frame, Value *result)
 {
     result->text = buf_str(&frame->texts[node->slot]);
-    return result->text.n <= MAX_LINE || fault(frame, node, TOO_MUCH_TEXT, (Str){0});
+    return result->text.n <= MAX_LINE || past_limit(frame, node, TOO_MUCH_TEXT, (Str){0});
 }

@@ -187,76 +187,6 @@ static void prepare_trunc(Program *program, Node *node)
         arg[i] = convert(program, arg[i], i ? WHOLE : NUMBER);
 }
 
-/* ---- Casts. */
-
-static bool does_not_fit(const Node *node, Frame *frame, Decimal number)
-{
-    Buf *text = empty_text(node, frame);
-    decimal_put(text, number);
-    return fault(frame, node, "is given a number too large for the type", buf_str(text));
-}
-
-static bool evaluate_one_if_true(const Node *node, Frame *frame, Value *result)
-{
-    Value condition;
-    if (!evaluate_arg(node, 0, frame, &condition))
-        return false;
-    result->number = (Decimal){condition.truth, 0};
-    return true;
-}
-
-static void prepare_cast(Program *program, Node *node)
-{
-    Node **arg = node->args.item;
-    if (arg[0]->type == FRACTION && node->evaluate == evaluate_first && node->args.n == 1) {
-        takes_fractions(program, node);
-        return;
-    }
-    if (arg[0]->type != TRUTH) {
-        arg[0] = convert(program, arg[0], NUMBER);
-        return;
-    }
-    Node *number = node_new(program, arg[0]->source, NUMBER, evaluate_one_if_true);
-    *ARRAY_PUSH(&number->args) = convert(program, arg[0], TRUTH);
-    arg[0] = fold(program, number);
-}
-
-/* The variant is the type's number of bits. */
-static bool evaluate_as_integer(const Node *node, Frame *frame, Value *result)
-{
-    if (!evaluate_arg(node, 0, frame, result))
-        return false;
-    Decimal given = result->number;
-    decimal_round(&result->number, 0, ROUND_TO_ZERO);
-    Units limit = (Units)1 << (node->variant - 1), units = result->number.units;
-    return (units >= -limit && units < limit) || does_not_fit(node, frame, given);
-}
-
-/* The arguments are the number, the precision and the scale. */
-static bool evaluate_as_decimal(const Node *node, Frame *frame, Value *result)
-{
-    Value arg[3] = {[2].whole = 0};
-    if (!evaluate_args(node, frame, arg))
-        return false;
-    result->number = arg[0].number;
-    return (decimal_rescale(&result->number, (int)arg[2].whole) &&
-            decimal_fits(result->number, (int)arg[1].whole)) ||
-           does_not_fit(node, frame, arg[0].number);
-}
-
-static void prepare_decimal(Program *program, Node *node)
-{
-    prepare_cast(program, node);
-    if (node->args.n == 1)
-        return;
-    Node **arg = node->args.item;
-    int64_t precision = arg[1]->constant.whole;
-    int64_t scale = node->args.n == 3 ? arg[2]->constant.whole : 0;
-    if (precision < 1 || precision > DECIMAL_DIGITS || scale > precision)
-        refuse(program, arg[1]->source, "decimal(P,S) takes a P from 1 to 38, and an S up to P");
-    node->evaluate = evaluate_as_decimal;
-}
-
 /* clang-format off */
 const Function NUMBER_FUNCTIONS[] = {
     {"+",           2, 2, {ANY},            NUMBER, evaluate_sum, '+', prepare_arithmetic},
@@ -274,13 +204,6 @@ const Function NUMBER_FUNCTIONS[] = {
     {"ceil",        1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_UP},
     {"ceiling",     1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_UP},
     {"trunc",       1, 2, {ANY},            NUMBER, evaluate_rounded, ROUND_TO_ZERO, prepare_trunc},
-    {"as tinyint",  1, 1, {ANY},            NUMBER, evaluate_as_integer, 8, prepare_cast},
-    {"as smallint", 1, 1, {ANY},            NUMBER, evaluate_as_integer, 16, prepare_cast},
-    {"as int",      1, 1, {ANY},            NUMBER, evaluate_as_integer, 32, prepare_cast},
-    {"as integer",  1, 1, {ANY},            NUMBER, evaluate_as_integer, 32, prepare_cast},
-    {"as bigint",   1, 1, {ANY},            NUMBER, evaluate_as_integer, 64, prepare_cast},
-    {"as double",   1, 1, {ANY},            NUMBER, evaluate_first, .prepare = prepare_cast},
-    {"as decimal",  1, 3, {ANY, WHOLE, WHOLE}, NUMBER, evaluate_first, .prepare = prepare_decimal},
     {0},
 };
 /* clang-format on */

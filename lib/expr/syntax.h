@@ -4,7 +4,7 @@
  *     -x, +x                     negative(x), positive(x)
  *     x IS NULL                  isnull(x)
  *     CASE [x] WHEN ... END      case(when, then, ..., else), "case of"(x, when, then, ..., else)
- *     cast(x AS type)            "as NAME"(x [, precision, scale]), which also has `type`
+ *     cast(x AS type)            "as NAME"(x), which also has `type`
  *     try_cast(...)              "or null"(cast(...))
  *     x[i], x.name               "[]"(x, i), "."(x, 'name'); so is table.column
  *     x + INTERVAL '3' MONTHS    timestampadd('month', '3', x); minus makes the count negative
@@ -17,44 +17,11 @@
 
 #include "bytes/array.h"
 #include "expr/token.h"
+#include "values/hive_type.h"
 
 enum { MOST_NESTING = 1000 };
 
 #define TOO_DEEP "the expression is nested deeper than the limit of 1000 levels"
-
-/* A type as SQL declares it. Numbers are in the order in which they widen. */
-typedef enum {
-    HIVE_VOID,
-    HIVE_BOOLEAN,
-    HIVE_TINYINT,
-    HIVE_SMALLINT,
-    HIVE_INT,
-    HIVE_BIGINT,
-    HIVE_DECIMAL,
-    HIVE_DOUBLE,
-    HIVE_STRING,
-    HIVE_DATE,
-    HIVE_TIMESTAMP,
-    HIVE_ARRAY,
-    HIVE_MAP,
-    HIVE_STRUCT,
-} HiveKind;
-
-typedef struct HiveType HiveType;
-typedef struct {
-    const char *name; /* only in a struct */
-    const HiveType *type;
-} HiveMember;
-
-struct HiveType {
-    HiveKind kind;
-    int precision, scale;      /* of a decimal; 0 and 0 if none were written */
-    ARRAY(HiveMember) members; /* an array's item, a map's key and value, or a struct's fields */
-};
-
-extern const char *const HIVE_KIND_NAMES[HIVE_STRUCT + 1];
-
-void put_hive_type(Buf *out, const HiveType *type);
 
 typedef enum {
     SYNTAX_NULL,

@@ -103,7 +103,7 @@ static bool evaluate_pad(const Node *node, Frame *frame, Value *result)
     if (pad.n == 0)
         return false;
     if (wanted > MAX_LINE)
-        return fault(frame, node, TOO_MUCH_TEXT, (Str){0});
+        return past_limit(frame, node, TOO_MUCH_TEXT, (Str){0});
     Buf *padded = empty_text(node, frame);
     if (node->variant == LEFT)
         put_padding(padded, pad, wanted - length);
@@ -197,7 +197,6 @@ static void prepare_url_decode(Program *program, Node *node)
 
 /* clang-format off */
 const Function TEXT_FUNCTIONS[] = {
-    {"as string",  1, 1,    {TEXT},               TEXT,   .evaluate = evaluate_first},
     {"length",     1, 1,    {TEXT},               NUMBER, .evaluate = evaluate_length},
     {"instr",      2, 2,    {TEXT, TEXT},         NUMBER, .evaluate = evaluate_instr},
     {"||",         2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},

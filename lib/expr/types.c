@@ -1,9 +1,20 @@
 #include "expr/types.h"
 
+#include "expr/casts.h"
+#include "values/real.h"
+
 static const char *const TYPE_NAMES[TYPES] = {
-    [ANY] = "NULL",        [FIELD] = "a column",    [TEXT] = "text",
-    [NUMBER] = "a number", [FRACTION] = "a number", [WHOLE] = "a number",
-    [DATE] = "a date",     [TIME] = "a time",       [TRUTH] = "a condition",
+    [ANY] = "NULL",
+    [FIELD] = "a column",
+    [TEXT] = "text",
+    [NUMBER] = "a number",
+    [FRACTION] = "a number",
+    [WHOLE] = "a number",
+    [DATE] = "a date",
+    [TIME] = "a time",
+    [TRUTH] = "a condition",
+    [REAL] = "a number",
+    [NESTED] = "an array, a map or a struct",
 };
 
 static Instant midnight(Instant time)
@@ -11,18 +22,37 @@ static Instant midnight(Instant time)
     return (Instant)instant_day(time) * DAY;
 }
 
+/* Returns what is wrong, or NULL. */
+static const char *parse_as(Type type, Str text, Value *value)
+{
+    switch (type) {
+    case NUMBER:
+        return decimal_parse(text, &value->number);
+    case REAL:
+        return real_parse(text, &value->real);
+    case TRUTH:
+        return truth_parse(text, &value->truth);
+    case NESTED:
+        value->text = text;
+        if (json_check(&value->text) || !(json_is_nested(value->text) || json_is_null(value->text)))
+            return "is not an array, a map or a struct in JSON";
+        return NULL;
+    default:
+        return instant_parse(text, &value->time, NULL);
+    }
+}
+
 bool read_text(const Node *from, Frame *frame, Type type, Value *value)
 {
     Str text = value->text;
     if (text.n == 0)
         return false;
-    const char *reason = type == NUMBER ? decimal_parse(text, &value->number)
-                                        : instant_parse(text, &value->time, NULL);
-    if (reason)
+    const char *reason = parse_as(type, text, value);
+    if (reason && parse_as(type, str_trim(text), value))
         return fault(frame, from, reason, text);
     if (type == DATE)
         value->time = midnight(value->time);
-    return true;
+    return type != NESTED || !json_is_null(value->text);
 }
 
 static bool from_text(const Node *node, Frame *frame, Value *result)
@@ -31,22 +61,54 @@ static bool from_text(const Node *node, Frame *frame, Value *result)
            read_text(node->args.item[0], frame, node->type, result);
 }
 
+const Node *origin_of(const Node *node)
+{
+    return node->evaluate == from_text ? node->args.item[0] : node;
+}
+
+void put_as_text(Buf *out, Type type, const Value *value)
+{
+    if (type == NUMBER || type == FRACTION)
+        decimal_put(out, value->number);
+    else if (type == REAL)
+        put_real(out, value->real);
+    else if (type == DATE)
+        put_date(out, instant_day(value->time));
+    else if (type == TIME)
+        put_instant(out, value->time);
+    else if (type == TRUTH)
+        buf_put(out, value->truth ? STR("true") : STR("false"));
+    else
+        buf_put(out, value->text);
+}
+
 static bool to_text(const Node *node, Frame *frame, Value *result)
 {
     Value value;
     if (!evaluate_arg(node, 0, frame, &value))
         return false;
-    Buf *text = empty_text(node, frame);
-    Type from = node->args.item[0]->type;
-    if (from == NUMBER)
-        decimal_put(text, value.number);
-    else if (from == DATE)
-        put_date(text, instant_day(value.time));
-    else if (from == TIME)
-        put_instant(text, value.time);
-    else
-        buf_put(text, value.truth ? STR("true") : STR("false"));
+    put_as_text(empty_text(node, frame), node->args.item[0]->type, &value);
     return give_text(node, frame, result);
+}
+
+static bool to_real(const Node *node, Frame *frame, Value *result)
+{
+    Value value;
+    if (!evaluate_arg(node, 0, frame, &value))
+        return false;
+    if (node->args.item[0]->type == FRACTION && value.exact)
+        result->real =
+            real_of_decimal(value.exact->dividend) / real_of_decimal(value.exact->divisor);
+    else
+        result->real = real_of_decimal(value.number);
+    return true;
+}
+
+static bool from_real(const Node *node, Frame *frame, Value *result)
+{
+    return evaluate_arg(node, 0, frame, result) &&
+           (decimal_of_real(result->real, &result->number) ||
+            fault(frame, node, TOO_MANY_DIGITS, (Str){0}));
 }
 
 /* No text is as long, and no calendar as wide, as the ends to which a huge number is brought. */
@@ -88,6 +150,10 @@ static Evaluate *conversion(Type from, Type to)
         return to_text;
     if (is_text(from) && to != TRUTH)
         return from_text;
+    if (is_number(from) && to == REAL)
+        return to_real;
+    if (from == REAL && to == NUMBER)
+        return from_real;
     if (from == NUMBER && to == WHOLE)
         return to_whole;
     if (from == NUMBER && to == FRACTION)
@@ -111,26 +177,26 @@ Node *convert(Program *program, Node *node, Type type)
 {
     if (node->is_outcome)
         return convert_outcomes(program, node, type);
-    if (node->type == FRACTION && type != FRACTION)
+    if (node->type == FRACTION && type != FRACTION && type != REAL)
         node->type = NUMBER;
     if (node->type == type || node->type == ANY || (is_text(node->type) && type == TEXT))
         return node;
-    if (is_text(node->type) && (type == WHOLE || type == FRACTION))
+    if ((is_text(node->type) || node->type == REAL) && (type == WHOLE || type == FRACTION))
         return convert(program, convert(program, node, NUMBER), type);
     Evaluate *evaluate = conversion(node->type, type);
     if (!evaluate)
         refuse(program, node->source, "%.*s is %s, where %s is needed", SHOW(node->source),
                TYPE_NAMES[node->type], TYPE_NAMES[type]);
-    Node *converted = node_new(program, node->source, type, evaluate);
-    *ARRAY_PUSH(&converted->args) = node;
-    return fold(program, converted);
+    return fold(program, node_over(program, node->source, node, type, evaluate));
 }
 
 /* Of two types that meet, the one of higher rank is taken. */
 static const int RANK_IN_COMPARISON[TYPES] = {
-    [FIELD] = 1, [TEXT] = 2, [DATE] = 3, [TIME] = 4, [NUMBER] = 5, [FRACTION] = 5, [TRUTH] = 6};
+    [FIELD] = 1,    [TEXT] = 2, [DATE] = 3,  [TIME] = 4,  [NUMBER] = 5,
+    [FRACTION] = 5, [REAL] = 6, [TRUTH] = 7, [NESTED] = 8};
 static const int RANK_AS_OUTCOME[TYPES] = {
-    [FIELD] = 1, [DATE] = 2, [TIME] = 3, [NUMBER] = 4, [FRACTION] = 5, [TRUTH] = 6, [TEXT] = 7};
+    [FIELD] = 1, [DATE] = 2,  [TIME] = 3,   [NUMBER] = 4, [FRACTION] = 5,
+    [REAL] = 6,  [TRUTH] = 7, [NESTED] = 8, [TEXT] = 9};
 
 Type comparison_type(const Program *program, const NodeList *sides, bool ordered)
 {

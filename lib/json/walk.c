@@ -1,0 +1,189 @@
+#include "json/walk.h"
+
+#include <strings.h>
+
+#include "values/decimal.h"
+#include "json/parse.h"
+
+static bool is_space(char c)
+{
+    return (unsigned char)c <= ' ';
+}
+
+/* Several columns are often taken from one document, so a thread remembers the last. */
+const char *json_check(Str *text)
+{
+    static _Thread_local JsonParser parser;
+    static _Thread_local JsonPaths no_paths;
+    static _Thread_local Buf last;
+    static _Thread_local const char *verdict;
+    if (!last.s)
+        json_paths_init(&no_paths);
+    if (!last.s || !str_equal(buf_str(&last), *text)) {
+        last.n = 0;
+        buf_put(&last, *text);
+        last.s[last.n] = '\0';
+        verdict = json_parse(&parser, &no_paths, buf_str(&last));
+    }
+    while (!verdict && is_space(text->s[0]))
+        *text = str_after(*text, 1);
+    while (!verdict && is_space(text->s[text->n - 1]))
+        text->n--;
+    return verdict;
+}
+
+static const char *pass_string(const char *p)
+{
+    for (p++; *p != '"'; p++)
+        p += *p == '\\';
+    return p + 1;
+}
+
+/* The value lies inside an array or an object, so something ends it. */
+static const char *pass_value(const char *p)
+{
+    if (*p == '"')
+        return pass_string(p);
+    if (*p != '[' && *p != '{')
+        return p + strcspn(p, ",]} \t\r\n");
+    size_t depth = 0;
+    do {
+        depth += *p == '[' || *p == '{';
+        depth -= *p == ']' || *p == '}';
+        p = *p == '"' ? pass_string(p) : p + 1;
+    } while (depth);
+    return p;
+}
+
+JsonWalk json_walk(Str value)
+{
+    if (!json_is_nested(value))
+        return (JsonWalk){0};
+    return (JsonWalk){value.s + 1, value.s + value.n - 1, .in_object = json_is_object(value)};
+}
+
+static bool take_value(JsonWalk *walk, Str *value)
+{
+    const char *p = walk->next;
+    while (p != walk->end && (is_space(*p) || *p == ',' || *p == ':'))
+        p++;
+    if (p == walk->end)
+        return false;
+    walk->next = pass_value(p);
+    *value = (Str){p, (size_t)(walk->next - p)};
+    return true;
+}
+
+bool json_next(JsonWalk *walk)
+{
+    return (!walk->in_object || take_value(walk, &walk->key)) && take_value(walk, &walk->value);
+}
+
+size_t json_count(Str value)
+{
+    size_t count = 0;
+    for (JsonWalk walk = json_walk(value); json_next(&walk);)
+        count++;
+    return count;
+}
+
+Str json_item(Str array, int64_t index)
+{
+    for (JsonWalk walk = json_walk(array); json_is_array(array) && json_next(&walk); index--)
+        if (index == 0)
+            return walk.value;
+    return JSON_NULL_VALUE;
+}
+
+Str json_member(Str object, Str name, bool in_any_case)
+{
+    static _Thread_local Buf scratch;
+    Str found = JSON_NULL_VALUE;
+    for (JsonWalk walk = json_walk(object); walk.in_object && json_next(&walk);) {
+        Str key = json_unquoted(walk.key, &scratch);
+        if (in_any_case ? key.n == name.n && strncasecmp(key.s, name.s, key.n) == 0
+                        : str_equal(key, name))
+            found = walk.value;
+    }
+    return found;
+}
+
+Str json_unquoted(Str value, Buf *scratch)
+{
+    if (!json_is_string(value))
+        return value;
+    Str inside = {value.s + 1, value.n - 2};
+    if (!str_has(inside, '\\'))
+        return inside;
+    scratch->n = 0;
+    json_decode(scratch, inside);
+    return buf_str(scratch);
+}
+
+static int compare_members(Str a, Str b)
+{
+    JsonWalk left = json_walk(a), right = json_walk(b);
+    for (;;) {
+        bool has_left = json_next(&left), has_right = json_next(&right);
+        if (!has_left || !has_right)
+            return ORDER(has_left, has_right);
+        int order = json_compare(left.value, right.value);
+        if (order)
+            return order;
+    }
+}
+
+int json_compare(Str a, Str b)
+{
+    static _Thread_local Buf scratch[2];
+    Decimal left, right;
+    if (json_is_null(a) || json_is_null(b))
+        return ORDER(json_is_null(b), json_is_null(a));
+    if (json_is_string(a) && json_is_string(b))
+        return str_compare(json_unquoted(a, &scratch[0]), json_unquoted(b, &scratch[1]));
+    if (json_is_nested(a) && json_is_nested(b))
+        return compare_members(a, b);
+    if (!decimal_parse(a, &left) && !decimal_parse(b, &right))
+        return decimal_compare(left, right);
+    return str_compare(a, b);
+}
+
+void json_put_string(Buf *out, Str text)
+{
+    static const char ESCAPES[] = {['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+                                   ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't'};
+    buf_putc(out, '"');
+    for (size_t i = 0; i < text.n; i++) {
+        unsigned char c = (unsigned char)text.s[i];
+        if (c >= ' ' && c != '"' && c != '\\')
+            buf_putc(out, text.s[i]);
+        else if (ESCAPES[c])
+            buf_printf(out, "\\%c", ESCAPES[c]);
+        else
+            buf_printf(out, "\\u%04X", c);
+    }
+    buf_putc(out, '"');
+}
+
+void json_put_compact(Buf *out, Str value)
+{
+    static _Thread_local Buf scratch;
+    if (json_is_string(value) && str_has(value, '\\')) {
+        json_put_string(out, json_unquoted(value, &scratch));
+        return;
+    }
+    if (!json_is_nested(value)) {
+        buf_put(out, value);
+        return;
+    }
+    buf_putc(out, value.s[0]);
+    for (JsonWalk walk = json_walk(value); json_next(&walk);) {
+        json_put_comma(out);
+        if (walk.in_object) {
+            json_put_compact(out, walk.key);
+            buf_putc(out, ':');
+        }
+        json_put_compact(out, walk.value);
+    }
+    buf_putc(out, value.s[value.n - 1]);
+}
