@@ -347,3 +347,16 @@ END
     build shop DAY=2021-06-05
     holds dwd_sale '茶\t2.00\n'
 }
+
+@test "subjects that SUBJECTS leaves out reserve no names, and build nothing" {
+    sum_of ads_web_log dwd_sale/%
+    raw ods_web_log/day=2021-06-01/hour=09/a '/shop/a\n'
+    echo 'SUBJECTS = shop, growth' >w/pipehouse.conf
+    build daily DAY=2021-06-01
+    built {dwd_sale,ads_web_log}/dt=2021-06-01
+    pipehouse lineage WAREHOUSE=w | grep -q ^dwd_start_log
+    build web
+    expect 2 '' 'there is no target "web"'
+    build daily SUBJECTS=shops
+    expect 2 '' 'there is no subject shops'
+}

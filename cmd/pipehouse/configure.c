@@ -170,6 +170,7 @@ void gather_settings(char **words)
     list_pipeline_files(&files, "*/settings");
     for (size_t i = 0; i < files.n; i++)
         read_declarations(files.name[i]);
+    choose_subjects(given_value("SUBJECTS", "text"));
     names_free(&files);
 }
 

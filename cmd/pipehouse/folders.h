@@ -9,14 +9,20 @@ const char *working_folder(void);
 
 /* Takes the value of PIPELINES, or the warehouse's own folder if that is empty. */
 void choose_folders(const char *pipelines, const char *warehouse);
-bool has_user_folders(void);
+
+/* Takes the value of SUBJECTS. From then on the other subjects' folders are not seen, but for those
+ * that a chosen one names in a line "SUBJECT.uses := ..." of its rules. */
+void choose_subjects(const char *subjects);
+
+bool pipelines_need_copy(void); /* they are not just the installed ones */
 
 const char *find_pipeline_file(const char *path);            /* where it is, or NULL */
 void list_pipeline_files(Names *paths, const char *pattern); /* of glob(3); sorted */
+void list_subjects(Names *subjects);
 Str subject_of(const char *path);
 
-/* Makes the working folder one that has all the pipelines, for make and the scripts. If the user
- * has any, that is a copy in the scratch folder. */
+/* Makes the working folder one that has all the pipelines, for make and the scripts. That may be
+ * a copy in the scratch folder. */
 void enter_pipelines(const char *scratch);
 
 const Names *overriding_files(void); /* the user's that hide ours; known once it is entered */

@@ -62,20 +62,28 @@ static void print_help_of(FILE *out, Str name, const char *path, int number)
 
 static void print_help(FILE *out)
 {
-    Names rules = {0}, tasks = {0};
+    Names subjects = {0}, tasks = {0};
     fprintf(out, "usage: pipehouse TARGET [SETTING=VALUE...]\n\n");
     for (size_t i = 0; i < COUNT(TARGETS); i++)
         fprintf(out, "  %-14s %s\n", TARGETS[i].name, TARGETS[i].help);
-    list_pipeline_files(&rules, "*/rules.mk");
-    for (size_t i = 0; i < rules.n; i++)
-        if (!str_equal(subject_of(rules.name[i]), STR("engine")))
-            print_help_of(out, subject_of(rules.name[i]), rules.name[i], 1);
+    list_subjects(&subjects);
+    for (size_t i = 0; i < subjects.n; i++)
+        print_help_of(out, str(subjects.name[i]), compose("%s/rules.mk", subjects.name[i]), 1);
     list_pipeline_files(&tasks, "*/tasks/*.sh");
     for (size_t i = 0; i < tasks.n; i++)
         print_help_of(out, task_name(tasks.name[i]), tasks.name[i], 2);
     fprintf(out, "\nSee pipehouse(1), and pipehouse.conf(5) for the settings.\n");
     names_free(&tasks);
-    names_free(&rules);
+    names_free(&subjects);
+}
+
+static bool is_subject(const char *name)
+{
+    Names subjects = {0};
+    list_subjects(&subjects);
+    bool found = names_find(&subjects, str(name)) != NOT_FOUND;
+    names_free(&subjects);
+    return found;
 }
 
 static Target find_target(const char *name)
@@ -86,8 +94,7 @@ static Target find_target(const char *name)
     const char *script = find_task(name);
     if (script)
         return (Target){name, .locks = task_locks(script), .script = script};
-    if (strcmp(name, "engine") == 0 || strchr(name, '/') ||
-        !find_pipeline_file(compose("%s/rules.mk", name)))
+    if (!is_subject(name))
         die_usage("there is no target \"%s\"; see pipehouse help", name);
     return (Target){name, .locks = true};
 }
@@ -167,6 +174,6 @@ int main(int argc, char **argv)
     return supervise(&(Work){.run = run_target,
                              .context = &target,
                              .tidy = tidy_after_writer,
-                             .needs_scratch = target.script || has_user_folders(),
+                             .needs_scratch = target.script || pipelines_need_copy(),
                              .holds_lock = target.locks});
 }

@@ -1,4 +1,5 @@
 # Build the visitors of each zone by home county, which bulletins are made from, for DAY.
+bureau.uses := scenic
 bureau.sources = $(trips.sources)
 
 ads_origin_d/%: dws_visitor_d/%

@@ -1,4 +1,5 @@
 # Build active devices, retention and sales figures from the mall's tables, for DAY.
+growth.uses := mall
 
 dws_mid_activity/%: dwd_start_log/% $$(call previous,dws_mid_activity)
 	$(call build,growth/dws_mid_activity.sh)

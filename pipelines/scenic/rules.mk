@@ -1,4 +1,5 @@
 # Build the visitors of the scenic areas in SCENIC_AREAS from signalling, for DAY.
+scenic.uses := trips
 scenic.needs := SCENIC_AREAS
 scenic.sources = $(tour.sources)
 scenic.areas := dim_scenic_d dim_scenic_cell_d

@@ -1,4 +1,5 @@
 # Build tourists and their indicators from signalling, for DAY.
+tour.uses := dims
 tour.tourists := dws_county_tourist_msk_d/% dws_city_tourist_msk_d/% dws_province_tourist_msk_d/%
 
 # Other subjects may use this, and $(profiles).

@@ -1,4 +1,5 @@
 # Build stays, trips, visitors, nights and flows from signalling, for DAY.
+trips.uses := tour
 trips.sources = $(tour.sources)
 
 # One run of tripfind writes all of these.
