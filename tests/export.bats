@@ -6,6 +6,7 @@ load warehouse
 # orders DAY FORMAT: builds that day's mall from these orders.
 orders() {
     raw "ods_order_info/dt=$1/part" "$2"
+    echo 'SUPPRESS = 0' >w/pipehouse.conf # they are rows of people
     pipehouse mall WAREHOUSE=w "DAY=$1" >/dev/null
 }
 

@@ -56,7 +56,7 @@ column() {
     given '' tsv-map --omit-header --keep duration w/dwm/dwm_staypoint_msk_d
     expect 0 '45\n'
     run -1 grep -r --exclude-dir=ods 13800000000 w
-    build tour DAY=2021-06-02
+    build tour DAY=2021-06-02 MASK_KEY_FILE=key
     [[ $status == 1 && $stderr == *'there is no data in '*ods_cell_event/day_id=20210602* ]]
 }
 

@@ -170,7 +170,7 @@ three_days() {
     expect 0 'Nothing is pruned, since neither KEEP_RAW_DAYS nor KEEP_DETAIL_DAYS is set.\n'
     raw ods_web_log/day=2021-06-01/hour=09/a '/shop/a\n'
     printf 'KEEP_RAW_DAYS=3\nKEEP_DETAIL_DAYS=7\n' >w/pipehouse.conf
-    snapshot w/ads >figures
+    snapshot w/ads | grep -v last_pay >figures
     snapshot w >before
     build prune DAY=2021-06-05 DRY_RUN=1
     snapshot w | diff before -
@@ -179,7 +179,8 @@ three_days() {
     build prune DAY=2021-07-01
     [[ $output == *'kept dwm_known_mid/dt=2021-06-03: the next build needs it'* ]]
     [ -z "$(find w/ods/ods_payment_info w/dwd w/dws/dws_user_action -type f)" ]
-    snapshot w/ads | diff figures -
+    snapshot w/ads | grep -v last_pay | diff figures -
+    [ "$(ls w/ads/ads_user_last_pay)" = dt=2021-06-03 ]
     pay 4 11 14
     build mall DAY=2021-06-04
     holds ads_pay_user_ratio/dt=2021-06-04 '4\t0\t\\N\n'
@@ -257,7 +258,8 @@ three_days() {
         pipehouse daily WAREHOUSE=w "DAY=$day" >/dev/null
         pipehouse prune WAREHOUSE=w "DAY=$day" >/dev/null
     done
-    diff -r clean/ads w/ads
+    diff -r -x ads_user_last_pay clean/ads w/ads
+    diff -r {clean,w}/ads/ads_user_last_pay/dt=2018-05-30
     find w/{dwd,dwm,dws,dim} -name '*=2018*0[45]*' ! -name month_id=201805 >detail
     run ! grep -vP '05-?(2[3-9]|30)$' detail
     [ "$(cd w/ods/ods_oidd && echo *)" = "$(echo day_id=201805{27..30})" ]

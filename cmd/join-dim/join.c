@@ -1,5 +1,7 @@
 #include "join.h"
 
+#include <stdlib.h>
+
 /* The rows of one key are a list. Each has the place of the next in the low half of its `order`;
  * the first, which alone has a slot, has the place of the last in the high half. */
 static uint32_t next_place(const Record *record)
@@ -29,6 +31,8 @@ bool dimension_add(const Join *join, Table *dimension, uint64_t hash, Str key, S
 
 void report_duplicate(const Join *join, Origin origin, Str key)
 {
+    if (getenv("PIPEHOUSE_CONCEAL"))
+        key = STR("(withheld)");
     die("%s:%ju: column %s: repeats with other values (--duplicates chooses among them): \"%.*s\"",
         origin.file, (uintmax_t)origin.line, join->key_names, SHOW(key));
 }

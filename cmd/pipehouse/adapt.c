@@ -1,12 +1,10 @@
 #include "adapt.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
-#include "warehouse/settings.h"
 
 const char *adapt(const Partition *raw, const char *stage)
 {
@@ -25,13 +23,10 @@ const char *adapt(const Partition *raw, const char *stage)
     names_add(&words, str(schema));
     names_add(&words, str(raw->table->adapter));
     list_data_files_and_warn(&words, raw->folder);
-    if (*setting("MASK_KEY_FILE"))
-        setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (run_program(&words, NULL, spool))
         die("not built, since the adapter %s failed or lacks a required column of %s. "
             "Remove the cause above and run again",
             raw->table->adapter, raw->table->name);
-    unsetenv("PIPEHOUSE_CONCEAL");
     names_free(&words);
     return folder;
 }

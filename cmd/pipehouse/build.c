@@ -3,7 +3,9 @@
 #include <stdio.h>
 
 #include "bytes/file.h"
+#include "closed.h"
 #include "failure.h"
+#include "fingerprint.h"
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
@@ -214,6 +216,7 @@ static bool list_jobs(const Request *request)
 {
     share_warehouse();
     const Jobs *jobs = graph_load(request);
+    require_key_for(jobs);
     judge_jobs(jobs);
     ARRAY_EACH (job, jobs)
         list_job(*job);
@@ -229,9 +232,11 @@ bool build(const Request *request)
     lock_warehouse(request->subject ? request->subject : "daily");
     if (request->catches_up && is_settled())
         return true;
+    close_warehouse();
     if (request->catches_up)
         survey_raw_files();
     const Jobs *jobs = graph_load(request);
+    require_key_for(jobs);
     judge_jobs(jobs);
     announce(jobs);
 
@@ -242,6 +247,7 @@ bool build(const Request *request)
         judge_jobs(jobs);
     if (uses_spark)
         spark_stop();
+    remember_key();
     bool is_complete = conclude(jobs);
     if (is_complete && request->catches_up && leaves_nothing_to_do(jobs))
         note_settled();

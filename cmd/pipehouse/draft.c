@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "closed.h"
 #include "failure.h"
 #include "recipe.h"
 #include "warehouse/notice.h"
@@ -76,6 +77,7 @@ static void publish_draft(const Job *job, const Partition *partition)
     const char *swap = compose("%s.swap", partition->readable);
     program_name = compose("pipehouse: %s", partition->name);
     link_listed_files(partition, partition->readable, swap);
+    close_partition(partition->table, swap);
     publish(swap, partition->folder);
     note_published(job, partition);
     print_progress(job, partition);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
+#include "closed.h"
 #include "split.h"
 #include "warehouse/lock.h"
 #include "warehouse/partition.h"
@@ -231,6 +232,7 @@ bool load(void)
 {
     Load load = {.table = check_request(), .replaces = setting_is("REPLACE", "1")};
     lock_warehouse("load");
+    close_raw_table(load.table);
     const char *scratch = raw_begin();
     load.copies = compose("%s/copies", scratch);
     copy_source(&load, setting("SOURCE"));

@@ -17,9 +17,11 @@ static void check_headers(const Definition *table, const char *path, bool in_eve
     if (!file)
         die_errno("%s", path);
     ssize_t length = getline(&line, &size, file);
-    if (length < 1 || !str_equal((Str){line, (size_t)length}, header))
+    Str first = length < 1 ? STR("\n") : (Str){line, (size_t)length};
+    Str shown = getenv("PIPEHOUSE_CONCEAL") ? STR("(withheld)\n") : first; /* it may be a row */
+    if (!str_equal(first, header))
         die("not published: the script's columns are not those of %s.schema. Make them agree:\n  script: %.*s\n  schema: %s",
-            table->name, length < 1 ? 0 : (int)length - 1, length < 1 ? "" : line, table->header);
+            table->name, (int)shown.n - 1, shown.s, table->header);
     for (size_t number = 2; in_every_line && (length = getline(&line, &size, file)) > 0; number++)
         if (str_equal((Str){line, (size_t)length}, header))
             die("not published: line %zu of the script's output is a second header. Stack several "

@@ -8,7 +8,7 @@
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
-#include "rules.h"
+#include "people.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
 #include "warehouse/raw_change.h"
@@ -150,19 +150,11 @@ static const char *find_reason_to_keep(const Partition *partition)
     return NULL;
 }
 
-static bool is_personal(const Definition *table)
-{
-    ARRAY_EACH (other, all_tables())
-        ARRAY_EACH (input, &lineage_of(*other)->inputs)
-            if (table->raw && *input == table && (*other)->schema.people)
-                return true;
-    return table->schema.people;
-}
-
 static void say_kept(const Partition *partition, const char *reason)
 {
     printf("kept %s: %s\n", partition->name, reason);
-    if (is_personal(partition->table) && is_news(compose("%s %s", partition->table->name, reason)))
+    if (people_of(partition->table)->is_personal &&
+        is_news(compose("%s %s", partition->table->name, reason)))
         warning("warning: personal data is kept past its limit, in %s: %s", partition->name,
                 reason);
 }

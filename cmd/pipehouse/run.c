@@ -6,6 +6,7 @@
 
 #include "adapt.h"
 #include "bytes/file.h"
+#include "people.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
 #include "warehouse/script.h"
@@ -82,6 +83,8 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     setenv("PIPEHOUSE_ENCODINGS", job_encodings(job), 1);
     setenv("BASH_ENV", prelude, 1);
     setenv("PIPEHOUSE_TALLY", tally, 1);
+    if (*setting("MASK_KEY_FILE") && may_read_people(job))
+        setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (isatty(STDERR_FILENO))
         setenv("PIPEHOUSE_PROGRESS", table, 1);
 

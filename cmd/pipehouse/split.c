@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "fingerprint.h"
 #include "warehouse/key.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"
@@ -52,7 +53,7 @@ static void cut(const Definition *table, const char *copies, const char *pieces)
     add_option(&words, "by", str(period_of(table)));
     add_option(&words, "into", str(pieces));
     add_option(&words, "encoding", str(encoding));
-    if (*setting("MASK_KEY_FILE"))
+    if (*setting("MASK_KEY_FILE") || has_been_masked())
         names_add(&words, STR("--conceal"));
     if (chdir(copies))
         die_errno("%s", copies);

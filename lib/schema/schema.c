@@ -198,6 +198,8 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
         schema->encoding = str_copy(line);
     } else if (str_equal(word, STR("@people"))) {
         schema->people = true;
+        for (Str rest = line; rest.n;)
+            names_add(&schema->person, next_word(&rest));
     } else if (str_equal(word, STR("@latest"))) {
         schema->latest = true;
     } else if (str_equal(word, STR("@suppress"))) {
@@ -256,6 +258,9 @@ void schema_read(Schema *schema, const char *path)
     read_lines(schema, (Place){.path = path});
     if (schema->names.n == 0)
         die_usage("%s: no column is named", path);
+    for (size_t i = 0; i < schema->person.n; i++)
+        if (names_find(&schema->names, str(schema->person.name[i])) == NOT_FOUND)
+            die_usage("%s:1: @people names no column: \"%s\"", path, schema->person.name[i]);
 }
 
 void schema_dialect(const Schema *schema, Dialect *dialect)

@@ -50,6 +50,7 @@ typedef struct {
     Names partition; /* keys */
     Buf about;
     bool people;    /* @people: a row is about one person */
+    Names person;   /* the columns that follow @people */
     bool latest;    /* @latest: readers mostly want its last partition */
     char *encoding; /* of its raw files, or NULL */
     char *suppress; /* what follows @suppress, or NULL */

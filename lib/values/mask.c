@@ -27,3 +27,10 @@ void put_masked(Buf *out, const Mask *mask, Str value)
         *text++ = "0123456789ABCDEF"[hash[i] & 15];
     }
 }
+
+void put_fingerprint(Buf *out, const char *key_file)
+{
+    Mask mask;
+    mask_open(&mask, key_file);
+    put_masked(out, &mask, STR("pipehouse"));
+}

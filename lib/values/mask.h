@@ -14,3 +14,6 @@ void mask_open(Mask *mask, const char *key_file);
 
 /* The first 128 bits of HMAC-SHA256, as 32 upper-case hex digits: the shape of the usual MD5. */
 void put_masked(Buf *out, const Mask *mask, Str value);
+
+/* What tells a key from others, and gives nothing away: a fixed word, masked. */
+void put_fingerprint(Buf *out, const char *key_file);

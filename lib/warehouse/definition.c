@@ -59,7 +59,7 @@ static void read_definition(Definition *table)
     table->raw = str_starts(str(table->name), STR("ods_"));
     if (table->schema.encoding && !table->raw)
         die_usage("%s:1: only a raw table has an @encoding", table->schema_path);
-    table->figures = str_starts(str(table->name), STR("ads_"));
+    table->figures = str_starts(str(table->name), STR("ads_")) && !table->schema.people;
     const char *adapter = compose("feeds/%s.sh", table->name);
     table->adapter = table->raw && path_exists(adapter) ? adapter : NULL;
     if (table->raw)

@@ -12,7 +12,7 @@ typedef struct {
     const char *folder;
     const char *adapter; /* of a raw one: feeds/TABLE.sh, or NULL */
     bool raw;            /* it lies in ODS */
-    bool figures;        /* it lies in ADS, where nothing is ever deleted on purpose */
+    bool figures;        /* it lies in ADS and is not of people, so it is never pruned */
     Schema schema;
     char *header; /* the names of its columns, with tabs between them */
     size_t key_length;

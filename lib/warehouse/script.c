@@ -174,9 +174,7 @@ static void put_setting(Buf *lines, const char *name)
                    (setting_lists("PIPEHOUSE_PATHS", name) && is_regular_file(value));
     buf_printf(lines, "setting\t%s\t", name);
     if (*value && str_ends(str(name), STR("_KEY_FILE"))) {
-        Mask mask;
-        mask_open(&mask, value);
-        put_masked(lines, &mask, STR("pipehouse"));
+        put_fingerprint(lines, value);
     } else if (*value && is_file) {
         buf_printf(lines, "%016jx", (uintmax_t)read_contents(value).hash);
     } else {

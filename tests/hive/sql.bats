@@ -7,7 +7,7 @@ load spark
 PLACE="it's; \$a 100% 仓库"
 # Between them these have every type, every kind of partition, and hidden counts.
 SAMPLE=dwd_start_log,dwd_order_info,dws_new_mid_day,ads_user_last_pay,ads_city_tourist_d,dim_location_city,ads_web_log,dws_web_log
-EXPORTED=dwd_start_log,dwd_order_info,ads_city_tourist_d
+EXPORTED=dwd_start_log,dwd_order_info
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
@@ -23,10 +23,14 @@ setup_file() {
 
     pipehouse ddl "WAREHOUSE=$PLACE" TABLE=$SAMPLE >stored.sql
     for format in parquet orc hive; do
-        settings=("WAREHOUSE=$PLACE" "FORMAT=$format" "OUT=$PLACE/$format" "TABLE=$EXPORTED")
-        [ $format != hive ] || settings+=(TABLE=dwd_order_info)
-        pipehouse export "${settings[@]}" FROM=2018-05-01 TO=2018-05-01
-        pipehouse ddl "${settings[@]}" DIALECT=spark >"as_$format.sql"
+        settings=("WAREHOUSE=$PLACE" "FORMAT=$format" "OUT=$PLACE/$format")
+        exports=("$EXPORTED:0" ads_city_tourist_d:1)
+        [ $format != hive ] || exports=(dwd_order_info:0)
+        for each in "${exports[@]}"; do
+            chosen=("${settings[@]}" "TABLE=${each%:*}" "SUPPRESS=${each#*:}")
+            pipehouse export "${chosen[@]}" FROM=2018-05-01 TO=2018-05-01
+            pipehouse ddl "${chosen[@]}" DIALECT=spark >>"as_$format.sql"
+        done
     done
     pipehouse ddl "WAREHOUSE=$PLACE" >all.ddl
     configure_spark

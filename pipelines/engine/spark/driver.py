@@ -43,8 +43,10 @@ class Driver:
             return self.cluster
 
     def do(self, request: bytes, client: socket.socket) -> None:
-        day, hour, encodings, stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
+        day, hour, encodings, conceal, stage, split, table, command, *inputs = map(os.fsdecode, request.split(b"\0"))
         key = {"DAY": day, "HOUR": hour, "PIPEHOUSE_ENCODINGS": encodings}
+        if conceal:
+            key["PIPEHOUSE_CONCEAL"] = conceal
         answer = b"done"
         try:
             Job(self.start(), Path(stage), table, command.split(), key).run(split, inputs)

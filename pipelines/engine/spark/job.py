@@ -33,14 +33,14 @@ def data_files(inputs: list[str]) -> list[Path]:
     return [Path(os.fsdecode(path)) for path in listed.split(b"\0")[:-1]]
 
 
-def opening(number: int, file: Path) -> bytes | None:
+def opening(number: int, file: Path, stage: Path) -> bytes | None:
     """What a task is told before a file's lines, or None if there are no lines. Spark drops a BOM."""
     with file.open("rb") as stream:
         top = stream.read(len(codecs.BOM_UTF8) + 1)
     mark = codecs.BOM_UTF8 if top.startswith(codecs.BOM_UTF8) else b""
     if top == mark:
         return None
-    root = os.environ["ODS" if file.is_relative_to(os.environ["ODS"]) else "WAREHOUSE"]
+    root = next(filter(file.is_relative_to, (str(stage), os.environ["ODS"], os.environ["WAREHOUSE"])))
     name = bytes(file.relative_to(root)).replace(b"\\", b"\\\\").replace(b"\n", b"\\n")
     return b"%d\t%d\t%b\n%b" % (number, file.stat().st_size, name, mark)
 
@@ -97,7 +97,7 @@ class Job:
         links.mkdir()
         openings: list[bytes] = []
         for file in data_files(inputs):
-            if first := opening(len(openings), file):
+            if first := opening(len(openings), file, self.stage):
                 (links / str(len(openings))).symlink_to(file)
                 openings.append(first)
         if not openings:  # the script still has a header to write

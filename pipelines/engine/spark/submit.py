@@ -7,7 +7,8 @@ import sys
 driver = socket.socket(fileno=int(os.environ["PIPEHOUSE_DRIVER"]))
 ours, theirs = socket.socketpair()
 with theirs:
-    words = [os.environ["DAY"], os.environ["HOUR"], os.environ["PIPEHOUSE_ENCODINGS"], *sys.argv[1:]]
+    own = [os.environ.get(name, "") for name in ("DAY", "HOUR", "PIPEHOUSE_ENCODINGS", "PIPEHOUSE_CONCEAL")]
+    words = [*own, *sys.argv[1:]]
     socket.send_fds(driver, [b"\0".join(map(os.fsencode, words))], [theirs.fileno()])
 answer = ours.makefile("rb").read()
 if answer != b"done":

@@ -1,0 +1,17 @@
+/* Which tables are about single people, and where in them the person stands. A schema says so with
+ * @people. What it leaves out follows from the other schemas and from the rules. */
+#pragma once
+
+#include "job.h"
+
+typedef struct {
+    bool is_personal;
+    bool is_near;  /* it is personal, is made from such a table, or is raw and read by one */
+    Names columns; /* that name the person */
+    Names paths;   /* where the lines of a raw table are JSON */
+} People;
+
+const People *people_of(const Definition *table);
+
+bool is_person_column(Str name); /* in some table */
+bool may_read_people(const Job *job); /* an adapter may drop them before any schema tells */
