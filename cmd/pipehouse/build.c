@@ -4,6 +4,7 @@
 
 #include "bytes/file.h"
 #include "closed.h"
+#include "delivery.h"
 #include "failure.h"
 #include "fingerprint.h"
 #include "graph.h"
@@ -248,6 +249,7 @@ bool build(const Request *request)
     if (uses_spark)
         spark_stop();
     remember_key();
+    review_deliveries(jobs);
     bool is_complete = conclude(jobs);
     if (is_complete && request->catches_up && leaves_nothing_to_do(jobs))
         note_settled();

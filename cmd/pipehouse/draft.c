@@ -7,6 +7,7 @@
 #include "closed.h"
 #include "failure.h"
 #include "recipe.h"
+#include "revisions.h"
 #include "warehouse/notice.h"
 #include "warehouse/publish.h"
 #include "warehouse/settings.h"
@@ -78,6 +79,7 @@ static void publish_draft(const Job *job, const Partition *partition)
     program_name = compose("pipehouse: %s", partition->name);
     link_listed_files(partition, partition->readable, swap);
     close_partition(partition->table, swap);
+    note_revision(job, partition);
     publish(swap, partition->folder);
     note_published(job, partition);
     print_progress(job, partition);

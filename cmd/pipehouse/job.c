@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "expected.h"
 #include "values/decimal.h"
 #include "warehouse/settings.h"
 
@@ -46,6 +47,8 @@ static Need parse_need(Str word)
 {
     if (take_prefix(&word, "empty/"))
         return (Need){NEED_EMPTY, .table = table_named(word)};
+    if (take_prefix(&word, "holes/"))
+        return (Need){NEED_HOLES, .table = partition_named(word)->table};
     if (take_prefix(&word, "previous/"))
         return range_of(NEED_PREVIOUS, partition_named(word), "", false);
     if (take_prefix(&word, "history/"))
@@ -83,6 +86,42 @@ static bool is_file(Str word)
     return str_has(word, '.') || str_ends(word, STR("/settings"));
 }
 
+static bool reads_table(const Job *job, const Definition *table)
+{
+    ARRAY_EACH (need, &job->needs)
+        if (need->table == table && need->kind != NEED_HOLES)
+            return true;
+    return false;
+}
+
+/* Unless the rule names a partition of a table that a check refers to, it is that of the job. */
+static void add_references(Job *job, const Definition *table)
+{
+    ARRAY_EACH (domain, &expected_of(table)->domains) {
+        if (domain->table && !reads_table(job, domain->table)) {
+            Need need = parse_need(str(compose("%s/%s", domain->table->name, job->key)));
+            need.is_for_checks = true;
+            *ARRAY_PUSH(&job->needs) = need;
+        }
+    }
+}
+
+/* Holes are found against earlier days, so those must be built first. */
+static void check_needs(const Job *job)
+{
+    bool is_cumulative = false;
+    ARRAY_EACH (need, &job->needs)
+        is_cumulative |= need_is_cumulative(need);
+    ARRAY_EACH (need, &job->needs) {
+        expected_of(need->table); /* refuses the checks of a raw table */
+        if (need->kind == NEED_HOLES && !(is_cumulative && reads_table(job, need->table) &&
+                                          need->table->key_length == DAY_KEY && !need->table->raw))
+            die_usage("the rule of %s may call holes only if it calls previous too, and only for "
+                      "a built table of days that it reads",
+                      job_partition(job)->table->name);
+    }
+}
+
 Job *job_parse(Str line)
 {
     Str outputs = next_word(&line), needs = next_word(&line), command = next_word(&line), word;
@@ -107,6 +146,9 @@ Job *job_parse(Str line)
     if (!job->outputs.n && !(job->needs.n && job->needs.item[0].inputs.n))
         die_usage("a job needs an output or an input");
     job->key = job_partition(job)->key;
+    check_needs(job);
+    ARRAY_EACH (output, &job->outputs)
+        add_references(job, (*output)->table);
     return job;
 }
 

@@ -11,6 +11,7 @@ typedef enum {
     NEED_LAST,     /* last/N/TABLE/KEY: those of the N days that end with the key */
     NEED_NEXT,     /* next/N/TABLE/KEY: those of the N days after the key that have come */
     NEED_EMPTY,    /* empty/TABLE: none */
+    NEED_HOLES,    /* holes/TABLE/KEY: none; the script is told what that day has lost */
 } NeedKind;
 
 /* A prerequisite. Where it stands for no partition, the script is given an empty table. */
@@ -19,6 +20,7 @@ typedef struct {
     const Definition *table;
     const char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
     int days;                 /* of last and next: N */
+    bool is_for_checks;       /* a schema refers to it; the script is not given it */
     Partitions inputs;        /* of a range, set by the judge */
 } Need;
 
@@ -76,7 +78,7 @@ const char *job_encodings(const Job *job);
 
 static inline bool need_is_range(const Need *need)
 {
-    return need->kind != NEED_ONE && need->kind != NEED_EMPTY;
+    return need->kind != NEED_ONE && need->kind != NEED_EMPTY && need->kind != NEED_HOLES;
 }
 
 static inline bool need_is_cumulative(const Need *need)

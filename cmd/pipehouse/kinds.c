@@ -66,12 +66,17 @@ typedef struct {
     const char *(*spell)(const char *value, const char *folder);
 } Kind;
 
+#define KEY "[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?"
+#define KEYS "([A-Za-z0-9_]+/)?" KEY "(\\.\\." KEY ")?"
+
 static const Kind KINDS[] = {
     {"text", NULL, NULL, NULL},
     {"path", NULL, NULL, spell_path},
     {"paths", NULL, NULL, spell_paths},
     {"day", "^[1-9][0-9]{3}([0-9]{4}|-[0-9]{2}-[0-9]{2})$",
      "a day that exists, as 2018-05-03 or 20180503", spell_day},
+    {"days", "^" KEYS "( *, *" KEYS ")*$",
+     "days with commas between, as 2018-05-03,2018-05-07..2018-05-09", NULL},
     {"hour", "^([01]?[0-9]|2[0-3])$", "an hour from 0 to 23", spell_hour},
     {"count", "^[1-9][0-9]{0,8}$", "a whole number from 1", NULL},
     {"number", "^[0-9]{1,9}(\\.[0-9]+)?$", "a number", NULL},

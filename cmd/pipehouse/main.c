@@ -40,6 +40,7 @@ static const Target TARGETS[] = {
     {"load", load, true, .help = "Add the file or folder SOURCE to the raw TABLE."},
     {"prune", prune, true, .help = "Delete what is older than KEEP_RAW_DAYS or KEEP_DETAIL_DAYS."},
     {"status", list_status, false, .help = "List what is built, stale, missing or retired."},
+    {"revisions", list_revisions, false, .help = "List when and why published figures changed."},
     {"verify", verify, true, .help = "Check every stored file against its manifest."},
     {"check", check, false, .help = "Name the file and line of each fault in rules and schemas."},
     {"lineage", list_lineage, false,

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "bytes/file.h"
+#include "domain.h"
+#include "sample.h"
 #include "warehouse/process.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
@@ -58,7 +60,7 @@ static void compress(const Names *parts)
 }
 
 uint64_t finish_parts(const char *folder, const Job *job, const Definition *table,
-                      const Account *account)
+                      const Account *account, Buf *findings)
 {
     const char *single = compose("%s.tsv", folder);
     bool is_trusted = script_named(job->scripts.name[0])->checks_rows;
@@ -68,11 +70,13 @@ uint64_t finish_parts(const char *folder, const Job *job, const Definition *tabl
     list_data_files(&parts, folder);
     for (size_t i = 0; i < parts.n; i++)
         check_headers(table, parts.name[i], !is_trusted);
+    sample_parts(findings, job, table, &parts, account);
     if (!is_trusted) {
         normalise(table, folder);
         names_free(&parts);
         list_data_files(&parts, folder);
     }
+    check_domains(findings, job, table, folder);
 
     uint64_t rows = 0;
     for (size_t i = 0; i < parts.n; i++)

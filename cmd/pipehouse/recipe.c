@@ -2,6 +2,8 @@
 
 #include "bytes/file.h"
 #include "bytes/hash.h"
+#include "delivery.h"
+#include "expected.h"
 #include "loss.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
@@ -25,6 +27,9 @@ static void put_method(Buf *text, const Job *job)
     buf_printf(text, "format\t%d\nsetting\tCOMPRESS\t%s\n", MANIFEST_FORMAT, setting("COMPRESS"));
     ARRAY_EACH (output, &job->outputs)
         hash = add_hash(hash, (*output)->table->hash);
+    ARRAY_EACH (output, &job->outputs)
+        if (expected_of((*output)->table)->hash)
+            hash = add_hash(hash, expected_of((*output)->table)->hash);
     ARRAY_EACH (need, &job->needs)
         hash = add_hash(hash, need->table->hash);
     for (size_t i = 0; i < job->scripts.n; i++) {
@@ -57,6 +62,10 @@ Str recipe_of(const Job *job)
         else
             put_hash(&text, "input", (*input)->name, (*input)->manifest.parts_hash);
     }
+    ARRAY_EACH (need, &job->needs)
+        if (need->kind == NEED_HOLES)
+            put_hash(&text, "holes", need->table->name,
+                     hash_str(list_holes(need->table, job->key)));
     buf_putc(&text, '\n');
     return buf_str(&text);
 }

@@ -6,6 +6,7 @@
 
 #include "adapt.h"
 #include "bytes/file.h"
+#include "delivery.h"
 #include "people.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
@@ -20,6 +21,13 @@ static const char *empty_input(const Need *need, const char *stage)
         return "/dev/null";
     const char *path = compose("%s/%s.tsv", stage, table->name);
     write_file(path, str(compose("%s\n", table->header)));
+    return path;
+}
+
+static const char *holes_input(const Need *need, const char *key, const char *stage)
+{
+    const char *path = compose("%s/%s.holes.tsv", stage, need->table->name);
+    write_file(path, list_holes(need->table, key));
     return path;
 }
 
@@ -90,9 +98,13 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
 
     Names inputs = {0}, words = {0};
     ARRAY_EACH (need, &job->needs) {
+        if (need->is_for_checks)
+            continue;
         ARRAY_EACH (input, &need->inputs)
             names_add(&inputs, str(input_path(*input, stage, share, adapted)));
-        if (need->inputs.n == 0)
+        if (need->kind == NEED_HOLES)
+            names_add(&inputs, str(holes_input(need, job->key, stage)));
+        else if (need->inputs.n == 0)
             names_add(&inputs, str(empty_input(need, stage)));
     }
     /* An adapter's rows are on this machine alone. */

@@ -4,6 +4,7 @@
 
 #include "adapt.h"
 #include "bytes/file.h"
+#include "delivery.h"
 #include "draft.h"
 #include "failure.h"
 #include "loss.h"
@@ -15,7 +16,7 @@
 
 static const char *missing_feed(const Partition *feed)
 {
-    return compose("missing feed %s", feed->table->name);
+    return compose(MISSING_FEED "%s", feed->table->name);
 }
 
 static void require_feeds(const Job *job)
@@ -91,7 +92,7 @@ static void put_remarks(Buf *text, const Job *job, const Account *account)
 }
 
 static void write_manifest(const char *folder, uint64_t rows, const Job *job,
-                           const Account *account, bool has_rejects)
+                           const Account *account, Str findings, bool has_rejects)
 {
     Buf *text = &(Buf){0};
     buf_put(text, recipe_of(job));
@@ -102,6 +103,7 @@ static void write_manifest(const char *folder, uint64_t rows, const Job *job,
                (uintmax_t)(has_rejects ? account->rejected : 0));
     buf_put(text, buf_str(&account->lines));
     put_remarks(text, job, account);
+    buf_put(text, findings);
     if (has_rejects)
         buf_put(text, buf_str(&account->reasons));
     Names files = {0};
@@ -148,11 +150,13 @@ static void make_outputs(const Job *job, const char *stage, Share share)
     /* All of a family is checked before any of it is a draft. The first table has the rejects. */
     ARRAY_EACH (output, &job->outputs) {
         const char *folder = staged_folder(stage, *output);
-        uint64_t rows = finish_parts(folder, job, (*output)->table, &account);
+        Buf findings = {0};
+        uint64_t rows = finish_parts(folder, job, (*output)->table, &account, &findings);
         bool is_first = *output == job_partition(job);
         if (is_first && account.rejected)
             move_file(rejects, compose("%s/_rejects.tsv", folder));
-        write_manifest(folder, rows, job, &account, is_first);
+        write_manifest(folder, rows, job, &account, buf_str(&findings), is_first);
+        buf_free(&findings);
     }
     ARRAY_EACH (output, &job->outputs)
         draft_submit(*output, staged_folder(stage, *output));

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "bytes/file.h"
+#include "delivery.h"
 #include "failure.h"
 #include "graph.h"
 #include "judge.h"
@@ -24,6 +25,12 @@ static void lower(Standing *standing, Grade grade, const char *reason)
         standing->grade = grade;
         standing->reason = reason;
     }
+}
+
+static void cut_short(Standing *standing, const char *as_of)
+{
+    if (as_of && (!standing->as_of || strcmp(as_of, standing->as_of) < 0))
+        standing->as_of = as_of;
 }
 
 static const char *last_delivery_time(const Partition *raw)
@@ -53,22 +60,22 @@ static void lower_by_need(Standing *standing, const Job *job, const Need *need)
     ARRAY_EACH (input, &need->inputs) {
         if ((*input)->files.n && str_starts(str((*input)->key), str(key_today()))) {
             lower(standing, PROVISIONAL, "its day is not over");
-            standing->as_of = last_delivery_time(*input);
+            const char *hour = find_last_full_hour(job);
+            cut_short(standing, hour ? hour : last_delivery_time(*input));
         }
     }
 }
 
 static void lower_by_itself(Standing *standing, const Job *job)
 {
-    const Manifest *manifest = last_manifest(job);
-    Str text = manifest ? manifest->text : STR(""), reason;
+    const char *shortfall = find_shortfall(job);
     if (job->state == DUE)
         lower(standing, OUT_OF_DATE, failure_cause(job) ? failure_cause(job) : job->change);
     if (job->state == RETIRED && find_missed_change(job))
         lower(standing, OUT_OF_DATE,
               compose("it lacks the change to %s", find_missed_change(job)->name));
-    if (next_line_of(&text, "incomplete", &reason))
-        lower(standing, INCOMPLETE, keep(reason));
+    if (shortfall)
+        lower(standing, INCOMPLETE, shortfall);
     if (job->state != RETIRED)
         ARRAY_EACH (need, &job->needs)
             lower_by_need(standing, job, need);
@@ -100,8 +107,7 @@ static Standing standing_of_job(Job *job)
                 compose("%s %s: %s", (*input)->table->name, (*input)->key, inherited.reason);
         if (inherited.grade != PROVISIONAL || job->state != RETIRED)
             lower(&standing, inherited.grade, inherited.reason);
-        if (inherited.as_of)
-            standing.as_of = inherited.as_of;
+        cut_short(&standing, inherited.as_of);
     }
     job->standing = memcpy(keep_zeroed(sizeof standing), &standing, sizeof standing);
     return standing;

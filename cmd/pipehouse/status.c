@@ -9,6 +9,7 @@
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
+#include "revisions.h"
 #include "rows/field.h"
 #include "rules.h"
 #include "standing.h"
@@ -155,6 +156,12 @@ bool list_status(void)
         free(list);
     }
     return *setting("DAYS_GIVEN") ? print_aligned(print_status) : status_of_all_days();
+}
+
+bool list_revisions(void)
+{
+    require_warehouse();
+    return print_aligned(print_revisions);
 }
 
 static void print_lineage(void)

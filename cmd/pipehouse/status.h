@@ -5,4 +5,5 @@
 
 bool list_status(void); /* a row for each partition */
 bool status_of_all_days(void);
-bool list_lineage(void); /* a row for each table and input */
+bool list_revisions(void); /* a row for each change of a published figure */
+bool list_lineage(void);   /* a row for each table and input */

@@ -121,8 +121,11 @@ static int by_line(const void *a, const void *b)
 
 static void write_rows(const Run *run, Block *block)
 {
-    for (size_t i = 0; i < run->outputs; i++)
+    for (size_t i = 0; i < run->outputs; i++) {
+        if (run->reader)
+            tally_origin(&run->command->tally, run->command->writers[i], block->input->path);
         writer_put(run->command->writers[i], &block->out[i]);
+    }
 }
 
 static void report_bad_lines(const Run *run, Block *block)

@@ -129,6 +129,18 @@ void tally_skipped(Tally *tally, const Names *skipped)
     free(named);
 }
 
+void tally_origin(Tally *tally, Writer *writer, const char *input_path)
+{
+    struct stat status;
+    if (!writer->digest || writer->origin == input_path || fstat(writer->fd, &status))
+        return;
+    writer->origin = input_path;
+    buf_printf(&tally->notes, "from\t%ju\t%ju\t", (uintmax_t)status.st_ino,
+               (uintmax_t)status.st_size + writer->held.n);
+    put_visible(&tally->notes, str(input_path));
+    buf_putc(&tally->notes, '\n');
+}
+
 void tally_close_writer(Tally *tally, Writer *writer)
 {
     struct stat status;

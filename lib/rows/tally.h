@@ -44,6 +44,9 @@ void tally_note(Tally *tally, const char *what, uint64_t count);
 void tally_warn(Tally *tally, const char *what, uint64_t count);
 void tally_skipped(Tally *tally, const Names *skipped); /* warns of those of a Listing */
 
+/* Before rows of an input are put: notes where they begin, if the writer's file is kept. */
+void tally_origin(Tally *tally, Writer *writer, const char *input_path);
+
 /* Closes a writer, counting its rows and noting the hash of what it kept. */
 void tally_close_writer(Tally *tally, Writer *writer);
 

@@ -39,9 +39,10 @@ static inline void end_row(Rows *rows)
 typedef struct {
     char *name;
     int fd;
-    bool raw;       /* values are written without escapes */
-    bool is_file;   /* so small writes can wait for more */
-    Digest *digest; /* set by writer_keep */
+    bool raw;           /* values are written without escapes */
+    bool is_file;       /* so small writes can wait for more */
+    Digest *digest;     /* set by writer_keep */
+    const char *origin; /* the input that its last rows came from, for tally_origin */
     Buf held, unescaped;
     uint64_t rows, bytes;
 } Writer;

@@ -196,6 +196,8 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
         if (schema->encoding || !line.n || str_has(line, ' '))
             refuse(place, "give it once, with one name, such as GBK", word);
         schema->encoding = str_copy(line);
+    } else if (str_equal(word, STR("@check"))) {
+        *ARRAY_PUSH(&schema->checks) = (CheckLine){place->line, str_copy(line)};
     } else if (str_equal(word, STR("@people"))) {
         schema->people = true;
         for (Str rest = line; rest.n;)
@@ -207,7 +209,8 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
             refuse(place, "give it once, with options of tsv-suppress or the word none", word);
         schema->suppress = str_copy(line);
     } else {
-        refuse(place, "not @about, @partition, @encoding, @people, @suppress, @latest or @include",
+        refuse(place,
+               "not @about, @partition, @encoding, @check, @people, @suppress, @latest or @include",
                word);
     }
 }

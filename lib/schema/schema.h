@@ -2,7 +2,7 @@
  * of the file. A schema is read once and never freed. */
 #pragma once
 
-#include "bytes/buf.h"
+#include "bytes/array.h"
 #include "bytes/names.h"
 #include "rows/dialect.h"
 #include "values/spelling.h"
@@ -44,6 +44,12 @@ typedef struct {
     int64_t least, most; /* of an integer, or of degrees */
 } Column;
 
+/* What follows @check. Only the warehouse knows what it means. */
+typedef struct {
+    size_t line;
+    char *text;
+} CheckLine;
+
 typedef struct {
     Column *columns;
     Names names;
@@ -54,6 +60,7 @@ typedef struct {
     bool latest;    /* @latest: readers mostly want its last partition */
     char *encoding; /* of its raw files, or NULL */
     char *suppress; /* what follows @suppress, or NULL */
+    ARRAY(CheckLine) checks;
 } Schema;
 
 void schema_read(Schema *schema, const char *path);

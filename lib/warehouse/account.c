@@ -35,6 +35,8 @@ static void read_tally(Account *account, Names *steps, const char *path)
         buf_printf(&lines, "note\t%.*s\n", SHOW(words));
     for (text = buf_str(&file); next_line_of(&text, "kept", &words);)
         buf_printf(&account->kept, "kept\t%.*s\n", SHOW(words));
+    for (text = buf_str(&file); next_line_of(&text, "from", &words);)
+        buf_printf(&account->kept, "from\t%.*s\n", SHOW(words));
     buf_printf(&lines, "\1%s.rejects", path);
     names_add(steps, buf_str(&lines));
     buf_free(&lines);

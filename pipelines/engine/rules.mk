@@ -23,12 +23,16 @@ history = history/$(strip $1)/$*
 last = last/$(strip $1)/$(strip $2)/$*
 next = next/$(strip $1)/$(strip $2)/$*
 
+# $$(call holes,TABLE) lists what this day of the table has lost; see pipehouse-standing(7).
+holes = holes/$(strip $1)/$*
+
 ods/%: ;
 empty/%: ;
 previous/%: ;
 history/%: ;
 last/%: ;
 next/%: ;
+holes/%: ;
 required/%: ods/% ; $(require)
 .DEFAULT: ; $(info unknown	$@)
 

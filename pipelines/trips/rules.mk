@@ -13,7 +13,7 @@ trips.revised := dws_trip_d/% dws_visitor_d/% dws_flow_d/% ads_presence_h/%
 trips.cities = $(eval trips.cities := $(if $(call keys,ods_ciss_base_areas dim_location_city),,empty/)dim_location_city)$(trips.cities)
 
 $(trips.tracked): dwd_res_regn_mergelocation_msk_d/% $$(profiles) dim_date/$$(call year,$$*) \
-		$$(call previous,dwm_trip_state_d) $$(trips.cities)
+		$$(call previous,dwm_trip_state_d) $$(trips.cities) $$(call holes,dwd_res_regn_mergelocation_msk_d)
 	$(call build,trips/dwm_trip_d.sh $*,$(trips.tracked))
 
 $(trips.revised): $(trips.first) $$(call next,$$(REVISE_DAYS),dwm_trip_revision_d)

@@ -1,0 +1,11 @@
+/* Takes the census of a partition. So that it costs the same at any size, the rows of a large one
+ * are counted at evenly spread places only. The same files give the same counts. */
+#pragma once
+
+#include "job.h"
+#include "warehouse/account.h"
+
+/* Adds the manifest's lines `sample` and `count` for the parts that a job's script wrote, if the
+ * table's checks need them. */
+void sample_parts(Buf *lines, const Job *job, const Definition *table, const Names *parts,
+                  const Account *account);
