@@ -297,7 +297,7 @@ regexp_extract(s, 'a') => has no group 1
 regexp_replace(s, '(a)', '\\1') => write a group as $1
 date_format(time, 'YYYY-MM-dd') => a format is like
 date_format(time, '%Y') => a format is like
-trunc(time, 'decade') => trunc takes
+trunc(time, 'decade') => a unit is
 END
 }
 

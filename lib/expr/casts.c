@@ -172,13 +172,6 @@ static Node *wrap(Program *program, Str source, Node *arg, const HiveType *type,
     return fold(program, node);
 }
 
-static Node *call_on(Program *program, const char *function, Str source, Node *arg)
-{
-    NodeList args = {0};
-    *ARRAY_PUSH(&args) = arg;
-    return call_function(program, find_function(str(function)), source, args);
-}
-
 static Node *cast_to_number(Program *program, Str source, Node *node, const HiveType *type)
 {
     if (node->type == TRUTH)

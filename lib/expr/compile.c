@@ -17,6 +17,10 @@ static Node *compile_call(Program *program, const Syntax *call)
         return cast_node(program, call->source, compile_syntax(program, call->args.item[0]),
                          call->type);
     const Function *function = find_function(call->text);
+    for (HiveKind kind = HIVE_BOOLEAN; kind < HIVE_ARRAY && !function; kind++)
+        if (is_call(call, HIVE_KIND_NAMES[kind]) && call->args.n == 1) /* as in int(x) */
+            return compile_syntax(program,
+                                  syntax_cast(call->args.item[0], hive_type(kind), call->source));
     if (!function)
         refuse(program, call->source, "no function %s; pipehouse-expr(7) lists them", call->text.s);
     bool is_try = is_call(call, "or null");

@@ -2,14 +2,21 @@
 #include <strings.h>
 
 #include "expr/functions.h"
+#include "expr/parser.h"
 #include "values/date_format.h"
+#include "values/real.h"
 
-#define OUTSIDE_CALENDAR "gives a date outside the years 1 to 9999"
+bool give_time(const Node *node, Frame *frame, Instant time, Value *result)
+{
+    Day day = instant_day(time);
+    result->time = node->type == DATE ? (Instant)day * DAY : time;
+    return (time >= (Instant)FIRST_DAY * DAY && time < (Instant)(LAST_DAY + 1) * DAY) ||
+           fault(frame, node, OUTSIDE_CALENDAR, (Str){0});
+}
 
 static bool give_day(const Node *node, Frame *frame, int64_t day, Value *result)
 {
-    result->time = day * DAY;
-    return (day >= FIRST_DAY && day <= LAST_DAY) || fault(frame, node, OUTSIDE_CALENDAR, (Str){0});
+    return give_time(node, frame, day * DAY, result);
 }
 
 static int month_length(Date date)
@@ -36,19 +43,47 @@ static bool evaluate_datediff(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+/* False if that is outside the calendar. A day that the month lacks becomes its last. */
+static bool add_months(Date *date, int64_t count)
+{
+    int64_t months = date->year * 12 + date->month - 1 + count;
+    Date first = {(int)(months / 12), (int)(months % 12) + 1, 1};
+    if (months > 12 * 10000 || !date_exists(first))
+        return false;
+    *date = (Date){first.year, first.month, LESSER(date->day, month_length(first))};
+    return true;
+}
+
 static bool evaluate_add_months(const Node *node, Frame *frame, Value *result)
 {
     Value arg[2] = {0};
     if (!evaluate_args(node, frame, arg))
         return false;
-    Date from = day_date(instant_day(arg[0].time));
-    int64_t months = from.year * 12 + from.month - 1 + arg[1].whole;
-    Date to = {(int)(months / 12), (int)(months % 12) + 1, 1};
-    if (!date_exists(to))
+    Date date = day_date(instant_day(arg[0].time));
+    if (date.day == month_length(date))
+        date.day = 31;
+    if (!add_months(&date, arg[1].whole))
         return fault(frame, node, OUTSIDE_CALENDAR, (Str){0});
-    int last = month_length(to);
-    to.day = from.day == month_length(from) ? last : LESSER(from.day, last);
-    return give_day(node, frame, date_day(to), result);
+    return give_day(node, frame, date_day(date), result);
+}
+
+/* What is left over counts in months of 31 days, unless both are the same day of their months, or
+ * both the last. */
+static bool evaluate_months_between(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[2] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Date a = day_date(instant_day(arg[0].time)), b = day_date(instant_day(arg[1].time));
+    int64_t months = (a.year - b.year) * 12 + a.month - b.month, month = 31 * (int64_t)DAY,
+            seconds = 0;
+    if (a.day != b.day && (a.day != month_length(a) || b.day != month_length(b)))
+        seconds =
+            arg[0].time - arg[1].time - (int64_t)DAY * (date_day(a) - a.day - date_day(b) + b.day);
+    Decimal between = {months * month + seconds, 0};
+    decimal_divide(&between, (Decimal){month, 0}, 8);
+    result->real = real_of_decimal(between);
+    return true;
 }
 
 static bool evaluate_last_day(const Node *node, Frame *frame, Value *result)
@@ -87,6 +122,7 @@ typedef enum {
     MONTH,
     WEEK,
     DAY_OF_MONTH,
+    DAY_OF_YEAR,
     DAY_FROM_SUNDAY,
     DAY_FROM_MONDAY,
     HOUR_OF_DAY,
@@ -116,6 +152,8 @@ static int part_of(Instant time, Part part)
         return week_of_year(day);
     case DAY_OF_MONTH:
         return day_date(day).day;
+    case DAY_OF_YEAR:
+        return day - date_day((Date){day_date(day).year, 1, 1}) + 1;
     case DAY_FROM_SUNDAY:
         return day_weekday(day) % 7 + 1;
     case DAY_FROM_MONDAY:
@@ -157,11 +195,53 @@ static bool evaluate_clock_part(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+/* ---- Functions that are given the name of a unit. The variant is its Part. */
+
+static Part unit_named(const Program *program, const Node *arg)
+{
+    static const char *const NAMES[] = {
+        [YEAR] = "year years yyyy yy",        [QUARTER] = "quarter q",
+        [MONTH] = "month months mon mm",      [WEEK] = "week weeks",
+        [DAY_OF_MONTH] = "day days dd",       [DAY_OF_YEAR] = "doy",
+        [DAY_FROM_SUNDAY] = "dayofweek dow",  [DAY_FROM_MONDAY] = "weekday",
+        [HOUR_OF_DAY] = "hour hours",         [MINUTE_OF_HOUR] = "minute minutes",
+        [SECOND_OF_MINUTE] = "second seconds"};
+    Str name = constant_text(program, arg, "a unit");
+    for (size_t part = 0; part < COUNT(NAMES); part++)
+        if (is_among(name, NAMES[part]))
+            return (Part)part;
+    refuse(program, arg->source,
+           "a unit is 'YEAR', 'QUARTER', 'MONTH', 'WEEK', 'DAY', 'HOUR', 'MINUTE' or 'SECOND'");
+}
+
+/* Of a unit that is shorter than a month. */
+static int64_t seconds_in(Part unit)
+{
+    if (unit == WEEK)
+        return 7 * (int64_t)DAY;
+    if (unit < HOUR_OF_DAY)
+        return DAY;
+    if (unit == HOUR_OF_DAY)
+        return HOUR;
+    return unit == MINUTE_OF_HOUR ? MINUTE : 1;
+}
+
+/* The unit, which comes first, is no argument from here on. */
+static void prepare_unit(Program *program, Node *node)
+{
+    node->variant = (int)unit_named(program, node->args.item[0]);
+    ARRAY_DROP(&node->args, 1);
+}
+
 static bool evaluate_date_trunc(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
         return false;
     Day day = instant_day(result->time);
+    if (node->variant > WEEK) {
+        result->time -= (result->time - (Instant)day * DAY) % seconds_in((Part)node->variant);
+        return true;
+    }
     if (node->variant == WEEK)
         return give_day(node, frame, day + 1 - day_weekday(day), result);
     Date date = day_date(day);
@@ -175,67 +255,66 @@ static bool evaluate_date_trunc(const Node *node, Frame *frame, Value *result)
 
 void prepare_date_trunc(Program *program, Node *node)
 {
-    static const struct {
-        const char *name;
-        Part part;
-    } UNITS[] = {{"year", YEAR},       {"yyyy", YEAR}, {"yy", YEAR},
-                 {"quarter", QUARTER}, {"q", QUARTER}, {"month", MONTH},
-                 {"mon", MONTH},       {"mm", MONTH},  {"week", WEEK}};
     Node **arg = node->args.item;
     arg[0] = convert(program, arg[0], DATE);
     arg[1] = convert(program, arg[1], TEXT);
     node->type = DATE;
     node->evaluate = evaluate_date_trunc;
-    Str name = constant_text(program, arg[1], "a unit");
-    for (size_t i = 0; i < COUNT(UNITS); i++) {
-        node->variant = (int)UNITS[i].part;
-        if (is_word(name, UNITS[i].name))
-            return;
-    }
-    refuse(program, arg[1]->source, "trunc takes 'YEAR', 'QUARTER', 'MONTH' or 'WEEK'");
+    node->variant = (int)unit_named(program, arg[1]);
 }
 
-static bool evaluate_date_format(const Node *node, Frame *frame, Value *result)
+static bool evaluate_timestampadd(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    static const int MONTHS_IN[] = {[YEAR] = 12, [QUARTER] = 3, [MONTH] = 1};
+    Value arg[2] = {0};
+    if (!evaluate_args(node, frame, arg))
         return false;
-    put_formatted(empty_text(node, frame), result->time, node->args.item[1]->constant.text);
-    return give_text(node, frame, result);
+    Instant time = arg[1].time;
+    if (node->variant <= MONTH) {
+        Date date = day_date(instant_day(time));
+        if (!add_months(&date, arg[0].whole * MONTHS_IN[node->variant]))
+            return fault(frame, node, OUTSIDE_CALENDAR, (Str){0});
+        time += (Instant)DAY * (date_day(date) - instant_day(time));
+    } else {
+        time += arg[0].whole * seconds_in((Part)node->variant);
+    }
+    return give_time(node, frame, time, result);
 }
 
-static void prepare_date_format(Program *program, Node *node)
+/* A date stays one, unless less than days are added. */
+static void prepare_timestampadd(Program *program, Node *node)
 {
-    const Node *arg = node->args.item[1];
-    Buf trial = {0};
-    bool valid = put_formatted(&trial, 0, constant_text(program, arg, "a format"));
-    buf_free(&trial);
-    if (!valid)
-        refuse(program, arg->source,
-               "a format is like 'yyyy-MM-dd HH:mm:ss': its letters are " FORMAT_LETTERS
-               ", and any other letter or %% stands between single quotes");
+    prepare_unit(program, node);
+    Node **time = &node->args.item[1];
+    if ((*time)->type == DATE && node->variant < HOUR_OF_DAY)
+        node->type = DATE;
+    *time = convert(program, *time, node->type);
 }
 
 /* clang-format off */
 const Function DATE_FUNCTIONS[] = {
-    {"to_date",      1, 1, {DATE},        DATE,   .evaluate = evaluate_first},
-    {"date_add",     2, 2, {DATE, WHOLE}, DATE,   evaluate_date_add, .variant = 1},
-    {"date_sub",     2, 2, {DATE, WHOLE}, DATE,   evaluate_date_add, .variant = -1},
-    {"add_months",   2, 2, {DATE, WHOLE}, DATE,   .evaluate = evaluate_add_months},
-    {"last_day",     1, 1, {DATE},        DATE,   .evaluate = evaluate_last_day},
-    {"next_day",     2, 2, {DATE, TEXT},  DATE,   evaluate_next_day, 0, prepare_next_day},
-    {"datediff",     2, 2, {DATE, DATE},  NUMBER, .evaluate = evaluate_datediff},
-    {"date_format",  2, 2, {TIME, TEXT},  TEXT,   evaluate_date_format, 0, prepare_date_format},
-    {"year",         1, 1, {DATE},        NUMBER, evaluate_part, .variant = YEAR},
-    {"quarter",      1, 1, {DATE},        NUMBER, evaluate_part, .variant = QUARTER},
-    {"month",        1, 1, {DATE},        NUMBER, evaluate_part, .variant = MONTH},
-    {"weekofyear",   1, 1, {DATE},        NUMBER, evaluate_part, .variant = WEEK},
-    {"day",          1, 1, {DATE},        NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
-    {"dayofmonth",   1, 1, {DATE},        NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
-    {"dayofweek",    1, 1, {DATE},        NUMBER, evaluate_part, .variant = DAY_FROM_SUNDAY},
-    {"weekday",      1, 1, {DATE},        NUMBER, evaluate_part, .variant = DAY_FROM_MONDAY},
-    {"hour",         1, 1, {TEXT},        NUMBER, evaluate_clock_part, .variant = HOUR_OF_DAY},
-    {"minute",       1, 1, {TEXT},        NUMBER, evaluate_clock_part, .variant = MINUTE_OF_HOUR},
-    {"second",       1, 1, {TEXT},        NUMBER, evaluate_clock_part, .variant = SECOND_OF_MINUTE},
+    {"date_add",       2, 2, {DATE, WHOLE},      DATE,   evaluate_date_add, .variant = 1},
+    {"date_sub",       2, 2, {DATE, WHOLE},      DATE,   evaluate_date_add, .variant = -1},
+    {"add_months",     2, 2, {DATE, WHOLE},      DATE,   .evaluate = evaluate_add_months},
+    {"last_day",       1, 1, {DATE},             DATE,   .evaluate = evaluate_last_day},
+    {"next_day",       2, 2, {DATE, TEXT},       DATE,   evaluate_next_day, 0, prepare_next_day},
+    {"datediff",       2, 2, {DATE, DATE},       NUMBER, .evaluate = evaluate_datediff},
+    {"year",           1, 1, {DATE},             NUMBER, evaluate_part, .variant = YEAR},
+    {"quarter",        1, 1, {DATE},             NUMBER, evaluate_part, .variant = QUARTER},
+    {"month",          1, 1, {DATE},             NUMBER, evaluate_part, .variant = MONTH},
+    {"weekofyear",     1, 1, {DATE},             NUMBER, evaluate_part, .variant = WEEK},
+    {"day",            1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
+    {"dayofmonth",     1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
+    {"dayofweek",      1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_FROM_SUNDAY},
+    {"weekday",        1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_FROM_MONDAY},
+    {"hour",           1, 1, {TEXT},             NUMBER, evaluate_clock_part, .variant = HOUR_OF_DAY},
+    {"minute",         1, 1, {TEXT},             NUMBER, evaluate_clock_part, .variant = MINUTE_OF_HOUR},
+    {"second",         1, 1, {TEXT},             NUMBER, evaluate_clock_part, .variant = SECOND_OF_MINUTE},
+    {"dayofyear",      1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_OF_YEAR},
+    {"months_between", 2, 2, {TIME, TIME},       REAL,   .evaluate = evaluate_months_between},
+    {"date_part",      2, 2, {TEXT, TIME},       NUMBER, evaluate_part, 0, prepare_unit},
+    {"date_trunc",     2, 2, {TEXT, TIME},       TIME,   evaluate_date_trunc, 0, prepare_unit},
+    {"timestampadd",   3, 3, {TEXT, WHOLE, ANY}, TIME,   evaluate_timestampadd, 0, prepare_timestampadd},
     {0},
 };
 /* clang-format on */

@@ -2,15 +2,58 @@
 
 #include "expr/casts.h"
 
+static const char *const SYNONYMS[][2] = {
+    {"(,)", "struct"},
+    {"cardinality", "size"},
+    {"char", "chr"},
+    {"char_length", "length"},
+    {"character_length", "length"},
+    {"dateadd", "date_add"},
+    {"format_string", "printf"},
+    {"ifnull", "nvl"},
+    {"lcase", "lower"},
+    {"mod", "%"},
+    {"now", "current_timestamp"},
+    {"position", "locate"},
+    {"power", "pow"},
+    {"regexp_like", "rlike"},
+    {"sha", "sha1"},
+    {"signum", "sign"},
+    {"to_unix_timestamp", "unix_timestamp"},
+    {"ucase", "upper"},
+};
+
+static const Function *find_in(const Function *table, Str name)
+{
+    for (; table->name; table++)
+        if (is_word(name, table->name))
+            return table;
+    return NULL;
+}
+
 const Function *find_function(Str name)
 {
-    const Function *tables[] = {LOGIC_FUNCTIONS, NUMBER_FUNCTIONS, TEXT_FUNCTIONS, MATCH_FUNCTIONS,
-                                DATE_FUNCTIONS};
-    for (size_t i = 0; i < COUNT(tables); i++)
-        for (const Function *function = tables[i]; function->name; function++)
-            if (is_word(name, function->name))
-                return function;
-    return NULL;
+    const Function *tables[] = {LOGIC_FUNCTIONS,      NUMBER_FUNCTIONS,   MATH_FUNCTIONS,
+                                TEXT_FUNCTIONS,       LETTER_FUNCTIONS,   PRINT_FUNCTIONS,
+                                CODE_FUNCTIONS,       URL_FUNCTIONS,      MATCH_FUNCTIONS,
+                                DATE_FUNCTIONS,       CLOCK_FUNCTIONS,    MEMBER_FUNCTIONS,
+                                COLLECTION_FUNCTIONS, DOCUMENT_FUNCTIONS, PLACE_FUNCTIONS};
+    for (size_t i = 0; i < COUNT(SYNONYMS); i++)
+        if (is_word(name, SYNONYMS[i][0]))
+            name = str(SYNONYMS[i][1]);
+    const Function *found = NULL;
+    for (size_t i = 0; i < COUNT(tables) && !found; i++)
+        found = find_in(tables[i], name);
+    return found;
+}
+
+static const Function *fit_for(const Function *function, const NodeList *args)
+{
+    const Function *of_reals = find_in(REAL_OPERATORS, str(function->name));
+    ARRAY_EACH (arg, args)
+        if (of_reals && (*arg)->type == REAL)
+            return of_reals;
+    return function;
 }
 
 static void check_count(const Program *program, const Function *function, Str source, size_t n)
@@ -27,6 +70,7 @@ static void check_count(const Program *program, const Function *function, Str so
 
 Node *call_function(Program *program, const Function *function, Str source, NodeList args)
 {
+    function = fit_for(function, &args);
     check_count(program, function, source, args.n);
     Node *node = node_new(program, source, function->gives, function->evaluate);
     node->args = args;
@@ -43,6 +87,19 @@ Node *call_function(Program *program, const Function *function, Str source, Node
         function->prepare(program, node);
     declare_result(str(function->name), node);
     return node->is_outcome ? node : fold(program, node);
+}
+
+Node *call_on(Program *program, const char *function, Str source, Node *arg)
+{
+    NodeList args = {0};
+    *ARRAY_PUSH(&args) = arg;
+    return call_function(program, find_function(str(function)), source, args);
+}
+
+void prepare_varying(Program *program, Node *node)
+{
+    (void)program;
+    node->varies = true;
 }
 
 bool evaluate_first(const Node *node, Frame *frame, Value *result)

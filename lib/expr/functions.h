@@ -17,13 +17,35 @@ typedef struct {
     void (*prepare)(Program *program, Node *node);
 } Function;
 
-extern const Function LOGIC_FUNCTIONS[], NUMBER_FUNCTIONS[], TEXT_FUNCTIONS[], MATCH_FUNCTIONS[],
-    DATE_FUNCTIONS[];
+extern const Function LOGIC_FUNCTIONS[], NUMBER_FUNCTIONS[], MATH_FUNCTIONS[], TEXT_FUNCTIONS[],
+    LETTER_FUNCTIONS[], PRINT_FUNCTIONS[], CODE_FUNCTIONS[], URL_FUNCTIONS[], MATCH_FUNCTIONS[],
+    DATE_FUNCTIONS[], CLOCK_FUNCTIONS[], MEMBER_FUNCTIONS[], COLLECTION_FUNCTIONS[],
+    DOCUMENT_FUNCTIONS[], PLACE_FUNCTIONS[];
+extern const Function REAL_OPERATORS[]; /* taken instead, if an operand is REAL */
 
 const Function *find_function(Str name); /* in any letter case; NULL if there is none */
 
 /* Takes over the list. */
 Node *call_function(Program *program, const Function *function, Str source, NodeList args);
+
+Node *call_on(Program *program, const char *function, Str source, Node *arg);
+
+/* For a prepare function: the call is to be that other node. */
+static inline void replace_call(Node *node, const Node *other)
+{
+    *node = *other;
+}
+
+void prepare_varying(Program *program, Node *node);
+
+static inline bool give_integer(Value *result, int64_t integer)
+{
+    result->number = (Decimal){integer, 0};
+    return true;
+}
+
+/* As a DATE or a TIME, whichever the node gives. One outside the calendar is a fault. */
+bool give_time(const Node *node, Frame *frame, Instant time, Value *result);
 
 /* For a function whose whole work is the conversion of its argument. */
 Evaluate evaluate_first;

@@ -27,9 +27,10 @@ static bool evaluate_not(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+/* The variant is true for the opposite. */
 static bool evaluate_is_null(const Node *node, Frame *frame, Value *result)
 {
-    result->truth = !evaluate_arg(node, 0, frame, result);
+    result->truth = evaluate_arg(node, 0, frame, result) == node->variant;
     return true;
 }
 
@@ -251,6 +252,13 @@ static void prepare_case(Program *program, Node *node)
     convert_whens(program, node, TRUTH);
 }
 
+static void prepare_nvl2(Program *program, Node *node)
+{
+    Node **tested = node->args.item;
+    *tested = call_on(program, "isnotnull", (*tested)->source, *tested);
+    prepare_case(program, node);
+}
+
 static void prepare_case_of(Program *program, Node *node)
 {
     NodeList sides = {0};
@@ -287,6 +295,7 @@ const Function LOGIC_FUNCTIONS[] = {
     {"or",       2, MANY, {TRUTH, TRUTH, TRUTH}, TRUTH, evaluate_junction, .variant = true},
     {"not",      1, 1,    {TRUTH}, TRUTH, .evaluate = evaluate_not},
     {"isnull",   1, 1,    {TEXT},  TRUTH, .evaluate = evaluate_is_null},
+    {"isnotnull", 1, 1,   {TEXT},  TRUTH, evaluate_is_null, .variant = true},
     {"=",        2, 2,    {ANY},   TRUTH, evaluate_comparison, SAME, prepare_equality},
     {"==",       2, 2,    {ANY},   TRUTH, evaluate_comparison, SAME, prepare_equality},
     {"!=",       2, 2,    {ANY},   TRUTH, evaluate_comparison, LESS | MORE, prepare_equality},
@@ -303,6 +312,7 @@ const Function LOGIC_FUNCTIONS[] = {
     {"nullif",   2, 2,    {ANY},   ANY,   evaluate_nullif, .prepare = prepare_nullif},
     {"coalesce", 1, MANY, {ANY},   ANY,   evaluate_coalesce, .prepare = prepare_coalesce},
     {"nvl",      2, 2,    {ANY},   ANY,   evaluate_coalesce, .prepare = prepare_coalesce},
+    {"nvl2",     3, 3,    {ANY},   ANY,   evaluate_case, .prepare = prepare_nvl2},
     {"if",       3, 3,    {ANY},   ANY,   evaluate_case, .prepare = prepare_case},
     {"case",     3, MANY, {ANY},   ANY,   evaluate_case, .prepare = prepare_case},
     {"case of",  4, MANY, {ANY},   ANY,   evaluate_case_of, .prepare = prepare_case_of},

@@ -1,6 +1,6 @@
 /* LIKE, and the functions of regular expressions. */
-#include "expr/functions.h"
 #include "expr/java_pattern.h"
+#include "expr/nested.h"
 #include "values/characters.h"
 
 /* Takes one character or _ off the pattern, and what it matches off the text. */
@@ -47,33 +47,81 @@ static bool evaluate_like(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
+static Pattern *compile_pattern(const Program *program, Str text, Str source)
+{
+    Buf spelt = {0};
+    const char *fault = put_java_pattern(&spelt, text);
+    if (fault)
+        refuse(program, source, "the pattern %s", fault);
+    char *error;
+    Pattern *pattern = pattern_try(buf_str(&spelt), program->threads, &error, &(size_t){0});
+    buf_free(&spelt);
+    if (!pattern)
+        refuse(program, source, "the pattern does not compile: %s", error);
+    return pattern;
+}
+
+static Pattern *pattern_of(const Program *program, const Node *arg)
+{
+    return compile_pattern(program, constant_text(program, arg, "a pattern"), arg->source);
+}
+
 static void prepare_pattern(Program *program, Node *node)
 {
-    const Node *arg = node->args.item[1];
-    Buf pattern = {0};
-    const char *fault = put_java_pattern(&pattern, constant_text(program, arg, "a pattern"));
-    if (fault)
-        refuse(program, arg->source, "the pattern %s", fault);
-    char *error;
-    node->pattern = pattern_try(buf_str(&pattern), program->threads, &error, &(size_t){0});
-    buf_free(&pattern);
-    if (!node->pattern)
-        refuse(program, arg->source, "the pattern does not compile: %s", error);
+    node->pattern = pattern_of(program, node->args.item[1]);
+}
+
+/* The matches of a pattern in a node's first argument, one after the other. */
+typedef struct {
+    const Node *node;
+    Frame *frame;
+    const Pattern *pattern;
+    Str text;
+    size_t from, passed; /* where the search goes on, and where the last match ended */
+    Str before, match;   /* the text between the last two matches, and the last */
+} Search;
+
+static Search search_in(const Node *node, Frame *frame, Str text)
+{
+    return (Search){node, frame, node->pattern, .text = text};
 }
 
 /* False if nothing is found, or for a fault. */
-static bool search(const Node *node, Frame *frame, Str text, size_t from)
+static bool is_found(const Search *search)
 {
     Match match;
-    const char *reason = pattern_search_from(node->pattern, frame->worker, text, from, &match);
-    return reason ? past_limit(frame, node->args.item[0], reason, text) : match.found;
+    const char *reason = pattern_search_from(search->pattern, search->frame->worker, search->text,
+                                             search->from, &match);
+    return reason ? past_limit(search->frame, search->node->args.item[0], reason, search->text)
+                  : match.found;
+}
+
+static Str group_found(const Search *search, int number)
+{
+    Str group = pattern_group(search->pattern, search->frame->worker, search->text, (size_t)number);
+    return group.s ? group : STR("");
+}
+
+static bool next_match(Search *search)
+{
+    Str text = search->text;
+    if (search->from > text.n || !is_found(search))
+        return false;
+    search->match = group_found(search, 0);
+    size_t start = (size_t)(search->match.s - text.s);
+    search->before = (Str){text.s + search->passed, start - search->passed};
+    search->from = search->passed = start + search->match.n;
+    if (search->match.n == 0) /* or it would be found again */
+        search->from += start < text.n ? utf8_length(str_after(text, start)) : 1;
+    return true;
 }
 
 static bool evaluate_rlike(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
         return false;
-    result->truth = search(node, frame, result->text, 0);
+    Search search = search_in(node, frame, result->text);
+    result->truth = is_found(&search);
     return true;
 }
 
@@ -82,15 +130,30 @@ static bool evaluate_extract(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
         return false;
-    Str text = result->text, group = {0};
-    if (search(node, frame, text, 0))
-        group = pattern_group(node->pattern, frame->worker, text, (size_t)node->variant);
-    result->text = group.s ? group : STR("");
+    Search search = search_in(node, frame, result->text);
+    result->text = is_found(&search) ? group_found(&search, node->variant) : STR("");
     return true;
+}
+
+static bool evaluate_extract_all(const Node *node, Frame *frame, Value *result)
+{
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    Buf *text = empty_text(node, frame);
+    buf_putc(text, '[');
+    for (Search search = search_in(node, frame, result->text);
+         text->n <= MAX_LINE && next_match(&search);) {
+        json_put_comma(text);
+        json_put_string(text, group_found(&search, node->variant));
+    }
+    buf_putc(text, ']');
+    return give_text(node, frame, result);
 }
 
 static void prepare_extract(Program *program, Node *node)
 {
+    if (node->type == NESTED)
+        declare(node, hive_array(hive_type(HIVE_STRING)));
     prepare_pattern(program, node);
     const Node *last = node->args.item[node->args.n - 1];
     if (node->args.n == 3) {
@@ -163,17 +226,12 @@ static bool evaluate_regexp_replace(const Node *node, Frame *frame, Value *resul
         return fault(frame, node->args.item[2], reason, replacement);
 
     Buf *out = empty_text(node, frame);
-    size_t copied = 0, from = 0;
-    while (from <= text.n && out->n <= MAX_LINE && search(node, frame, text, from)) {
-        Str match = pattern_group(node->pattern, frame->worker, text, 0);
-        size_t start = (size_t)(match.s - text.s);
-        buf_put(out, (Str){text.s + copied, start - copied});
+    Search search = search_in(node, frame, text);
+    while (out->n <= MAX_LINE && next_match(&search)) {
+        buf_put(out, search.before);
         put_replacement(out, node, frame->worker, text, replacement);
-        from = copied = start + match.n;
-        if (match.n == 0) /* or it would be found again */
-            from += from < text.n ? utf8_length(str_after(text, from)) : 1;
     }
-    buf_put(out, str_after(text, copied));
+    buf_put(out, str_after(text, search.passed));
     return give_text(node, frame, result);
 }
 
@@ -186,13 +244,88 @@ static void prepare_regexp_replace(Program *program, Node *node)
         refuse(program, arg->source, "the replacement %s", reason);
 }
 
+/* ---- Splitting. */
+
+/* The text before the next match, or the rest. As in Java, an empty match at the start is none. */
+static bool next_cut(Search *search, bool is_last, Str *piece)
+{
+    if (!search->text.s)
+        return false;
+    while (!is_last && next_match(search)) {
+        *piece = search->before;
+        if (search->passed > 0)
+            return true;
+    }
+    *piece = str_after(search->text, search->passed);
+    search->text.s = NULL;
+    return true;
+}
+
+static bool evaluate_split(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {[2].whole = 0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Buf *text = empty_text(node, frame);
+    buf_putc(text, '[');
+    Search search = search_in(node, frame, arg[0].text);
+    Str piece;
+    for (int64_t n = 1; next_cut(&search, n == arg[2].whole, &piece); n++) {
+        json_put_comma(text);
+        json_put_string(text, piece);
+    }
+    buf_putc(text, ']');
+    return give_text(node, frame, result);
+}
+
+static void prepare_split(Program *program, Node *node)
+{
+    prepare_pattern(program, node);
+    declare(node, hive_array(hive_type(HIVE_STRING)));
+}
+
+/* The node's data is the pattern between a key and its value. */
+static bool evaluate_str_to_map(const Node *node, Frame *frame, Value *result)
+{
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    Buf *text = empty_text(node, frame);
+    buf_putc(text, '{');
+    Search entries = search_in(node, frame, result->text);
+    for (Str entry, key = {0}, value; next_cut(&entries, false, &entry);) {
+        Search sides = {node, frame, node->data, .text = entry};
+        next_cut(&sides, false, &key);
+        json_put_key_name(text, key);
+        if (next_cut(&sides, true, &value))
+            json_put_string(text, value);
+        else
+            buf_put(text, JSON_NULL_VALUE);
+    }
+    buf_putc(text, '}');
+    json_drop_repeats(text);
+    return give_text(node, frame, result);
+}
+
+static void prepare_str_to_map(Program *program, Node *node)
+{
+    Node **arg = node->args.item;
+    node->pattern = node->args.n > 1 ? pattern_of(program, arg[1])
+                                     : compile_pattern(program, STR(","), node->source);
+    node->data = node->args.n > 2 ? pattern_of(program, arg[2])
+                                  : compile_pattern(program, STR(":"), node->source);
+    declare(node, hive_map(hive_type(HIVE_STRING), hive_type(HIVE_STRING)));
+}
+
 /* clang-format off */
 const Function MATCH_FUNCTIONS[] = {
-    {"like",           2, 2, {TEXT, TEXT},        TRUTH, .evaluate = evaluate_like},
-    {"rlike",          2, 2, {TEXT, TEXT},        TRUTH, evaluate_rlike, 0, prepare_pattern},
-    {"regexp",         2, 2, {TEXT, TEXT},        TRUTH, evaluate_rlike, 0, prepare_pattern},
-    {"regexp_extract", 2, 3, {TEXT, TEXT, WHOLE}, TEXT,  evaluate_extract, 1, prepare_extract},
-    {"regexp_replace", 3, 3, {TEXT, TEXT, TEXT},  TEXT,  evaluate_regexp_replace, 0, prepare_regexp_replace},
+    {"like",               2, 2, {TEXT, TEXT},        TRUTH,  .evaluate = evaluate_like},
+    {"rlike",              2, 2, {TEXT, TEXT},        TRUTH,  evaluate_rlike, 0, prepare_pattern},
+    {"regexp",             2, 2, {TEXT, TEXT},        TRUTH,  evaluate_rlike, 0, prepare_pattern},
+    {"regexp_extract",     2, 3, {TEXT, TEXT, WHOLE}, TEXT,   evaluate_extract, 1, prepare_extract},
+    {"regexp_replace",     3, 3, {TEXT, TEXT, TEXT},  TEXT,   evaluate_regexp_replace, 0, prepare_regexp_replace},
+    {"regexp_extract_all", 2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_extract_all, 1, prepare_extract},
+    {"split",              2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_split, 0, prepare_split},
+    {"str_to_map",         1, 3, {TEXT, TEXT, TEXT},  NESTED, evaluate_str_to_map, 0, prepare_str_to_map},
     {0},
 };
 /* clang-format on */

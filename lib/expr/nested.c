@@ -83,15 +83,25 @@ static const HiveType *member_type(const HiveType *type, size_t i)
     return i < type->members.n ? type->members.item[i].type : hive_type(HIVE_VOID);
 }
 
+const HiveType *item_type(const Node *node)
+{
+    const HiveType *type = type_of(node);
+    return member_type(type, type->kind == HIVE_MAP);
+}
+
+const HiveType *key_type(const Node *map)
+{
+    const HiveType *type = type_of(map);
+    return type->kind == HIVE_MAP ? member_type(type, 0) : hive_type(HIVE_STRING);
+}
+
 /* A struct's fields are taken by position, and those of mere JSON by name. */
 static void recast_struct(const Recast *job, Str value, const HiveType *from, const HiveType *to)
 {
     JsonWalk walk = json_walk(value);
     for (size_t i = 0; i < to->members.n; i++) {
         const HiveMember *field = &to->members.item[i];
-        json_put_comma(job->out);
-        json_put_string(job->out, str(field->name));
-        buf_putc(job->out, ':');
+        json_put_key_name(job->out, str(field->name));
         bool by_position = from->kind == HIVE_STRUCT && json_next(&walk);
         recast(job, by_position ? walk.value : json_member(value, str(field->name), true),
                member_type(from, i), field->type);
@@ -131,11 +141,6 @@ static void recast(const Recast *job, Str value, const HiveType *from, const Hiv
         fault(job->frame, job->culprit, "is JSON of another shape than its type", value);
         buf_put(job->out, JSON_NULL_VALUE);
     }
-}
-
-void put_json_as(Buf *out, Str value, const HiveType *type, const Node *culprit, Frame *frame)
-{
-    recast(&(Recast){out, culprit, frame}, value, hive_type(HIVE_VOID), type);
 }
 
 static bool evaluate_recast(const Node *node, Frame *frame, Value *result)

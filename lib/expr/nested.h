@@ -10,11 +10,12 @@ Node *cast_to_nested(Program *program, Str source, Node *node, const HiveType *t
 /* If the node is a cast of text, the JSON that it starts from; else NULL. */
 Node *uncast_json(const Node *node);
 
-/* Appends a JSON value in the form of a type. What does not fit is null, and the culprit's fault.
- */
-void put_json_as(Buf *out, Str value, const HiveType *type, const Node *culprit, Frame *frame);
+/* Of an array's items or a map's values, void if they are not known; and of a map's keys. */
+const HiveType *item_type(const Node *node);
+const HiveType *key_type(const Node *map);
 
-/* The same for text that stands for a value of a type that is not nested, and for a map's key. */
+/* Appends text as JSON of a type that is not nested, or as a map's key. What does not fit is the
+ * culprit's fault: a value is then null, and a key is left out. */
 void put_text_as(Buf *out, Str text, const HiveType *type, const Node *culprit, Frame *frame);
 bool put_key_as(Buf *out, Str text, const HiveType *type, const Node *culprit, Frame *frame);
 

@@ -100,6 +100,8 @@ Node *node_column(Program *program, Str source, Str name)
 
 Node *fold(const Program *program, Node *node)
 {
+    if (node->varies)
+        return node;
     ARRAY_EACH (arg, &node->args)
         if (!is_constant(*arg) && (*arg)->evaluate != evaluate_null)
             return node;

@@ -11,6 +11,7 @@
 #include "values/pattern.h"
 
 #define TOO_MANY_DIGITS "gives more than the limit of 38 digits"
+#define OUTSIDE_CALENDAR "gives a date outside the years 1 to 9999"
 #define TOO_MUCH_TEXT "gives more than the limit of 16 MiB of text"
 
 typedef enum {
@@ -88,6 +89,7 @@ struct Node {
 
     Str source;
     size_t height;
+    bool varies; /* from call to call, so it is never a constant */
     /* If it hands on one of its arguments, which those are. They stay as they are until it is
      * known what is wanted of them, so coalesce(id, 0) keeps the zeros of 007. */
     bool (*is_outcome)(const Node *node, size_t arg);

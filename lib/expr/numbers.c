@@ -23,11 +23,29 @@ static bool evaluate_sum(const Node *node, Frame *frame, Value *result)
     return decimal_add(&result->number, right.number) || overflow(node, frame);
 }
 
+/* Hive rounds a product that has too many digits. The longer factor gives up its last places. */
+static bool round_product(Decimal *number, Decimal factor)
+{
+    enum { LEAST_PLACES = 6 };
+    for (Decimal product = *number; !decimal_multiply(&product, factor); product = *number) {
+        Decimal *longer = number->scale > factor.scale ? number : &factor;
+        if (longer->scale <= LEAST_PLACES)
+            return false;
+        decimal_rescale(longer, longer->scale - 1);
+    }
+    return decimal_multiply(number, factor);
+}
+
 static bool evaluate_product(const Node *node, Frame *frame, Value *result)
 {
     Value right;
-    return two_numbers(node, frame, result, &right) &&
-           (decimal_multiply(&result->number, right.number) || overflow(node, frame));
+    if (!two_numbers(node, frame, result, &right))
+        return false;
+    Decimal left = result->number;
+    if (decimal_multiply(&result->number, right.number))
+        return true;
+    result->number = left;
+    return (frame->lapses && round_product(&result->number, right.number)) || overflow(node, frame);
 }
 
 /* ---- Fractions. A quotient is rounded, but arithmetic goes on from its exact value, so that

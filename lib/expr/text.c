@@ -1,18 +1,14 @@
 /* Functions of text. They count in characters, from 1. */
 #include "expr/functions.h"
 #include "values/characters.h"
-#include "values/url.h"
 
-static bool give_count(Value *result, size_t count)
-{
-    result->number = (Decimal){count, 0};
-    return true;
-}
-
+/* The variant is true for bytes. */
 static bool evaluate_length(const Node *node, Frame *frame, Value *result)
 {
-    return evaluate_arg(node, 0, frame, result) &&
-           give_count(result, characters_count(result->text));
+    if (!evaluate_arg(node, 0, frame, result))
+        return false;
+    Str text = result->text;
+    return give_integer(result, (int64_t)(node->variant ? text.n : characters_count(text)));
 }
 
 static bool evaluate_concat(const Node *node, Frame *frame, Value *result)
@@ -22,23 +18,6 @@ static bool evaluate_concat(const Node *node, Frame *frame, Value *result)
         if (!evaluate_arg(node, i, frame, result))
             return false;
         buf_put(text, result->text);
-    }
-    return give_text(node, frame, result);
-}
-
-static bool evaluate_concat_ws(const Node *node, Frame *frame, Value *result)
-{
-    Value separator;
-    if (!evaluate_arg(node, 0, frame, &separator))
-        return false;
-    Buf *text = empty_text(node, frame);
-    Str before = STR("");
-    for (size_t i = 1; i < node->args.n && text->n <= MAX_LINE; i++) {
-        if (!evaluate_arg(node, i, frame, result))
-            continue;
-        buf_put(text, before);
-        buf_put(text, result->text);
-        before = separator.text;
     }
     return give_text(node, frame, result);
 }
@@ -163,57 +142,123 @@ static bool evaluate_split_part(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
-static bool evaluate_instr(const Node *node, Frame *frame, Value *result)
+static bool evaluate_substring_index(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[3] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text, separator = arg[1].text, rest = text, piece = {text.s, 0};
+    int64_t wanted = separator.n ? arg[2].whole : 0;
+    int64_t cuts = wanted < 0 ? count_pieces(text, separator) + wanted : wanted;
+    while (cuts > 0 && cut_at(&rest, separator, &piece))
+        cuts--;
+    result->text = wanted < 0 ? rest : (Str){text.s, (size_t)(piece.s + piece.n - text.s)};
+    return true;
+}
+
+static bool evaluate_find_in_set(const Node *node, Frame *frame, Value *result)
 {
     Value arg[2] = {0};
     if (!evaluate_args(node, frame, arg))
         return false;
-    Str text = arg[0].text, sought = arg[1].text;
-    const char *found = memmem(text.s, text.n, sought.s, sought.n);
-    if (!found)
-        return give_count(result, 0);
-    return give_count(result, characters_count((Str){text.s, (size_t)(found - text.s)}) + 1);
+    int64_t place = 1;
+    for (Str piece; str_cut(&arg[1].text, ',', &piece); place++)
+        if (str_equal(piece, arg[0].text))
+            return give_integer(result, place);
+    return give_integer(result, 0);
 }
 
-/* The variant is true if + stands for a space. */
-static bool evaluate_url_decode(const Node *node, Frame *frame, Value *result)
+/* The variant tells which argument is the text. The other one is sought in it. */
+static bool evaluate_locate(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    Value arg[3] = {[2].whole = 1};
+    if (!evaluate_args(node, frame, arg))
         return false;
-    put_url_decoded(empty_text(node, frame), result->text, node->variant);
+    if (arg[2].whole < 1)
+        return give_integer(result, 0);
+    Str text = arg[node->variant].text, sought = arg[!node->variant].text;
+    Str rest = characters_after(text, (size_t)arg[2].whole - 1);
+    const char *found = memmem(rest.s, rest.n, sought.s, sought.n);
+    if (!found)
+        return give_integer(result, 0);
+    return give_integer(result,
+                        (int64_t)characters_count((Str){text.s, (size_t)(found - text.s)}) + 1);
+}
+
+/* The variant is the side, or 0 for anywhere. */
+static bool evaluate_has(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[2] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text, part = arg[1].text;
+    if (node->variant)
+        result->truth = node->variant == LEFT ? str_starts(text, part) : str_ends(text, part);
+    else
+        result->truth = memmem(text.s, text.n, part.s, part.n) != NULL;
+    return true;
+}
+
+static bool evaluate_side(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[2] = {0};
+    if (!evaluate_args(node, frame, arg))
+        return false;
+    Str text = arg[0].text;
+    size_t length = characters_count(text), kept = LESSER((size_t)GREATER(arg[1].whole, 0), length);
+    result->text = node->variant == LEFT ? characters_first(text, kept)
+                                         : characters_after(text, length - kept);
+    return true;
+}
+
+/* With one argument, it repeats a space. */
+static bool evaluate_repeat(const Node *node, Frame *frame, Value *result)
+{
+    Value arg[2] = {[0].text = STR(" ")};
+    if (!evaluate_args(node, frame, arg + (node->args.n == 1)))
+        return false;
+    Buf *text = empty_text(node, frame);
+    for (int64_t i = 0; i < arg[1].whole && arg[0].text.n && text->n <= MAX_LINE; i++)
+        buf_put(text, arg[0].text);
     return give_text(node, frame, result);
 }
 
-static void prepare_url_decode(Program *program, Node *node)
+static bool evaluate_elt(const Node *node, Frame *frame, Value *result)
 {
-    if (node->args.n == 1)
-        return;
-    const Node *part = node->args.item[1];
-    Str name = constant_text(program, part, "the part of a URL");
-    node->variant = is_word(name, "query");
-    if (!node->variant && !is_word(name, "path"))
-        refuse(program, part->source, "url_decode takes 'path' or 'query'");
+    return evaluate_arg(node, 0, frame, result) && result->whole > 0 &&
+           (size_t)result->whole < node->args.n &&
+           evaluate_arg(node, (size_t)result->whole, frame, result);
 }
 
 /* clang-format off */
 const Function TEXT_FUNCTIONS[] = {
-    {"length",     1, 1,    {TEXT},               NUMBER, .evaluate = evaluate_length},
-    {"instr",      2, 2,    {TEXT, TEXT},         NUMBER, .evaluate = evaluate_instr},
-    {"||",         2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
-    {"concat",     1, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
-    {"concat_ws",  2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat_ws},
-    {"substr",     2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
-    {"substring",  2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
-    {"lower",      1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = false},
-    {"upper",      1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = true},
-    {"trim",       1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT | RIGHT},
-    {"ltrim",      1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT},
-    {"rtrim",      1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = RIGHT},
-    {"lpad",       2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = LEFT},
-    {"rpad",       2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = RIGHT},
-    {"replace",    2, 3,    {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_replace},
-    {"split_part", 3, 3,    {TEXT, TEXT, WHOLE},  TEXT,   .evaluate = evaluate_split_part},
-    {"url_decode", 1, 2,    {TEXT, TEXT},         TEXT,   evaluate_url_decode, true, prepare_url_decode},
+    {"||",              2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
+    {"concat",          1, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
+    {"substr",          2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
+    {"substring",       2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
+    {"lower",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = false},
+    {"upper",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = true},
+    {"trim",            1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT | RIGHT},
+    {"ltrim",           1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT},
+    {"rtrim",           1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = RIGHT},
+    {"lpad",            2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = LEFT},
+    {"rpad",            2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = RIGHT},
+    {"replace",         2, 3,    {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_replace},
+    {"split_part",      3, 3,    {TEXT, TEXT, WHOLE},  TEXT,   .evaluate = evaluate_split_part},
+    {"length",          1, 1,    {TEXT},               NUMBER, evaluate_length, .variant = false},
+    {"octet_length",    1, 1,    {TEXT},               NUMBER, evaluate_length, .variant = true},
+    {"instr",           2, 2,    {TEXT, TEXT},         NUMBER, evaluate_locate, .variant = 0},
+    {"locate",          2, 3,    {TEXT, TEXT, WHOLE},  NUMBER, evaluate_locate, .variant = 1},
+    {"find_in_set",     2, 2,    {TEXT, TEXT},         NUMBER, .evaluate = evaluate_find_in_set},
+    {"contains",        2, 2,    {TEXT, TEXT},         TRUTH,  .evaluate = evaluate_has},
+    {"startswith",      2, 2,    {TEXT, TEXT},         TRUTH,  evaluate_has, .variant = LEFT},
+    {"endswith",        2, 2,    {TEXT, TEXT},         TRUTH,  evaluate_has, .variant = RIGHT},
+    {"left",            2, 2,    {TEXT, WHOLE},        TEXT,   evaluate_side, .variant = LEFT},
+    {"right",           2, 2,    {TEXT, WHOLE},        TEXT,   evaluate_side, .variant = RIGHT},
+    {"repeat",          2, 2,    {TEXT, WHOLE},        TEXT,   .evaluate = evaluate_repeat},
+    {"space",           1, 1,    {WHOLE},              TEXT,   .evaluate = evaluate_repeat},
+    {"elt",             2, MANY, {WHOLE, TEXT, TEXT},  TEXT,   .evaluate = evaluate_elt},
+    {"substring_index", 3, 3,    {TEXT, TEXT, WHOLE},  TEXT,   .evaluate = evaluate_substring_index},
     {0},
 };
 /* clang-format on */

@@ -190,6 +190,11 @@ Node *convert(Program *program, Node *node, Type type)
     return fold(program, node_over(program, node->source, node, type, evaluate));
 }
 
+Node *settle(Program *program, Node *node)
+{
+    return convert(program, node, node->type == FIELD ? TEXT : node->type);
+}
+
 /* Of two types that meet, the one of higher rank is taken. */
 static const int RANK_IN_COMPARISON[TYPES] = {
     [FIELD] = 1,    [TEXT] = 2, [DATE] = 3,  [TIME] = 4,  [NUMBER] = 5,

@@ -8,6 +8,9 @@
 /* The node as one of that type, or misuse. Every node passes through here once, before use. */
 Node *convert(Program *program, Node *node, Type type);
 
+/* The same, in whatever type it has. */
+Node *settle(Program *program, Node *node);
+
 /* The type in which these are compared. `ordered` is for <, BETWEEN and the like. */
 Type comparison_type(const Program *program, const NodeList *sides, bool ordered);
 

@@ -1,5 +1,6 @@
 #include "json/walk.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 #include "values/decimal.h"
@@ -186,4 +187,50 @@ void json_put_compact(Buf *out, Str value)
         json_put_compact(out, walk.value);
     }
     buf_putc(out, value.s[value.n - 1]);
+}
+
+typedef struct {
+    Str key, value; /* an item is its own key; the value's s is NULL in a repeat */
+} Entry;
+
+static int compare_places(const void *a, const void *b)
+{
+    return ORDER(((const Entry *)a)->key.s, ((const Entry *)b)->key.s);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    int order = json_compare(((const Entry *)a)->key, ((const Entry *)b)->key);
+    return order ? order : compare_places(a, b);
+}
+
+void json_drop_repeats(Buf *text)
+{
+    static _Thread_local ARRAY(Entry) entries;
+    static _Thread_local Buf old;
+    old.n = entries.n = 0;
+    buf_put(&old, buf_str(text));
+    JsonWalk walk = json_walk(buf_str(&old));
+    while (json_next(&walk))
+        *ARRAY_PUSH(&entries) = (Entry){walk.in_object ? walk.key : walk.value, walk.value};
+    if (entries.n < 2)
+        return;
+    qsort(entries.item, entries.n, sizeof(Entry), compare_keys);
+    for (Entry *later = ARRAY_LAST(&entries); later != entries.item; later--) {
+        if (json_compare(later[-1].key, later->key) == 0) {
+            later[-1].value = later->value;
+            later->value.s = NULL;
+        }
+    }
+    qsort(entries.item, entries.n, sizeof(Entry), compare_places);
+    text->n = 1;
+    ARRAY_EACH (entry, &entries) {
+        if (entry->value.s)
+            json_put_item(text, entry->key);
+        if (entry->value.s && walk.in_object) {
+            buf_putc(text, ':');
+            buf_put(text, entry->value);
+        }
+    }
+    buf_putc(text, old.s[old.n - 1]);
 }

@@ -60,10 +60,28 @@ int json_compare(Str a, Str b);
 void json_put_string(Buf *out, Str text);
 void json_put_compact(Buf *out, Str value); /* without space, or escapes that are not needed */
 
+/* Of the array or object that is all of the text. A repeated key keeps its first place, and its
+ * last value. */
+void json_drop_repeats(Buf *text);
+
 /* Call it before each item or key of what is being written. */
 static inline void json_put_comma(Buf *out)
 {
     char last = out->s[out->n - 1];
     if (last != '[' && last != '{')
         buf_putc(out, ',');
+}
+
+static inline void json_put_item(Buf *out, Str value)
+{
+    json_put_comma(out);
+    buf_put(out, value);
+}
+
+/* All that stands before a member's value. */
+static inline void json_put_key_name(Buf *out, Str name)
+{
+    json_put_comma(out);
+    json_put_string(out, name);
+    buf_putc(out, ':');
 }

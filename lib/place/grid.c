@@ -47,11 +47,22 @@ Point grid_centre(Grid grid)
     return (Point){(int32_t)(grid / PER_X) + half, (int32_t)(rest / 100) + half};
 }
 
+/* In a Point's unit. */
+static double haversine_distance(double ax, double ay, double bx, double by)
+{
+    double north = sin((ay - by) * RADIANS / 2), east = sin((ax - bx) * RADIANS / 2);
+    double haversine = north * north + cos(ay * RADIANS) * cos(by * RADIANS) * east * east;
+    return 2 * RADIUS * asin(sqrt(LESSER(GREATER(haversine, 0), 1)));
+}
+
 double point_distance(Point a, Point b)
 {
-    double north = sin((a.y - b.y) * RADIANS / 2), east = sin((a.x - b.x) * RADIANS / 2);
-    double haversine = north * north + cos(a.y * RADIANS) * cos(b.y * RADIANS) * east * east;
-    return 2 * RADIUS * asin(sqrt(LESSER(GREATER(haversine, 0), 1)));
+    return haversine_distance(a.x, a.y, b.x, b.y);
+}
+
+double degrees_distance(double lon_a, double lat_a, double lon_b, double lat_b)
+{
+    return haversine_distance(lon_a * 1e4, lat_a * 1e4, lon_b * 1e4, lat_b * 1e4);
 }
 
 /* The way between two meridians is shortest on the parallel nearest the pole, and a great circle

@@ -24,6 +24,7 @@ Point grid_centre(Grid grid);
 
 /* Metres along a sphere of radius 6,378,137 m, by the haversine. */
 double point_distance(Point a, Point b);
+double degrees_distance(double lon_a, double lat_a, double lon_b, double lat_b);
 
 typedef struct {
     Point least, most;

@@ -22,13 +22,21 @@ static locale_t use_unicode(void)
     return uselocale(unicode);
 }
 
-static wchar_t take_character(Str *text)
+static wchar_t take_wide(Str *text)
 {
     wchar_t c = 0;
     size_t length = utf8_length(*text);
     mbrtowc(&c, text->s, length, &(mbstate_t){0});
     *text = str_after(*text, length);
     return c;
+}
+
+uint32_t first_character(Str text)
+{
+    locale_t own = use_unicode();
+    wchar_t c = take_wide(&text);
+    uselocale(own);
+    return (uint32_t)c;
 }
 
 size_t characters_count(Str text)
@@ -44,7 +52,7 @@ size_t characters_width(Str text)
     locale_t own = use_unicode();
     size_t width = 0;
     while (text.n) {
-        int cells = wcwidth(take_character(&text));
+        int cells = wcwidth(take_wide(&text));
         width += (size_t)GREATER(cells, 0);
     }
     uselocale(own);
@@ -70,7 +78,7 @@ void put_in_case(Buf *out, Str text, bool upper)
         text = str_after(text, n);
         if (text.n) {
             locale_t own = use_unicode();
-            wint_t c = (wint_t)take_character(&text);
+            wint_t c = (wint_t)take_wide(&text);
             put_character(out, upper ? towupper(c) : towlower(c));
             uselocale(own);
         }

@@ -23,6 +23,16 @@ static inline Str characters_after(Str text, size_t count)
     return str_after(text, characters_first(text, count).n);
 }
 
+/* Moves the first character from rest to letter. False if there is none. */
+static inline bool take_character(Str *rest, Str *letter)
+{
+    *letter = characters_first(*rest, 1);
+    *rest = str_after(*rest, letter->n);
+    return letter->n > 0;
+}
+
+uint32_t first_character(Str text); /* of text that is not empty */
+
 /* The code point is no surrogate. */
 static inline void put_character(Buf *out, uint32_t code)
 {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST = 400 };
+enum { LONGEST = 400, MOST_PLACES = 24 }; /* the places leave room for exact sums */
 
 const char *real_parse(Str text, double *real)
 {
@@ -45,12 +45,12 @@ static void spell(char text[LONGEST], double real)
 bool decimal_of_real(double real, Decimal *number)
 {
     char text[LONGEST];
+    spell(text, real);
     if (fabs(real) < 1e-20)
-        snprintf(text, sizeof text, "%.*f", DECIMAL_DIGITS - 1, real);
-    else
-        spell(text, real);
+        snprintf(text, sizeof text, "%.*f", MOST_PLACES, real);
     if (decimal_parse(str(text), number))
         return false;
+    decimal_rescale(number, LESSER(number->scale, MOST_PLACES));
     *number = decimal_trim(*number);
     return true;
 }

@@ -5,7 +5,8 @@
 
 double real_of_decimal(Decimal number);
 
-/* The fewest digits that stand for the same real. False if they do not fit in a decimal. */
+/* The fewest digits that stand for the same real, up to 24 places. False if they do not fit in a
+ * decimal. */
 bool decimal_of_real(double real, Decimal *number);
 
 /* As decimal_parse, with any number of digits. */

@@ -12,3 +12,14 @@ bool timezone_is_chosen(void);
 /* What the zone's clocks show, so many seconds after 1970 began in UTC. Returns what is wrong, or
  * NULL. */
 const char *timezone_local(int64_t epoch, Instant *local);
+
+typedef struct TimeZone TimeZone;
+
+/* Another zone, by a name that Java knows, such as Asia/Shanghai or GMT+8; or NULL. Call it before
+ * threads start. */
+const TimeZone *timezone_find(Str name);
+
+/* For these, NULL is the chosen zone, or the machine's if none is. Of a time that the clocks show
+ * twice, the first is meant. One that they skip is read as if they had not been changed yet. */
+int timezone_offset(const TimeZone *zone, int64_t epoch); /* seconds ahead of UTC */
+int64_t timezone_epoch(const TimeZone *zone, Instant local);

@@ -47,3 +47,63 @@ void put_url_decoded(Buf *out, Str text, bool plus_is_space)
     out->n = start;
     decode(out, text, plus_is_space, 0x7f);
 }
+
+void put_url_encoded(Buf *out, Str text)
+{
+    for (size_t i = 0; i < text.n; i++) {
+        char c = text.s[i];
+        if (isalnum((unsigned char)c) || str_has(STR(".-*_ "), c))
+            buf_putc(out, c == ' ' ? '+' : c);
+        else
+            buf_printf(out, "%%%02X", (unsigned char)c);
+    }
+}
+
+/* Takes the text before the first of those bytes, or all of it. */
+static Str take_until(Str *rest, Str ends)
+{
+    Str taken = {rest->s, 0};
+    while (taken.n < rest->n && !str_has(ends, rest->s[taken.n]))
+        taken.n++;
+    *rest = str_after(*rest, taken.n);
+    return taken;
+}
+
+static void split_authority(Str rest, Str parts[URL_PARTS])
+{
+    const char *at = memrchr(rest.s, '@', rest.n);
+    if (at) {
+        parts[URL_USERINFO] = (Str){rest.s, (size_t)(at - rest.s)};
+        rest = str_after(rest, parts[URL_USERINFO].n + 1);
+    }
+    bool is_in_brackets = str_starts(rest, STR("["));
+    parts[URL_HOST] = take_until(&rest, is_in_brackets ? STR("]") : STR(":"));
+    parts[URL_HOST].n += is_in_brackets && rest.n;
+}
+
+void url_split(Str url, Str parts[URL_PARTS])
+{
+    memset(parts, 0, URL_PARTS * sizeof *parts);
+    Str rest = url, protocol = take_until(&rest, STR(":/?#"));
+    if (protocol.n && str_starts(rest, STR(":"))) {
+        parts[URL_PROTOCOL] = protocol;
+        url = str_after(rest, 1);
+    }
+    if (str_starts(url, STR("//"))) {
+        url = str_after(url, 2);
+        parts[URL_AUTHORITY] = take_until(&url, STR("/?#"));
+        split_authority(parts[URL_AUTHORITY], parts);
+    }
+    str_cut(&url, '#', &parts[URL_FILE]);
+    parts[URL_REF] = url;
+    parts[URL_QUERY] = parts[URL_FILE];
+    str_cut(&parts[URL_QUERY], '?', &parts[URL_PATH]);
+}
+
+Str url_parameter(Str query, Str name)
+{
+    for (Str pair, key; str_cut(&query, '&', &pair);)
+        if (str_cut(&pair, '=', &key) && pair.s && str_equal(key, name))
+            return pair;
+    return (Str){0};
+}
