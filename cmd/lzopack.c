@@ -1,15 +1,11 @@
-#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
-#include "bytes/lzop.h"
-#include "rows/loop.h"
-
-enum { BLOCKS_PER_THREAD = 12 }; /* read at a time */
+#include "packed/pack_file.h"
+#include "rows/command.h"
 
 static bool only_index, remove_input;
 
@@ -26,95 +22,6 @@ static const Option options[] = {
     {0},
 };
 
-typedef struct {
-    const char *name;
-    int fd;
-    char *draft; /* what a file is called until it is whole */
-    uint64_t size;
-} Output;
-
-static void put(Output *output, Str bytes)
-{
-    write_all(output->fd, bytes, output->name);
-    output->size += bytes.n;
-}
-
-/* Readers of a folder pass over *.tmp. The file is as private as the one that it is made from. */
-static Output draft(const char *path, const Stream *origin)
-{
-    struct stat status;
-    Output output = {.name = path, .draft = format("%s.XXXXXX.tmp", path)};
-    if ((output.fd = mkostemps(output.draft, sizeof ".tmp" - 1, O_CLOEXEC)) < 0)
-        die_errno("cannot create %s", path);
-    unfinished_file = output.draft;
-    if (fstat(origin->fd, &status) || fchmod(output.fd, status.st_mode & 0666))
-        die_errno("cannot create %s", path);
-    return output;
-}
-
-/* `outdated`, if not NULL, is the index of the old contents. It is removed first. */
-static void publish(Output *output, const char *outdated)
-{
-    if (fsync(output->fd))
-        die_errno("cannot write %s", output->name);
-    close_file(output->fd, output->name);
-    if (outdated && unlink(outdated) && errno != ENOENT)
-        die_errno("cannot remove %s", outdated);
-    if (rename(output->draft, output->name))
-        die_errno("cannot create %s", output->name);
-    unfinished_file = NULL;
-    free(output->draft);
-}
-
-static void write_index(const char *path, Buf *offsets, const Stream *origin)
-{
-    Output output = draft(path, origin);
-    put(&output, buf_str(offsets));
-    publish(&output, NULL);
-    buf_free(offsets);
-}
-
-typedef struct {
-    Str text;
-    Output *output;
-    Buf offsets;
-} Packing;
-
-static void pack_block(Block *block, void *context)
-{
-    const Packing *packing = context;
-    Str rest = str_after(packing->text, block->index * LZOP_BLOCK);
-    lzop_put_block(&block->aside, (Str){rest.s, LESSER(rest.n, LZOP_BLOCK)});
-}
-
-static void write_block(Block *block, void *context)
-{
-    Packing *packing = context;
-    buf_put_be64(&packing->offsets, packing->output->size);
-    put(packing->output, buf_str(&block->aside));
-}
-
-/* Returns the index, for the caller to own. */
-static Buf pack(Stream *input, Output *output)
-{
-    Packing packing = {.output = output};
-    Buf bytes = {0};
-    lzop_put_header(&bytes);
-    put(output, buf_str(&bytes));
-    bytes.n = 0;
-    size_t batch = command.threads * BLOCKS_PER_THREAD * LZOP_BLOCK;
-    char *room = buf_room(&bytes, batch);
-    do {
-        packing.text = (Str){room, stream_read(input, room, batch)};
-        loop_pieces(&command, (packing.text.n + LZOP_BLOCK - 1) / LZOP_BLOCK,
-                    &(Loop){pack_block, write_block, &packing});
-    } while (packing.text.n == batch);
-    lzop_put_end(&bytes);
-    put(output, buf_str(&bytes));
-    buf_free(&bytes);
-    return packing.offsets;
-}
-
 /* The new names reach the disk before the old one goes. */
 static void remove_original(const char *path)
 {
@@ -126,36 +33,21 @@ static void remove_original(const char *path)
     free(copy);
 }
 
-static void pack_file(Stream *input)
+static void write_index(const char *path)
 {
-    char *path = format("%s.lzo", input->name), *index = format("%s.index", path);
-    Output output = draft(path, input);
-    Buf offsets = pack(input, &output);
-    publish(&output, index);
-    write_index(index, &offsets, input);
-    if (remove_input)
-        remove_original(input->name);
-    free(index);
-    free(path);
+    const char *fault = write_lzop_index(path);
+    if (fault)
+        die("%s: %s", path, fault);
 }
 
-static void index_file(Stream *input)
+static void pack(const char *path)
 {
-    Str head = {input->head, LESSER(input->head_length, LZOP_MAGIC.n)};
-    if (!str_starts(LZOP_MAGIC, head))
-        die("%s: this is not an lzop file", input->name);
-    Lzop lzop = {0};
-    LzopBlock block = {0};
-    Buf offsets = {0};
-    const char *fault;
-    while (!(fault = lzop_next(&lzop, input, &block)) && block.length)
-        buf_put_be64(&offsets, block.offset);
-    if (fault)
-        die("%s: %s", input->name, fault);
-    char *index = format("%s.index", input->name);
-    write_index(index, &offsets, input);
-    free(index);
-    buf_free(&block.stored);
+    char *packed = format("%s.lzo", path);
+    pack_file(path, packed, PACKING_LZOP, command.threads);
+    write_index(packed);
+    if (remove_input)
+        remove_original(path);
+    free(packed);
 }
 
 static void pack_standard_input(void)
@@ -165,11 +57,9 @@ static void pack_standard_input(void)
     if (isatty(STDOUT_FILENO))
         die_usage("packed data is not written to a terminal; name a FILE, or redirect the output");
     Stream input;
-    Output output = {.name = "standard output", .fd = STDOUT_FILENO};
     stream_open(&input, "-");
-    Buf offsets = pack(&input, &output);
-    buf_free(&offsets);
-    close_file(output.fd, output.name);
+    pack_stream(&input, STDOUT_FILENO, "standard output", PACKING_LZOP, command.threads);
+    close_file(STDOUT_FILENO, "standard output");
 }
 
 int main(int argc, char **argv)
@@ -186,14 +76,7 @@ int main(int argc, char **argv)
     }
     if (files->n == 0)
         pack_standard_input();
-    for (size_t i = 0; i < files->n; i++) {
-        Stream input;
-        stream_open(&input, files->name[i]);
-        if (only_index)
-            index_file(&input);
-        else
-            pack_file(&input);
-        stream_close(&input);
-    }
+    for (size_t i = 0; i < files->n; i++)
+        (only_index ? write_index : pack)(files->name[i]);
     command_finish(&command);
 }

@@ -2,7 +2,7 @@
  * them. pipehouse-feeds(7) has the contract. */
 #pragma once
 
-#include "bytes/source.h"
+#include "packed/source.h"
 #include "warehouse/partition.h"
 
 /* Runs the adapter, and returns a folder in the stage that stands for the raw partition. The rows

@@ -120,8 +120,7 @@ static void fill(const Load *load, const Partition *partition, const char *folde
 
 static void load_whole(Load *load, Partition *partition)
 {
-    if (!index_lzop_files(load->copies))
-        die("nothing was loaded: %s has a damaged lzop file", setting("SOURCE"));
+    index_lzop_files(load->copies);
     if (!load->replaces)
         warn_of_old_parts(load, partition_load(partition));
     fill(load, partition, load->copies);

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "bytes/file.h"
-#include "bytes/source.h"
+#include "packed/source.h"
 #include "recipe.h"
 #include "rows/field.h"
 #include "rules.h"

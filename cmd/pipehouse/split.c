@@ -1,22 +1,14 @@
 #include "split.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
 #include "fingerprint.h"
+#include "packed/pack_file.h"
+#include "share.h"
 #include "warehouse/key.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"
-
-static const struct {
-    const char *pattern, *command;
-} PACKERS[] = {
-    {"*.gz", "gzip -n"},
-    {"*.lzo", "lzopack"},
-    {"*.zst", "zstd -q"},
-    {"*.zstd", "zstd -q"},
-};
 
 static const char *period_of(const Definition *table)
 {
@@ -67,35 +59,22 @@ static void cut(const Definition *table, const char *copies, const char *pieces)
 
 static void pack(const char *path)
 {
-    for (size_t i = 0; i < COUNT(PACKERS); i++) {
-        if (fnmatch(PACKERS[i].pattern, path, FNM_CASEFOLD))
-            continue;
-        const char *packed = compose("%s.tmp", path);
-        Names words = {0};
-        names_split(&words, PACKERS[i].command, ' ');
-        if (run_program(&words, path, packed))
-            die("nothing was loaded from %s", setting("SOURCE"));
-        move_file(packed, path);
-        names_free(&words);
-    }
+    if (packing_of_name(path) != PACKING_NONE)
+        pack_file(path, path, packing_of_name(path), whole_share().threads);
 }
 
-bool index_lzop_files(const char *folder)
+void index_lzop_files(const char *folder)
 {
     Names files = {0};
-    bool succeeded = true;
     list_data_files(&files, folder);
-    for (size_t i = 0; i < files.n && succeeded; i++) {
-        if (!str_ends(str(files.name[i]), STR(".lzo")))
-            continue;
-        Names words = {0};
-        names_split(&words, "lzopack --index --", ' ');
-        names_add(&words, str(files.name[i]));
-        succeeded = run_program(&words, NULL, NULL) == 0;
-        names_free(&words);
+    for (size_t i = 0; i < files.n; i++) {
+        const char *path = files.name[i];
+        const char *fault = str_ends(str(path), STR(".lzo")) ? write_lzop_index(path) : NULL;
+        if (fault)
+            die("nothing was loaded from %s: %s: %s", setting("SOURCE"), path + strlen(folder) + 1,
+                fault);
     }
     names_free(&files);
-    return succeeded;
 }
 
 /* The name of an hour's folder has _ where its key has a slash. */
@@ -118,8 +97,7 @@ void split_files(const Definition *table, const char *copies, const char *pieces
     list_data_files(&files, pieces);
     for (size_t i = 0; i < files.n; i++)
         pack(files.name[i]);
-    if (!index_lzop_files(pieces))
-        die("nothing was loaded from %s", setting("SOURCE"));
+    index_lzop_files(pieces);
     list_folder(&folders, pieces);
     for (size_t i = 0; i < folders.n; i++)
         if (strcmp(folders.name[i], HEADERS_ALONE) != 0)

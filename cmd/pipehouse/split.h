@@ -9,4 +9,4 @@
 void split_files(const Definition *table, const char *copies, const char *pieces, Names *keys);
 const char *pieces_of(const char *pieces, const char *key); /* that key's folder */
 
-bool index_lzop_files(const char *folder); /* false if one is damaged */
+void index_lzop_files(const char *folder); /* a damaged one ends the load */

@@ -98,6 +98,5 @@ Str lines_take(Lines *lines, uint64_t before)
 void lines_close(Lines *lines)
 {
     source_close(lines->source);
-    buf_free(&lines->chunk.text);
-    buf_free(&lines->chunk.packed.stored);
+    chunk_free(&lines->chunk);
 }

@@ -1,7 +1,7 @@
 /* A file's bytes, unpacked but otherwise as they came, cut where the table reader counts lines. */
 #pragma once
 
-#include "bytes/source.h"
+#include "packed/source.h"
 
 typedef struct {
     const char *path;

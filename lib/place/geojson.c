@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bytes/source.h"
+#include "packed/source.h"
 #include "place/datum.h"
 #include "json/parse.h"
 
@@ -312,9 +312,11 @@ static Buf read_unpacked(const Reading *reading)
             refuse(reading, "the file is larger than the limit of 1 GiB");
     }
     source_close(source);
-    buf_free(&chunk.packed.stored);
-    *buf_room(&chunk.text, 1) = '\0';
-    return chunk.text;
+    Buf text = {0};
+    buf_swap(&text, &chunk.text);
+    chunk_free(&chunk);
+    *buf_room(&text, 1) = '\0';
+    return text;
 }
 
 void geojson_read(Areas *areas, const char *path)

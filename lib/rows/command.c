@@ -118,6 +118,8 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
 Reader *command_input(Command *command)
 {
     command->reader = reader_open(&command->operands, &command->dialect);
+    command->reader->helpers = command->threads - 1;
+    command->reader->helper_memory = command->memory / 4 / command->threads;
     command->tally.from_files = command->reader->from_files;
     return command->reader;
 }

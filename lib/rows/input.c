@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "bytes/foreign.h"
 #include "bytes/listing.h"
+#include "packed/foreign.h"
 #include "rows/field.h"
 #include "rows/header.h"
 
@@ -26,6 +26,13 @@ static bool is_table_stream(const Input *input)
     return input->stored || source_is_table(input->source);
 }
 
+void input_open(Input *input)
+{
+    input->source = source_open(input->path);
+    if (input->encoding && !is_table_stream(input))
+        recode_open(&input->recoder, input->encoding);
+}
+
 void input_claim(Input *input, Page *page, size_t size)
 {
     if (input->opening.framed) {
@@ -34,11 +41,8 @@ void input_claim(Input *input, Page *page, size_t size)
         input->opening = (Page){0};
         return;
     }
-    if (!input->source) {
-        input->source = source_open(input->path);
-        if (input->encoding && !is_table_stream(input))
-            recode_open(&input->recoder, input->encoding);
-    }
+    if (!input->source)
+        input_open(input);
     page->framed = false;
     page->numbers.n = page->skipped = page->titles = page->chunk.text.n = 0;
     buf_push(&page->chunk.text, HEADROOM);
@@ -330,8 +334,7 @@ void input_reset(Input *input)
 
 void page_free(Page *page)
 {
-    buf_free(&page->chunk.text);
-    buf_free(&page->chunk.packed.stored);
+    chunk_free(&page->chunk);
     buf_free(&page->spare);
     buf_free(&page->records);
     ARRAY_FREE(&page->numbers);

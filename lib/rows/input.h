@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytes/recode.h"
-#include "bytes/source.h"
+#include "packed/source.h"
 #include "rows/csv.h"
 #include "rows/layout.h"
 
@@ -38,7 +38,9 @@ typedef struct {
 } Input;
 
 /* A page is claimed, filled (source_fill) and framed. Pages are claimed in order and framed in
- * order, by one thread at a time each. The first claim opens the file; the last frame closes it. */
+ * order, by one thread at a time each. The first claim opens the file, if need be; the last frame
+ * closes it. */
+void input_open(Input *input);
 void input_claim(Input *input, Page *page, size_t size);
 void input_frame(Input *input, Page *page);
 

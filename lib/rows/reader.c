@@ -149,12 +149,26 @@ size_t *reader_columns(Reader *reader, const Names *names)
     return columns;
 }
 
+/* While one thread has to unpack all of a file, others begin on the next ones. */
+static void start_next_files(Reader *reader)
+{
+    size_t end = LESSER(reader->current + 1 + reader->helpers, reader->paths.n);
+    for (Input *next = reader->inputs + reader->current + 1; next < reader->inputs + end; next++) {
+        if (!next->source && !next->opening.framed && is_file(next->path)) {
+            input_open(next);
+            source_start_early(next->source, reader->helper_memory);
+        }
+    }
+}
+
 Input *reader_claim(Reader *reader, Page *page)
 {
     if (reader->current == reader->paths.n)
         return NULL;
     Input *input = &reader->inputs[reader->current];
     input_claim(input, page, reader->page_size);
+    if (!page->chunk.last && source_is_serial(input->source))
+        start_next_files(reader);
     reader->current += page->chunk.last;
     return input;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Input *inputs;
     size_t current; /* the input that pages are claimed from */
     size_t page_size;
+    size_t helpers, helper_memory; /* threads that may unpack later files; the bytes of each */
     Names columns;
     bool blank;      /* no input had so much as a header */
     bool from_files; /* not only from pipes */

@@ -1,8 +1,8 @@
 /* The input is read as a file, as the blocks after a good header, and as text that was packed. */
 #include <assert.h>
 
-#include "bytes/lzop.h"
 #include "harness.h"
+#include "packed/lzop.h"
 
 static const char *unpack(Str file, Buf *text)
 {

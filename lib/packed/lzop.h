@@ -24,9 +24,9 @@ typedef struct {
 
 const char *lzop_next(Lzop *lzop, Stream *stream, LzopBlock *block);
 const char *lzop_unpack(const LzopBlock *block, Buf *text); /* appends */
+const char *lzop_index(Stream *stream, Buf *index);         /* appends Hadoop's index */
 
-/* A file is a header, blocks of 1 to LZOP_BLOCK bytes, and an end mark. It holds no name or time.
- */
+/* A file is a header, blocks of 1 to LZOP_BLOCK bytes, and an end mark. It has no name or time. */
 void lzop_put_header(Buf *file);
 void lzop_put_block(Buf *file, Str text);
 void lzop_put_end(Buf *file);

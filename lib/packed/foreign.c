@@ -1,4 +1,4 @@
-#include "bytes/foreign.h"
+#include "packed/foreign.h"
 
 #define NOT_READ(format, remedy) format " files are not read: " remedy
 #define UNPACK(format, command) NOT_READ(format, "unpack it with " command)

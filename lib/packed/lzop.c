@@ -1,4 +1,4 @@
-#include "bytes/lzop.h"
+#include "packed/lzop.h"
 
 #include <libdeflate.h>
 #include <lzo/lzo1x.h>
@@ -142,6 +142,19 @@ const char *lzop_next(Lzop *lzop, Stream *stream, LzopBlock *block)
             fault = read_block(lzop, stream, block);
         lzop->inside = block->length != 0;
     }
+    return fault;
+}
+
+const char *lzop_index(Stream *stream, Buf *index)
+{
+    if (!str_starts(LZOP_MAGIC, (Str){stream->head, LESSER(stream->head_length, LZOP_MAGIC.n)}))
+        return "this is not an lzop file";
+    Lzop lzop = {0};
+    LzopBlock block = {0};
+    const char *fault;
+    while (!(fault = lzop_next(&lzop, stream, &block)) && block.length)
+        buf_put_be64(index, block.offset);
+    buf_free(&block.stored);
     return fault;
 }
 
