@@ -52,7 +52,7 @@ $(BUILD)/pipelines:
 	@mkdir -p $(@D)
 	ln -sfnr pipelines $@
 
-$(BUILD)/libpipehouse.a: $(call objects,lib/*/*.c)
+$(BUILD)/libpipehouse.a: $(call objects,lib/*/*.c lib/*/*/*.c)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/obj/%.o: %.c
@@ -64,7 +64,7 @@ ifeq ($(shell uname -m),x86_64)
 %/scan_avx512.o %/scan_avx512.tidy: VECTORS = -mavx512bw -mavx512vbmi2 -mbmi -mbmi2 -mpopcnt
 endif
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 # ---- The warehouse: a target for each subject and each task.
 

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "rows/loop.h"
+#include "steps/loop.h"
 #include "values/decimal.h"
 #include "values/mask.h"
 

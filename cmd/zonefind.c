@@ -3,7 +3,7 @@
 
 #include "groups/table.h"
 #include "place/atlas.h"
-#include "rows/loop.h"
+#include "steps/loop.h"
 
 /* Signalling comes from few towers, so each thread remembers what it found for a point's text, and
  * starts afresh when that takes too much memory. */

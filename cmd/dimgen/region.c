@@ -2,8 +2,8 @@
 
 #include "bytes/array.h"
 #include "groups/table.h"
-#include "rows/loop.h"
 #include "schema/schema.h"
+#include "steps/loop.h"
 #include "values/decimal.h"
 
 static const char RAW_COLUMNS[] = "id,areaname,parentid,shortname,lng,lat,rank,position,sort";
@@ -95,7 +95,7 @@ static void gather(Block *block, void *context)
             continue;
         }
         adopt_rejects(block);
-        Area *area = add_line(block, &(BadLine){row.line, STR(""), STR("")});
+        Area *area = add_line(block, &(BadLine){row.line, .reason = STR(""), STR("")});
         area->rank = (Rank)LESSER(rank, RANKS);
         area->id = id;
         area->parent_id = parent_id;

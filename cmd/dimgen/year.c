@@ -1,7 +1,7 @@
 #include "year.h"
 
 #include "rows/header.h"
-#include "rows/loop.h"
+#include "steps/loop.h"
 
 enum { DATE, KIND, NAME };
 

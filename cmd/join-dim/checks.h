@@ -2,8 +2,8 @@
  * every reject can name its line there. Threads may share the checks. */
 #pragma once
 
-#include "rows/loop.h"
 #include "schema/schema.h"
+#include "steps/loop.h"
 #include "values/mask.h"
 
 typedef struct {

@@ -10,8 +10,8 @@
 #include "lines.h"
 #include "pieces.h"
 #include "rows/header.h"
-#include "rows/loop.h"
 #include "schema/schema.h"
+#include "steps/loop.h"
 #include "values/time_format.h"
 #include "warehouse/settings.h"
 

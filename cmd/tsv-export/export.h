@@ -1,7 +1,7 @@
 /* The formats of tsv-export. Each writes the command's input to standard output. */
 #pragma once
 
-#include "rows/loop.h"
+#include "steps/loop.h"
 
 typedef struct {
     char delimiter;

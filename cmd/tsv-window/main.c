@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "steps/step.h"
 #include "window.h"
 
 static struct {
@@ -7,18 +8,13 @@ static struct {
     ARRAY(Window) windows;
     size_t top, scale;
 
+    Command *command;
+    Sorter *sorter;
     SortPlan plan;
     size_t spans; /* in a record */
     bool needs_tape;
     Names columns; /* of the output */
 } job = {.top = ALL_ROWS, .scale = 2};
-
-static Command command = {
-    .name = "tsv-window",
-    .synopsis = "[--by COLS] [--order COL[:num][:desc],...] OPTION... [FILE...]",
-    .about = "Sorts rows within groups, and appends ranks, neighbours and running figures.",
-    .shares = SHARES_ALL,
-};
 
 static void take_window(const Option *option, const char *argument)
 {
@@ -42,30 +38,31 @@ static const Option options[] = {
     {0},
 };
 
-static bool check_numbers(Block *block, const Row *row)
+static bool check_numbers(Batch *batch, size_t row)
 {
     ARRAY_EACH (window, &job.windows) {
-        Str field = row_field(row, window->column);
+        Str field = batch_field(batch, window->column, row);
         Decimal number;
         const char *fault = reads_numbers(window) && !is_null_or_empty(field)
                                 ? decimal_parse_with_slack(field, &number)
                                 : NULL;
         if (fault) {
-            reject_row(block, row, window->column, fault);
+            batch_reject(batch, row, window->column, fault);
             return false;
         }
     }
     return true;
 }
 
-static void take_rows(Block *block, void *sorter)
+static void take(Batch *batch, void *context)
 {
+    (void)context;
     size_t head = job.spans * sizeof(Span);
-    for (Row row; next_row(block, &row);) {
-        if (!check_numbers(block, &row))
+    for (Row row; batch_next_row(batch, &row);) {
+        if (!check_numbers(batch, batch->next - 1))
             continue;
         Str text = row_text(&row);
-        char *value = sorter_push(sorter, block, &row, head + text.n + 1);
+        char *value = sorter_push(job.sorter, batch, batch->next - 1, head + text.n + 1);
         if (!value)
             continue;
         Span *spans = (void *)value;
@@ -138,7 +135,7 @@ static void write_groups(Block *block, Merge *records, void *context)
 {
     (void)context;
     Piece piece = {block, records, merge_next(records),
-                   .tape = tape_new(command.memory / 8 / command.threads),
+                   .tape = tape_new(job.command->memory / 8 / job.command->threads),
                    .frames = allocate(job.windows.n, sizeof(Frame))};
     for (size_t i = 0; i < job.windows.n; i++)
         piece.frames[i] = (Frame){.window = &job.windows.item[i], .scale = (int)job.scale};
@@ -199,16 +196,40 @@ static void find_columns(Reader *reader)
         names_add(&job.columns, str(window->name));
 }
 
+static void parse(Step *step, int argc, char **argv)
+{
+    command_parse(job.command = &step->command, options, argc, argv);
+    check_options();
+}
+
+static void open(Step *step)
+{
+    Reader *reader = step_input(step);
+    reader_use_all(reader);
+    find_columns(reader);
+    step_output(step, &job.columns);
+    job.sorter = sorter_new(job.command, &job.plan);
+}
+
+static void finish(Step *step)
+{
+    (void)step;
+    sorter_reduce(job.sorter, write_groups, NULL);
+}
+
+static const Filter TSV_WINDOW = {
+    {.name = "tsv-window",
+     .synopsis = "[--by COLS] [--order COL[:num][:desc],...] OPTION... [FILE...]",
+     .about = "Sorts rows within groups, and appends ranks, neighbours and running figures.",
+     .shares = SHARES_ALL},
+    sizeof(char),
+    parse,
+    open,
+    take,
+    finish,
+};
+
 int main(int argc, char **argv)
 {
-    command_parse(&command, options, argc, argv);
-    check_options();
-    Reader *reader = command_input(&command);
-    find_columns(reader);
-    command_output(&command, "-", &job.columns);
-
-    Sorter *sorter = sorter_new(&command, &job.plan);
-    loop_rows(&command, reader, &(Loop){.work = take_rows, .context = sorter});
-    sorter_reduce(sorter, write_groups, NULL);
-    command_finish(&command);
+    return chain_run((const Filter *[]){&TSV_WINDOW, NULL}, "tsv-window", argc, argv);
 }

@@ -4,8 +4,8 @@
 
 #include <xlsxwriter.h>
 
-#include "rows/loop.h"
 #include "schema/schema.h"
+#include "steps/loop.h"
 
 typedef enum { CELL_TEXT, CELL_NUMBER, CELL_PERCENT, CELL_DATE, CELL_KINDS } CellKind;
 typedef enum { CHART_NONE = -1, CHART_BAR, CHART_COLUMN, CHART_LINE } ChartKind;

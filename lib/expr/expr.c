@@ -3,53 +3,77 @@
 #include <stdlib.h>
 
 #include "expr/compile.h"
+#include "expr/functions.h"
 #include "expr/parse.h"
-#include "expr/types.h"
 #include "values/characters.h"
 
 enum { MOST_QUOTED = 80 }; /* characters of an expression, in a message */
 
+enum { MUCH_TEXT = 1 << 20 };
+
 /* What one thread needs. */
 typedef struct {
     APART Buf *texts;
-    Operand *operands;
-    Buf field, reason;
+    Buf fields, reason;
     Lapses lapses;
 } Workspace;
 
 struct Expr {
     Program program;
     const Node *root;
-    bool may_need_escapes;
-    size_t *columns; /* the reader's, for each of the program's */
+    bool is_shortcut, may_need_escapes;
+    size_t *places;
     Workspace *workspaces;
 };
 
-static Expr *compile(const char *text, size_t threads, bool lenient, Type type)
+static Expr *expr_new(const char *text, size_t threads, bool lenient)
 {
     Expr *expr = allocate(1, sizeof *expr);
-    Program *program = &expr->program;
-    *program =
+    expr->program =
         (Program){.passage.text = str(str_copy(str(text))), .threads = threads, .lenient = lenient};
-    Node *root = compile_syntax(program, parse_whole_expression(&program->passage));
+    return expr;
+}
+
+/* A value is text, unless it is a number: those are handed on as they are. */
+static Expr *compile(Expr *expr, const Syntax *syntax, bool is_condition)
+{
+    Program *program = &expr->program;
+    Node *root = compile_syntax(program, syntax);
+    bool is_exact = (root->type == NUMBER || root->type == FRACTION) && !root->is_outcome;
     expr->may_need_escapes = is_text(root->type) || root->type == NESTED || root->is_outcome;
-    expr->root = convert(program, root, type);
-    expr->workspaces = allocate_apart(threads, sizeof(Workspace));
-    for (size_t i = 0; i < threads; i++) {
+    expr->root = convert(program, root, is_condition ? TRUTH : is_exact ? NUMBER : TEXT);
+    expr->workspaces = allocate_apart(program->threads, sizeof(Workspace));
+    for (size_t i = 0; i < program->threads; i++)
         expr->workspaces[i].texts = allocate_apart(program->slots, sizeof(Buf));
-        expr->workspaces[i].operands = allocate_apart(program->columns.n, sizeof(Operand));
-    }
     return expr;
 }
 
 Expr *expr_condition(const char *text, size_t threads, bool lenient)
 {
-    return compile(text, threads, lenient, TRUTH);
+    Expr *expr = expr_new(text, threads, lenient);
+    return compile(expr, parse_whole_expression(&expr->program.passage), true);
 }
 
 Expr *expr_value(const char *text, size_t threads, bool lenient)
 {
-    return compile(text, threads, lenient, TEXT);
+    Expr *expr = expr_new(text, threads, lenient);
+    return compile(expr, parse_whole_expression(&expr->program.passage), false);
+}
+
+Expr *expr_shortcut(const Shortcut *shortcut, size_t threads, bool lenient)
+{
+    Expr *expr = expr_new(shortcut->text, threads, lenient);
+    expr->is_shortcut = true;
+    expr->program.mask = shortcut->mask;
+    Str source = expr->program.passage.text;
+    SyntaxList args = {0};
+    for (size_t i = 0; i < shortcut->columns.n; i++)
+        *ARRAY_PUSH(&args) = syntax_leaf(SYNTAX_COLUMN, str(shortcut->columns.name[i]), source);
+    if (shortcut->detail)
+        *ARRAY_PUSH(&args) = syntax_leaf(shortcut->is_number ? SYNTAX_NUMBER : SYNTAX_STRING,
+                                         str(shortcut->detail), source);
+    return compile(expr, syntax_call(shortcut->function, source, args),
+                   find_function(str(shortcut->function))->gives == TRUTH);
 }
 
 const Names *expr_columns(const Expr *expr)
@@ -68,69 +92,140 @@ void expr_check_columns(const Expr *expr, const Names *known)
 
 void expr_bind(Expr *expr, Reader *reader)
 {
-    if (!reader->blank)
+    if (!reader->blank && !expr->is_shortcut)
         expr_check_columns(expr, &reader->columns);
-    expr->columns = reader_columns(reader, expr_columns(expr));
+    expr->places = reader_columns(reader, expr_columns(expr));
+}
+
+void expr_bind_places(Expr *expr, size_t *places)
+{
+    expr->places = places;
+}
+
+static Frame frame_for(const Expr *expr, Batch *batch)
+{
+    size_t worker = batch->block->worker;
+    Workspace *own = &expr->workspaces[worker];
+    return (Frame){batch, expr->places, .texts = own->texts, .worker = worker,
+                   .lapses = expr->program.lenient ? &own->lapses : NULL};
+}
+
+/* What a message shows if no one value is to blame: those that the expression was given. */
+static Str operands(const Expr *expr, const Frame *frame)
+{
+    return batch_join(frame->batch, expr->places, expr->program.columns.n, frame->row);
 }
 
 /* The reason names the column at fault, or else quotes the part of the expression. */
-static void reject(const Expr *expr, Block *block, const Row *row, const Frame *frame)
+static void reject(const Expr *expr, const Frame *frame)
 {
     const Node *culprit = frame->culprit;
-    Str value = frame->value.s ? frame->value : row_text(row);
+    Batch *batch = frame->batch;
+    Buf *text = &expr->workspaces[frame->worker].reason;
     if (is_column(culprit)) {
-        reject_line(block, row->line, expr_columns(expr)->name[culprit->column], frame->reason,
-                    value);
+        Str value = frame->value.s
+                        ? frame->value
+                        : batch_value(batch, expr->places[culprit->column], frame->row, text);
+        batch_reject_as(batch, frame->row, expr_columns(expr)->name[culprit->column], frame->reason,
+                        value);
         return;
     }
-    Buf *reason = &expr->workspaces[block->worker].reason;
     Str quoted = characters_first(culprit->source, MOST_QUOTED);
-    reason->n = 0;
-    buf_printf(reason, "%.*s%s: %s", SHOW(quoted), quoted.n < culprit->source.n ? "..." : "",
+    text->n = 0;
+    buf_printf(text, "%.*s%s: %s", SHOW(quoted), quoted.n < culprit->source.n ? "..." : "",
                frame->reason);
-    reject_line(block, row->line, NULL, reason->s, value);
+    batch_reject_as(batch, frame->row, NULL, text->s,
+                    frame->value.s ? frame->value : operands(expr, frame));
 }
 
-ExprVerdict expr_test(const Expr *expr, Block *block, const Row *row)
+/* False for NULL, and if the row is gone, or goes now. */
+static inline bool evaluate(const Expr *expr, Frame *frame, size_t row, Value *value)
 {
-    Workspace *own = &expr->workspaces[block->worker];
-    for (size_t i = 0; i < expr->program.columns.n; i++)
-        own->operands[i] = (Operand){row_field(row, expr->columns[i]), row->plain};
-    Frame frame = {.operands = own->operands,
-                   .texts = own->texts,
-                   .worker = block->worker,
-                   .lapses = expr->program.lenient ? &own->lapses : NULL};
-    Value value;
-    bool known = expr->root->evaluate(expr->root, &frame, &value);
-    if (frame.culprit) {
-        reject(expr, block, row, &frame);
-        return EXPR_REJECTED;
-    }
-    return known && value.truth ? EXPR_HOLDS : EXPR_FAILS;
-}
-
-bool expr_compute(const Expr *expr, Block *block, const Row *row, const Operand *operands,
-                  Operand *result)
-{
-    Workspace *own = &expr->workspaces[block->worker];
-    Frame frame = {.operands = operands,
-                   .texts = own->texts,
-                   .worker = block->worker,
-                   .lapses = expr->program.lenient ? &own->lapses : NULL};
-    Value value;
-    bool known = expr->root->evaluate(expr->root, &frame, &value);
-    if (frame.culprit) {
-        reject(expr, block, row, &frame);
+    if (frame->batch->gone[row])
         return false;
+    frame->row = row;
+    bool known = expr->root->evaluate(expr->root, frame, value);
+    if (!frame->culprit)
+        return known;
+    if (frame->reason == LEFT_OUT)
+        batch_leave_out(frame->batch, row);
+    else
+        reject(expr, frame);
+    frame->culprit = NULL;
+    return false;
+}
+
+size_t expr_select(const Expr *expr, Batch *batch, uint32_t *rows, size_t n)
+{
+    Frame frame = frame_for(expr, batch);
+    size_t kept = 0;
+    for (size_t i = 0; i < n; i++) {
+        Value value;
+        rows[kept] = rows[i];
+        kept += evaluate(expr, &frame, rows[i], &value) && value.truth;
     }
-    if (known && expr->may_need_escapes) {
-        own->field.n = 0;
-        put_escaped(&own->field, value.text);
-        *result = (Operand){buf_str(&own->field), own->field.n == value.text.n};
-    } else {
-        *result = (Operand){known ? value.text : NULL_FIELD, true};
+    return kept;
+}
+
+static Vector compute_numbers(const Expr *expr, Frame *frame)
+{
+    Decimal *numbers = BATCH_ARRAY(frame->batch, Decimal);
+    for (size_t row = 0; row < frame->batch->n; row++) {
+        Value value;
+        numbers[row] = evaluate(expr, frame, row, &value) ? value.number : (Decimal){0, NO_NUMBER};
     }
-    return true;
+    return (Vector){.numbers = numbers, .plain = true};
+}
+
+/* The text of the block's page, if all fields that the expression sees are their own values. Then a
+ * result that lies there needs no escapes, and no copy. */
+static Str plain_page(const Expr *expr, const Batch *batch)
+{
+    for (size_t i = 0; i < expr->program.columns.n; i++)
+        if (!batch->columns[expr->places[i]].plain)
+            return (Str){0};
+    return batch->block->head->page.text;
+}
+
+static size_t compute_fields(const Expr *expr, Frame *frame, Vector *result)
+{
+    Batch *batch = frame->batch;
+    Buf *made = &expr->workspaces[frame->worker].fields;
+    Str *fields = BATCH_ARRAY(batch, Str), page = plain_page(expr, batch);
+    bool plain = true, copied = false;
+    size_t n = made->n = 0;
+    for (; n < batch->n && made->n < MUCH_TEXT; n++) {
+        Value value;
+        if (!evaluate(expr, frame, n, &value)) {
+            fields[n] = null_field();
+        } else if ((uintptr_t)value.text.s - (uintptr_t)page.s < page.n) {
+            fields[n] = value.text;
+        } else {
+            size_t start = made->n;
+            (expr->may_need_escapes ? put_escaped : buf_put)(made, value.text);
+            fields[n] = (Str){NULL, made->n - start};
+            plain &= fields[n].n == value.text.n && !memchr(value.text.s, '\0', value.text.n);
+            copied = true;
+        }
+    }
+    const char *next = buf_str(made).s; /* only now has it stopped moving */
+    for (size_t i = 0; copied && i < n; i++) {
+        if (!fields[i].s) {
+            fields[i].s = next;
+            next += fields[i].n;
+        }
+    }
+    *result = (Vector){.fields = fields, .plain = plain};
+    return LESSER(n, batch->n);
+}
+
+size_t expr_compute(const Expr *expr, Batch *batch, Vector *result)
+{
+    Frame frame = frame_for(expr, batch);
+    if (expr->root->type != NUMBER)
+        return compute_fields(expr, &frame, result);
+    *result = compute_numbers(expr, &frame);
+    return batch->n;
 }
 
 void expr_warn(const Expr *expr, Tally *tally)

@@ -1,46 +1,51 @@
 /* Expressions in Hive's SQL; pipehouse-expr(7) has the language. An expression is compiled once,
  * for use by that many threads until exit. Whatever is wrong with its text is misuse, and the
- * message points at the place.
+ * message points at the place. A row that it finds bad is rejected.
  *
- *     Expr *test = expr_condition("amount > 0", command.threads, false);
+ *     Expr *test = expr_condition("amount > 0", command->threads, false);
  *     expr_bind(test, reader);
  *     ...
- *     if (expr_test(test, block, &row) == EXPR_HOLDS)
+ *     n = expr_select(test, batch, rows, batch_list(batch, rows));
  */
 #pragma once
 
-#include "rows/block.h"
+#include "expr/syntax.h"
+#include "steps/batch.h"
+#include "values/mask.h"
 
 typedef struct Expr Expr;
 
-/* If it is lenient, a value that cannot be converted is NULL, and makes no bad row. Call this after
- * the last row, to tell how many there were. */
-void expr_warn(const Expr *expr, Tally *tally);
-
-/* ---- A condition on the rows of a reader. */
-
-typedef enum {
-    EXPR_FAILS, /* false or NULL */
-    EXPR_HOLDS,
-    EXPR_REJECTED, /* the row was bad, and has been set aside */
-} ExprVerdict;
-
+/* If it is lenient, a value that cannot be converted is NULL, and makes no bad row. */
 Expr *expr_condition(const char *text, size_t threads, bool lenient);
-void expr_bind(Expr *expr, Reader *reader);
-ExprVerdict expr_test(const Expr *expr, Block *block, const Row *row);
-
-/* ---- A value, from fields that the caller finds. */
-
-typedef struct {
-    Str field;
-    bool plain; /* it is NULL or its own value */
-} Operand;
-
 Expr *expr_value(const char *text, size_t threads, bool lenient);
+
+/* An option such as --gt or --band, which stands for a call of a function. */
+typedef struct {
+    const char *text; /* as it was given */
+    const char *function;
+    Names columns;      /* its first arguments */
+    const char *detail; /* if set, one more: a constant */
+    bool is_number;     /* and not text */
+    const Mask *mask;
+} Shortcut;
+
+Expr *expr_shortcut(const Shortcut *shortcut, size_t threads, bool lenient);
+
 const Names *expr_columns(const Expr *expr);                   /* those it names, each once */
 void expr_check_columns(const Expr *expr, const Names *known); /* any other is misuse */
 
-/* Takes an operand for each of its columns. The result lasts until the thread's next use of the
- * expression. False if the row was bad, and has been set aside. */
-bool expr_compute(const Expr *expr, Block *block, const Row *row, const Operand *operands,
-                  Operand *result);
+/* Says where a batch has each of those: as a reader does, or as the array does, which it takes. */
+void expr_bind(Expr *expr, Reader *reader);
+void expr_bind_places(Expr *expr, size_t *places);
+
+/* Keeps in a rising list the rows for which a condition is true, and returns their number. */
+size_t expr_select(const Expr *expr, Batch *batch, uint32_t *rows, size_t n);
+
+/* Makes a column of a value, which lasts until the thread's next use of the expression. Returns how
+ * many rows that has: all the batch's, unless they come to much text. */
+size_t expr_compute(const Expr *expr, Batch *batch, Vector *result);
+
+/* After the last row, tells how many values a lenient expression has taken as NULL. */
+void expr_warn(const Expr *expr, Tally *tally);
+
+#define LENIENT_HELP "a value that cannot be converted is NULL, with a warning"

@@ -33,11 +33,11 @@ static const Function *find_in(const Function *table, Str name)
 
 const Function *find_function(Str name)
 {
-    const Function *tables[] = {LOGIC_FUNCTIONS,      NUMBER_FUNCTIONS,   MATH_FUNCTIONS,
-                                TEXT_FUNCTIONS,       LETTER_FUNCTIONS,   PRINT_FUNCTIONS,
-                                CODE_FUNCTIONS,       URL_FUNCTIONS,      MATCH_FUNCTIONS,
-                                DATE_FUNCTIONS,       CLOCK_FUNCTIONS,    MEMBER_FUNCTIONS,
-                                COLLECTION_FUNCTIONS, DOCUMENT_FUNCTIONS, PLACE_FUNCTIONS};
+    const Function *tables[] = {
+        LOGIC_FUNCTIONS,      NUMBER_FUNCTIONS,   MATH_FUNCTIONS,  TEXT_FUNCTIONS,
+        LETTER_FUNCTIONS,     PRINT_FUNCTIONS,    CODE_FUNCTIONS,  URL_FUNCTIONS,
+        MATCH_FUNCTIONS,      DATE_FUNCTIONS,     CLOCK_FUNCTIONS, MEMBER_FUNCTIONS,
+        COLLECTION_FUNCTIONS, DOCUMENT_FUNCTIONS, PLACE_FUNCTIONS, SHORTCUT_FUNCTIONS};
     for (size_t i = 0; i < COUNT(SYNONYMS); i++)
         if (is_word(name, SYNONYMS[i][0]))
             name = str(SYNONYMS[i][1]);

@@ -1,5 +1,7 @@
 #include "expr/node.h"
 
+const char LEFT_OUT[] = "";
+
 bool past_limit(Frame *frame, const Node *culprit, const char *reason, Str value)
 {
     if (!frame->culprit) {
@@ -39,9 +41,9 @@ static bool evaluate_null(const Node *node, Frame *frame, Value *result)
 
 static bool evaluate_column(const Node *node, Frame *frame, Value *result)
 {
-    const Operand *operand = &frame->operands[node->column];
-    Str field = operand->field;
-    result->text = operand->plain ? field : field_value(field, &frame->texts[node->slot]);
+    const Vector *vector = vector_of(node, frame);
+    Str field = vector_field(frame->batch, vector, frame->row);
+    result->text = vector->plain ? field : field_value(field, &frame->texts[node->slot]);
     return !is_null(field);
 }
 

@@ -58,7 +58,9 @@ typedef ARRAY(Lapse) Lapses;
 
 /* One thread's work on one row. */
 typedef struct {
-    const Operand *operands;
+    Batch *batch;
+    const size_t *places; /* in the batch, of each column that the expression names */
+    size_t row;
     Buf *texts; /* one for each slot */
     size_t worker;
     Lapses *lapses; /* if set, faults are only counted */
@@ -103,6 +105,7 @@ typedef struct {
     ARRAY(Str) mentions; /* the first of each column */
     size_t open_tries;   /* how many try_cast enclose what is being built */
     bool lenient;        /* a fault gives NULL, and no bad row */
+    const Mask *mask;    /* of a Shortcut */
 } Program;
 
 #define refuse(program, place, ...) refuse_in(&(program)->passage, place, __VA_ARGS__)
@@ -122,8 +125,15 @@ Node *fold(const Program *program, Node *node);
 /* Notes a fault, and is false. The value's s is NULL if no one value is to blame. */
 bool fault(Frame *frame, const Node *culprit, const char *reason, Str value);
 
+extern const char LEFT_OUT[]; /* as the reason for past_limit: the row is not bad, but unwanted */
+
 /* The same for a limit of ours, where NULL would be a wrong result: it is never just counted. */
 bool past_limit(Frame *frame, const Node *culprit, const char *reason, Str value);
+
+static inline Vector *vector_of(const Node *column, const Frame *frame)
+{
+    return &frame->batch->columns[frame->places[column->column]];
+}
 
 static inline bool evaluate_arg(const Node *node, size_t arg, Frame *frame, Value *value)
 {

@@ -61,9 +61,24 @@ static bool from_text(const Node *node, Frame *frame, Value *result)
            read_text(node->args.item[0], frame, node->type, result);
 }
 
+/* An earlier step or expression may have parsed it. */
+static bool from_column(const Node *node, Frame *frame, Value *result)
+{
+    const Vector *vector = vector_of(node->args.item[0], frame);
+    if (vector->numbers) {
+        result->number = vector->numbers[frame->row];
+        if (result->number.scale != BAD_NUMBER)
+            return result->number.scale != NO_NUMBER;
+    } else if (!decimal_parse_with_slack(vector_field(frame->batch, vector, frame->row),
+                                         &result->number)) {
+        return true;
+    }
+    return from_text(node, frame, result);
+}
+
 const Node *origin_of(const Node *node)
 {
-    return node->evaluate == from_text ? node->args.item[0] : node;
+    return node->evaluate == from_text || node->evaluate == from_column ? node->args.item[0] : node;
 }
 
 void put_as_text(Buf *out, Type type, const Value *value)
@@ -183,7 +198,8 @@ Node *convert(Program *program, Node *node, Type type)
         return node;
     if ((is_text(node->type) || node->type == REAL) && (type == WHOLE || type == FRACTION))
         return convert(program, convert(program, node, NUMBER), type);
-    Evaluate *evaluate = conversion(node->type, type);
+    Evaluate *evaluate =
+        is_column(node) && type == NUMBER ? from_column : conversion(node->type, type);
     if (!evaluate)
         refuse(program, node->source, "%.*s is %s, where %s is needed", SHOW(node->source),
                TYPE_NAMES[node->type], TYPE_NAMES[type]);

@@ -44,3 +44,29 @@ size_t fold_records(const Store *store, Table *table, const Buf *records)
     }
     return hits;
 }
+
+size_t fold_keys(Table *table, const Str *keys, size_t n, size_t value_length, size_t *offsets)
+{
+    enum { AHEAD = 16 };
+    uint64_t hashes[BATCH_ROWS];
+    bool is_large = table->records.n >= CACHED_TABLE;
+    while (2 * (table->count + n) >= table->mask)
+        table_grow(table);
+    for (size_t i = 0; i < n; i++) {
+        hashes[i] = hash_str(keys[i]);
+        table_prefetch_slot(table, hashes[i]);
+    }
+    size_t known = table->count;
+    for (size_t i = 0; i < n; i++) {
+        if (is_large && i + AHEAD < n)
+            table_prefetch_record(table, hashes[i + AHEAD]);
+        Slot *slot = table_probe(table, hashes[i], keys[i]);
+        if (!slot->place) {
+            size_t offset = append_blank(&table->records, keys[i], value_length);
+            *slot = (Slot){(uint32_t)hashes[i], table_place(offset)};
+            table->count++;
+        }
+        offsets[i] = (size_t)((char *)table_record(table, slot->place) - table->records.s);
+    }
+    return n - (table->count - known);
+}

@@ -74,21 +74,21 @@ static void invert(Buf *key, size_t start)
         store_be64(key->s + at, ~load_be64(key->s + at));
 }
 
-bool ordering_put(const Ordering *ordering, Block *block, const Row *row, Buf *key)
+bool ordering_put(const Ordering *ordering, Batch *batch, size_t row, Buf *key)
 {
     for (size_t i = 0; i < ordering->n; i++) {
         const SortColumn *sort = &ordering->item[i];
-        Str field = row_field(row, sort->column);
+        Str field = batch_field(batch, sort->column, row);
         size_t start = key->n;
         const char *fault = NULL;
         if (sort->numeric)
             fault = put_number(key, field);
-        else if (row_is_null(row, sort->column))
+        else if (is_null(field))
             buf_putc(key, NULL_TEXT);
         else
-            put_text(key, row_value(row, sort->column, &block->scratch));
+            put_text(key, batch_value(batch, sort->column, row, &batch->block->scratch));
         if (fault) {
-            reject_row(block, row, sort->column, fault);
+            batch_reject(batch, row, sort->column, fault);
             return false;
         }
         if (sort->descending)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "bytes/array.h"
-#include "rows/block.h"
+#include "steps/batch.h"
 
 typedef struct {
     size_t column;
@@ -17,7 +17,7 @@ typedef ARRAY(SortColumn) Ordering;
 void ordering_add(Ordering *ordering, Reader *reader, const Names *words);
 
 /* Appends a row's bytes to a key, or rejects the row. */
-bool ordering_put(const Ordering *ordering, Block *block, const Row *row, Buf *key);
+bool ordering_put(const Ordering *ordering, Batch *batch, size_t row, Buf *key);
 
 /* The front of a key that its first n columns make. They must be ascending text. */
 Str ordering_front(Str key, size_t n);

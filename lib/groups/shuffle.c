@@ -224,7 +224,6 @@ static bool is_full(const Shuffle *shuffle, const Stage *stage)
  * good while. */
 static void pass_batch(Shuffle *shuffle, Stage *stage)
 {
-    enum { CACHED_TABLE = 128 << 10 };
     Table *table = &stage->frequent;
     if (stage->bypass)
         send(shuffle, stage, &stage->batch);
@@ -258,6 +257,24 @@ Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key
         pass_batch(shuffle, stage);
     stage->bypass -= stage->bypass != 0;
     return record_push(records, order, key_length, value_length);
+}
+
+void shuffle_find(Shuffle *shuffle, size_t worker, const Str *keys, size_t n, size_t value_length,
+                  char **values)
+{
+    Stage *stage = &shuffle->stages[worker];
+    pass_batch(shuffle, stage);
+    size_t offsets[BATCH_ROWS];
+    Buf *records = stage->bypass ? &stage->batch : &stage->frequent.records;
+    if (stage->bypass) {
+        for (size_t i = 0; i < n; i++)
+            offsets[i] = append_blank(records, keys[i], value_length);
+        stage->bypass -= LESSER(stage->bypass, n);
+    } else {
+        stage->hits += fold_keys(&stage->frequent, keys, n, value_length, offsets);
+    }
+    for (size_t i = 0; i < n; i++)
+        values[i] = records->s + offsets[i] + offsetof(Record, bytes);
 }
 
 void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str value)

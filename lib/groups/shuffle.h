@@ -8,7 +8,7 @@
 #pragma once
 
 #include "groups/merge.h"
-#include "rows/loop.h"
+#include "steps/loop.h"
 
 typedef enum {
     /* `order` is a hash of what must stay together, such as the user. */
@@ -41,6 +41,12 @@ void shuffle_put(Shuffle *shuffle, size_t worker, uint64_t order, Str key, Str v
  * that were just written in pieces are slow to read again whole, as shuffle_put must. */
 Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key_length,
                      size_t value_length);
+
+/* For a shuffle that combines, where a zeroed value combines as nothing and all orders are 0. Finds
+ * a value for each of up to BATCH_ROWS keys, which the caller adds to before its next call. The
+ * keys have slack. */
+void shuffle_find(Shuffle *shuffle, size_t worker, const Str *keys, size_t n, size_t value_length,
+                  char **values);
 
 /* Hands the records back in consecutive pieces, several at once, and frees the shuffle. What a
  * piece puts in its block's rows is written in order; see block_drain. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_SIZE = 4 << 10, BATCH_ROWS = BATCH_SIZE / sizeof(Record) };
+enum { BATCH_SIZE = 4 << 10, MOST_IN_BATCH = BATCH_SIZE / sizeof(Record) };
 
 /* Where only the first rows of groups are wanted, each thread holds its candidates back, and
  * prunes them whenever they have doubled. It stops that if too many remain. */
@@ -109,7 +109,7 @@ static bool is_past_cutoff(const Stage *stage, const Lookup *lookup)
 /* The lookups of a batch wait for memory together. */
 static void sift_batch(const Sorter *sorter, Stage *stage, Block *block)
 {
-    Lookup lookups[BATCH_ROWS];
+    Lookup lookups[MOST_IN_BATCH];
     size_t n = 0;
     EACH_RECORD (record, &stage->batch) {
         Str group = group_of(record, &sorter->plan);
@@ -136,19 +136,20 @@ static void pass_batch(Sorter *sorter, Stage *stage, Block *block)
         stop_pruning(sorter, block->worker);
 }
 
-char *sorter_push(Sorter *sorter, Block *block, const Row *row, size_t size)
+char *sorter_push(Sorter *sorter, Batch *batch, size_t row, size_t size)
 {
+    Block *block = batch->block;
     Stage *stage = &sorter->stages[block->worker];
     if (stage->batch.n >= BATCH_SIZE)
         pass_batch(sorter, stage, block);
     stage->key.n = 0;
-    if (!ordering_put(&sorter->plan.ordering, block, row, &stage->key))
+    if (!ordering_put(&sorter->plan.ordering, batch, row, &stage->key))
         return NULL;
     Str key = buf_str(&stage->key);
     size_t length = key.n + sizeof(uint64_t);
     Record *record = stage->prunes ? record_push(&stage->batch, 0, length, size)
                                    : shuffle_push(sorter->shuffle, block->worker, 0, length, size);
-    store_be64(copy_with_slack(record->bytes + size, key), line_sequence(block, row->line));
+    store_be64(copy_with_slack(record->bytes + size, key), batch_sequence(batch, row));
     return record->bytes;
 }
 

@@ -22,7 +22,7 @@ Sorter *sorter_new(Command *command, const SortPlan *plan);
 
 /* Where the caller puts what it wants back for this row, which is at least a byte. NULL if the row
  * has been rejected. */
-char *sorter_push(Sorter *sorter, Block *block, const Row *row, size_t size);
+char *sorter_push(Sorter *sorter, Batch *batch, size_t row, size_t size);
 
 /* As shuffle_reduce. */
 void sorter_reduce(Sorter *sorter, Reduce *reduce, void *context);

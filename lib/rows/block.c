@@ -1,6 +1,7 @@
 #include "rows/block.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "rows/margin.h"
 
@@ -36,8 +37,10 @@ void block_mark(Block *block)
     scanner()->mark(&block->marks, block->page.text, layout->delimiter);
     block->lines = (uint32_t)block->marks.lines.n - 1;
     block->odd = block->marks.odd.item;
-    bool quick = layout->direct && !(layout->margins.longest && has_margin(block));
-    block->quick_width = quick ? (uint32_t)layout->width : 0;
+    bool clean =
+        !layout->wrapped && !layout->aligned && !(layout->margins.longest && has_margin(block));
+    block->clean_width = clean ? (uint32_t)layout->width : 0;
+    block->quick_width = layout->direct ? block->clean_width : 0;
 }
 
 static Str without_cr(Str text)
@@ -119,7 +122,7 @@ static Row rewrite(Block *block, const Row *line, bool escape)
     return (Row){base, start, (uint32_t)width, line->line, !escape && !layout->fixed_length};
 }
 
-static Row unwrap(Block *block, uint32_t line, Str field)
+Row unwrap_line(Block *block, uint32_t line, Str field)
 {
     Buf unescaped = {0};
     Str value = field_value(field, &unescaped);
@@ -227,7 +230,7 @@ bool next_odd_row(Block *block, Row *row)
             pass_margin(block, &line, false))
             continue;
         if (layout->wrapped) {
-            *row = unwrap(block, line.line, text);
+            *row = unwrap_line(block, line.line, text);
             return true;
         }
         bool tabs = layout->delimiter != '\t' && str_has(text, '\t');
@@ -239,6 +242,36 @@ bool next_odd_row(Block *block, Row *row)
         return true;
     }
     return false;
+}
+
+static size_t next_clean_lines(Block *block, Row *rows, size_t most)
+{
+    /* A copy stays in registers while rows are stored. */
+    Block own;
+    own.next = block->next, own.lines = block->lines, own.odd = block->odd;
+    own.marks = block->marks, own.page.text = block->page.text;
+    uint32_t width = block->clean_width;
+    bool trailing = block->input->layout.trailing;
+    size_t n = 0;
+    while (n < most && next_clean_line(&own, width, &rows[n]) &&
+           !(trailing && row_field(&rows[n], width - 1).n))
+        n++;
+    block->next += (uint32_t)n;
+    return n;
+}
+
+size_t next_rows(Block *block, Row *rows, size_t most, bool *in_place)
+{
+    size_t n = next_clean_lines(block, rows, most);
+    *in_place = n == most || (n && !block->quick_width);
+    while (!*in_place && n < most && next_odd_row(block, &rows[n])) {
+        n++;
+        if (block->quick_width)
+            n += next_clean_lines(block, rows + n, most - n);
+        else if (next_clean_line(block, block->clean_width, &(Row){0}))
+            return block->next--, n;
+    }
+    return n;
 }
 
 Str join_fields(Block *block, const Row *row, const size_t *columns, size_t n)
@@ -258,25 +291,38 @@ Str join_fields(Block *block, const Row *row, const size_t *columns, size_t n)
     return joined;
 }
 
-void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value)
+/* Accounts for a line of the page that has failed as a row, if it was never meant as one. */
+static bool pass_bad_line(Block *block, uint32_t line)
 {
     Row whole = line_at(block, line);
     const Layout *layout = &block->input->layout;
     if (layout->verbatim && is_blank(layout, &whole, text_of(layout, &whole))) {
         block->blanks++;
-        return;
+        return true;
     }
-    if (layout->has_margins && pass_margin(block, &whole, true))
+    return layout->has_margins && pass_margin(block, &whole, true);
+}
+
+void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value)
+{
+    if (block->has_page && pass_bad_line(block, line))
         return;
+    Arena *arena = &block->complaints;
     size_t size = (column ? strlen(column) : 0) + strlen(reason) + sizeof "column : ";
-    char *text = arena_take(&block->arena, size);
+    char *text = arena_take(arena, size);
     if (column)
         snprintf(text, size, "column %s: %s", column, reason);
     else
         snprintf(text, size, "%s", reason);
-    *ARRAY_PUSH(&block->bad) = (BadLine){line, str(text), arena_copy(&block->arena, value)};
+    Block *head = block->head;
+    BadLine bad = {line, str(text), arena_copy(arena, value), .order = block->bad.n};
+    size_t age = head->lines - line;
+    bad.text = head->has_page || age > head->recent_count
+                   ? bad.value
+                   : arena_copy(arena, row_text(&head->recent[head->recent_count - age]));
+    *ARRAY_PUSH(&block->bad) = bad;
     if (!block->tolerant)
-        block->next = block->lines;
+        head->next = head->lines;
 }
 
 void reject_row(Block *block, const Row *row, size_t column, const char *reason)
@@ -287,27 +333,33 @@ void reject_row(Block *block, const Row *row, size_t column, const char *reason)
     buf_free(&value);
 }
 
+static int by_line(const void *left, const void *right)
+{
+    const BadLine *a = left, *b = right;
+    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->order, b->order);
+}
+
+void sort_bad_lines(Block *block)
+{
+    if (block->bad.n)
+        qsort(block->bad.item, block->bad.n, sizeof(BadLine), by_line);
+}
+
 uint64_t block_line_number(const Block *block, uint32_t line)
 {
-    const Page *page = &block->page;
-    return page->numbers.n ? page->numbers.item[line] : block->input->lines + line + 1;
+    const Page *page = &block->head->page;
+    return page->numbers.n ? page->numbers.item[line]
+                           : block->head->input->lines + page->skipped + line + 1;
 }
 
 Reject block_reject(const Block *block, const BadLine *bad)
 {
-    Row line = line_at(block, bad->line);
-    return (Reject){block->input->path, block_line_number(block, bad->line), bad->reason,
-                    bad->value, text_of(&block->input->layout, &line)};
-}
-
-void block_free(Block *block)
-{
-    page_free(&block->page);
-    arena_free(&block->arena);
-    buf_free(&block->scratch);
-    buf_free(&block->aside);
-    ARRAY_FREE(&block->bad);
-    ARRAY_FREE(&block->marks.starts);
-    ARRAY_FREE(&block->marks.lines);
-    ARRAY_FREE(&block->marks.odd);
+    const Block *head = block->head;
+    Reject reject = {head->input->path, block_line_number(block, bad->line), bad->reason,
+                     bad->value, bad->text.s ? bad->text : bad->value};
+    if (head->has_page) {
+        Row line = line_at(head, bad->line);
+        reject.text = text_of(&head->input->layout, &line);
+    }
+    return reject;
 }

@@ -20,14 +20,25 @@ typedef struct {
 typedef struct {
     uint32_t line;
     Str reason, value;
+    Str text;       /* of a line that is in no page */
+    uint64_t order; /* among the rows that came of one line */
 } BadLine;
 
 /* Kinds of lines that are counted for a warning. */
 enum { TOTALS_LEFT_OUT, TOTALS_KEPT, CUT_AT_ESCAPE, ODDITIES };
 
-typedef struct Block {
+typedef struct Block Block;
+
+typedef struct {
+    void (*work)(Block *block, void *context);
+    void (*commit)(Block *block, void *context); /* optional; may still add rows and rejects */
+    void *context;
+} Loop;
+
+/* In a chain, each step has a Block of its own for the same piece of work. */
+struct Block {
     /* For commands. */
-    APART size_t index; /* blocks count from 0, in input order */
+    APART size_t index; /* blocks count up in input order; those of a loop's own step from 0 */
     size_t worker;      /* below the command's threads; no two run at once with the same */
     Rows *out;          /* one for each of the command's writers, in the order opened */
     uint64_t filtered;  /* rows left out on purpose */
@@ -35,10 +46,25 @@ typedef struct Block {
     Buf aside;          /* empty at first; for what work has to tell commit */
     Arena arena;
 
-    /* For lib. */
+    /* For lib/steps. */
     struct Run *run;
+    struct Command *command;
+    struct Step *step;
+    Block *head, *then; /* the first of the chain, and the next or NULL */
+    Loop loop;
     size_t outputs, next_drain;
-    bool busy, tolerant;
+    uint64_t taken, pending, handed; /* rows: given to it, not yet committed, given to the next */
+    size_t passed, passed_rows;      /* of out[0], which the next step has had */
+    Offsets origins;                 /* the line that each further row of out[0] came of */
+    Marks made;
+    const Row *recent; /* without a page: the last lines that were made */
+    size_t recent_count;
+    Arena making;
+    Buf joined;
+    bool busy, has_page;
+
+    /* For reading. */
+    bool tolerant;
     const Reader *reader;
     Input *input;
     Page page;
@@ -46,9 +72,11 @@ typedef struct Block {
     const uint32_t *odd;
     uint32_t next, lines, blanks;
     uint32_t oddities[ODDITIES];
-    uint32_t quick_width; /* the table's, if lines can be rows as they stand; else 0 */
+    uint32_t clean_width; /* the file's, if lines can be used as they stand; else 0 */
+    uint32_t quick_width; /* the same, if they are also the table's rows */
     ARRAY(BadLine) bad;
-} Block;
+    Arena complaints;
+};
 
 static inline Str row_field(const Row *row, size_t column)
 {
@@ -92,26 +120,38 @@ static inline Str row_key(Block *block, const Row *row, const size_t *columns, s
     return n == 1 && row->plain ? row_field(row, *columns) : join_fields(block, row, columns, n);
 }
 
+/* Takes the next line if it has that width, and nothing about it needs a closer look. */
+static inline bool next_clean_line(Block *block, uint32_t width, Row *row)
+{
+    if (block->next >= block->lines)
+        return false;
+    const uint32_t *first = block->marks.lines.item + block->next;
+    const uint32_t *start = block->marks.starts.item + first[0];
+    if (first[1] - first[0] != width || start[width] > *block->odd ||
+        start[width] - start[0] <= width)
+        return false;
+    *row = (Row){block->page.text.s, start, width, block->next++, true};
+    return true;
+}
+
 /* Yields the block's rows in order, passing over empty lines and rejecting misshapen ones. */
 bool next_odd_row(Block *block, Row *row);
 static inline bool next_row(Block *block, Row *row)
 {
-    uint32_t line = block->next, width = block->quick_width;
-    if (line < block->lines) {
-        const uint32_t *first = block->marks.lines.item + line;
-        const uint32_t *start = block->marks.starts.item + first[0];
-        if (first[1] - first[0] == width && start[width] <= *block->odd &&
-            start[width] - start[0] > width) {
-            *row = (Row){block->page.text.s, start, width, block->next++, true};
-            return true;
-        }
-    }
+    if (next_clean_line(block, block->quick_width, row))
+        return true;
     Row odd; /* so that the caller's row can stay in registers */
     if (!next_odd_row(block, &odd))
         return false;
     *row = odd;
     return true;
 }
+
+/* The same for several. If they are in_place, they are lines with the fields of their file. */
+size_t next_rows(Block *block, Row *rows, size_t most, bool *in_place);
+
+/* A field's value as a line of text. */
+Row unwrap_line(Block *block, uint32_t line, Str field);
 
 /* Sets a row aside, once. The reason must not quote data. Where bad rows end the command, the
  * block yields no further row. A line that was never meant as a row, such as a second header, is
@@ -128,7 +168,6 @@ static inline uint64_t line_sequence(const Block *block, uint32_t line)
 /* In a commit function: where a line is in its file, and a bad line as the tally takes it. */
 uint64_t block_line_number(const Block *block, uint32_t line);
 Reject block_reject(const Block *block, const BadLine *bad);
+void sort_bad_lines(Block *block);
 
-/* For the loop. */
-void block_mark(Block *block);
-void block_free(Block *block);
+void block_mark(Block *block); /* for the loop */

@@ -9,6 +9,7 @@
 #include "values/timezone.h"
 
 enum { MOST_THREADS = 256, BYTES_PER_THREAD = 6 << 20 }; /* its blocks, as a rule */
+enum { BYTES_OF_PROGRAM = 2 << 20 };
 
 static void print_help(const Command *command, const Option *options)
 {
@@ -28,21 +29,19 @@ static void take_environment(const char *variable, Option option)
         option.take(&option, value);
 }
 
-static void settle_resources(Command *command)
+void settle_resources(size_t *threads, size_t *memory)
 {
-    size_t threads = 0, memory = 0;
+    size_t cores = machine_cores(), share = machine_memory() / 4;
     take_environment("PIPEHOUSE_THREADS",
-                     (Option){"threads", .take = take_count, .target = &threads});
-    take_environment("PIPEHOUSE_MEMORY", (Option){"memory", .take = take_size, .target = &memory});
-    if (!command->memory)
-        command->memory = memory ? memory : machine_memory() / 4;
-    if (!command->threads) {
-        size_t affordable = GREATER(command->memory / 4 / BYTES_PER_THREAD, 1);
-        threads = threads ? threads : machine_cores();
-        command->threads = LESSER(threads, affordable);
-    }
-    command->threads = LESSER(command->threads, MOST_THREADS);
-    command->memory -= LESSER(command->threads * BYTES_PER_THREAD, command->memory / 2);
+                     (Option){"threads", .take = take_count, .target = &cores});
+    take_environment("PIPEHOUSE_MEMORY", (Option){"memory", .take = take_size, .target = &share});
+    if (!*memory)
+        *memory = share;
+    size_t affordable = GREATER(*memory / 4 / BYTES_PER_THREAD, 1);
+    if (!*threads)
+        *threads = LESSER(cores ? cores : machine_cores(), affordable);
+    *threads = LESSER(*threads, MOST_THREADS);
+    *memory -= LESSER(BYTES_OF_PROGRAM + *threads * BYTES_PER_THREAD, *memory / 2);
 }
 
 static void take_transform(const Option *option, const char *argument)
@@ -50,7 +49,7 @@ static void take_transform(const Option *option, const char *argument)
     Command *command = option->target;
     names_split(&command->dialect.columns, argument, ',');
     command->dialect.format = FORMAT_HIVE;
-    command->dialect.transform = command->omit_header = true;
+    command->dialect.transform = command->raw_output = command->omit_header = true;
 }
 
 static void take_threads(const Option *option, const char *argument)
@@ -77,6 +76,8 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
          SHARES_THREADS},
         {"memory", "SIZE", "stay within SIZE (a quarter of the machine's)", take_size,
          &command->memory, SHARES_THREADS},
+        {"then", "FILTER", "hand the rows to this filter, whose options follow", NULL, NULL,
+         SHARES_THEN},
         {"help", NULL, "print this", take_flag, &help, 0},
         {"version", NULL, "print the version", take_flag, &version, 0},
     };
@@ -90,7 +91,7 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
 
     program_name = command->name;
     signal(SIGXFSZ, SIG_IGN); /* a write that fails says why */
-    options_parse(all.item, argc, argv, &command->operands);
+    command->rest = options_parse(all.item, argc, argv, &command->operands);
     if (help)
         print_help(command, all.item);
     else if (version)
@@ -102,10 +103,10 @@ void command_parse(Command *command, const Option *options, int argc, char **arg
         exit(0);
     if (names_repeat(&command->dialect.columns))
         die_usage("column %s is named twice", names_repeat(&command->dialect.columns));
-    if (command->shares & SHARES_THREADS)
-        settle_resources(command);
-    else
+    if (!(command->shares & SHARES_THREADS))
         command->threads = 1;
+    else if (!(command->shares & SHARES_THEN))
+        settle_resources(&command->threads, &command->memory);
     const char *zone = getenv("TIME_ZONE");
     if (command->shares & SHARES_INPUT && zone && *zone)
         timezone_choose(zone);
@@ -130,21 +131,30 @@ Writer *command_output(Command *command, const char *path, const Names *columns)
         die_usage("the output would have two columns named %s", names_repeat(columns));
     if (columns && columns->n > MAX_COLUMNS)
         die("the output would have more than the limit of %d columns", MAX_COLUMNS);
+    command->writers = reallocate(command->writers, command->outputs + 1, sizeof(Writer *));
+    if (!path)
+        return command->writers[command->outputs++] = NULL;
     refuse_overwrite(path);
     Writer *writer = writer_open(path);
-    writer->raw = command->dialect.transform;
+    writer->raw = command->raw_output;
     if (command->tally.path)
         writer_keep(writer);
     if (columns && !command->omit_header)
         writer_header(writer, columns);
-    command->writers = reallocate(command->writers, command->outputs + 1, sizeof(Writer *));
     return command->writers[command->outputs++] = writer;
+}
+
+void command_close(Command *command)
+{
+    program_name = command->name;
+    for (size_t i = 0; i < command->outputs; i++)
+        if (command->writers[i])
+            tally_close_writer(&command->tally, command->writers[i]);
+    tally_close(&command->tally);
 }
 
 void command_finish(Command *command)
 {
-    for (size_t i = 0; i < command->outputs; i++)
-        tally_close_writer(&command->tally, command->writers[i]);
-    tally_close(&command->tally);
+    command_close(command);
     exit(0);
 }

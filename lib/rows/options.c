@@ -134,10 +134,15 @@ static int take_option(const Option *options, char **words)
     return 2;
 }
 
-void options_parse(const Option *options, int argc, char **argv, Names *operands)
+char **options_parse(const Option *options, int argc, char **argv, Names *operands)
 {
     int at = 1;
     while (at < argc && strcmp(argv[at], "--") != 0) {
+        const Option *option = find_option(options, argv[at]);
+        if (option && !option->take && (at + 1 == argc || strchr(argv[at], '=')))
+            die_usage("--%s needs a %s as the next word", option->name, option->argument);
+        if (option && !option->take)
+            return argv + at + 1;
         if (argv[at][0] == '-' && argv[at][1])
             at += take_option(options, argv + at);
         else
@@ -145,6 +150,7 @@ void options_parse(const Option *options, int argc, char **argv, Names *operands
     }
     while (++at < argc)
         names_add(operands, str(argv[at]));
+    return NULL;
 }
 
 void options_describe(const Option *options, FILE *out)

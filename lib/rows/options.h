@@ -29,7 +29,8 @@ void take_tag(const Option *option, const char *argument);       /* int, 0 at fi
 
 /* Takes the options and adds the operands. A name must be given in full, so that a new option
  * cannot change what an old script means. An option is no other option's value, unless = joins
- * them. */
-void options_parse(const Option *options, int argc, char **argv, Names *operands);
+ * them. An option without a way to take it ends the list: then the words from its value on are
+ * returned, and else NULL. */
+char **options_parse(const Option *options, int argc, char **argv, Names *operands);
 
 void options_describe(const Option *options, FILE *out);

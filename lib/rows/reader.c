@@ -132,13 +132,15 @@ Reader *reader_open(const Names *operands, const Dialect *dialect)
 size_t reader_column(Reader *reader, const char *name)
 {
     size_t column = names_find(&reader->columns, str(name));
-    if (column != NOT_FOUND)
-        return column;
-    if (!reader->blank)
+    if (column == NOT_FOUND && !reader->blank)
         die_usage("%s: no column %s; there are: %s", reader->paths.n ? reader->paths.name[0] : "-",
                   name, names_join(&reader->columns, ", "));
-    names_add(&reader->columns, str(name));
-    return reader->columns.n - 1;
+    if (column == NOT_FOUND) {
+        column = reader->columns.n;
+        names_add(&reader->columns, str(name));
+    }
+    reader_use(reader, column);
+    return column;
 }
 
 size_t *reader_columns(Reader *reader, const Names *names)

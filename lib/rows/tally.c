@@ -28,6 +28,7 @@ void tally_open(Tally *tally, const char *rejects_path)
             die_errno("PIPEHOUSE_TALLY: %s", folder);
         close(fd);
     }
+    tally->name = program_name;
     tally->asked_path = rejects_path;
 }
 
@@ -80,8 +81,10 @@ static void write_reject(Tally *tally, Writer *writer, const Reject *reject)
 
 void tally_reject(Tally *tally, const Reject *reject)
 {
-    if (!tally_tolerates(tally))
+    if (!tally_tolerates(tally)) {
+        program_name = tally->name ? tally->name : program_name;
         stop_at(reject, conceals(tally));
+    }
     tally_begin(tally);
     if (tally->path && !tally->left) {
         char *path = format("%s.rejects", tally->path);
@@ -97,7 +100,7 @@ void tally_reject(Tally *tally, const Reject *reject)
 
 void tally_note(Tally *tally, const char *what, uint64_t count)
 {
-    buf_printf(&tally->notes, "note\t%s\t%s\t%ju\n", program_name, what, (uintmax_t)count);
+    buf_printf(&tally->notes, "note\t%s\t%s\t%ju\n", tally->name, what, (uintmax_t)count);
 }
 
 void tally_warn(Tally *tally, const char *what, uint64_t count)

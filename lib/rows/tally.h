@@ -14,6 +14,7 @@ typedef struct {
 } Reject;
 
 typedef struct {
+    const char *name;
     uint64_t read, filtered, rejected, written; /* the rest of what was read was used */
     bool from_files;
     bool conceal;           /* rejects and messages must not show data */

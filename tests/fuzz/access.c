@@ -1,5 +1,5 @@
 /* Every part of an accepted line must be a good field. */
-#include "../../cmd/logflat/access.h"
+#include "filters/logflat/access.h"
 #include "harness.h"
 
 void trial(Str input)

@@ -19,12 +19,16 @@ static void compile(void *context)
 
 static void evaluate(const Program *program, Str values)
 {
-    Operand *operands = allocate(program->columns.n, sizeof *operands);
-    for (size_t i = 0; i < program->columns.n; i++)
-        if (!str_cut(&values, '\f', &operands[i].field))
-            operands[i].field = NULL_FIELD;
+    size_t n = program->columns.n, *places = allocate(n, sizeof *places);
+    Str *fields = allocate(n, sizeof *fields);
+    Arena arena = {0};
+    Batch batch = {.n = 1, n, allocate(n, sizeof(Vector)), .arena = &arena};
+    for (size_t i = 0; i < n; i++) {
+        fields[i] = arena_copy(&arena, str_cut(&values, '\f', &fields[i]) ? fields[i] : NULL_FIELD);
+        batch.columns[places[i] = i].fields = &fields[i];
+    }
 
-    Frame frame = {.operands = operands, .texts = allocate(program->slots, sizeof(Buf))};
+    Frame frame = {&batch, places, .texts = allocate(program->slots, sizeof(Buf))};
     Value value;
     if (root->evaluate(root, &frame, &value) && !frame.culprit)
         assert(utf8_valid(value.text));
@@ -32,7 +36,10 @@ static void evaluate(const Program *program, Str values)
     for (size_t i = 0; i < program->slots; i++)
         buf_free(&frame.texts[i]);
     free(frame.texts);
-    free(operands);
+    free(batch.columns);
+    free(fields);
+    free(places);
+    arena_free(&arena);
 }
 
 void trial(Str input)

@@ -7,7 +7,7 @@
 
 #include "bytes/file.h"
 #include "harness.h"
-#include "rows/loop.h"
+#include "steps/loop.h"
 
 typedef struct {
     Command command;

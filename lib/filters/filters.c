@@ -1,0 +1,33 @@
+#include "filters/filters.h"
+
+#include "steps/step.h"
+
+extern const Filter GROUPCOUNT;
+extern const Filter JSONFLAT;
+extern const Filter LOGFLAT;
+extern const Filter TOURIST_FILTER;
+extern const Filter TSV_MAP;
+extern const Filter TSV_ROUTE;
+extern const Filter TSV_SORT;
+extern const Filter TSV_UNION;
+extern const Filter TSV_WHERE;
+
+/* clang-format off */
+static const Filter *const FILTERS[] = {
+    &GROUPCOUNT,
+    &JSONFLAT,
+    &LOGFLAT,
+    &TOURIST_FILTER,
+    &TSV_MAP,
+    &TSV_ROUTE,
+    &TSV_SORT,
+    &TSV_UNION,
+    &TSV_WHERE,
+    NULL,
+};
+/* clang-format on */
+
+int filter_run(const char *name, int argc, char **argv)
+{
+    return chain_run(FILTERS, name, argc, argv);
+}

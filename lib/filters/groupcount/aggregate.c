@@ -1,0 +1,404 @@
+#include "aggregate.h"
+
+#include <stdlib.h>
+
+#include "sum.h"
+#include "values/sortable.h"
+
+typedef struct {
+    uint64_t word; /* a number's, see sortable.h; 0 for text */
+    uint8_t size;  /* 1 + the field's length; 0 if there is none */
+    char field[LONGEST_EXTREME];
+} Extreme;
+
+static bool is_sum(Function function)
+{
+    return function == SUM || function == MEAN;
+}
+
+/* Takes the :P off a column's name. */
+static Decimal cut_fraction(char *name, const char *argument)
+{
+    enum { MOST_PLACES = 18 }; /* so that it can be multiplied by any count */
+    char *colon = strrchr(name, ':');
+    Decimal fraction;
+    if (!colon || decimal_parse(str(colon + 1), &fraction) || fraction.units < 0 ||
+        decimal_compare(fraction, (Decimal){1, 0}) > 0 || fraction.scale > MOST_PLACES)
+        die_usage(
+            "--quantile takes [NAME=]COL:P, where P is from 0 to 1 with at most %d decimals, not \"%s\"",
+            MOST_PLACES, argument);
+    *colon = '\0';
+    return fraction;
+}
+
+/* Takes the ,COL off a column's name. */
+static char *cut_second(char *name, const char *argument)
+{
+    char *comma = strchr(name, ',');
+    if (!comma)
+        die_usage("--correlation takes two columns, as [NAME=]COL,COL, not \"%s\"", argument);
+    *comma = '\0';
+    return comma + 1;
+}
+
+void aggregates_add(Aggregates *all, Function function, const char *argument)
+{
+    static const char *const prefixes[] = {
+        [COUNT_ROWS] = "",
+        [SUM] = "sum_",
+        [MEAN] = "mean_",
+        [STDDEV] = "stddev_",
+        [CORRELATION] = "correlation_",
+        [MEDIAN] = "median_",
+        [QUANTILE] = "quantile_",
+        [MIN] = "min_",
+        [MAX] = "max_",
+        [LEAST] = "least_",
+        [GREATEST] = "greatest_",
+        [DISTINCT] = "distinct_",
+    };
+    const char *equals = function == COUNT_ROWS ? NULL : strchr(argument, '=');
+    char *column_name = str_copy(str(equals ? equals + 1 : argument));
+    Decimal fraction = function == QUANTILE ? cut_fraction(column_name, argument) : (Decimal){5, 1};
+    char *second_name = function == CORRELATION ? cut_second(column_name, argument) : NULL;
+    *ARRAY_PUSH(&all->each) = (Aggregate){
+        .function = function,
+        .name = equals ? format("%.*s", (int)(equals - argument), argument)
+                       : format("%s%s", prefixes[function], column_name),
+        .column_name = column_name,
+        .second_name = second_name,
+        .fraction = fraction,
+    };
+}
+
+void aggregates_limit(Aggregates *all, const char *condition)
+{
+    Aggregate *last = ARRAY_LAST(&all->each);
+    if (!last)
+        die_usage("--if follows the aggregate that it limits, as in --count NAME --if EXPR");
+    if (last->condition)
+        die_usage("%s has --if twice; join the conditions with AND or OR", last->name);
+    last->condition = condition;
+}
+
+static Expr *as_number(char *column, size_t threads)
+{
+    return expr_shortcut(&(Shortcut){column, "positive", .columns = {&column, 1}}, threads, true);
+}
+
+void aggregates_compile(Aggregates *all, size_t threads)
+{
+    ARRAY_EACH (aggregate, &all->each) {
+        if (aggregate->condition)
+            aggregate->test = expr_condition(aggregate->condition, threads, all->lenient);
+        if (all->lenient && takes_numbers(aggregate->function))
+            aggregate->number = as_number(aggregate->column_name, threads);
+        if (all->lenient && aggregate->second_name)
+            aggregate->second = as_number(aggregate->second_name, threads);
+    }
+}
+
+void aggregates_warn(const Aggregates *all, Tally *tally)
+{
+    ARRAY_EACH (aggregate, &all->each) {
+        const Expr *exprs[] = {aggregate->test, aggregate->number, aggregate->second};
+        for (size_t i = 0; i < COUNT(exprs); i++)
+            if (exprs[i])
+                expr_warn(exprs[i], tally);
+    }
+}
+
+static size_t part_size(const Aggregate *aggregate)
+{
+    if (is_sum(aggregate->function))
+        return sizeof(Sum);
+    if (aggregate->function == STDDEV)
+        return sizeof(Spread);
+    if (aggregate->function == CORRELATION)
+        return sizeof(Pairs);
+    if (is_extreme(aggregate->function))
+        return sizeof(Extreme);
+    return aggregate->function == COUNT_ROWS && aggregate->condition ? sizeof(uint64_t) : 0;
+}
+
+static bool share_sample(const Aggregate *a, const Aggregate *b)
+{
+    return is_quantile(a->function) && is_quantile(b->function) && a->column == b->column &&
+           !a->condition && !b->condition;
+}
+
+void aggregates_bind(Aggregates *all, Reader *reader)
+{
+    all->state_size = sizeof(uint64_t);
+    all->only_quantiles = all->each.n > 0;
+    for (size_t i = 0; i < all->each.n; i++) {
+        Aggregate *aggregate = &all->each.item[i];
+        if (aggregate->function != COUNT_ROWS)
+            aggregate->column = reader_column(reader, aggregate->column_name);
+        if (aggregate->second_name)
+            aggregate->second_column = reader_column(reader, aggregate->second_name);
+        Expr *exprs[] = {aggregate->test, aggregate->number, aggregate->second};
+        for (size_t k = 0; k < COUNT(exprs); k++)
+            if (exprs[k])
+                expr_bind(exprs[k], reader);
+        aggregate->size = part_size(aggregate);
+        aggregate->offset = aggregate->size ? all->state_size : 0;
+        all->state_size += aggregate->size;
+        while (aggregate->source < i &&
+               !share_sample(aggregate, &all->each.item[aggregate->source]))
+            aggregate->source++;
+        all->samples += is_quantile(aggregate->function) && aggregate->source == i;
+        all->only_quantiles &= is_quantile(aggregate->function);
+        all->has_extras |= aggregate->function >= MEDIAN;
+    }
+    all->only_counts = all->state_size == sizeof(uint64_t) && !all->has_extras;
+}
+
+/* Keeps the rows that have a number in the column, and rejects those that have something else. */
+static const Decimal *read_numbers(Batch *batch, size_t column, const Expr *lenient, Terms *terms)
+{
+    Vector converted;
+    if (lenient)
+        expr_compute(lenient, batch, &converted);
+    const Decimal *numbers = lenient ? converted.numbers : batch_numbers(batch, column);
+    size_t kept = 0;
+    for (size_t i = 0, n = terms->n; i < n; i++) {
+        uint32_t row = terms->rows[kept] = terms->rows[i];
+        kept += numbers[row].scale >= 0;
+        if (numbers[row].scale == BAD_NUMBER && !batch->gone[row])
+            batch_reject(batch, row, column,
+                         decimal_parse(batch_field(batch, column, row), &(Decimal){0}));
+    }
+    terms->n = kept;
+    return numbers;
+}
+
+/* The condition comes first, so that it can keep out what is no number. */
+static void read_own_terms(const Aggregate *aggregate, Batch *batch, Terms *terms)
+{
+    Function function = aggregate->function;
+    if (aggregate->test)
+        terms->n = expr_select(aggregate->test, batch, terms->rows, terms->n);
+    if (function == CORRELATION) { /* both columns are checked in every row */
+        Terms all = *terms;
+        terms->numbers = read_numbers(batch, aggregate->column, aggregate->number, terms);
+        terms->seconds = read_numbers(batch, aggregate->second_column, aggregate->second, &all);
+    } else if (takes_numbers(function)) {
+        terms->numbers = read_numbers(batch, aggregate->column, aggregate->number, terms);
+    } else if (function != COUNT_ROWS) {
+        size_t kept = 0;
+        for (size_t i = 0; i < terms->n; i++) {
+            uint32_t row = terms->rows[kept] = terms->rows[i];
+            kept += !is_null(batch_field(batch, aggregate->column, row));
+        }
+        terms->n = kept;
+    }
+}
+
+Terms *read_terms(const Aggregates *all, Batch *batch)
+{
+    Terms *terms = arena_take(batch->arena, all->each.n * sizeof *terms), good = {0};
+    size_t given = good.n = batch_list(batch, good.rows);
+    for (size_t i = 0; i < all->each.n; i++) {
+        terms[i] = good;
+        read_own_terms(&all->each.item[i], batch, &terms[i]);
+        if (memchr(batch->gone, true, given))
+            good.n = batch_list(batch, good.rows);
+    }
+    for (Terms *own = terms; good.n < given && own < terms + all->each.n; own++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < own->n; i++)
+            kept += !batch->gone[own->rows[kept] = own->rows[i]];
+        own->n = kept;
+    }
+    return terms;
+}
+
+static int compare_values(Str a, Str b)
+{
+    Buf first = {0}, second = {0};
+    int order = str_compare(field_value(a, &first), field_value(b, &second));
+    if (first.s || second.s) {
+        buf_free(&first);
+        buf_free(&second);
+    }
+    return order;
+}
+
+/* Of two spellings of one value, the bytewise first wins. */
+__attribute__((noinline)) static bool beats(Function function, Str candidate, Str best)
+{
+    Decimal a, b;
+    bool numbers =
+        takes_numbers(function) && !decimal_parse(candidate, &a) && !decimal_parse(best, &b);
+    int order = numbers ? decimal_compare(a, b) : compare_values(candidate, best);
+    if (order == 0)
+        return str_compare(candidate, best) < 0;
+    return (order < 0) == (function == MIN || function == LEAST);
+}
+
+static Str extreme_field(const Extreme *extreme)
+{
+    return (Str){extreme->field, extreme->size - 1U};
+}
+
+static bool extreme_beats(Function function, const Extreme *candidate, const Extreme *best)
+{
+    if (!candidate->size || !best->size)
+        return candidate->size;
+    if (candidate->word != best->word)
+        return (candidate->word < best->word) == (function == MIN);
+    Str a = extreme_field(candidate), b = extreme_field(best);
+    return !str_equal(a, b) && beats(function, a, b);
+}
+
+static void take_extreme(Function function, Extreme *best, Str field, const Decimal *number)
+{
+    Extreme candidate = {number ? sortable_of(*number).word : 0, (uint8_t)(field.n + 1), {0}};
+    if (best->size && candidate.word != best->word &&
+        (candidate.word < best->word) != (function == MIN))
+        return;
+    memcpy(candidate.field, field.s, sizeof candidate.field); /* it has slack */
+    if (!is_extra(function, field) && extreme_beats(function, &candidate, best))
+        *best = candidate;
+}
+
+void take_terms(const Aggregate *aggregate, const Batch *batch, const Terms *terms,
+                char *const *states)
+{
+    Function function = aggregate->function;
+    const Decimal *numbers = terms->numbers;
+    size_t offset = aggregate->offset;
+    const uint32_t *row = terms->rows, *end = row + (aggregate->size ? terms->n : 0);
+    for (; is_sum(function) && row < end; row++)
+        sum_take((void *)(states[*row] + offset), &numbers[*row]);
+    for (; row < end; row++) {
+        void *part = states[*row] + offset;
+        if (function == COUNT_ROWS)
+            ++*(uint64_t *)part;
+        else if (function == STDDEV)
+            spread_take(part, &numbers[*row]);
+        else if (function != CORRELATION)
+            take_extreme(function, part, batch_field(batch, aggregate->column, *row),
+                         numbers ? &numbers[*row] : NULL);
+        else if (terms->seconds[*row].scale >= 0)
+            pairs_take(part, &numbers[*row], &terms->seconds[*row]);
+    }
+}
+
+void state_combine(void *into, const void *from, const void *aggregates)
+{
+    const Aggregates *all = aggregates;
+    *(uint64_t *)into += *(const uint64_t *)from;
+    if (all->only_counts)
+        return;
+    ARRAY_EACH (aggregate, &all->each) {
+        Function function = aggregate->function;
+        void *part = (char *)into + aggregate->offset;
+        const void *other = (const char *)from + aggregate->offset;
+        if (aggregate->size == 0)
+            continue;
+        if (is_sum(function))
+            sum_add(part, other);
+        else if (function == STDDEV)
+            spread_add(part, other);
+        else if (function == CORRELATION)
+            pairs_add(part, other);
+        else if (function == COUNT_ROWS)
+            *(uint64_t *)part += *(const uint64_t *)other;
+        else if (extreme_beats(function, other, part))
+            *(Extreme *)part = *(const Extreme *)other;
+    }
+}
+
+Extras *extras_new(const Aggregates *all, size_t memory)
+{
+    Extras *extras = allocate(all->each.n, sizeof *extras);
+    for (size_t i = 0; i < all->each.n; i++)
+        extras[i].sample = sample_new(memory / GREATER(all->samples, 1));
+    return extras;
+}
+
+void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
+{
+    if (is_quantile(aggregate->function)) {
+        sample_add(&extras->sample, field);
+    } else if (aggregate->function != DISTINCT &&
+               (!extras->count || beats(aggregate->function, field, buf_str(&extras->best)))) {
+        extras->best.n = 0;
+        buf_put(&extras->best, field);
+    }
+    extras->count++;
+}
+
+void extras_free(const Aggregates *all, Extras *extras)
+{
+    for (size_t i = 0; i < all->each.n; i++) {
+        buf_free(&extras[i].best);
+        sample_free(&extras[i].sample);
+    }
+    free(extras);
+}
+
+static Outcome compute_statistic(const Aggregate *aggregate, const void *part, Sample *sample,
+                                 int scale, Decimal *result)
+{
+    switch (aggregate->function) {
+    case SUM:
+        return sum_total(part, result);
+    case MEAN:
+        return sum_mean(part, scale, result);
+    case STDDEV:
+        return spread_deviation(part, scale, result);
+    case CORRELATION:
+        return pairs_correlation(part, scale, result);
+    default:
+        if (sample_size(sample) == 0)
+            return RESULT_NULL;
+        return sample_quantile(sample, aggregate->fraction, scale, result) ? RESULT_KNOWN
+                                                                           : RESULT_TOO_LARGE;
+    }
+}
+
+static void put_statistic(Buf *out, const Aggregate *aggregate, const void *part, Sample *sample,
+                          int scale)
+{
+    Decimal result;
+    Outcome outcome = compute_statistic(aggregate, part, sample, scale, &result);
+    if (outcome == RESULT_TOO_LARGE)
+        die("column %s: a %s is too large: the limit is 38 digits", aggregate->column_name,
+            is_quantile(aggregate->function) ? "quantile" : "sum");
+    if (outcome == RESULT_KNOWN)
+        decimal_put(out, result);
+    else
+        buf_put(out, NULL_FIELD);
+}
+
+static void put_result(Buf *out, const Aggregate *aggregate, const void *part, Extras *extras,
+                       int scale)
+{
+    if (aggregate->function == COUNT_ROWS) {
+        buf_put_number(out, *(const uint64_t *)part);
+    } else if (aggregate->function == DISTINCT) {
+        buf_put_number(out, extras->count);
+    } else if (is_extreme(aggregate->function)) {
+        if (((const Extreme *)part)->size)
+            extras_add(aggregate, extras, extreme_field(part));
+        buf_put(out, extras->count ? buf_str(&extras->best) : NULL_FIELD);
+    } else {
+        put_statistic(out, aggregate, part, &extras->sample, scale);
+    }
+}
+
+void put_results(Rows *out, const Aggregates *all, const char *state, Extras *extras)
+{
+    ARRAY_EACH (aggregate, &all->each) {
+        put_result(&out->text, aggregate, state + aggregate->offset, &extras[aggregate->source],
+                   (int)all->scale);
+        end_field(out);
+    }
+    for (size_t i = 0; all->has_extras && i < all->each.n; i++) {
+        extras[i].count = 0;
+        sample_clear(&extras[i].sample);
+    }
+}

@@ -1,0 +1,64 @@
+#include "key.h"
+
+Str key_piece_of(Block *block, Str field)
+{
+    if (is_null(field))
+        return (Str){0};
+    block->scratch.n = 0;
+    for (Str text; str_cut(&field, '\0', &text);) {
+        put_unescaped(&block->scratch, text);
+        if (field.s)
+            buf_put(&block->scratch, STR("\0\xff"));
+    }
+    return arena_copy(&block->arena, buf_str(&block->scratch));
+}
+
+void keys_make(Batch *batch, const Vector *columns, size_t width, const uint32_t *rows, size_t n,
+               Str *keys)
+{
+    Str *pieces = arena_take(batch->arena, n * width * sizeof *pieces);
+    size_t room = 2 * n * width;
+    for (size_t k = 0; k < width; k++) {
+        const Vector column = columns[k];
+        for (size_t i = 0; i < n; i++) {
+            Str piece = vector_field(batch, &column, rows[i]);
+            if (!column.plain || (piece.s[0] == '\\' && is_null(piece)))
+                piece = key_piece_of(batch->block, piece);
+            pieces[i * width + k] = piece;
+            room += piece.n;
+        }
+    }
+    char *to = arena_take(batch->arena, room + BUF_SLACK);
+    for (size_t i = 0; i < n; i++) {
+        char *end = key_store(to, pieces + i * width, width);
+        keys[i] = (Str){to, (size_t)(end - to)};
+        to = end;
+    }
+}
+
+/* Writes a value, whose 2 has been read, and returns what follows its last NUL. */
+static Str write_value(Buf *out, Str key)
+{
+    for (;;) {
+        Str piece = {key.s, strlen(key.s)};
+        put_escaped(out, piece);
+        key = str_after(key, piece.n + 1);
+        if (key.n == 0 || key.s[0] != '\xff')
+            return key;
+        buf_putc(out, '\0');
+        key = str_after(key, 1);
+    }
+}
+
+void key_write(Rows *out, Str key)
+{
+    while (key.n) {
+        bool null = key.s[0] == 1;
+        key = str_after(key, 1);
+        if (null)
+            buf_put(&out->text, NULL_FIELD);
+        else
+            key = write_value(&out->text, key);
+        end_field(out);
+    }
+}

@@ -1,0 +1,248 @@
+#include "describe.h"
+#include "forms.h"
+#include "unique.h"
+#include "values/mask.h"
+
+/* A column that is not simply copied. */
+typedef struct {
+    size_t index;
+    Column column;
+    /* Bit n is set if fields of n bytes need more than the check; bit 63 also for longer ones. */
+    uint64_t watched;
+    CountyForms *forms; /* for each worker, if it holds counties */
+} Check;
+
+typedef struct {
+    int from;
+    const char *schema_file, *mask_key;
+    bool describe;
+
+    Schema schema;
+    ARRAY(Check) checks;
+    const Names *nulls;
+    Names keys;
+    size_t *key_columns;
+    Mask mask;
+    Unique unique;
+} Union;
+
+static void take_null(const Option *option, const char *argument)
+{
+    Buf field = {0};
+    put_escaped(&field, str(argument));
+    names_add(option->target, buf_str(&field));
+    buf_free(&field);
+}
+
+static Str masked(const Union *job, Block *block, const Column *column, Str field)
+{
+    if (column->rules & RULE_PRIVATE || is_null(field))
+        return NULL_FIELD;
+    Str value = arena_copy(&block->arena, field);
+    value = arena_copy(&block->arena, field_value(value, &block->scratch));
+    block->scratch.n = 0;
+    put_masked(&block->scratch, &job->mask, value);
+    return buf_str(&block->scratch);
+}
+
+static bool is_named_null(const Names *nulls, Str field)
+{
+    for (size_t i = 0; i < nulls->n; i++)
+        if ((field.n == 0 || field.s[0] == nulls->name[i][0]) &&
+            str_equal(field, str(nulls->name[i])))
+            return true;
+    return false;
+}
+
+static const char *normalise(const Union *job, Block *block, const Check *check, Str *field)
+{
+    const Column *column = &check->column;
+    bool typed = column->type != TYPE_TEXT && column->type != TYPE_ID;
+    const Layout *layout = &block->input->layout;
+    if ((!layout->exact_nulls && is_named_null(job->nulls, *field)) ||
+        (typed && field->n == 0 && layout->empty_nulls))
+        *field = NULL_FIELD;
+    bool predates = layout->stored && layout->from[check->index] == NOT_FOUND;
+    const char *fault = predates ? NULL : column_check(column, field, &block->scratch);
+    if (!fault && job->mask_key && column->rules & (RULE_MASKED | RULE_PRIVATE))
+        *field = masked(job, block, column, *field);
+    return fault;
+}
+
+/* The quick test, which nearly every field of a large table passes. */
+static inline bool stays(const Check *check, Str field)
+{
+    if (check->watched && (check->watched >> LESSER(field.n, 63) & 1))
+        return false;
+    return column_accepts(&check->column, field) || column_is_free(&check->column);
+}
+
+/* A column gets fields of its own once one of them changes. */
+static void check_column(const Union *job, Batch *batch, const Check *check)
+{
+    const Vector given = batch->columns[check->index];
+    CountyForms *forms = check->forms ? &check->forms[batch->block->worker] : NULL;
+    Str *changed = NULL;
+    for (size_t row = 0; row < batch->n; row++) {
+        Str field = vector_field(batch, &given, row), old = field;
+        if (batch->gone[row])
+            continue;
+        if (!stays(check, field)) {
+            const char *fault = normalise(job, batch->block, check, &field);
+            if (fault) {
+                batch_reject(batch, row, check->index, fault);
+                continue;
+            }
+        }
+        if (forms)
+            forms_count(forms, batch_sequence(batch, row), field);
+        if (field.s == old.s || str_equal(field, old))
+            continue;
+        if (!changed)
+            changed = batch_fields(batch, check->index);
+        changed[row] = arena_copy(batch->arena, field);
+    }
+    if (changed)
+        batch->columns[check->index] = (Vector){.fields = changed, .plain = given.plain};
+}
+
+static void take(Batch *batch, void *context)
+{
+    const Union *job = context;
+    Block *block = batch->block;
+    ARRAY_EACH (check, &job->checks)
+        check_column(job, batch, check);
+    if (!job->keys.n) {
+        hand_on(batch);
+        return;
+    }
+    for (size_t row = 0; row < batch->n; row++) {
+        if (batch->gone[row])
+            continue;
+        put_field(block->out, batch_text(batch, row));
+        end_row(block->out);
+        unique_note(block, batch->lines[row], batch_key(batch, job->key_columns, job->keys.n, row));
+    }
+}
+
+static void check_keys(Block *block, void *context)
+{
+    Union *job = context;
+    unique_commit(&job->unique, block);
+}
+
+static void plan_checks(Union *job, Reader *reader, size_t threads)
+{
+    const Names *columns = &reader->columns;
+    for (size_t i = 0; i < columns->n; i++) {
+        Column column = i < job->schema.names.n ? job->schema.columns[i] : (Column){0};
+        uint64_t watched = 0;
+        for (size_t k = 0; k < job->nulls->n; k++)
+            watched |= UINT64_C(1) << LESSER(strlen(job->nulls->name[k]), 63);
+        if (job->mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE))
+            watched = UINT64_MAX;
+        CountyForms *forms = NULL;
+        if (column.type == TYPE_COUNTY)
+            forms = allocate_apart(threads, sizeof *forms);
+        if (watched || !column_is_free(&column)) {
+            *ARRAY_PUSH(&job->checks) = (Check){i, column, watched, forms};
+            reader_use(reader, i);
+        }
+        if (column.rules & RULE_KEY)
+            names_add(&job->keys, str(column.name));
+    }
+}
+
+static void settle_dialect(Union *job, Dialect *dialect)
+{
+    dialect->stack = true;
+    if (job->from >= 0)
+        dialect->format = (const Format[]){FORMAT_TSV, FORMAT_CSV, FORMAT_HIVE}[job->from];
+    else if (dialect->backslash_quotes)
+        dialect->format = FORMAT_CSV;
+    if (!job->schema_file && (job->describe || job->mask_key))
+        die_usage("--describe and --mask-key need --schema");
+    if (!job->schema_file && !dialect->columns.n && dialect->format == FORMAT_HIVE)
+        die_usage("Hive text has no header: name its columns with --schema or --input-columns");
+    if (!job->schema_file)
+        return;
+
+    schema_read(&job->schema, job->schema_file);
+    if (dialect->columns.n && !names_equal(&dialect->columns, &job->schema.names))
+        die_usage("with --schema, the input's columns must be the schema's, in its order");
+    if (!dialect->columns.n)
+        schema_dialect(&job->schema, dialect);
+}
+
+static void parse(Step *step, int argc, char **argv)
+{
+    Union *job = step->job;
+    Dialect *dialect = &step->command.dialect;
+    job->from = -1;
+    job->nulls = &dialect->nulls;
+    const Option options[] = {
+        {"schema", "FILE", "the table's columns, types and rules", take_text, &job->schema_file, 0},
+        {"from", "tsv|csv|hive", "the format (tsv, but csv for .csv files)", take_choice,
+         &job->from, 0},
+        {"delimiter", "C", "what separates fields; \\t and \\001 are understood", take_delimiter,
+         &dialect->delimiter, 0},
+        {"backslash-quotes", NULL, "CSV with \\\" for a quote, as Spark writes it", take_flag,
+         &dialect->backslash_quotes, 0},
+        {"null", "TEXT", "this value is NULL too; may be repeated", take_null, &dialect->nulls, 0},
+        {"partitions", NULL, "add each key=value folder as a column", take_flag,
+         &dialect->partitions, 0},
+        {"mask-key", "FILE", "hash masked columns with this key; blank private ones", take_text,
+         &job->mask_key, 0},
+        {"describe", NULL, "print the schema as a table, and read nothing", take_flag,
+         &job->describe, 0},
+        {0},
+    };
+    command_parse(&step->command, options, argc, argv);
+    if (step->before && (job->from > 0 || dialect->delimiter || dialect->backslash_quotes ||
+                         dialect->partitions || job->describe))
+        die_usage(FOR_FIRST_FILTER);
+    settle_dialect(job, dialect);
+    if (job->mask_key && !job->describe)
+        mask_open(&job->mask, job->mask_key);
+    step->command.tally.conceal = job->mask_key != NULL;
+    for (size_t i = 0; i < job->schema.names.n; i++)
+        step->holds |= (job->schema.columns[i].rules & RULE_KEY) != 0;
+}
+
+static void open(Step *step)
+{
+    Union *job = step->job;
+    if (job->describe)
+        return;
+    Reader *reader = step_input(step);
+    plan_checks(job, reader, step->command.threads);
+    job->key_columns = reader_columns(reader, &job->keys);
+    job->unique = (Unique){.command = &step->command, .columns = names_join(&job->keys, ",")};
+    step->commit = job->keys.n ? check_keys : NULL;
+    step_output(step, &reader->columns);
+    step_passes(step, reader->columns.n);
+}
+
+static void finish(Step *step)
+{
+    Union *job = step->job;
+    if (job->describe)
+        describe_schema(step, &job->schema);
+    unique_finish(&job->unique);
+    ARRAY_EACH (check, &job->checks)
+        if (check->forms)
+            forms_warn(&step->command.tally, check->column.name, check->forms,
+                       step->command.threads);
+}
+
+const Filter TSV_UNION = {
+    {.name = "tsv-union",
+     .synopsis = "[OPTION...] [FILE...]",
+     .about = "Stacks tables by column name; with a schema, also checks and normalises them.",
+     .shares = SHARES_ALL},
+    sizeof(Union),
+    parse,
+    open,
+    take,
+    finish,
+};

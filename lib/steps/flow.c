@@ -1,0 +1,205 @@
+#include "steps/flow.h"
+
+/* A step that commits does so after this many rows, if its block has not ended by then. */
+enum { MOST_PENDING = 64 * BATCH_ROWS };
+
+/* For a step that reads lines of text: each value as a line, less the blank ones. */
+static void unwrap_lines(Batch *batch)
+{
+    Block *block = batch->block;
+    Row *rows = BATCH_ARRAY(batch, Row);
+    uint32_t *lines = BATCH_ARRAY(batch, uint32_t);
+    size_t n = 0;
+    for (size_t i = 0; i < batch->n; i++) {
+        Str field = batch_field(batch, 0, i);
+        if (!is_null(field) && str_trim(field).n) {
+            lines[n] = batch->lines[i];
+            rows[n++] = unwrap_line(block, batch->lines[i], field);
+        }
+    }
+    batch->columns[0] = (Vector){rows, .tabbed = true};
+    batch->lines = lines;
+    batch->n = n;
+}
+
+void flow_commit(Block *block)
+{
+    if (!block->pending)
+        return;
+    block->loop.commit(block, block->loop.context);
+    block->pending = block->aside.n = 0;
+    arena_reset(&block->arena);
+}
+
+static void take(Block *block, Batch *batch)
+{
+    bool gone[BATCH_ROWS];
+    batch->block = block;
+    batch->arena = &block->arena;
+    batch->gone = memset(gone, false, batch->n);
+    batch->sequence = ((uint64_t)block->index << 34) + block->taken + 1;
+    if (block != block->head && block->reader->dialect.format == FORMAT_LINES)
+        unwrap_lines(batch);
+    block->taken += batch->n;
+    block->pending += block->loop.commit ? batch->n : 0;
+    block->step->filter->take(batch, block->step->job);
+
+    if (block->pending >= MOST_PENDING) {
+        block_await_turn(block);
+        flow_commit(block);
+    }
+    if (!block->pending) {
+        flow_text(block);
+        block_drain(block);
+        arena_reset(&block->arena);
+    }
+}
+
+/* The columns of rows that have the reader's own. */
+static Vector *columns_of(Block *block, const Row *rows, size_t n)
+{
+    bool plain = true;
+    for (size_t i = 0; i < n; i++)
+        plain &= rows[i].plain;
+    Vector *columns = arena_take(&block->arena, rows->width * sizeof *columns);
+    for (size_t i = 0; i < rows->width; i++)
+        columns[i] = (Vector){rows, i, .plain = plain, .tabbed = true};
+    return columns;
+}
+
+/* The columns of lines as their file has them. */
+static Vector *columns_in_place(Block *block, const Row *lines, size_t n)
+{
+    const Layout *layout = &block->input->layout;
+    size_t width = block->reader->columns.n;
+    Vector *columns = arena_take(&block->arena, width * sizeof *columns);
+    bool tabbed = layout->delimiter == '\t' || layout->verbatim;
+    for (size_t i = 0; i < width; i++) {
+        if (layout->from[i] != NOT_FOUND)
+            columns[i] = (Vector){lines, layout->from[i], .plain = true, .tabbed = tabbed};
+        else if (reader_is_used(block->reader, i))
+            columns[i] = vector_of_field(&block->arena, str(layout->fixed[i]), n);
+        else
+            columns[i] = (Vector){0};
+    }
+    return columns;
+}
+
+void flow_page(Block *block, void *job)
+{
+    (void)job;
+    Row rows[BATCH_ROWS];
+    uint32_t lines[BATCH_ROWS];
+    bool in_place;
+    for (size_t n; (n = next_rows(block, rows, BATCH_ROWS, &in_place));) {
+        for (size_t i = 0; i < n; i++)
+            lines[i] = rows[i].line;
+        Vector *columns = in_place ? columns_in_place(block, rows, n) : columns_of(block, rows, n);
+        for (size_t i = 0; i < block->reader->columns.n; i++)
+            if (!reader_is_used(block->reader, i))
+                columns[i] = (Vector){0};
+        take(block, &(Batch){.n = n, block->reader->columns.n, columns, lines});
+    }
+}
+
+/* The next step gets columns of its own, since it may change them. */
+static void give(Block *block, const Batch *batch)
+{
+    Block *next = block->then;
+    block->handed += batch->n;
+    if (next->bad.n && !next->tolerant)
+        return;
+    size_t width = next->reader->columns.n;
+    Vector *columns = arena_take(&next->arena, width * sizeof *columns);
+    const size_t *from = next->input->layout.from;
+    for (size_t i = 0; i < width; i++) {
+        if (!reader_is_used(next->reader, i))
+            columns[i] = (Vector){0};
+        else if (from[i] == NOT_FOUND)
+            columns[i] = vector_of_field(&next->arena, NULL_FIELD, batch->n);
+        else
+            columns[i] = batch->columns[from[i]];
+    }
+    take(next, &(Batch){.n = batch->n, width, columns, batch->lines});
+}
+
+static void hand_on_all(Batch *batch)
+{
+    Block *block = batch->block;
+    if (batch->n && block->command->writers[0]) {
+        batch_put(batch, block->out);
+        block->passed = block->out->text.n;
+        block->passed_rows = block->out->count;
+    }
+    if (batch->n && block->then)
+        give(block, batch);
+    arena_reset(&block->making);
+    block_drain(block);
+}
+
+void hand_on_rows(Batch *batch, const uint32_t *rows, size_t n)
+{
+    Step *step = batch->block->step;
+    Batch wanted = batch_slice(batch, 0, batch->n, 0);
+    for (size_t i = 0; i < wanted.width; i++)
+        if (!step_is_wanted(step, i))
+            wanted.columns[i] = (Vector){0};
+    Batch picked = batch_pick(&wanted, rows, n, 0);
+    hand_on_all(&picked);
+}
+
+void hand_on(Batch *batch)
+{
+    uint32_t rows[BATCH_ROWS];
+    if (memchr(batch->gone, true, batch->n))
+        hand_on_rows(batch, rows, batch_list(batch, rows));
+    else
+        hand_on_all(batch);
+}
+
+/* Rows that come of no line, such as a group's, are counted as lines of their own. */
+static void give_made(Block *block, const Row *rows, size_t n, const uint32_t *origins)
+{
+    uint32_t lines[BATCH_ROWS];
+    Block *head = block->head;
+    if (!origins) {
+        for (size_t i = 0; i < n; i++)
+            lines[i] = head->lines++;
+        head->recent = rows;
+        head->recent_count = n;
+    }
+    Vector *columns = columns_of(block->then, rows, n);
+    give(block, &(Batch){.n = n, rows->width, columns, origins ? origins : lines});
+    if (!origins)
+        head->recent_count = 0;
+}
+
+void flow_text(Block *block)
+{
+    Rows *out = block->out;
+    if (!block->then || out->text.n == block->passed)
+        return;
+    Str text = str_after(buf_str(&out->text), block->passed);
+    scanner()->mark(&block->made, text, '\t');
+    const uint32_t *first = block->made.lines.item, *odd = block->made.odd.item;
+    bool has_origins = block != block->head || block->has_page;
+    made_of(block, block->origins.n ? *ARRAY_LAST(&block->origins) : 0);
+
+    Row rows[BATCH_ROWS];
+    for (size_t done = 0, count = block->made.lines.n - 1, n; done < count; done += n) {
+        n = LESSER(count - done, BATCH_ROWS);
+        for (size_t i = 0; i < n; i++, first++) {
+            const uint32_t *start = block->made.starts.item + first[0];
+            uint32_t width = first[1] - first[0];
+            rows[i] = (Row){text.s, start, width, .plain = true};
+            for (; *odd < start[width]; odd++)
+                rows[i].plain &= text.s[*odd] != '\\' && text.s[*odd] != '\0';
+        }
+        give_made(block, rows, n, has_origins ? block->origins.item + done : NULL);
+    }
+    if (!block->command->writers[0])
+        out->text.n = out->count = 0;
+    block->passed = out->text.n;
+    block->passed_rows = out->count;
+    block->origins.n = 0;
+}
