@@ -128,18 +128,23 @@ sheet() {
     expect 1 '' 'the trips of 2017-05-01..2017-05-31 are not built'
 }
 
-@test "after prune only the different people are lacking, and it says so" {
+@test "after prune a holiday and a month keep their different people, and other periods say that they lack them" {
     bulletin PERIOD=2018-劳动节
-    tsv-map --calc visitors=NULL table >wanted
-    pipehouse backfill WAREHOUSE=w FROM=2018-04-29 TO=2018-05-01 # the raw files of a copy count as changed
-    pipehouse prune WAREHOUSE=w DAY=2019-05-04 KEEP_RAW_DAYS=7 KEEP_DETAIL_DAYS=7
+    tsv-map --drop standing,note table >wanted
+    pipehouse backfill WAREHOUSE=w FROM=2018-04-29 TO=2018-05-01 >/dev/null # the raw files of a copy count as changed
+    pipehouse prune WAREHOUSE=w DAY=2019-05-04 KEEP_RAW_DAYS=7 KEEP_DETAIL_DAYS=7 >/dev/null
+    [ ! -e w/dws/dws_visitor_d/day_id=20180430 ]
     bulletin PERIOD=2018-劳动节
-    diff wanted table
-    grep 'visitors is empty.*2018-04-29..2018-05-01' said
-    bulletin PERIOD=2019-劳动节 SUPPRESS=1
-    shows "zone_id = '834' AND origin = 'all'" visitors,against_visitors,against_arrivals '20 \N 75'
+    tsv-map --drop standing,note table | diff wanted -
+    bulletin PERIOD=2018-04
+    shows "zone_id = '834' AND origin = 'all'" visitors,visitor_days '50 70'
+    bulletin PERIOD=2019-劳动节
+    shows "zone_id = '834' AND origin = 'all'" visitors,days,against_visitors,against_days,change_visitors '20 4 53 3 -62.3'
     bulletin PERIOD=2018-劳动节 OUT=b.xlsx
-    sheet 景区 | grep -F '"007"|"=cmd()"||103|'
+    sheet 景区 | grep -F '"007"|"=cmd()"|53|103|'
+    bulletin FROM=2018-04-30 TO=2018-05-01
+    shows "zone_id = '834' AND origin = 'all'" visitors,visitor_days '\N 83'
+    grep 'visitors is empty.*2018-04-30..2018-05-01' said
 }
 
 @test "a warehouse that has only the trips gives the same bulletin" {
@@ -192,15 +197,15 @@ sheet() {
     bulletin FROM=2018-04-30 TO=2018-05-02 BULLETIN_LANGUAGE=en OUT=b.xlsx
     [ "$(<table)" = "$(pwd -P)/b.xlsx" ]
     county='"County"|"8341003"|"341003"|"=cmd()"'
-    sheet Summary | grep -Fx "\"2018-04-30..2018-05-02\"|$county|\"Other provinces\"|30|30|60|30|0|30|31|2|100"
-    sheet Days | grep -F "$county" | cut -d '|' -f 5- |
+    sheet Summary | grep -F "\"2018-04-30..2018-05-02\"|$county|\"Other provinces\"|30|30|60|30|0|30|31|2|100|\"these days are not built"
+    sheet Days | grep -F "$county" | cut -d '|' -f 5- | sed 's/;.*/"/' |
         diff - <(printf '%s\n' '43220|50|50|0|"warming up"' '43221|33|3|30|"warming up"' '43222||||"no data"')
-    sheet 'Top origins' | grep -F "$county" | cut -d '|' -f 5- |
+    sheet 'Top origins' | grep -F "$county" | cut -d '|' -f 5-9 |
         diff - <(printf '%s\n' '1|"310100"|"上海市"|30|56.6' '2|"340100"|"合肥市"|20|37.74' '3|"341000"|"黄山市"|3|5.66')
-    sheet Profile | grep -Fx "$county|\"Gender\"|\"Male\"|53|100"
-    sheet Profile | grep -Fx "$county|\"Age\"|\"30–34\"|53|100"
+    sheet Profile | grep -F "$county|\"Gender\"|\"Male\"|53|100|"
+    sheet Profile | grep -F "$county|\"Age\"|\"30–34\"|53|100|"
     sheet Profile | grep -F "$county|\"Distance from home (km)\"|\"200–400\"|"
-    sheet 'Scenic areas' | grep -x '"007"|"=cmd()"|53|83|[0-9]*|3|20|60|0|2'
+    sheet 'Scenic areas' | grep '^"007"|"=cmd()"|53|83|[0-9]*|3|20|60|0|2|'
     sheet Definitions | grep '^"Note"|.*not taken as zero: 2018-05-02"'
     python3 -m zipfile -e b.xlsx parts
     [ "$(grep -l 'state="frozen"' parts/xl/worksheets/*.xml | wc -l)" = 6 ]
@@ -210,8 +215,8 @@ sheet() {
 @test "the workbook is in Chinese by default, and marks estimates and changes per day" {
     printf 'zone_id\tfactor\ndefault\t2\n' >weights.tsv
     bulletin PERIOD=2019-劳动节 WEIGHTS_FILE=weights.tsv OUT=b.xlsx SUPPRESS=1
-    sheet 汇总 | head -n 1 | grep '"到访人次".*"到访人次（推算值）".*"对比期到访人次".*"到访人次日均增幅（%）"'
-    sheet 景区 | grep -Ex '"007"\|"=cmd\(\)"\|20\|80\|540\|0\|80\|0\|0\|4\|40\|160\|(100\|3\|-40|105\|3\|-42.9)\|"空白处已隐藏"'
+    sheet 汇总 | sed -n 1p | grep '"到访人次".*"到访人次（推算值）".*"对比期到访人次".*"到访人次日均增幅（%）"'
+    sheet 景区 | grep -Ex '"007"\|"=cmd\(\)"\|20\|80\|540\|0\|80\|0\|0\|4\|40\|160\|(100\|3\|-40|105\|3\|-42.9)\|".*空白处已隐藏"'
     sheet 说明 | grep -Fx '"对比期"|"2018年劳动节（2018-04-29 至 2018-05-01）"'
 }
 

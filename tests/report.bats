@@ -138,13 +138,16 @@ carries() {
     expect 0 "$(pwd -P)/r.html\n" 'PERIOD is for bulletin'
 }
 
-@test "trips are marked as overcounting in their first week only" {
-    deliver w 2018-05-07 9 tour
-    pipehouse trips WAREHOUSE=w DAY=20180515
-    report DAY=20180515
+@test "trips are marked as overcounting while their history is short" {
+    deliver w 2018-05-07 22 tour
+    pipehouse trips WAREHOUSE=w DAY=20180509
+    report DAY=20180509
     given '' grep -oP 'id="table/warm_up/\K[^"]*' r.html
-    expect 0 "$(printf '2018-05-%s\\n' 09 10 11 12 13)"
+    expect 0 "$(printf '2018-05-%s\\n' 07 08 09)"
     run ! grep -E '[0-9A-F]{32}' r.html
+    pipehouse trips WAREHOUSE=w DAY=20180528 >/dev/null
+    report DAY=20180528
+    run ! grep 'id="table/warm_up/' r.html
 }
 
 @test "the same warehouse gives the same report, wherever it lies and is written" {

@@ -65,6 +65,11 @@ add_mean_hours() {
         --calc "mean_hours=if(hides_mean_hours > 0, NULL, $(coarse "hours / $trips"))" --drop hours
 }
 
+# only_days FILE: a filter that keeps the rows of the days that it lists.
+only_days() {
+    tsv-where --test "day IN ('$(paste -sd , -- "$1" | sed "s/,/', '/g")')"
+}
+
 # sum_days KEYS COUNTS: a filter that sums rounded days, and adds mean_hours and the people behind each row.
 # A trip may close on a day when its traveller is no longer a visitor, so those people count too.
 sum_days() {
@@ -73,6 +78,7 @@ sum_days() {
     each_column "$2" --sum exact_%=exact_%
     tsv-map --calc 'trips=greatest(same_day_trips + 0, overnight_trips)' |
         sum_weighed "$1" "$2" "${options[@]}" --sum hours=hours --max most_trips=trips |
+        tsv-where --not-null most_trips |
         tsv-map --calc "people=greatest(coalesce(visitors, $days), most_trips + 0)" | add_mean_hours people
 }
 

@@ -1,31 +1,14 @@
 #!/usr/bin/env bash
-# SCRATCH PERIOD: what may be shown of that period, for each level, zone_id, indicator and value. The
-# rounded days that it is the sum of are left in the period's folder, as `cells`.
+# PERIOD WEIGHTS CELL: what may be shown of a period of periods.sh, for each level, zone_id, indicator and
+# value. CELL is that of its different people. Its rounded days are left in the folder, as `cells`.
 set -euo pipefail
-shopt -s inherit_errexit
 source bureau/counts.sh
-source bureau/days.sh
-weights=$1/weights period=$1/$2
-mapfile -t days <"$period/days"
+period=$1 weights=$2 cell=$3
 
-# Different people are rounded by themselves. Whoever had two homes counts once, as in ads_origin_d.
-people() {
-    local details
-    if ((${#days[@]} == 1)); then
-        tsv-map --keep day,level,zone_id,home_county_id,visitors=visitor_days "$period/origins"
-    elif [ -f "$period/details" ]; then
-        mapfile -t details <"$period/details"
-        bash bureau/people.sh "${details[@]}" | tsv-map --const "day=$(period_cell "${days[@]}")"
-    else
-        : >"$period/no-people"
-        printf 'day\tlevel\tzone_id\thome_county_id\tvisitors\n'
-    fi
-}
+tsv-map --rename visitor_days=visitors "$period/origins" >"$period/by-home"
+by_origin "$period/by-home" "$weights" "$daily_counts" --sum hours=hours >"$period/cells"
+tsv-map --const "day=$cell" "$period/people" >"$period/by-home"
+by_origin "$period/by-home" "$weights" visitors >"$period/people-cells"
 
-origins_of "${days[@]}" | tsv-map --rename visitor_days=visitors >"$period/origins"
-by_origin "$period/origins" "$weights" "$daily_counts" --sum hours=hours >"$period/cells"
-people >"$period/people"
-by_origin "$period/people" "$weights" visitors >"$period/people-cells"
-
-tsv-union "$period/cells" "$period/people-cells" | sum_days level,zone_id,indicator,value "$counts" |
-    settle_estimates "$counts" | hide_small "$counts" people
+only_days "$period/days" <"$period/cells" | tsv-union - "$period/people-cells" |
+    sum_days level,zone_id,indicator,value "$counts" | settle_estimates "$counts" | hide_small "$counts" people

@@ -2,13 +2,14 @@
 # SCRATCH: the bulletin's table. Shares and changes are worked out from the counts that are shown.
 set -euo pipefail
 source bureau/counts.sh
+source bureau/days.sh
 scratch=$1
 figures=$counts,mean_hours
 estimated=${WEIGHTS_FILE:+$counts}
 
-# rows_of PERIOD: the rows of both periods, with 0 for what this one has not. For each figure, the column
+# figures_of PERIOD: the rows of both periods, with 0 for what this one has not. For each figure, the column
 # hides_NAME is above 0 if it is hidden.
-rows_of() {
+figures_of() {
     local options=(--calc 'visitors=if(people IS NULL, 0, visitors)' --calc 'hides_visitors=if(visitors IS NULL, 1, 0)')
     [ ! -f "$scratch/$1/no-people" ] || options=(--const hides_visitors=0)
     each_column "$daily_counts" --calc '%=if(people IS NULL, 0, %)' --calc 'hides_%=if(% IS NULL, 1, 0)'
@@ -24,7 +25,7 @@ compare() {
     [ -d "$scratch/against" ] || exec cat
     each_column "$figures,overnight_share" --take against_%=%,against_hides_%=hides_%
     each_column "$estimated" --take against_estimated_%=estimated_%
-    rows_of against >"$scratch/against/rows"
+    figures_of against >"$scratch/against/rows"
     join-dim --dim "$scratch/against/rows" --key level,zone_id,origin "${options[@]}"
 }
 
@@ -49,10 +50,13 @@ if [ -d "$scratch/against" ]; then
     add "$figures" change_% 'hides_% + against_hides_%'
     add overnight_share against_% against_hides_%
     for figure in ${figures//,/ }; do
-        options+=(--calc "change_$figure=$(change_of "$figure")")
+        change=$(change_of "$figure")
+        [ ! -f "$scratch/no-changes" ] || change=NULL
+        options+=(--calc "change_$figure=$change")
     done
 fi
 add overnight_share % hides_%
+columns+=,standing,note
 if [ "$SUPPRESS" = 1 ]; then
     options+=(--calc "hidden=nullif(concat_ws(','$hidden), '')")
     columns+=,hidden
@@ -60,8 +64,8 @@ fi
 
 tsv-where --is-not indicator:home "$scratch"/*/figures |
     groupcount --by level,zone_id,indicator,value --keys-only >"$scratch/keys"
-rows_of this | compare | name_zones zone_id |
+figures_of this | compare | name_zones zone_id |
     tsv-map --calc "level_order=instr('province city county', level)" \
         --calc "origin_order=instr('all city province outside unknown', origin)" |
-    tsv-sort --by level_order:num,zone_id,origin_order:num |
+    tsv-sort --by level_order:num,zone_id,origin_order:num | add_standing |
     tsv-map "${options[@]}" --keep "$columns"

@@ -12,10 +12,20 @@ word() {
     printf "${words[$1]}" "${@:2}"
 }
 
-# note KEY VALUE...: a warning, which the workbook repeats.
+in_english() {
+    printf "${english[$1]}" "${@:2}"
+}
+
+# note KEY VALUE...: a warning, which the workbook repeats. It is given once.
 note() {
-    say "warning: $(printf "${english[$1]}" "${@:2}")"
-    printf "${words[$1]}\n" "${@:2}" >>"$scratch/notes"
+    ! grep -qsxF -- "$(word "$@")" "$scratch/notes" || return 0
+    say "warning: $(in_english "$@")"
+    printf '%s\n' "$(word "$@")" >>"$scratch/notes"
+}
+
+# remark HIDES: an expression for a sheet's last column, from the column doubt and a test for hidden figures.
+remark() {
+    echo "nullif(concat_ws('; ', nullif(doubt, ''), if($1, '$(word hidden)', NULL)), '')"
 }
 
 # translate COLUMN KEY: a filter that replaces the column by the word of the expression KEY, if there is one.

@@ -6,6 +6,7 @@ shopt -s inherit_errexit
 source engine/messages.sh
 source engine/columns.sh
 source bureau/words.sh
+source bureau/days.sh
 scratch=$1
 options=()
 
@@ -66,7 +67,7 @@ chart_first_zone() {
 tsv-where --is origin:all "$scratch/summary" |
     tsv-map --calc "level_order=instr('province city county', level)" --calc 'size=coalesce(visitor_days, 0)' |
     tsv-window --order level_order:num,size:num:desc,zone_id --row-number place |
-    tsv-map --keep place,level,zone_id,adcode,name,all_arrivals=arrivals |
+    tsv-map --const "doubt=$(doubts_in 3)" --keep place,level,zone_id,adcode,name,doubt,all_arrivals=arrivals |
     join-dim --left --dim <(tsv-where --is indicator:total "$scratch/this/figures") --key level,zone_id --take people >"$scratch/zones"
 
 add_sheet summary

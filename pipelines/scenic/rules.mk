@@ -22,3 +22,6 @@ ads_scenic_d/%: dim_scenic_d/% dws_scenic_visitor_d/%
 
 ads_scenic_h/%: dim_scenic_d/% dws_scenic_visitor_d/% dwm_scenic_visit_d/%
 	$(call build,scenic/ads_scenic_h.sh)
+
+ads_scenic_period_d/%: $$(call last,$$(call trips.period,$$*),dws_scenic_visitor_d)
+	$(call build,scenic/ads_scenic_period_d.sh $*)

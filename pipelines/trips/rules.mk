@@ -27,3 +27,7 @@ ads_visitor_profile_d/%: dws_visitor_d/% $$(profiles)
 
 ads_flow_d/%: dws_flow_d/%
 	$(call build,trips/ads_flow_d.sh)
+
+# For the tables of kept.sh: the days of the month so far, and at least ten, for a holiday that began in the
+# month before. Only a period's last day reads them, but every day lists them, so that prune keeps them.
+trips.period = $(lastword $(sort 10 $(word 3,$(subst -, ,$1))))

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 
-# is_warming_up FOLDER: whether that partition rests on too few days to know commuters and habits.
-is_warming_up() {
-    grep -qs $'^note\ttripfind\twarm-up' -- "$1/_manifest"
+# warming_days DAY...: those of them that rest on too few days to know commuters and habits.
+warming_days() {
+    pipehouse ask notes "${@/#/ads_presence_h/}" | tsv-where --is command:tripfind --match note:^warm-up |
+        tsv-map --capture 'day=partition:=(.*)' --date day | groupcount --by day --keys-only --omit-header
 }

@@ -38,10 +38,10 @@ test("a holiday has the bulletin's figures, which can be downloaded for every pl
       .trimEnd()
       .split("\r\n")
       .map((line) => line.split(","));
-    assert.match(lines.pop()[0], /Counts are rounded to 5 and may not add up/);
+    assert.match(lines.at(-1)[0], /Counts are rounded to 5 and may not add up/);
     const visitors = new Map(lines.map(([name, count]) => [name.split(" ")[0], count]));
     const totals = cities.filter((row) => row.origin === "all");
-    assert.equal(lines.length, totals.length);
+    assert.equal(lines.filter((fields) => fields.at(-1)).length, totals.length);
     assertDisclosed(totals.map((row) => [row.visitors, visitors.get(row.name)]));
   }));
 
@@ -63,7 +63,7 @@ test("one day has its visitors, and other periods only what adds up", () =>
       period.slice(1, 4),
       ["arrivals", "visitors", "nights"].map((count) => written(sum(days, count))),
     );
-    assert.match(await page.textContent("#bulletin .notice"), /Visitors and mean hours cannot be summed over days/);
+    assert.match(await page.textContent("#bulletin"), /Visitors and mean hours cannot be summed over days/);
   }));
 
 test("weights and a period to compare with add their cards", () => {

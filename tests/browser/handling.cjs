@@ -53,7 +53,7 @@ test("a table can be copied and downloaded, and a saved chart has a title and a 
     assert.match(csv.name, /Visitors_by_day.*黄山市.*2018-05-01.*\.csv$/);
     assert.equal(lines[0], "\ufeff日期 Day,游客 Tourists,到访人次 Arrivals,过夜人次 Nights");
     assert.ok(lines[1].startsWith(`04-27 周五 Fri,${first.tourist_cnt},`));
-    assert.equal(lines.length, DAYS.length + 3);
+    assert.equal(lines.filter((line) => /^\d\d-\d\d /.test(line)).length, DAYS.length);
 
     await days.getByText("Copy").click();
     await days.getByText("Copied").waitFor();

@@ -1,7 +1,7 @@
 // Warehouses that the demo is not: with gaps, borders, onward journeys and hostile text.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { card, cells, deliver, headline, pick, pipehouse, reading } = require("./reader.cjs");
+const { card, cells, deliver, headline, pick, pipehouse, reading, saved } = require("./reader.cjs");
 
 const HOME = ["340104", "117210031795040"];
 const XIANTAO = ["429004", "113450030360040"];
@@ -134,15 +134,30 @@ test("what is not built, stale or missing is said to be so, in plain words", () 
     assert.equal(await headline(page, "mall", "New devices"), "≥\u00a01");
     assert.match(
       await page.textContent("#mall"),
-      /Data is missing for 2018-05-04.*Stale, and due to be built again: 2018-05-03\./,
+      /Data is missing for 2018-05-04.*Out of date, and due to be built again: 2018-05-03 \(/,
     );
     assert.match(await page.textContent("#quality"), /2018-05-03 缺少数据源：ods_user_info Missing feeds/);
     const states = (await cells(page.locator("#quality"))).map(([, state]) => state);
     assert.deepEqual([...new Set(states)], ["未构建 not built", "已过期 stale", "已构建 built"]);
     assert.deepEqual(await cells(card(page, "mall", "New by day")), [
       ["05-02 周三 Wed", "1", "0"],
-      ["05-03 周四 Thu", "1", "0"],
+      ["05-03 周四 Thu", "1", "≥\u00a00"],
       ["05-04 周五 Fri", "无数据 no data", "无数据 no data"],
     ]);
+  });
+});
+
+test("an incomplete day is left out of sums, is not compared, and says so in downloads", () => {
+  for (const day of ["02", "03", "04"]) deliver(`holes/ods/ods_start_log/dt=2018-05-${day}/a`, `{"mid":"${day}"}\n`);
+  deliver("holes/ods/ods_payment_info/dt=2018-05-02/a", "1\tx\t1\tu\ty\t5.00\ttea\talipay\t2018-05-02 10:00:00\n");
+  deliver("holes/ods/ods_payment_info/dt=2018-05-04/a", "2\tx\t1\tv\ty\t5.00\ttea\talipay\t2018-05-04 10:00:00\n");
+  pipehouse("mall", "WAREHOUSE=holes", "DAY=2018-05-04", "ALLOW_MISSING=1");
+  pipehouse("report", "WAREHOUSE=holes", "FROM=2018-05-02", "TO=2018-05-04", "OUT=holes.html");
+  return reading("holes.html#day=2018-05-03", async (page) => {
+    assert.match(await card(page, "mall", "New payers").textContent(), /≥\u00a00.*Too incomplete to compare/);
+    const { bytes } = await saved(card(page, "mall", "New by day"), "CSV");
+    assert.match(bytes.toString(), /Incomplete, .*: 2018-05-03 \(.*ods_payment_info/);
+    await pick(page, { day: "2018-05-02", until: "2018-05-04" });
+    assert.equal(await headline(page, "mall", "New payers"), "≥\u00a02");
   });
 });

@@ -68,12 +68,14 @@ test("data quality has the worst table first, with its reasons", () =>
       shares.toSorted((a, b) => b - a),
     );
 
+    const hundreds = (count) => 100 * Math.round(count / 100); // its rows are of people
     const starts = read("warehouse/ods/ods_start_log/dt=2018-05-02/part-00000").trimEnd().split("\n");
     const cut = starts.filter((line) => !line.endsWith("}")).length;
     assert.deepEqual(rows.find(([name]) => name === "dwd_start_log").slice(1), [
       "已构建 built",
-      ...[starts.length, starts.length - cut, cut].map(written),
-      `${((100 * cut) / starts.length).toFixed(1)}%`,
+      ...[starts.length, starts.length - cut].map((count) => `≈\u00a0${written(hundreds(count))}`),
+      written(cut),
+      `${((100 * cut) / hundreds(starts.length)).toFixed(1)}%`,
       `not JSON: it ends too soon (${cut})`,
     ]);
   }));

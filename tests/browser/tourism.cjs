@@ -106,10 +106,7 @@ test("each figure says what it means, by which method, and which one to quote", 
     assert.deepEqual(await page.locator("#destination .card:not(:has(.tag)) h3").allTextContents(), [
       "每日客流 Visitors by day",
     ]);
-    assert.match(
-      await page.textContent("#tourism .notice"),
-      /Trips overcount in the first week \(2018-04-27 – 2018-05-03\)/,
-    );
+    assert.match(await page.textContent("#tourism"), /Trips overcount in the first weeks \(2018-04-27 – 2018-05-03\)/);
   }));
 
 test("the profile has plain bands and percentages, and the place has its name and official code", () =>

@@ -138,8 +138,10 @@ function bulletinSection(view) {
   if (!rowsOf("bulletin", days).length) return [controls, absent(["没有访客。", "There were no visitors."])];
   const offered = Object.keys(BULLETIN_GROUPS).filter((group) => bulletinColumns(days, group).length);
   const isSummed = keysOf("bulletin", days).length > 1;
+  const doubts = table("bulletin_doubts", keysOf("bulletin", days)[0])?.[0].doubts;
   return [
     controls,
+    doubts ? doubtNotice(["注意：", doubts]) : "",
     isSummed
       ? notice([
           "游客人数和平均停留时间不能按日相加，只对单日和上列时段给出。",
@@ -159,6 +161,8 @@ function bulletinSection(view) {
     ]),
   ];
 }
+
+STANDS_AS.bulletin = "ads_visitor_d";
 
 addSection({
   id: "bulletin",

@@ -4,21 +4,19 @@ set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
 source engine/report/embed.sh
-source bureau/words.sh
-source bureau/period.sh
-source bureau/days.sh
+source bureau/periods.sh
 scratch=$1
 
-# The page has its own notes.
+# The page has its own notes, and the table has its doubts.
 note() { :; }
 
 mkdir -- "$scratch"
 require_period FROM "$2"
 find_days
-if ((${#counted[@]} == 0)) || ! has_origins "${counted[@]}"; then
-    exit
+if ((${#counted[@]} == 0)) || ! has_rows ads_origin_d "${present[@]}"; then
+    exit 0
 fi
 take_periods
-count_periods
-bash bureau/summary.sh "$scratch" | tsv-map --drop adcode,name | embed "bulletin/$2"
+bash bureau/summary.sh "$scratch" | tsv-map --drop adcode,name,standing,note | embed "bulletin/$2"
+printf '%s\n' doubts "$(doubts_in 2)" | embed "bulletin_doubts/$2"
 [ ! -d "$scratch/against" ] || tsv-union --input-columns day "$scratch/against/days" | embed "compared_days/$2"

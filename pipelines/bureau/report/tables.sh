@@ -6,8 +6,7 @@ shopt -s inherit_errexit
 source engine/messages.sh
 source engine/report/embed.sh
 source bureau/counts.sh
-source bureau/period.sh
-source bureau/days.sh
+source bureau/periods.sh
 
 scratch=$(mktemp -d)
 
@@ -46,10 +45,11 @@ totals() {
 # The rounded counts of each day by origin. A day that has lost its origins has only its totals.
 cells() {
     local day whole=() lost=()
+    read_standings "$FROM" "$TO" ads_origin_d
     for day in "${chosen[@]}"; do
-        if has_origins "$day"; then whole+=("$day"); else lost+=("$day"); fi
+        if has_rows ads_origin_d "$day"; then whole+=("$day"); else lost+=("$day"); fi
     done
-    origins_of "${whole[@]}" >"$scratch/whole"
+    rows_of ads_origin_d "${whole[@]}" >"$scratch/whole"
     days_of ads_visitor_d "${lost[@]}" | tsv-union "$scratch/whole" - <(printf 'home_county_id\thours\n') |
         tsv-map --rename visitor_days=visitors >"$scratch/origins"
     WEIGHTS_FILE='' by_origin "$scratch/origins" '' "$daily_counts" --sum hours=hours |

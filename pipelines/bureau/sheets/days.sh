@@ -7,22 +7,17 @@ source engine/rounding.sh
 source bureau/words.sh
 scratch=$1
 
-tsv-map --input-columns day,state --const every=1 "$scratch/this/states" >"$scratch/every-day"
+tsv-map --const every=1 "$scratch/this/states" >"$scratch/every-day"
 tsv-where --is indicator:total "$scratch/this/cells" | hide_small arrivals,visitor_days,nights |
-    tsv-map --const found=1 --keep level,zone_id,day,found,arrivals,visitor_days,nights >"$scratch/figures-of-days"
+    tsv-map --const found=1 --keep level,zone_id,day,found,arrivals,visitors=visitor_days,nights >"$scratch/figures-of-days"
 
-zeros=()
-for count in visitors arrivals nights; do
-    zeros+=(--calc "$count=if(found IS NULL AND state != 'missing', 0, $count)")
-done
+options=()
+each_column visitors,arrivals,nights --calc "%=if(found IS NULL AND state != 'missing', 0, %)"
 
-tsv-map --const every=1 "$scratch/zones" |
+tsv-map --const every=1 --drop doubt "$scratch/zones" |
     join-dim --dim "$scratch/every-day" --key every --duplicates all |
-    join-dim --left --dim "$scratch/figures-of-days" --key level,zone_id,day \
-        --take found,visitors=visitor_days,arrivals,nights |
+    join-dim --left --dim "$scratch/figures-of-days" --key level,zone_id,day |
     tsv-sort --by place:num,day |
-    tsv-map "${zeros[@]}" --calc "remark=CASE WHEN state = 'missing' THEN '$(word day_missing)'
-        ELSE nullif(concat_ws('$(word and)', if(state = 'warming', '$(word day_warming)', NULL),
-            if(visitors + arrivals + nights IS NULL, '$(word hidden)', NULL)), '') END" |
+    tsv-map "${options[@]}" --calc "remark=$(remark "state != 'missing' AND visitors + arrivals + nights IS NULL")" |
     translate level "'level_' || level" |
     tsv-map --keep level,zone_id,adcode,name,day,visitors,arrivals,nights,remark

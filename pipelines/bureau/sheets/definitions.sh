@@ -13,8 +13,7 @@ entry() {
 
 # dates_of PERIOD
 dates_of() {
-    local states=$scratch/$1/states
-    word dates "$(<"$scratch/$1/title")" "$(head -n 1 "$states" | cut -f 1)" "$(tail -n 1 "$states" | cut -f 1)"
+    word dates "$(<"$scratch/$1/title")" "$(<"$scratch/$1/first")" "$(<"$scratch/$1/last")"
 }
 
 printf 'term\tmeaning\n'

@@ -15,5 +15,5 @@ tsv-where --is indicator:home --not-null value --gt arrivals:0 "$scratch/this/fi
     tsv-sort --by place:num,rank:num,value |
     name_zones value home_adcode home_name |
     translate level "'level_' || level" |
-    tsv-map --calc 'home_name=coalesce(home_name, home_adcode)' --percent share=arrivals,all_arrivals \
-        --keep level,zone_id,adcode,name,rank,home_adcode,home_name,arrivals,share
+    tsv-map --calc 'home_name=coalesce(home_name, home_adcode)' --percent share=arrivals,all_arrivals --calc "remark=$(remark FALSE)" \
+        --keep level,zone_id,adcode,name,rank,home_adcode,home_name,arrivals,share,remark

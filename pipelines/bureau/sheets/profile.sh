@@ -28,5 +28,5 @@ give_direct_counties_rows "$scratch/profile" | round_cells zone_id arrivals |
     translate value "coalesce(indicator || '_' || value, 'from_unknown')" |
     translate indicator indicator |
     translate level "'level_' || level" |
-    tsv-map --percent share=arrivals,all_arrivals --calc "remark=if(arrivals IS NULL, '$(word hidden)', NULL)" \
+    tsv-map --percent share=arrivals,all_arrivals --calc "remark=$(remark 'arrivals IS NULL')" \
         --keep level,zone_id,adcode,name,indicator,value,arrivals,share,remark

@@ -13,12 +13,11 @@ if [ -d "$scratch/against" ]; then
     columns=${columns/against_visitors/against_period,against_visitors}
     options+=(--const "against_period=$(<"$scratch/against/title")")
 fi
-if [ "$SUPPRESS" = 1 ]; then
-    columns=${columns/%hidden/remark}
-    options+=(--calc "remark=if(hidden IS NULL, NULL, '$(word hidden)')")
-fi
+columns=${columns%,standing,*},remark
+[ "$SUPPRESS" = 1 ] || options+=(--calc hidden=NULL)
+options+=(--calc "remark=$(remark 'hidden IS NOT NULL')")
 
-join-dim --dim "$scratch/zones" --key level,zone_id --take place "$scratch/summary" |
+join-dim --dim "$scratch/zones" --key level,zone_id --take place,doubt "$scratch/summary" |
     tsv-sort --by place:num |
     translate origin "if(level = 'province' AND origin = 'province', 'own_province', 'from_' || origin)" |
     translate level "'level_' || level" |

@@ -4,9 +4,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 source engine/messages.sh
-source bureau/words.sh
-source bureau/period.sh
-source bureau/days.sh
+source bureau/periods.sh
 
 [ "$OUT" != - ] || OUT=''
 [[ -z $OUT || ${OUT,,} == *.xlsx ]] || misuse 'OUT is a workbook, such as OUT=bulletin.xlsx. Without it the table is printed'
@@ -21,8 +19,9 @@ require_period PERIOD "${PERIOD:-$FROM..$TO}"
 scratch=$(mktemp -d)
 : >"$scratch/notes"
 
+find_days
+require_days
 take_periods
-count_periods
 bash bureau/summary.sh "$scratch" >"$scratch/summary"
 mapfile -t unnamed < <(tsv-where --test 'name IS NULL' "$scratch/summary" | groupcount --omit-header --by adcode --keys-only)
 ((${#unnamed[@]} == 0)) || note unnamed "${#unnamed[@]}" "${unnamed[0]}"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # A file for each partition, in folders as Hive has them. None appears until all are written.
+# A doubt about a partition lies beside it as _standing, which readers of tables pass over.
 
 file=part-00000.${format/hive/txt}
 
@@ -27,8 +28,19 @@ export_tables() {
     for table in $(printf '%s\n' "$@" | sort); do
         read_schema "$table"
         choose_partitions "$table"
-        for i in "${!chosen[@]}"; do write_partition "${chosen[i]}" "${places[i]}"; done
+        for i in "${!chosen[@]}"; do
+            write_partition "${chosen[i]}" "${places[i]}"
+            [ -z "${doubts[i]}" ] || printf '%s\n' "${doubts[i]}" >"$staged/${places[i]}/_standing"
+        done
         written+=("${places[@]}")
     done
-    for place in "${written[@]}"; do deliver "$staged/$place/$file" "$OUT/$place/$file"; done
+    for place in "${written[@]}"; do
+        if [ -f "$staged/$place/_standing" ]; then
+            deliver "$staged/$place/_standing" "$OUT/$place/_standing" >/dev/null
+            deliver "$staged/$place/$file" "$OUT/$place/$file"
+        else
+            deliver "$staged/$place/$file" "$OUT/$place/$file"
+            rm -f -- "$OUT/$place/_standing"
+        fi
+    done
 }

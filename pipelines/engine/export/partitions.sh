@@ -14,6 +14,40 @@ choose_partitions() {
         places+=("$1${folder##*/"$1"}")
     done
     ((${#chosen[@]})) || fail "nothing was exported: $1 is not built${DAYS_GIVEN:+ for $FROM to $TO}"
+    note_standings "$1"
+}
+
+# day_of TABLE[/KEY]: the first day of that partition.
+day_of() {
+    local day=${1#*/}-01-01
+    [[ $1 == */* ]] || day=$DAY
+    echo "${day:0:10}"
+}
+
+# note_standings TABLE: says which of the chosen partitions are not final, and which are lacking among them.
+# Sets doubts, with a text for each chosen one; see doubt_of.
+note_standings() {
+    local target key text lacking=() revisable=()
+    if [ "$DAYS_GIVEN" ]; then
+        read_standings "$FROM" "$TO" "$1"
+    else
+        read_standings "$(day_of "${chosen[0]}")" "$(day_of "${chosen[-1]}")" "$1"
+    fi
+    doubts=()
+    for target in "${chosen[@]}"; do
+        [[ $target == */* ]] || target+=/all
+        text=$(doubt_of "$target")
+        doubts+=("$text")
+        [ -z "$text" ] || say "warning: $target is $text"
+        [[ $text || ${standing[$target]-} != provisional ]] || revisable+=("${target#*/}")
+    done
+    ((${#revisable[@]} == 0)) || say "$1 is provisional from ${revisable[0]} on: later days may revise it"
+    for target in $(printf '%s\n' "${!standing[@]}" | sort); do
+        key=${target#*/}
+        [[ $target == "$1"/* && ${#key} -ge 10 && ${standing[$target]} == 'not built' ]] || continue
+        if [[ $key == */* ]]; then say "warning: $target is not built: ${reason[$target]}"; else lacking+=("$key"); fi
+    done
+    ((${#lacking[@]} == 0)) || say "warning: these days of $1 are not built, and were not exported: $(spans "${lacking[@]}")"
 }
 
 # key_values PLACE: sets values to those of its partition keys.
@@ -28,8 +62,17 @@ key_type() {
     if [[ $1 =~ ^(day_id|month_id|year|hour)$ ]]; then echo digits; else echo date; fi
 }
 
+# mark_doubt FILE TEXT
+mark_doubt() {
+    local column=standing
+    [[ " ${names[*]} " != *' standing '* ]] || column=partition_standing
+    tsv-map --const "$column=$2" "$1" >"$scratch/marked"
+    mv -- "$scratch/marked" "$1"
+}
+
 # stack TABLE [MOST_ROWS]: reads its schema, and leaves its chosen partitions as they may leave the
-# warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows.
+# warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows. If marks_doubts
+# is set and a partition has a doubt, the last column is standing.
 stack() {
     local i key file header_start row_start
     read_schema "$1"
@@ -46,6 +89,7 @@ stack() {
         row_start=$(joined '\t' "${values[@]}" '')
         bash engine/disclose.sh "${chosen[i]}" | sed "1s/^/$header_start/; 1!s/^/$row_start/" >"$file" ||
             fail "nothing was exported, since ${places[i]} could not be"
+        [[ -z ${marks_doubts-} || -z $(joined '' "${doubts[@]}") ]] || mark_doubt "$file" "${doubts[i]:-${standing[${chosen[i]}]}}"
         rows=$((rows + $(wc -l <"$file") - 1))
         ((rows <= ${2:-rows})) || fail "nothing was exported: $1 has more than the $2 rows that a sheet holds. Choose fewer days, or another FORMAT"
     done

@@ -4,7 +4,7 @@
  * @typedef {object} Count
  * @property {number} shown the sum of the parts that are known
  * @property {number} hidden how many parts were suppressed
- * @property {boolean} [partial] whether other parts are lacking, such as a day that is not built
+ * @property {boolean} [partial] whether other parts are lacking, such as a day that is not built or not whole
  * @property {number} [digits] after the decimal point
  * @property {string} [unit]
  * @property {boolean} [uncompared] whether its change in percent would mislead
@@ -60,7 +60,7 @@ function periodTotals(name, days, by, column, wanted) {
  * @param {string[]} days
  */
 function lacksDays(name, days) {
-  return days.some((day) => !hasTable(name, day));
+  return days.some((day) => !isWholeDay(name, day));
 }
 
 /** @param {Count} count */
@@ -74,12 +74,13 @@ function isExact(count) {
 }
 
 /**
- * A count in plain text. One that lacks parts is at least the sum of the others.
+ * A count in plain text. One that lacks parts is at least the sum of the others; a ratio is only near.
  * @param {Count | undefined} count
  */
 function countText(count) {
   if (!count) return "无数据 no data";
   if (isHidden(count)) return "隐藏 hidden";
   const digits = { minimumFractionDigits: count.digits ?? 0, maximumFractionDigits: count.digits ?? 0 };
-  return (isExact(count) ? "" : "≥\u00a0") + count.shown.toLocaleString("en", digits) + (count.unit ?? "");
+  const sign = count.unit ? "≈\u00a0" : "≥\u00a0";
+  return (isExact(count) ? "" : sign) + count.shown.toLocaleString("en", digits) + (count.unit ?? "");
 }

@@ -17,7 +17,8 @@ function spreadsheetField(cell) {
  * @param {Element} from
  */
 function remarksOf(from) {
-  return from.closest("[data-rounded]") ? [ROUNDED.join(" ")] : [];
+  const doubts = [...(from.closest("section")?.querySelectorAll(".doubt") ?? [])].map((each) => each.textContent ?? "");
+  return from.closest("[data-rounded]") ? [...doubts, ROUNDED.join(" ")] : doubts;
 }
 
 /**

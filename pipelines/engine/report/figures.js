@@ -27,7 +27,7 @@ function comparison(days, now, before) {
   const [chinese, english] =
     days.length > 1 ? [`前 ${days.length} 天`, `${days.length} days before`] : ["前一日", "day before"];
   if (!now) return [];
-  if (!before || before.partial) return [html("small", {}, `${chinese}无数据 No data for the ${english}`)];
+  if (!before) return [html("small", {}, `${chinese}无数据 No data for the ${english}`)];
   if (!isExact(now) || !isExact(before)) return [html("small", {}, "数字不全，不作比较 Too incomplete to compare")];
   const earlier = html("small", {}, `${chinese} ${english} ${countText(before)}`);
   if (!before.shown || now.uncompared) return [earlier];

@@ -105,15 +105,15 @@ function fillMenus(wanted) {
 function sectionBody({ tables = [], draw }, view) {
   const carried = tables.filter((name) => hasTable(name));
   const gaps = view.days.filter((day) => carried.some((name) => !hasTable(name, day)));
-  const lacking = carried.filter((name) => lacksDays(name, gaps)).join(", ");
+  const lacking = carried.filter((name) => gaps.some((day) => !hasTable(name, day))).join(", ");
   const days = daysText(gaps);
   if (carried.length && !carried.some((name) => view.days.some((day) => hasTable(name, day))))
     return [absent([`${days} 没有数据。`, `There is no data for ${days}.`])];
-  const gapNotice = notice([
+  const gapNotice = doubtNotice([
     `${days} 缺少数据，不计入合计。`,
     `Data is missing for ${days}, and sums leave it out (${lacking}).`,
   ]);
-  return [gaps.length ? gapNotice : "", ...staleNotices((name) => tables.includes(name)), ...draw(view)];
+  return [gaps.length ? gapNotice : "", ...doubtNotices(tables), ...draw(view)];
 }
 
 /**

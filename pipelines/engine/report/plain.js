@@ -16,7 +16,9 @@ const WITHHELD = {
 function plainCell(row, { name, type }) {
   const value = row[String(name)];
   if (value === null) return hides(row, String(name)) ? figure({ shown: 0, hidden: 1 }) : "";
-  return /^(integer|decimal|double)/.test(type ?? "") && /^-?[\d.]+$/.test(value) ? numeral(value) : html("bdi", {}, value);
+  return /^(integer|decimal|double)/.test(type ?? "") && /^-?[\d.]+$/.test(value)
+    ? numeral(value)
+    : html("bdi", {}, value);
 }
 
 /**
@@ -58,7 +60,7 @@ function plainSection(partitions, { days }) {
   const cards = [...groups(chosen, "table")].map(([name, rows]) => plainCard(String(name), rows));
   const period = periodText(days);
   return [
-    ...staleNotices((name) => names.has(name)),
+    ...doubtNotices([...names.keys()].map(String)),
     ...(cards.length ? cards : [absent([`${period} 没有数据。`, `There is no data for ${period}.`])]),
   ];
 }

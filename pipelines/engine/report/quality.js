@@ -23,17 +23,6 @@ function statusByDay(matches) {
   });
 }
 
-/**
- * Says on which days these tables no longer follow from their input.
- * @param {(name: string) => boolean} isWanted
- */
-function staleNotices(isWanted) {
-  const days = daysText(
-    statusByDay((row) => row.state === "stale" && isWanted(String(row.table))).map(({ day }) => day),
-  );
-  return days ? [notice([`${days} 的数字已过期，需要重新构建。`, `Stale, and due to be built again: ${days}.`])] : [];
-}
-
 /** @param {Row} row */
 function missingFeeds(row) {
   return [...(row.remark ?? "").matchAll(/missing feed (\w+)/g)].map((match) => match[1]);
@@ -120,7 +109,7 @@ function qualitySection({ days }) {
   const troubled = tables.filter(([, partitions]) => troubleMarks(partitions).some((mark) => mark > 0)).length;
   const sound = rows.splice(Math.max(troubled, TABLES_SHOWN));
   return [
-    ...staleNotices(() => true),
+    ...doubtNotices([...groups(table("standing") ?? [], "table").keys()].map(String)),
     ...feeds,
     card(
       ["各表行数", "Rows per table"],

@@ -54,13 +54,14 @@ function hasTable(name, day) {
 }
 
 /**
- * The keys under which the page has those days of a table: that of the whole period, or else each day's.
+ * The keys under which the page has those days of a table: that of the whole period, or else each
+ * day's that is counted.
  * @param {string} name
  * @param {string[]} days
  */
 function keysOf(name, days) {
   const period = `${days[0]}..${days[days.length - 1]}`;
-  return hasTable(name, period) ? [period] : days;
+  return hasTable(name, period) ? [period] : countedDays(name, days);
 }
 
 /**

@@ -9,12 +9,25 @@ scratch=$(mktemp -d)
 first=$(date -u -f - +%F <<<"$FROM 1 day ago"$'\n'"$TO 6 days ago" | sort | sed -n 1p)
 mapfile -t days < <(FROM=$first pipehouse ask days)
 
+# Why partitions rejected rows. The engine has the reasons, and none of the rows' text.
+reasons() {
+    tsv-where --gt rejected:0 "$scratch/status" >"$scratch/rejecting"
+    tsv-map --omit-header --calc "key=regexp_replace(partition, '[^/=]+=', '')" \
+        --calc "target=concat_ws('/', table, regexp_replace(key, '^(\d{4})(\d\d)', '\$1-\$2-'))" --keep target "$scratch/rejecting" |
+        xargs pipehouse ask reasons | tsv-where --is-not table:table |
+        join-dim --dim "$scratch/rejecting" --key table,partition --match-empty --take period |
+        tsv-map --keep table,period,rows=count,reason
+}
+
 own_tables() {
     printf '%s\t%s\t%s\t%s\t%s\t%s\n' FIRST FROM TO SUPPRESS SUPPRESS_UP_TO PIPEHOUSE_VERSION \
         "$first" "$FROM" "$TO" "$SUPPRESS" "$SUPPRESS_UP_TO" "$PIPEHOUSE_VERSION" | embed about
     bash engine/report/status.sh "$first" "$TO" >"$scratch/status"
     embed status <"$scratch/status"
-    bash engine/report/reasons.sh "$scratch/status" | embed reasons
+    reasons | embed reasons
+    mapfile -t figures < <(basename -s .schema -- */ads_*.schema)
+    FROM=$first pipehouse ask standing "${figures[@]}" |
+        tsv-where --test "standing != 'final' AND (standing != 'not built' OR length(key) > 10)" | embed standing
 }
 
 # tables_of FOLDER

@@ -7,6 +7,7 @@ shopt -s nullglob inherit_errexit
 source engine/messages.sh
 source engine/columns.sh
 source engine/rounding.sh
+source engine/standing.sh
 source engine/export/partitions.sh
 
 # A folder stays a folder, whatever it is called.
@@ -39,6 +40,6 @@ done
 mapfile -t tables < <(printf '%s\n' "${tables[@]}" | awk '!seen[$0]++')
 
 scratch=$(mktemp -d) staged=
-trap 'rm -rf -- "$scratch" ${staged:+"$staged"}' EXIT
+trap 'rm -rf -- ${staged:+"$staged"}' EXIT
 export_tables "${tables[@]}"
 [ -z "${rounded-}" ] || say "$(rounding_sentence)"

@@ -24,8 +24,9 @@ map() {
 
 thresholds() {
     built "dws_county_tourist_msk_d/$1" || return 0
-    awk -F '\t' '$1 == "setting" && $2 ~ /^MIN_HOURS$|_KM$/ { names = names tab $2; values = values tab $3; tab = FS }
-        END { print names; print values }' "$folder/_manifest" | embed "thresholds/$1"
+    pipehouse ask settings "dws_county_tourist_msk_d/$1" |
+        awk -F '\t' '$3 ~ /^MIN_HOURS$|_KM$/ { names = names tab $3; values = values tab $4; tab = FS }
+            END { print names; print values }' | embed "thresholds/$1"
 }
 
 # places DAY...: where each county lies, to 0.2 degrees. That is too rough to say where in it somebody was.

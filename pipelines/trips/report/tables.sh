@@ -5,8 +5,7 @@ set -euo pipefail
 source engine/report/embed.sh
 source trips/warm-up.sh
 
-for day; do
-    if built "ads_presence_h/$day" && is_warming_up "$folder"; then
-        echo warm_up | embed "warm_up/$day"
-    fi
+warming=$(warming_days "$@")
+for day in $warming; do
+    echo warm_up | embed "warm_up/$day"
 done

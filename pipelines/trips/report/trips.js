@@ -59,9 +59,9 @@ function overcountNotices() {
   const days = daysText(chartDays().filter((day) => hasTable("warm_up", day)));
   if (!days) return [];
   return [
-    notice([
-      `${days} 的到访数据偏高：这是历史的第一周，通勤者尚未识别。`,
-      `Trips overcount in the first week (${days}): commuters are not yet known.`,
+    doubtNotice([
+      `${days} 的到访数据偏高：历史数据不足，通勤者和定期往来者尚未识别。`,
+      `Trips overcount in the first weeks (${days}): commuters and habits are not yet known.`,
     ]),
   ];
 }
