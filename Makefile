@@ -69,7 +69,7 @@ endif
 # ---- The warehouse: a target for each subject and each task.
 
 subjects := $(filter-out engine,$(patsubst pipelines/%/rules.mk,%,$(wildcard pipelines/*/rules.mk)))
-targets := daily backfill load prune status revisions verify check lineage $(subjects) \
+targets := daily backfill load prune person erase status revisions verify check lineage $(subjects) \
 	$(basename $(notdir $(wildcard pipelines/*/tasks/*.sh)))
 
 $(filter-out demo,$(targets)): all

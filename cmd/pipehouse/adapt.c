@@ -6,16 +6,19 @@
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
 
+const char *nameless_file(void)
+{
+    return compose("/proc/%d/fd/%d", getpid(), spool_open());
+}
+
 const char *adapt(const Partition *raw, const char *stage)
 {
     const char *folder = compose("%s/adapted/%s", stage, raw->name);
     const char *link = compose("%s/" ADAPTED, folder);
     const char *schema = compose("%s/_columns.schema", folder);
-    const char *spool = compose("/proc/%d/fd/%d", getpid(), spool_open());
-    make_parents(link);
+    const char *spool = nameless_file();
+    make_link(spool, link);
     write_loose_schema(schema, &raw->table->schema, RULE_REQUIRED); /* the script checks values */
-    if (symlink(spool, link))
-        die_errno("cannot create %s", link);
 
     Names words = {0};
     names_split(&words, "bash -o pipefail -c", ' ');

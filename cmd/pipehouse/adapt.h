@@ -10,3 +10,5 @@
 const char *adapt(const Partition *raw, const char *stage);
 
 #define ADAPTED "adapted" TABLE_STREAM_ENDING /* the file in that folder */
+
+const char *nameless_file(void); /* the path of a new one */

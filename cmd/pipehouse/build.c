@@ -5,6 +5,7 @@
 #include "bytes/file.h"
 #include "closed.h"
 #include "delivery.h"
+#include "erase.h"
 #include "failure.h"
 #include "fingerprint.h"
 #include "graph.h"
@@ -231,6 +232,7 @@ bool build(const Request *request)
     if (!is_folder(setting("WAREHOUSE")) && !is_folder(setting("ODS")))
         require_goals(request); /* a mistyped name must not be created just to be found empty */
     lock_warehouse(request->subject ? request->subject : "daily");
+    warn_of_unfinished_erasure();
     if (request->catches_up && is_settled())
         return true;
     close_warehouse();

@@ -50,12 +50,18 @@ static void add_counts(Census *census, Str words)
     census->has_feeds |= feed.n != 0;
 }
 
+/* To erase people changes no verdict on a delivery. */
+static uint64_t rows_as_built(const Manifest *manifest)
+{
+    return manifest_count(manifest, "rows_out") + manifest_count(manifest, "rows_erased");
+}
+
 static void read_manifest(Census *census, const Manifest *manifest)
 {
     const char *columns = counted_columns(expected_of(census->partition->table));
     Str text = manifest->text, words;
     census->has_data = manifest_has_data(manifest);
-    census->rows = manifest_count(manifest, "rows_out");
+    census->rows = rows_as_built(manifest);
     if (!next_line_of(&text, "sample", &words) || !str_equal(next_word(&words), str(columns))) {
         slice_to_fill(&census->slices, STR(""), STR(""))->rows[NO_HOUR] = census->rows;
         census->is_comparable = census->has_data && !*columns;
@@ -77,7 +83,7 @@ static void read_hours(Census *census)
     for (int hour = 0; hour < HOURS; hour++) {
         const char *key = compose("%s/%02d", day->key, hour);
         const Manifest *manifest = &partition_load(partition_of(day->table, str(key)))->manifest;
-        spread->rows[hour] = manifest_count(manifest, "rows_out");
+        spread->rows[hour] = rows_as_built(manifest);
         census->rows += spread->rows[hour];
         if (manifest_has_data(manifest))
             census->until = hour + 1;

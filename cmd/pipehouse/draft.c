@@ -22,13 +22,6 @@ static const char *draft_path(const Partition *partition)
     return compose("%s/%.3s/%s", drafts_folder(), partition->name, partition->name);
 }
 
-void draft_submit(const Partition *partition, const char *staged)
-{
-    const char *draft = draft_path(partition);
-    remove_tree(draft);
-    move_file(staged, draft);
-}
-
 void draft_adopt(Partition *partition)
 {
     partition_replace(partition, draft_path(partition));
@@ -50,6 +43,21 @@ static void link_listed_files(const Partition *partition, const char *from, cons
     for (Str text = partition->manifest.text; next_listed_file(&text, &file);)
         if (!partition->minor_damage || is_data_name(file.name))
             link_file(from, to, file.name);
+}
+
+/* A job that is run only for a deleted table leaves its other tables as they are. Their counts may
+ * have people in them who have been erased since. */
+void draft_submit(Partition *partition, const char *staged)
+{
+    const char *draft = draft_path(partition);
+    bool stays = partition->job->state == DELETED;
+    remove_tree(draft);
+    if (stays)
+        partition_check_hashes(partition);
+    if (stays && partition_is_whole(partition) && !partition->minor_damage)
+        link_listed_files(partition, partition->folder, draft);
+    else
+        move_file(staged, draft);
 }
 
 static void print_progress(const Job *job, const Partition *partition)

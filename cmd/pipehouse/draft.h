@@ -7,7 +7,7 @@
 const char *drafts_folder(void);
 
 /* In the job's process: makes a staged folder the partition's draft. */
-void draft_submit(const Partition *partition, const char *staged);
+void draft_submit(Partition *partition, const char *staged);
 
 /* In the build's process: from now on the draft is the partition. */
 void draft_adopt(Partition *partition);

@@ -14,6 +14,7 @@
 #include "bytes/file.h"
 #include "check.h"
 #include "configure.h"
+#include "erase.h"
 #include "folders.h"
 #include "load.h"
 #include "prune.h"
@@ -39,6 +40,9 @@ static const Target TARGETS[] = {
     {"backfill", backfill, true, .help = "Build every subject that has raw data, for FROM to TO."},
     {"load", load, true, .help = "Add the file or folder SOURCE to the raw TABLE."},
     {"prune", prune, true, .help = "Delete what is older than KEEP_RAW_DAYS or KEEP_DETAIL_DAYS."},
+    {"person", person, true, .help = "Print what is stored about the ids in the file PEOPLE."},
+    {"erase", erase, true,
+     .help = "Remove the ids in the file PEOPLE from all tables and raw files."},
     {"status", list_status, false, .help = "List what is built, stale, missing or retired."},
     {"revisions", list_revisions, false, .help = "List when and why published figures changed."},
     {"verify", verify, true, .help = "Check every stored file against its manifest."},

@@ -13,5 +13,10 @@ typedef struct {
 
 const People *people_of(const Definition *table);
 
-bool is_person_column(Str name); /* in some table */
+static inline bool names_person(const Definition *table)
+{
+    return people_of(table)->columns.n || people_of(table)->paths.n;
+}
+
+bool is_person_column(Str name);      /* in some table */
 bool may_read_people(const Job *job); /* an adapter may drop them before any schema tells */

@@ -101,7 +101,8 @@ static const char *stamp_of(const Job *job, const Partition *output)
     uint64_t times = raw_times(job);
     if (!times)
         return NULL;
-    return compose("%016jx %016jx\n", (uintmax_t)times, (uintmax_t)hash_str(output->manifest.text));
+    return compose("%016jx %016jx\n", (uintmax_t)times,
+                   (uintmax_t)manifest_hash(&output->manifest));
 }
 
 static bool stamp_holds(const Job *job, const Partition *output)

@@ -7,6 +7,7 @@
 #include "adapt.h"
 #include "bytes/file.h"
 #include "delivery.h"
+#include "leave_out.h"
 #include "people.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
@@ -32,10 +33,18 @@ static const char *holes_input(const Need *need, const char *key, const char *st
 }
 
 /* The DAY of a month or a year is its first. */
-static void export_key(const char *key)
+void enter_stage(const char *stage, const char *key, const char *encodings)
 {
+    const char *tally = compose("%s/tally/", stage);
+    char prelude[PATH_MAX];
+    if (!realpath(SCRIPT_PRELUDE, prelude))
+        die_errno(SCRIPT_PRELUDE);
+    make_parents(tally);
     setenv("DAY", *key ? key_add_days(key, 0) : "", 1);
     setenv("HOUR", strlen(key) > DAY_KEY ? key + DAY_KEY + 1 : "", 1);
+    setenv("PIPEHOUSE_ENCODINGS", encodings, 1);
+    setenv("BASH_ENV", prelude, 1);
+    setenv("PIPEHOUSE_TALLY", tally, 1);
 }
 
 static const char *stored_input_path(const Partition *input, const char *stage)
@@ -59,11 +68,11 @@ static const char *input_path(const Partition *input, const char *stage, Share s
     if (!input->stored)
         return "/dev/null";
     if (!input->table->adapter)
-        return input->folder;
+        return leave_out_erased(input, input->folder, stage);
     export_share(share, script_named(input->table->adapter)->commands + 1);
     const char *folder = adapt(input, stage);
     names_add(adapted, str(folder));
-    return folder;
+    return leave_out_erased(input, folder, stage);
 }
 
 /* Spark's driver runs the script in pieces, and leaves each table as a folder of parts. */
@@ -80,17 +89,10 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
 {
     const Script *script = script_named(job->scripts.name[0]);
     const char *table = job_partition(job)->table->name;
-    const char *out = compose("%s/out/", stage), *tally = compose("%s/tally/", stage);
+    const char *out = compose("%s/out/", stage);
     const char *output = NULL;
-    char prelude[PATH_MAX];
-    if (!realpath(SCRIPT_PRELUDE, prelude))
-        die_errno(SCRIPT_PRELUDE);
     make_parents(out);
-    make_parents(tally);
-    export_key(job->key);
-    setenv("PIPEHOUSE_ENCODINGS", job_encodings(job), 1);
-    setenv("BASH_ENV", prelude, 1);
-    setenv("PIPEHOUSE_TALLY", tally, 1);
+    enter_stage(stage, job->key, job_encodings(job));
     if (*setting("MASK_KEY_FILE") && may_read_people(job))
         setenv("PIPEHOUSE_CONCEAL", "1", 1);
     if (isatty(STDERR_FILENO))

@@ -9,3 +9,6 @@
 /* Leaves the tables in STAGE/out and the tallies in STAGE/tally, and adds to `adapted` the folders
  * that adapters filled. False if anything failed. */
 bool run_script(const Job *job, const char *stage, Share share, Names *adapted);
+
+/* Sets the environment that a script or an adapter expects. */
+void enter_stage(const char *stage, const char *key, const char *encodings);

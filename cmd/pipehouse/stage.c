@@ -7,6 +7,7 @@
 #include "delivery.h"
 #include "draft.h"
 #include "failure.h"
+#include "leave_out.h"
 #include "loss.h"
 #include "parts.h"
 #include "reach.h"
@@ -92,8 +93,9 @@ static void put_remarks(Buf *text, const Job *job, const Account *account)
 }
 
 static void write_manifest(const char *folder, uint64_t rows, const Job *job,
-                           const Account *account, Str findings, bool has_rejects)
+                           const Account *account, Str findings, const Partition *output)
 {
+    bool has_rejects = output == job_partition(job);
     Buf *text = &(Buf){0};
     buf_put(text, recipe_of(job));
     if (job->given_up)
@@ -113,6 +115,7 @@ static void write_manifest(const char *folder, uint64_t rows, const Job *job,
         buf_printf(text, "file\t%s\t%ju\t%016jx\n", files.name[i], (uintmax_t)contents.bytes,
                    (uintmax_t)contents.hash);
     }
+    put_erased_line(text, job, output);
     manifest_seal(text);
     write_file(compose("%s/_manifest", folder), buf_str(text));
     buf_free(text);
@@ -145,6 +148,7 @@ static void make_outputs(const Job *job, const char *stage, Share share)
     if (!succeeded || account.unfinished)
         die("not built, since %s failed. Remove the cause above and run again",
             job->scripts.name[0]);
+    leave_out_of_rejects(rejects);
     limit_rejects(job, &account, rejects);
 
     /* All of a family is checked before any of it is a draft. The first table has the rejects. */
@@ -152,10 +156,9 @@ static void make_outputs(const Job *job, const char *stage, Share share)
         const char *folder = staged_folder(stage, *output);
         Buf findings = {0};
         uint64_t rows = finish_parts(folder, job, (*output)->table, &account, &findings);
-        bool is_first = *output == job_partition(job);
-        if (is_first && account.rejected)
+        if (*output == job_partition(job) && account.rejected)
             move_file(rejects, compose("%s/_rejects.tsv", folder));
-        write_manifest(folder, rows, job, &account, buf_str(&findings), is_first);
+        write_manifest(folder, rows, job, &account, buf_str(&findings), *output);
         buf_free(&findings);
     }
     ARRAY_EACH (output, &job->outputs)

@@ -141,6 +141,13 @@ void move_file(const char *from, const char *to)
         die_errno("cannot move %s to %s", from, to);
 }
 
+void make_link(const char *target, const char *path)
+{
+    make_parents(path);
+    if (symlink(target, path))
+        die_errno("cannot create %s", path);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status, (void)kind, (void)walk;

@@ -27,9 +27,10 @@ void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
 void append_file(const char *path, Str bytes);
 void copy_file(const char *from, const char *to, mode_t mode);
-void make_parents(const char *path);              /* the folders that lead to path */
-void move_file(const char *from, const char *to); /* makes those folders first */
-void remove_tree(const char *path);               /* if it is there */
+void make_parents(const char *path);                  /* the folders that lead to path */
+void move_file(const char *from, const char *to);     /* makes those folders first */
+void make_link(const char *target, const char *path); /* a symbolic one; likewise */
+void remove_tree(const char *path);                   /* if it is there */
 
 const char *spool_folder(void); /* TMPDIR, or else /tmp */
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     struct libdeflate_compressor *gzip;
     ZSTD_CCtx *zstd;
+    bool hurries;
 } Codecs;
 
 /* Pieces are counted from the start of the text: sunk <= taken <= filled. */
@@ -40,7 +41,8 @@ struct Packer {
 
 static void put_gzip_member(Codecs *codecs, Buf *file, Str text)
 {
-    if (!codecs->gzip && !(codecs->gzip = libdeflate_alloc_compressor(GZIP_LEVEL)))
+    int level = codecs->hurries ? 1 : GZIP_LEVEL;
+    if (!codecs->gzip && !(codecs->gzip = libdeflate_alloc_compressor(level)))
         die("out of memory");
     size_t most = libdeflate_gzip_compress_bound(codecs->gzip, text.n);
     char *room = buf_room(file, most);
@@ -102,7 +104,7 @@ static void pack_or_wait(Packer *packer, Codecs *codecs)
 static void *help(void *argument)
 {
     Packer *packer = argument;
-    Codecs codecs = {0};
+    Codecs codecs = {.hurries = packer->codecs.hurries};
     pthread_mutex_lock(&packer->lock);
     while (!packer->is_closing)
         pack_or_wait(packer, &codecs);
@@ -148,6 +150,11 @@ Packer *packer_open(Packing packing, size_t threads, PackedSink *sink, void *con
     if (packing == PACKING_LZOP)
         lzop_put_header(&packer->ring->packed);
     return packer;
+}
+
+void packer_hurry(Packer *packer)
+{
+    packer->codecs.hurries = true;
 }
 
 /* Helpers are started as work turns up, so a short text needs none. */

@@ -36,11 +36,31 @@ Manifest manifest_read(const char *path)
     for (Str text = manifest.text, words; next_line_of(&text, "file", &words);) {
         if (!str_starts(words, STR("part")))
             continue;
-        manifest.parts_hash = XXH3_64bits_withSeed(words.s, words.n, manifest.parts_hash);
         next_word(&words);
         manifest.parts_bytes += next_count(&words);
     }
+    Str text = manifest.text, words;
+    bool is_erased = next_line_of(&text, "erased", &words);
+    manifest.parts_hash = is_erased ? next_hash(&words) : hash_of_parts(manifest.text);
     return manifest;
+}
+
+uint64_t hash_of_parts(Str text)
+{
+    uint64_t hash = 0;
+    for (Str words; next_line_of(&text, "file", &words);)
+        if (str_starts(words, STR("part")))
+            hash = XXH3_64bits_withSeed(words.s, words.n, hash);
+    return hash;
+}
+
+uint64_t manifest_hash(const Manifest *manifest)
+{
+    Str text = manifest->text, words = STR("");
+    if (next_line_of(&text, "erased", &words))
+        next_word(&words);
+    uint64_t before = next_hash(&words);
+    return before ? before : hash_str(manifest->text);
 }
 
 Str next_word(Str *words)

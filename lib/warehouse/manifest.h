@@ -9,12 +9,15 @@ enum { MANIFEST_FORMAT = 1 };
 typedef struct {
     Str text;            /* kept; s is NULL if there is no such file */
     bool intact;         /* its checksum holds */
-    uint64_t parts_hash; /* changes when the rows do */
+    uint64_t parts_hash; /* changes when the rows do, unless people are erased from them */
     uint64_t parts_bytes;
 } Manifest;
 
 Manifest manifest_read(const char *path); /* refuses one of a later format */
 void manifest_seal(Buf *text);            /* appends the checksum */
+
+uint64_t hash_of_parts(Str text);                 /* that its lines list now */
+uint64_t manifest_hash(const Manifest *manifest); /* of its text, before anyone was erased */
 
 /* Moves to the next line of a kind, and gives what follows the kind. */
 bool next_line_of(Str *text, const char *kind, Str *words);

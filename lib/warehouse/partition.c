@@ -7,6 +7,7 @@
 #include "bytes/file.h"
 #include "groups/table.h"
 #include "rows/field.h"
+#include "warehouse/alias.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"
 
@@ -77,20 +78,16 @@ static void load_raw(Partition *partition)
     Buf listing = {0};
     if (path_exists(partition->folder))
         list_data_files(&partition->files, partition->folder);
+    Str aliases = partition->files.n ? read_aliases(partition) : STR("");
     buf_printf(&listing, "source\t%s\t%zu\n", partition->name, partition->files.n);
     for (size_t i = 0; i < partition->files.n; i++) {
         const char *path = partition->files.name[i];
-        struct stat status;
-        if (stat(path, &status))
-            die_errno("%s", path);
+        RawFacts facts = raw_facts(partition, aliases, path);
         buf_put(&listing, STR("raw\t"));
         put_visible(&listing, str(path + strlen(setting("ODS")) + 1));
-        buf_printf(&listing, "\t%jd\n", (intmax_t)status.st_size);
-        partition->bytes += (uint64_t)status.st_size;
-        /* ctime gives away a file that was delivered under an old mtime. */
-        const int64_t times[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                 status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-        partition->times = XXH3_64bits_withSeed(times, sizeof times, partition->times);
+        buf_printf(&listing, "\t%ju\n", (uintmax_t)facts.bytes);
+        partition->bytes += facts.bytes;
+        partition->times = XXH3_64bits_withSeed(facts.times, sizeof facts.times, partition->times);
     }
     partition->stored = partition->files.n != 0;
     partition->listing = keep(buf_str(&listing));

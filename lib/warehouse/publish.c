@@ -58,3 +58,12 @@ void publish(const char *staged, const char *folder)
     swap_in(staged, folder);
     sync_path(parent);
 }
+
+void publish_text(const char *path, Str text)
+{
+    const char *unfinished = compose("%s.tmp", path);
+    make_parent(path);
+    write_file(unfinished, text);
+    publish(unfinished, path);
+    remove_tree(unfinished);
+}

@@ -1,8 +1,12 @@
 /* Putting a finished folder in its place, so that a crash leaves the old one or the new one. */
 #pragma once
 
+#include "bytes/str.h"
+
 /* Syncs the staged folder with all that is in it, swaps it in, and syncs that too. Whatever was
  * there before is then where the staged folder was. Both are on one file system. */
 void publish(const char *staged, const char *folder);
+
+void publish_text(const char *path, Str text); /* likewise, a file of .state */
 
 void sync_path(const char *path); /* a file, or the names in a folder */

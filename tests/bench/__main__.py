@@ -23,7 +23,7 @@ PARTS = {
         *(verbs.sort, verbs.window, verbs.median, verbs.growth, h2o.h2o),
         *(feeds.zonefind, feeds.stations),
         *(conditions.cores, conditions.lzop, conditions.compressed, shapes.shapes, conditions.large),
-        *(conditions.trips, conditions.idle, bulletin.bulletin),
+        *(conditions.trips, conditions.idle, conditions.erase, bulletin.bulletin),
     ]
 }
 

@@ -101,3 +101,17 @@ def idle():
     if stored() != before:
         sys.exit("bench: a run with nothing to do has built something")
     yield figures.Figure(f"nothing to do, after {days} days: time", f"{seconds:.2f} s", "0.3 s", seconds, at_most=0.3)
+
+
+def erase():
+    """Each turn erases other subscribers."""
+    rows = round(day.ROWS["tour"] * day.SCALE / 10)
+    first = datetime.date.fromisoformat(day.DAY) - datetime.timedelta(29)
+    subprocess.run(["generate", "ods", "tour", "1", str(rows), str(first), "30"], check=True)
+    usual = run("building them", f"pipehouse backfill WAREHOUSE=. FROM={first} TO={day.DAY}")
+    choose = "tsv-map --keep mdn --omit-header dim/dim_usertag_msk_m | sort -u | sed -n 1,1000p >ids"
+    turns = []
+    for _ in range(RUNS):
+        subprocess.run(choose, shell=True, check=True)
+        turns.append(run("erase", "pipehouse erase WAREHOUSE=. PEOPLE=ids"))
+    yield figures.slowdown(f"erasing 1,000 ids from 30 days of {rows:,} rows", median(turns), usual, at_most=1)
