@@ -219,3 +219,17 @@ CLEAN='mdn\tat\tage\tpaid\tname\n007\t2018-05-03 08:05:00\t30\t1234.50\t茶\n'
     given "$(head -n 1 forward.tsv)\tc_77\n" tsv-union
     expect 1 '' 'column c_77 is named twice'
 }
+
+@test "ids of every length are masked as HMAC-SHA256, however many come together" {
+    echo secret >key
+    printf 'n integer\nid text optional masked\n' >s.schema
+    python3 - <<'END'
+import hmac
+ids = [f"{n}é\\" + "x" * (n // 5) if n % 7 else None for n in range(400)]
+with open("in", "w", encoding="utf-8") as given, open("want", "w") as wanted:
+    for n, id in enumerate(ids):
+        print(n, id.replace("\\", "\\\\") if id else "\\N", sep="\t", file=given)
+        print(n, hmac.digest(b"secret", id.encode(), "sha256")[:16].hex().upper() if id else "\\N", sep="\t", file=wanted)
+END
+    tsv-union --input-columns n,id --schema s.schema --mask-key key --omit-header in | cmp - want
+}

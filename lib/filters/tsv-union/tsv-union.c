@@ -10,6 +10,7 @@ typedef struct {
     /* Bit n is set if fields of n bytes need more than the check; bit 63 also for longer ones. */
     uint64_t watched;
     CountyForms *forms; /* for each worker, if it holds counties */
+    bool is_hidden;     /* by the mask key */
 } Check;
 
 typedef struct {
@@ -34,17 +35,6 @@ static void take_null(const Option *option, const char *argument)
     buf_free(&field);
 }
 
-static Str masked(const Union *job, Block *block, const Column *column, Str field)
-{
-    if (column->rules & RULE_PRIVATE || is_null(field))
-        return NULL_FIELD;
-    Str value = arena_copy(&block->arena, field);
-    value = arena_copy(&block->arena, field_value(value, &block->scratch));
-    block->scratch.n = 0;
-    put_masked(&block->scratch, &job->mask, value);
-    return buf_str(&block->scratch);
-}
-
 static bool is_named_null(const Names *nulls, Str field)
 {
     for (size_t i = 0; i < nulls->n; i++)
@@ -63,10 +53,7 @@ static const char *normalise(const Union *job, Block *block, const Check *check,
         (typed && field->n == 0 && layout->empty_nulls))
         *field = NULL_FIELD;
     bool predates = layout->stored && layout->from[check->index] == NOT_FOUND;
-    const char *fault = predates ? NULL : column_check(column, field, &block->scratch);
-    if (!fault && job->mask_key && column->rules & (RULE_MASKED | RULE_PRIVATE))
-        *field = masked(job, block, column, *field);
-    return fault;
+    return predates ? NULL : column_check(column, field, &block->scratch);
 }
 
 /* The quick test, which nearly every field of a large table passes. */
@@ -106,12 +93,35 @@ static void check_column(const Union *job, Batch *batch, const Check *check)
         batch->columns[check->index] = (Vector){.fields = changed, .plain = given.plain};
 }
 
+static void hide_column(const Union *job, Batch *batch, const Check *check)
+{
+    Str *fields = BATCH_ARRAY(batch, Str), values[BATCH_ROWS];
+    size_t rows[BATCH_ROWS], n = 0;
+    bool is_plain = batch->columns[check->index].plain;
+    for (size_t row = 0; row < batch->n; row++) {
+        Str field = batch_field(batch, check->index, row);
+        fields[row] = null_field();
+        if (check->column.rules & RULE_PRIVATE || is_null(field))
+            continue;
+        rows[n] = row;
+        values[n++] =
+            is_plain ? field : arena_copy(batch->arena, field_value(field, &batch->block->scratch));
+    }
+    mask_all(&job->mask, values, n, arena_take(batch->arena, n * MASKED_LENGTH));
+    for (size_t i = 0; i < n; i++)
+        fields[rows[i]] = values[i];
+    batch->columns[check->index] = (Vector){.fields = fields, .plain = true};
+}
+
 static void take(Batch *batch, void *context)
 {
     const Union *job = context;
     Block *block = batch->block;
-    ARRAY_EACH (check, &job->checks)
+    ARRAY_EACH (check, &job->checks) {
         check_column(job, batch, check);
+        if (check->is_hidden)
+            hide_column(job, batch, check);
+    }
     if (!job->keys.n) {
         hand_on(batch);
         return;
@@ -139,13 +149,12 @@ static void plan_checks(Union *job, Reader *reader, size_t threads)
         uint64_t watched = 0;
         for (size_t k = 0; k < job->nulls->n; k++)
             watched |= UINT64_C(1) << LESSER(strlen(job->nulls->name[k]), 63);
-        if (job->mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE))
-            watched = UINT64_MAX;
+        bool is_hidden = job->mask_key && column.rules & (RULE_MASKED | RULE_PRIVATE);
         CountyForms *forms = NULL;
-        if (column.type == TYPE_COUNTY)
+        if (column.type == TYPE_COUNTY && !is_hidden)
             forms = allocate_apart(threads, sizeof *forms);
-        if (watched || !column_is_free(&column)) {
-            *ARRAY_PUSH(&job->checks) = (Check){i, column, watched, forms};
+        if (watched || is_hidden || !column_is_free(&column)) {
+            *ARRAY_PUSH(&job->checks) = (Check){i, column, watched, forms, is_hidden};
             reader_use(reader, i);
         }
         if (column.rules & RULE_KEY)
