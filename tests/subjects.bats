@@ -27,7 +27,7 @@ PROFILE='13800000000\tsome name\t2\t20\t34010400000\t83401\t华为\t3000\t59\t\\
     raw ods_usertag/month_id=201712/a ''
     raw ods_usertag/month_id=201803/a "$PROFILE"
     build tour DAY=20180503
-    [[ $stderr == *'no month 2018-05, so 2018-05-03 uses dim_usertag_msk_m/month_id=201803'* ]]
+    [[ $stderr == *'no month 2018-05, so its days use dim_usertag_msk_m/month_id=201803'* ]]
     holds dws_county_tourist_msk_d '13800000000\t8340104\t8310106\t6.00\t407417\n'
     raw ods_usertag/month_id=201805/a ''
     build tour DAY=20180503
