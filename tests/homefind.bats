@@ -99,3 +99,12 @@ workdays() {
     shows work_county_id '340111\n' homefind --profiles homes --work-hours 3.4 seen
     shows work_county_id '\\N\n' homefind --profiles homes --work-hours 3.4 --work-km 1.85 seen
 }
+
+@test "a phone that is seen twice a day has a home and a workplace" {
+    for day in {5..19}; do
+        seen W "$day" 13:00
+        seen H "$day" 21:00
+    done
+    shows home_county_id,home_votes '340104 14\n' homefind seen
+    shows work_county_id,work_votes '340111 10\n' homefind --profiles homes seen
+}

@@ -106,6 +106,19 @@ commutes() {
     expect 1 '' 'is not an hour'
 }
 
+@test "a trip that a hole cuts short is estimated into it, unless only one feed is lost" {
+    seen H 5 07:00 08:00
+    seen A 5 09:00-11:00
+    seen H 6 01:00
+    for case in '\N|05\n' 'wifi|'; do
+        rm -rf holes revisions
+        mkdir holes
+        for hour in {12..23}; do printf '%s\t\\N\t%s\n' "$hour" "${case%|*}"; done | sed '1i hour\tcity_id\tfeed' >holes/05
+        revised 5 6
+        shows day "${case#*|}" tsv-union --partitions trips
+    done
+}
+
 # east N: a place N times 5 km east of one that is far from home.
 east() {
     printf '330102\t%d030290040' $((120000 + $1 * 50))

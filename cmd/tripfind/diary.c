@@ -1,5 +1,7 @@
 #include "diary.h"
 
+#include "track/rules.h"
+
 static bool is_like(const Entry *entry, const Sighting *sighting)
 {
     return entry->kind == SEEN && entry->spot.county == sighting->spot.county &&
@@ -11,7 +13,9 @@ static void add(Diary *diary, const Sighting *sighting, Instant stay_first, Inst
 {
     Entry *last = ARRAY_LAST(diary);
     Instant stayed = sighting->time - stay_first;
-    if (is_like(last, sighting) && stay_first <= last->time) {
+    bool is_same_halt =
+        last->spot.grid == sighting->spot.grid && sighting->time - last->time < rules.stay_time;
+    if (is_like(last, sighting) && (stay_first <= last->time || is_same_halt)) {
         last->seconds = sighting->time - last->time;
         last->stayed = stayed;
         return;

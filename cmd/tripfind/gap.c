@@ -86,8 +86,8 @@ TripEnd estimate_end(const Sighting *outside, const Sighting *inside, const Spot
     Instant seconds = seconds_outside(outside, inside, home);
     Instant bounded = LESSER(seconds, rules.end_time);
     Sighting end = {outside->time + direction * bounded, inside->spot};
-    if (lost_time(losses, outside, &end)) {
-        Instant lost = lost_time(losses, outside, inside);
+    if (wholly_lost_time(losses, outside, &end)) {
+        Instant lost = wholly_lost_time(losses, outside, inside);
         return (TripEnd){outside->time + direction * LESSER(seconds, bounded + lost), true};
     }
     bounded = LESSER(bounded, seconds_before_night(outside->time, direction));

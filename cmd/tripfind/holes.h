@@ -5,8 +5,9 @@
 
 typedef struct {
     Instant midnight;
-    int64_t city;  /* four digits; 0 for all */
-    int64_t hours; /* a bit for each */
+    int64_t city;       /* four digits; 0 for all */
+    int64_t hours;      /* a bit for each */
+    int64_t is_partial; /* 1 if only one of several feeds is lost */
 } Hole;
 
 typedef ARRAY(Hole) HoleList;
@@ -16,12 +17,16 @@ typedef struct {
     HoleList holes;
 } Losses;
 
-/* Those of the feed's own day, from rows with hour and city_id. Without files it does nothing. */
+/* Those of the feed's own day, from rows with hour, city_id and perhaps feed. Without files it does
+ * nothing. */
 void holes_read(HoleList *holes, Feed *feed, const Names *files);
 
 /* The seconds between two sightings, in either order, in which the user could not be seen; up to
  * their limit. A sighting of no place may be in any city. */
 Instant lost_time(const Losses *losses, const Sighting *a, const Sighting *b);
+
+/* The same, without the holes of one feed, in which most users can still be seen. */
+Instant wholly_lost_time(const Losses *losses, const Sighting *a, const Sighting *b);
 
 /* Keeps the holes that may lie in the gap after a user's last sighting. A user on a trip may have
  * gone on to any city. */

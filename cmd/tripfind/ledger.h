@@ -19,9 +19,8 @@ typedef enum {
 
 #define TRIP_COLUMNS \
     "mdn,first_time,last_time,hours,max_distance,nights,transit_nights,home_county_id,main_county_id"
-#define VISITOR_COLUMNS                                                                \
-    "mdn,trip_time,home_county_id,level,zone_id,max_distance,arrivals,visitor,nights," \
-    "same_day_trips,overnight_trips,hours,seen_hour,closed_hour"
+#define VISITOR_COLUMNS \
+    "mdn,trip_time,home_county_id,level,zone_id,max_distance,arrivals,visitor,nights,same_day_trips,overnight_trips,hours,seen_hour,closed_hour"
 #define FLOW_COLUMNS "mdn,level,kind,from_zone_id,to_zone_id,trip_time"
 #define PRESENCE_COLUMNS "county_id,hour,residents,visitors,others"
 

@@ -65,11 +65,14 @@ static Counts *new_counts(const Presence *presence, Zone county, Day day)
 static void note_visitor(VisitorHoursList *counted, const VisitorPeriod *period, Instant midnight,
                          int hour)
 {
-    const VisitorHours *last = ARRAY_LAST(counted);
-    if (!last || last->trip_first != period->first || last->midnight != midnight ||
-        last->county != period->county)
-        *ARRAY_PUSH(counted) = (VisitorHours){period->first, midnight, period->county, 0};
-    counted->item[counted->n - 1].hours |= 1 << hour;
+    ARRAY_EACH (known, counted) {
+        if (known->trip_first == period->first && known->midnight == midnight &&
+            known->county == period->county) {
+            known->hours |= 1 << hour;
+            return;
+        }
+    }
+    *ARRAY_PUSH(counted) = (VisitorHours){period->first, midnight, period->county, 1 << hour};
 }
 
 void presence_add(const Presence *presence, const Track *track, const VisitorPeriodList *periods,

@@ -11,6 +11,7 @@ typedef struct {
     bool is_visit; /* it waits, and the user has turned out to be a newcomer */
 } PastTrip;
 
+/* Whether the user has slept at the trip's home for the last time, or already at the new one. */
 static bool has_moved(const Track *track, const Entry *first, const Entry *last)
 {
     const Spot *home = &track->environment.usual.home.spot;
@@ -18,9 +19,11 @@ static bool has_moved(const Track *track, const Entry *first, const Entry *last)
         return false;
     Days at_old = first->spot.grid ? nights_near(&track->votes, &first->spot) : 0;
     Days at_new = nights_near(&track->votes, home);
+    if (!at_new)
+        return false;
     if (!at_old || track->day - newest_day(at_old) <= instant_day(first->time))
         return true;
-    return at_new && track->day - oldest_day(at_new) <= instant_day(last->time) + 1;
+    return track->day - oldest_day(at_new) <= instant_day(last->time) + 1;
 }
 
 /* In the feed's first week everyone is new. Those who then stay away were visitors. */

@@ -46,7 +46,7 @@ static const Column COLUMNS[] = {
     /* Since format 3. */
     COLUMN("diary", "ntnpn", LIST, Entry, diary),
     COLUMN("visitor_hours", "ttnn", LIST, VisitorHours, visitor_hours),
-    COLUMN("holes", "tnn", LIST, Hole, losses.holes),
+    COLUMN("holes", "tnnn", LIST, Hole, losses.holes),
 };
 
 enum { STATE_FORMAT = 3 };

@@ -105,7 +105,7 @@ static const Threshold TRIPS[] = {
     {"end-hours", "3", HOURS, &rules.end_time, "most time added to a trip's end"},
     {"travel-kmh", "60", KMH, &rules.travel_speed, "speed of travel in a gap"},
     {"lost-days", "3", DAYS_OR_OFF, &rules.lost_days, "most lost days in a trip's gap"},
-    {"leave-hours", "4", HOURS, &rules.leave_time, "shortest gap outside the feed's area"},
+    {"leave-hours", "6", HOURS, &rules.leave_time, "shortest gap outside the feed's area"},
     {"leave-kmh", "50", KMH, &rules.leave_speed, "lowest speed before such a gap"},
     {"revise-days", "28", DAYS_OR_OFF, &rules.revise_days, "earlier days that a day revises"},
     {"presence-minutes", "60", MINUTES, &rules.presence_time, "how long a sighting places a user"},

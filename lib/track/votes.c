@@ -129,6 +129,25 @@ static size_t finish_shift(Votes *votes, const Cleaner *cleaner, const Spot *hom
     return used && vote_for_shift(votes, YESTERDAY) ? used : 0;
 }
 
+/* A phone that is seldom seen may have one sighting in a whole shift. Each sighting then stands
+ * for half of the long gaps on either side of it. */
+static bool vote_for_gaps(Votes *votes, const Cleaner *cleaner, const Spot *home)
+{
+    const Sighting *last = &cleaner->previous;
+    votes->weights.n = 0;
+    ARRAY_EACH (next, &cleaner->clean) {
+        Instant gap = next->time - last->time, share = LESSER(gap, rules.work_time) / 2;
+        if (last->spot.grid && gap >= rules.work_time / 2) {
+            if (!spots_within(home, &last->spot, rules.trip_metres))
+                add_weight(&votes->weights, &last->spot, share);
+            if (!spots_within(home, &next->spot, rules.trip_metres))
+                add_weight(&votes->weights, &next->spot, share);
+        }
+        last = next;
+    }
+    return add_vote(&votes->work, TODAY, &votes->weights, rules.work_metres, rules.work_time);
+}
+
 void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool is_workday)
 {
     const Sighting *s = cleaner->clean.item;
@@ -139,7 +158,7 @@ void vote_for_work(Votes *votes, const Cleaner *cleaner, const Spot *home, bool 
     votes->workdays |= TODAY;
     for (size_t i = used; i < cleaner->clean.n; i++)
         weigh_step(&votes->shift, i ? &s[i - 1] : &cleaner->previous, &s[i], home);
-    if (vote_for_shift(votes, TODAY))
+    if (vote_for_shift(votes, TODAY) || vote_for_gaps(votes, cleaner, home))
         votes->shift.n = 0;
 }
 

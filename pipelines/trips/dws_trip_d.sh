@@ -20,36 +20,50 @@ if [[ $changes == *warm-up* && $changes != *warmed-up* && ${PIPEHOUSE_TALLY-} ]]
 fi
 
 # What was added to a trip falls too, if the trip was taken back on a later day.
-tsv-where --is change:take-back "$work/changes" |
-    groupcount --by mdn,trip_time --greatest taken_back=found_day >"$work/taken"
-tsv-map --calc 'trip_time=coalesce(trip_time, first_time)' "$work/changes" |
-    join-dim --left --dim "$work/taken" --key mdn,trip_time |
-    tsv-where --test 'taken_back IS NULL OR datediff(found_day, taken_back) >= 0' >"$work/added"
+added=$work/changes
+if [[ $changes == *take-back* ]]; then
+    added=$work/added
+    tsv-where --is change:take-back "$work/changes" |
+        groupcount --by mdn,trip_time --greatest taken_back=found_day >"$work/taken"
+    tsv-map --calc 'trip_time=coalesce(trip_time, first_time)' "$work/changes" |
+        join-dim --left --dim "$work/taken" --key mdn,trip_time |
+        tsv-where --test 'taken_back IS NULL OR datediff(found_day, taken_back) >= 0' >"$added"
+fi
 
-# added CHANGE COLUMNS: the rows that revisions add to a table, without a header.
-added() {
-    [[ $changes != *$1* ]] || tsv-where --is "change:$1" "$work/added" | tsv-map --keep "$2" --omit-header
+# standing FIRST_ROWS TRIP_TIME COLUMNS: the rows of the trips that were not taken back.
+standing() {
+    if [[ $changes == *take-back* ]]; then
+        join-dim --anti --dim "$work/taken" --key "mdn,$2=trip_time" --keep "$3" "$1"
+    else
+        tsv-map --keep "$3" "$1"
+    fi
 }
 
-# revised FIRST_ROWS TRIP_TIME CHANGE COLUMNS
-revised() {
-    join-dim --anti --dim "$work/taken" --key "mdn,$2=trip_time" --keep "$4" "$1"
-    added "$3" "$4"
+# new CHANGE COLUMNS [OPTION]: the rows that revisions add to a table.
+new() {
+    [[ $changes != *$1* ]] || tsv-where --is "change:$1" "$added" | tsv-map --keep "${@:2}"
 }
+
+{ standing "$trips" first_time "$trip_columns"; new trip "$trip_columns" --omit-header; } >"$out/dws_trip_d.tsv"
+{ standing "$flows" trip_time "$flow_columns"; new flow "$flow_columns" --omit-header; } >"$out/dws_flow_d.tsv"
+standing "$visitors" trip_time "$visitor_columns" >"$out/dws_visitor_d.tsv"
 
 # The end of a trip, or a night, may be added to a row that is there already.
-merge_visitors() {
-    [[ $changes == *visitor* ]] || exec cat
-    groupcount --by "$stop" --max max_distance=max_distance --sum arrivals=arrivals --greatest visitor=visitor \
-        --sum nights=nights --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips \
-        --sum hours=hours --min seen_hour=seen_hour --min closed_hour=closed_hour
-}
+if [[ $changes == *visitor* ]]; then
+    mv -- "$out/dws_visitor_d.tsv" "$work/old"
+    new visitor "$visitor_columns" >"$work/new"
+    join-dim --semi --dim "$work/new" --key mdn --unmatched "$out/dws_visitor_d.tsv" "$work/old" |
+        groupcount --by "$stop" --max max_distance=max_distance --sum arrivals=arrivals --greatest visitor=visitor \
+            --sum nights=nights --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips \
+            --sum hours=hours --min seen_hour=seen_hour --min closed_hour=closed_hour \
+            --omit-header - "$work/new" >"$work/merged"
+    cat -- "$work/merged" >>"$out/dws_visitor_d.tsv"
+fi
 
-revised "$trips" first_time trip "$trip_columns" >"$out/dws_trip_d.tsv"
-revised "$visitors" trip_time visitor "$visitor_columns" | merge_visitors >"$out/dws_visitor_d.tsv"
-revised "$flows" trip_time flow "$flow_columns" >"$out/dws_flow_d.tsv"
-{
+if [[ $changes == *presence* ]]; then
+    new presence county_id,hour,residents,visitors,others |
+        groupcount --by county_id,hour --sum residents=residents --sum visitors=visitors --sum others=others "$presence" - |
+        tsv-sort --by county_id,hour:num
+else
     tsv-union "$presence"
-    added presence county_id,hour,residents,visitors,others
-} | groupcount --by county_id,hour --sum residents=residents --sum visitors=visitors --sum others=others |
-    tsv-sort --by county_id,hour:num >"$out/ads_presence_h.tsv"
+fi >"$out/ads_presence_h.tsv"

@@ -1,6 +1,6 @@
-"""planted.py [EACH]: makes up EACH people of every kind in people.py, and prints how well their trips are found, in
-the first three weeks and after them. It fails if they fall short, or if day upon day gives other trips than one pass.
-It works in the current folder, with the commands on PATH.
+"""planted.py [EACH]: makes up EACH people of every kind in people.py, and prints how well their trips are found. It
+fails if they fall short, or if day upon day gives other trips than one pass. It works in the current folder, with the
+commands on PATH.
 """
 
 import subprocess
@@ -12,7 +12,7 @@ from people import DAYS, KINDS, MONDAY, LostDay, Trip, county
 from streams import encode, seeds
 from tracks import DAY, cell, instant, stamp, table
 
-SCORED = range(MONDAY + 21 * DAY, MONDAY + (DAYS - 2) * DAY)
+SCORED = range(MONDAY, MONDAY + (DAYS - 2) * DAY)
 RULES = [
     "move-percent",
     "regular-hours",
@@ -27,7 +27,6 @@ RULES = [
 ]
 # pipehouse-trips(7) says why sightings alone cannot settle these.
 UNSETTLED = ["a day's feed is lost", "drives through", "changes planes", *(name for name in KINDS if "5 times" in name)]
-MOVERS = [name for name in KINDS if name.startswith("moves")]
 
 
 def rows(command):
@@ -156,9 +155,6 @@ for rng in seeds(1):
         period = range(MONDAY + week * 7 * DAY, MONDAY + (week + 1) * 7 * DAY)
         counts[f"all, in week {week + 1}"] = score(people, found, period)["all"]
         without[f"all, in week {week + 1}"] = score(people, plain, period)["all"]
-    for scores, trips in (counts, found), (without, plain):
-        whole = score(people, trips, range(MONDAY, SCORED.stop))
-        scores["movers, in all weeks"] = sum((whole[name] for name in MOVERS), Counter())
     print_table(counts, without)
     print("the method of tour:", customary_method(people))
 
@@ -167,8 +163,6 @@ for rng in seeds(1):
         assert total["right"] >= 0.9 * (total["right"] + total["wrong"]), "precision"
         assert total["right"] >= 0.9 * total["true"] > 0, "recall"
         assert abs(total["nights"] / total["true_nights"] - 1) <= 0.05, "nights"
-    movers = counts["movers, in all weeks"]
-    assert movers["right"] >= 0.85 * (movers["right"] + movers["wrong"]), "movers"
     for name in KINDS.keys() - UNSETTLED:
         assert mistakes(counts[name]) <= 2 + 0.15 * counts[name]["true"], name
 
