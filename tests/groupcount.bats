@@ -154,3 +154,25 @@ load suite
     groupcount --by k --median v --threads 1 --rejects bad-alone a b | cmp - many
     diff <(grep -n x a b | cut -d: -f1,2) <(tail -n +2 bad | cut -f1,2 | tr '\t' :)
 }
+
+@test "pairs give covariances and different combinations" {
+    given 'x\ty\n1\t4\n2\t2\n2\t2\n3\t1.0\n4\t\\N\n' groupcount --omit-header --scale auto \
+        --covariance c=x,y --covariance-pop p=x,y --distinct d=x,y --sum-distinct y
+    expect 0 '-1\t-0.75\t3\t7.0\n'
+}
+
+@test "collections are JSON, in the order of the input with any threads and memory" {
+    given 'v\tn\nb\\t"\t007\n\\N\t[1, 2]\na\t\\N\n' groupcount --omit-header --collect-list v --collect-set n:json --collect-set e=v --if false
+    expect 0 '["b\\\\t\\\\"","a"]\t[7,[1,2]]\t[]\n'
+    given 'v\nx\n' groupcount --omit-header --collect-list v:json
+    expect 1 '' 'not JSON'
+    seq 300000 -1 1 | sed p | groupcount --input-columns v --omit-header --threads 3 --memory 16M --collect-set v:json >got
+    echo "[$(seq -s, 300000 -1 1)]" | cmp - got
+}
+
+@test "--only takes one row, even a NULL, and no second" {
+    given 'k\tv\na\t1\nb\t\\N\n' groupcount --omit-header --by k --only v
+    expect 0 'a\t1\nb\t\\N\n'
+    given 'v\n1\n\\N\n' groupcount --omit-header --only v
+    expect 1 '' 'more than one row'
+}

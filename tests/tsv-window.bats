@@ -54,7 +54,7 @@ SALES='k\td\tv\ntea\t3\t0.30\nsilk\t1\t9\ntea\t1\t0.1\ntea\t10\t0.30\ntea\t2\t\\
     given 'v\n' tsv-window --order v
     expect 2 '' 'name a column to append'
     given 'v\n' tsv-window --moving-mean v
-    expect 2 '' 'N is a number of rows from 1'
+    expect 2 '' 'N is a number from 1'
     given 'v\n' tsv-window --rank v
     expect 2 '' 'two columns named v'
 }
@@ -66,4 +66,30 @@ SALES='k\td\tv\ntea\t3\t0.30\nsilk\t1\t9\ntea\t1\t0.1\ntea\t10\t0.30\ntea\t2\t\\
     given '' sed -n '2p;$p' out
     expect 0 '1000000\t\\N\t1\t1000000.000000\t0.000200\n1\t1000000\t\\N\t500000.000000\t0.000000\n'
     within_memory 32 peak
+}
+
+@test "every aggregate of every kind of frame follows its definition" {
+    python3 "$ROOT/tests/property/frames.py" 40
+}
+
+@test "ranks as fractions, tiles, and a default for a missing neighbour" {
+    given 'v\td\n1\ta\n2\tb\n2\tc\n\\N\td\n5\te\n' tsv-window --omit-header --order v:num --scale auto \
+        --percent-rank p --cume-dist c --ntile t:3 --lag v --else d --count n --rows : --collect-set v:json
+    expect 0 '\\N\td\t0\t0.2\t1\td\t5\t[]\n1\ta\t0.25\t0.4\t1\t\\N\t5\t[1]\n2\tb\t0.5\t0.8\t2\t1\t5\t[1,2]\n2\tc\t0.5\t0.8\t2\t2\t5\t[1,2]\n5\te\t1\t1\t3\t2\t5\t[1,2,5]\n'
+}
+
+@test "a long group slides its extremes and arrays, and --top keeps what later rows give" {
+    seq 3000 | tsv-window --input-columns v --order v:num --min v --rows -500:0 --collect-list v:json --rows -1:0 | tail -1 >last
+    [ "$(<last)" = $'3000\t2500\t[2999,3000]' ]
+    seq 3000 | tsv-window --input-columns v --order v:num --top 1 --omit-header --sum v --rows 0:2 --max v --rows : >first
+    [ "$(<first)" = $'1\t6\t3000' ]
+}
+
+@test "a frame that cannot be right is refused" {
+    given 'v\n' tsv-window --sum v --rows 1:0
+    expect 2 '' 'ends before it begins'
+    given 'v\n' tsv-window --rank r --rows :0
+    expect 2 '' '--rows follows'
+    given 'v\n' tsv-window --order v --sum v --range -1:0
+    expect 2 '' 'with :num'
 }

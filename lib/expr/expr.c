@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "expr/casts.h"
 #include "expr/compile.h"
-#include "expr/functions.h"
 #include "expr/parse.h"
 #include "values/characters.h"
 
@@ -34,14 +34,16 @@ static Expr *expr_new(const char *text, size_t threads, bool lenient)
     return expr;
 }
 
-/* A value is text, unless it is a number: those are handed on as they are. */
-static Expr *compile(Expr *expr, const Syntax *syntax, bool is_condition)
+/* A value of ANY type is text, unless it is a number: those are handed on as they are. */
+static Expr *compile(Expr *expr, const Syntax *syntax, Type type)
 {
     Program *program = &expr->program;
     Node *root = compile_syntax(program, syntax);
     bool is_exact = (root->type == NUMBER || root->type == FRACTION) && !root->is_outcome;
     expr->may_need_escapes = is_text(root->type) || root->type == NESTED || root->is_outcome;
-    expr->root = convert(program, root, is_condition ? TRUTH : is_exact ? NUMBER : TEXT);
+    if (type == ANY)
+        type = is_exact ? NUMBER : TEXT;
+    expr->root = convert(program, root, type);
     expr->workspaces = allocate_apart(program->threads, sizeof(Workspace));
     for (size_t i = 0; i < program->threads; i++)
         expr->workspaces[i].texts = allocate_apart(program->slots, sizeof(Buf));
@@ -51,13 +53,24 @@ static Expr *compile(Expr *expr, const Syntax *syntax, bool is_condition)
 Expr *expr_condition(const char *text, size_t threads, bool lenient)
 {
     Expr *expr = expr_new(text, threads, lenient);
-    return compile(expr, parse_whole_expression(&expr->program.passage), true);
+    return compile(expr, parse_whole_expression(&expr->program.passage), TRUTH);
 }
 
 Expr *expr_value(const char *text, size_t threads, bool lenient)
 {
     Expr *expr = expr_new(text, threads, lenient);
-    return compile(expr, parse_whole_expression(&expr->program.passage), false);
+    return compile(expr, parse_whole_expression(&expr->program.passage), ANY);
+}
+
+Expr *expr_nested(const char *text, size_t threads, bool lenient)
+{
+    Expr *expr = expr_new(text, threads, lenient);
+    return compile(expr, parse_whole_expression(&expr->program.passage), NESTED);
+}
+
+const HiveType *expr_type(const Expr *expr)
+{
+    return type_of(expr->root);
 }
 
 Expr *expr_shortcut(const Shortcut *shortcut, size_t threads, bool lenient)
@@ -73,7 +86,7 @@ Expr *expr_shortcut(const Shortcut *shortcut, size_t threads, bool lenient)
         *ARRAY_PUSH(&args) = syntax_leaf(shortcut->is_number ? SYNTAX_NUMBER : SYNTAX_STRING,
                                          str(shortcut->detail), source);
     return compile(expr, syntax_call(shortcut->function, source, args),
-                   find_function(str(shortcut->function))->gives == TRUTH);
+                   find_function(str(shortcut->function))->gives == TRUTH ? TRUTH : ANY);
 }
 
 const Names *expr_columns(const Expr *expr)

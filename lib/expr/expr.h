@@ -19,6 +19,10 @@ typedef struct Expr Expr;
 Expr *expr_condition(const char *text, size_t threads, bool lenient);
 Expr *expr_value(const char *text, size_t threads, bool lenient);
 
+/* A value that must be an array, a map or a struct. Its type is void if it is mere JSON. */
+Expr *expr_nested(const char *text, size_t threads, bool lenient);
+const HiveType *expr_type(const Expr *expr);
+
 /* An option such as --gt or --band, which stands for a call of a function. */
 typedef struct {
     const char *text; /* as it was given */

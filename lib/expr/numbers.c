@@ -1,8 +1,6 @@
 /* Arithmetic, rounding, and casts to numbers. */
 #include "expr/functions.h"
 
-enum { QUOTIENT_PLACES = 12 };
-
 static bool overflow(const Node *node, Frame *frame)
 {
     return fault(frame, node, TOO_MANY_DIGITS, (Str){0});

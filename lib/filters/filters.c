@@ -6,11 +6,13 @@ extern const Filter GROUPCOUNT;
 extern const Filter JSONFLAT;
 extern const Filter LOGFLAT;
 extern const Filter TOURIST_FILTER;
+extern const Filter TSV_EXPLODE;
 extern const Filter TSV_MAP;
 extern const Filter TSV_ROUTE;
 extern const Filter TSV_SORT;
 extern const Filter TSV_UNION;
 extern const Filter TSV_WHERE;
+extern const Filter TSV_WINDOW;
 
 /* clang-format off */
 static const Filter *const FILTERS[] = {
@@ -18,11 +20,13 @@ static const Filter *const FILTERS[] = {
     &JSONFLAT,
     &LOGFLAT,
     &TOURIST_FILTER,
+    &TSV_EXPLODE,
     &TSV_MAP,
     &TSV_ROUTE,
     &TSV_SORT,
     &TSV_UNION,
     &TSV_WHERE,
+    &TSV_WINDOW,
     NULL,
 };
 /* clang-format on */

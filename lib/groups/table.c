@@ -34,6 +34,12 @@ void table_clear(Table *table)
     table->records.n = table->count = 0;
 }
 
+void table_reuse(Table *table)
+{
+    enum { SMALL = 1024 };
+    (table->slots.n <= SMALL ? table_clear : table_free)(table);
+}
+
 void table_free(Table *table)
 {
     buf_free(&table->records);

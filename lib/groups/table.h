@@ -176,4 +176,5 @@ __attribute__((always_inline)) static inline void table_prefetch_record(const Ta
 
 size_t table_footprint(const Table *table); /* with room for its slots to double */
 void table_clear(Table *table);             /* keeps the memory */
+void table_reuse(Table *table);             /* keeps it only if that is quick to clear */
 void table_free(Table *table);

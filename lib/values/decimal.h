@@ -4,7 +4,7 @@
 #include "bytes/buf.h"
 #include "bytes/digits.h"
 
-enum { DECIMAL_DIGITS = 38 };
+enum { DECIMAL_DIGITS = 38, QUOTIENT_PLACES = 12 };
 
 /* Aligned to 8, as records are. */
 __extension__ typedef __int128 Units __attribute__((aligned(8)));

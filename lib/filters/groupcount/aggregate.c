@@ -1,19 +1,11 @@
 #include "aggregate.h"
 
-#include <stdlib.h>
-
-#include "sum.h"
+#include "groups/sum.h"
 #include "values/sortable.h"
-
-typedef struct {
-    uint64_t word; /* a number's, see sortable.h; 0 for text */
-    uint8_t size;  /* 1 + the field's length; 0 if there is none */
-    char field[LONGEST_EXTREME];
-} Extreme;
 
 static bool is_sum(Function function)
 {
-    return function == SUM || function == MEAN;
+    return function == SUM || function == MEAN || function == SUM_DISTINCT;
 }
 
 /* Takes the :P off a column's name. */
@@ -32,43 +24,30 @@ static Decimal cut_fraction(char *name, const char *argument)
 }
 
 /* Takes the ,COL off a column's name. */
-static char *cut_second(char *name, const char *argument)
+static char *cut_second(char *name, const Option *option, const char *argument)
 {
     char *comma = strchr(name, ',');
     if (!comma)
-        die_usage("--correlation takes two columns, as [NAME=]COL,COL, not \"%s\"", argument);
+        die_usage("--%s takes two columns, as [NAME=]COL,COL, not \"%s\"", option->name, argument);
     *comma = '\0';
     return comma + 1;
 }
 
-void aggregates_add(Aggregates *all, Function function, const char *argument)
+void aggregates_add(Aggregates *all, const Option *option, const char *argument)
 {
-    static const char *const prefixes[] = {
-        [COUNT_ROWS] = "",
-        [SUM] = "sum_",
-        [MEAN] = "mean_",
-        [STDDEV] = "stddev_",
-        [CORRELATION] = "correlation_",
-        [MEDIAN] = "median_",
-        [QUANTILE] = "quantile_",
-        [MIN] = "min_",
-        [MAX] = "max_",
-        [LEAST] = "least_",
-        [GREATEST] = "greatest_",
-        [DISTINCT] = "distinct_",
-    };
+    Function function = (Function)option->tag;
     const char *equals = function == COUNT_ROWS ? NULL : strchr(argument, '=');
-    char *column_name = str_copy(str(equals ? equals + 1 : argument));
-    Decimal fraction = function == QUANTILE ? cut_fraction(column_name, argument) : (Decimal){5, 1};
-    char *second_name = function == CORRELATION ? cut_second(column_name, argument) : NULL;
-    *ARRAY_PUSH(&all->each) = (Aggregate){
-        .function = function,
-        .name = equals ? format("%.*s", (int)(equals - argument), argument)
-                       : format("%s%s", prefixes[function], column_name),
-        .column_name = column_name,
-        .second_name = second_name,
-        .fraction = fraction,
-    };
+    char *column = str_copy(str(equals ? equals + 1 : argument));
+    Aggregate *aggregate = ARRAY_PUSH(&all->each);
+    *aggregate = (Aggregate){function, column, column, .fraction = {5, 1}};
+    if (function == QUANTILE)
+        aggregate->fraction = cut_fraction(column, argument);
+    if (takes_pairs(function))
+        aggregate->second_name = cut_second(column, option, argument);
+    if (function >= COLLECT_LIST)
+        aggregate->of_json = cut_json_mark(column);
+    if (function != COUNT_ROWS)
+        aggregate->name = result_name(option, argument, column);
 }
 
 void aggregates_limit(Aggregates *all, const char *condition)
@@ -112,9 +91,9 @@ static size_t part_size(const Aggregate *aggregate)
 {
     if (is_sum(aggregate->function))
         return sizeof(Sum);
-    if (aggregate->function == STDDEV)
+    if (is_spread(aggregate->function))
         return sizeof(Spread);
-    if (aggregate->function == CORRELATION)
+    if (takes_pairs(aggregate->function))
         return sizeof(Pairs);
     if (is_extreme(aggregate->function))
         return sizeof(Extreme);
@@ -127,13 +106,25 @@ static bool share_sample(const Aggregate *a, const Aggregate *b)
            !a->condition && !b->condition;
 }
 
+/* A name with a comma is one column, if there is such a column. */
+static void bind_together(Aggregate *aggregate, Reader *reader)
+{
+    if (names_find(&reader->columns, str(aggregate->column_name)) == NOT_FOUND)
+        names_split(&aggregate->together, aggregate->column_name, ',');
+    else
+        names_add(&aggregate->together, str(aggregate->column_name));
+    aggregate->columns = reader_columns(reader, &aggregate->together);
+}
+
 void aggregates_bind(Aggregates *all, Reader *reader)
 {
     all->state_size = sizeof(uint64_t);
     all->only_quantiles = all->each.n > 0;
     for (size_t i = 0; i < all->each.n; i++) {
         Aggregate *aggregate = &all->each.item[i];
-        if (aggregate->function != COUNT_ROWS)
+        if (aggregate->function == DISTINCT)
+            bind_together(aggregate, reader);
+        else if (aggregate->function != COUNT_ROWS)
             aggregate->column = reader_column(reader, aggregate->column_name);
         if (aggregate->second_name)
             aggregate->second_column = reader_column(reader, aggregate->second_name);
@@ -173,25 +164,33 @@ static const Decimal *read_numbers(Batch *batch, size_t column, const Expr *leni
     return numbers;
 }
 
+static void drop_nulls(const Batch *batch, size_t column, Terms *terms)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < terms->n; i++) {
+        uint32_t row = terms->rows[kept] = terms->rows[i];
+        kept += !is_null(batch_field(batch, column, row));
+    }
+    terms->n = kept;
+}
+
 /* The condition comes first, so that it can keep out what is no number. */
 static void read_own_terms(const Aggregate *aggregate, Batch *batch, Terms *terms)
 {
     Function function = aggregate->function;
     if (aggregate->test)
         terms->n = expr_select(aggregate->test, batch, terms->rows, terms->n);
-    if (function == CORRELATION) { /* both columns are checked in every row */
+    if (takes_pairs(function)) { /* both columns are checked in every row */
         Terms all = *terms;
         terms->numbers = read_numbers(batch, aggregate->column, aggregate->number, terms);
         terms->seconds = read_numbers(batch, aggregate->second_column, aggregate->second, &all);
     } else if (takes_numbers(function)) {
         terms->numbers = read_numbers(batch, aggregate->column, aggregate->number, terms);
-    } else if (function != COUNT_ROWS) {
-        size_t kept = 0;
-        for (size_t i = 0; i < terms->n; i++) {
-            uint32_t row = terms->rows[kept] = terms->rows[i];
-            kept += !is_null(batch_field(batch, aggregate->column, row));
-        }
-        terms->n = kept;
+    } else if (function == DISTINCT) {
+        for (size_t i = 0; i < aggregate->together.n; i++)
+            drop_nulls(batch, aggregate->columns[i], terms);
+    } else if (function != COUNT_ROWS && function != ONLY) {
+        drop_nulls(batch, aggregate->column, terms);
     }
 }
 
@@ -225,8 +224,7 @@ static int compare_values(Str a, Str b)
     return order;
 }
 
-/* Of two spellings of one value, the bytewise first wins. */
-__attribute__((noinline)) static bool beats(Function function, Str candidate, Str best)
+__attribute__((noinline)) bool field_beats(Function function, Str candidate, Str best)
 {
     Decimal a, b;
     bool numbers =
@@ -237,11 +235,6 @@ __attribute__((noinline)) static bool beats(Function function, Str candidate, St
     return (order < 0) == (function == MIN || function == LEAST);
 }
 
-static Str extreme_field(const Extreme *extreme)
-{
-    return (Str){extreme->field, extreme->size - 1U};
-}
-
 static bool extreme_beats(Function function, const Extreme *candidate, const Extreme *best)
 {
     if (!candidate->size || !best->size)
@@ -249,7 +242,7 @@ static bool extreme_beats(Function function, const Extreme *candidate, const Ext
     if (candidate->word != best->word)
         return (candidate->word < best->word) == (function == MIN);
     Str a = extreme_field(candidate), b = extreme_field(best);
-    return !str_equal(a, b) && beats(function, a, b);
+    return !str_equal(a, b) && field_beats(function, a, b);
 }
 
 static void take_extreme(Function function, Extreme *best, Str field, const Decimal *number)
@@ -259,7 +252,7 @@ static void take_extreme(Function function, Extreme *best, Str field, const Deci
         (candidate.word < best->word) != (function == MIN))
         return;
     memcpy(candidate.field, field.s, sizeof candidate.field); /* it has slack */
-    if (!is_extra(function, field) && extreme_beats(function, &candidate, best))
+    if (field.n <= LONGEST_EXTREME && extreme_beats(function, &candidate, best))
         *best = candidate;
 }
 
@@ -276,9 +269,9 @@ void take_terms(const Aggregate *aggregate, const Batch *batch, const Terms *ter
         void *part = states[*row] + offset;
         if (function == COUNT_ROWS)
             ++*(uint64_t *)part;
-        else if (function == STDDEV)
+        else if (is_spread(function))
             spread_take(part, &numbers[*row]);
-        else if (function != CORRELATION)
+        else if (!takes_pairs(function))
             take_extreme(function, part, batch_field(batch, aggregate->column, *row),
                          numbers ? &numbers[*row] : NULL);
         else if (terms->seconds[*row].scale >= 0)
@@ -300,105 +293,13 @@ void state_combine(void *into, const void *from, const void *aggregates)
             continue;
         if (is_sum(function))
             sum_add(part, other);
-        else if (function == STDDEV)
+        else if (is_spread(function))
             spread_add(part, other);
-        else if (function == CORRELATION)
+        else if (takes_pairs(function))
             pairs_add(part, other);
         else if (function == COUNT_ROWS)
             *(uint64_t *)part += *(const uint64_t *)other;
         else if (extreme_beats(function, other, part))
             *(Extreme *)part = *(const Extreme *)other;
-    }
-}
-
-Extras *extras_new(const Aggregates *all, size_t memory)
-{
-    Extras *extras = allocate(all->each.n, sizeof *extras);
-    for (size_t i = 0; i < all->each.n; i++)
-        extras[i].sample = sample_new(memory / GREATER(all->samples, 1));
-    return extras;
-}
-
-void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
-{
-    if (is_quantile(aggregate->function)) {
-        sample_add(&extras->sample, field);
-    } else if (aggregate->function != DISTINCT &&
-               (!extras->count || beats(aggregate->function, field, buf_str(&extras->best)))) {
-        extras->best.n = 0;
-        buf_put(&extras->best, field);
-    }
-    extras->count++;
-}
-
-void extras_free(const Aggregates *all, Extras *extras)
-{
-    for (size_t i = 0; i < all->each.n; i++) {
-        buf_free(&extras[i].best);
-        sample_free(&extras[i].sample);
-    }
-    free(extras);
-}
-
-static Outcome compute_statistic(const Aggregate *aggregate, const void *part, Sample *sample,
-                                 int scale, Decimal *result)
-{
-    switch (aggregate->function) {
-    case SUM:
-        return sum_total(part, result);
-    case MEAN:
-        return sum_mean(part, scale, result);
-    case STDDEV:
-        return spread_deviation(part, scale, result);
-    case CORRELATION:
-        return pairs_correlation(part, scale, result);
-    default:
-        if (sample_size(sample) == 0)
-            return RESULT_NULL;
-        return sample_quantile(sample, aggregate->fraction, scale, result) ? RESULT_KNOWN
-                                                                           : RESULT_TOO_LARGE;
-    }
-}
-
-static void put_statistic(Buf *out, const Aggregate *aggregate, const void *part, Sample *sample,
-                          int scale)
-{
-    Decimal result;
-    Outcome outcome = compute_statistic(aggregate, part, sample, scale, &result);
-    if (outcome == RESULT_TOO_LARGE)
-        die("column %s: a %s is too large: the limit is 38 digits", aggregate->column_name,
-            is_quantile(aggregate->function) ? "quantile" : "sum");
-    if (outcome == RESULT_KNOWN)
-        decimal_put(out, result);
-    else
-        buf_put(out, NULL_FIELD);
-}
-
-static void put_result(Buf *out, const Aggregate *aggregate, const void *part, Extras *extras,
-                       int scale)
-{
-    if (aggregate->function == COUNT_ROWS) {
-        buf_put_number(out, *(const uint64_t *)part);
-    } else if (aggregate->function == DISTINCT) {
-        buf_put_number(out, extras->count);
-    } else if (is_extreme(aggregate->function)) {
-        if (((const Extreme *)part)->size)
-            extras_add(aggregate, extras, extreme_field(part));
-        buf_put(out, extras->count ? buf_str(&extras->best) : NULL_FIELD);
-    } else {
-        put_statistic(out, aggregate, part, &extras->sample, scale);
-    }
-}
-
-void put_results(Rows *out, const Aggregates *all, const char *state, Extras *extras)
-{
-    ARRAY_EACH (aggregate, &all->each) {
-        put_result(&out->text, aggregate, state + aggregate->offset, &extras[aggregate->source],
-                   (int)all->scale);
-        end_field(out);
-    }
-    for (size_t i = 0; all->has_extras && i < all->each.n; i++) {
-        extras[i].count = 0;
-        sample_clear(&extras[i].sample);
     }
 }

@@ -5,33 +5,35 @@
 #pragma once
 
 #include "expr/expr.h"
+#include "groups/results.h"
 #include "sample.h"
 
+/* clang-format off */
 typedef enum {
     COUNT_ROWS,
-    SUM,
-    MEAN,
-    STDDEV,
-    CORRELATION,
-    MEDIAN,
-    QUANTILE,
-    MIN,
-    MAX,
-    LEAST,
-    GREATEST,
-    DISTINCT
+    /* Of numbers. */
+    SUM, MEAN, STDDEV, STDDEV_POP, VARIANCE, VARIANCE_POP, CORRELATION, COVARIANCE, COVARIANCE_POP,
+    /* Of numbers, with extras. */
+    MEDIAN, QUANTILE, SUM_DISTINCT, MEAN_DISTINCT, MIN, MAX,
+    /* Of text, with extras. */
+    LEAST, GREATEST, DISTINCT,
+    /* The same, and the extras are in the order of the input. */
+    FIRST, LAST, ONLY, COLLECT_LIST, COLLECT_SET,
 } Function;
+/* clang-format on */
 
 typedef struct {
     Function function;
     char *name, *column_name;
-    char *second_name;     /* of a correlation's other column */
+    char *second_name;     /* of the other column of pairs */
+    Names together;        /* the columns whose different values are counted */
+    bool of_json;          /* a collection's items are JSON already */
     Decimal fraction;      /* of a quantile */
     const char *condition; /* on the rows that it takes, or NULL */
 
     Expr *test;            /* the condition, compiled */
     Expr *number, *second; /* if lenient: its columns as numbers */
-    size_t column, second_column;
+    size_t column, second_column, *columns;
     size_t offset, size; /* of its part of a state */
     size_t source; /* the aggregate whose extras it uses: quantiles of one column share theirs */
 } Aggregate;
@@ -39,7 +41,7 @@ typedef struct {
 typedef struct {
     ARRAY(Aggregate) each;
     size_t state_size;
-    size_t scale;   /* of results that are rounded */
+    Scale scale;
     size_t samples; /* in a group */
     bool has_extras, only_quantiles, lenient;
     bool only_counts; /* none looks at a row, so a state is just the number of rows */
@@ -48,6 +50,21 @@ typedef struct {
 static inline bool takes_numbers(Function function)
 {
     return function >= SUM && function <= MAX;
+}
+
+static inline bool is_spread(Function function)
+{
+    return function >= STDDEV && function <= VARIANCE_POP;
+}
+
+static inline bool takes_pairs(Function function)
+{
+    return function >= CORRELATION && function <= COVARIANCE_POP;
+}
+
+static inline bool takes_each_once(Function function)
+{
+    return function == SUM_DISTINCT || function == MEAN_DISTINCT;
 }
 
 static inline bool is_quantile(Function function)
@@ -60,9 +77,7 @@ static inline bool is_extreme(Function function)
     return function >= MIN && function <= GREATEST;
 }
 
-/* `argument` is [NAME=]COL, with :P for a QUANTILE and ,COL for a CORRELATION. For COUNT_ROWS it is
- * the name. */
-void aggregates_add(Aggregates *all, Function function, const char *argument);
+void aggregates_add(Aggregates *all, const Option *option, const char *argument); /* by its tag */
 void aggregates_limit(Aggregates *all, const char *condition); /* the last one added */
 void aggregates_compile(Aggregates *all, size_t threads);      /* once all are added */
 void aggregates_bind(Aggregates *all, Reader *reader);
@@ -72,7 +87,7 @@ void aggregates_warn(const Aggregates *all, Tally *tally); /* as expr_warn */
 typedef struct {
     size_t n;
     uint32_t rows[BATCH_ROWS];        /* those that pass its condition, and have no NULL here */
-    const Decimal *numbers, *seconds; /* by row, if it takes numbers; the second of a correlation */
+    const Decimal *numbers, *seconds; /* by row, if it takes numbers; the second of a pair */
 } Terms;
 
 /* One for each aggregate. Bad rows are rejected, and are in none. */
@@ -84,24 +99,18 @@ void take_terms(const Aggregate *aggregate, const Batch *batch, const Terms *ter
 
 enum { LONGEST_EXTREME = 39 }; /* that has room in a state */
 
-static inline bool is_extra(Function function, Str field)
+typedef struct {
+    uint64_t word; /* a number's, see sortable.h; 0 for text */
+    uint8_t size;  /* 1 + the field's length; 0 if there is none */
+    char field[LONGEST_EXTREME];
+} Extreme;
+
+static inline Str extreme_field(const Extreme *extreme)
 {
-    return function == DISTINCT || is_quantile(function) ||
-           (is_extreme(function) && field.n > LONGEST_EXTREME);
+    return (Str){extreme->field, extreme->size - 1U};
 }
 
+/* Of two spellings of one value, the bytewise first wins. */
+bool field_beats(Function function, Str candidate, Str best);
+
 void state_combine(void *into, const void *from, const void *aggregates);
-
-/* What a group's extras come to, for one aggregate. */
-typedef struct {
-    uint64_t count;
-    Buf best;
-    Sample sample;
-} Extras;
-
-Extras *extras_new(const Aggregates *all, size_t memory); /* for each aggregate */
-void extras_add(const Aggregate *aggregate, Extras *extras, Str field);
-void extras_free(const Aggregates *all, Extras *extras);
-
-/* Puts the aggregates' fields, and leaves the extras empty. */
-void put_results(Rows *out, const Aggregates *all, const char *state, Extras *extras);

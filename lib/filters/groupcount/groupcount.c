@@ -2,7 +2,14 @@
 
 #include "key.h"
 #include "rank.h"
+#include "result.h"
 #include "steps/step.h"
+
+/* Values that a thread has lately sent for a set. Its later rows need not send them again. */
+typedef struct {
+    APART Table values;
+    Buf key;
+} Sent;
 
 typedef struct {
     Names by, each;
@@ -14,11 +21,12 @@ typedef struct {
     Names columns; /* of the output */
     Shuffle *groups, *ranking;
     Gatherer *gatherers; /* one for each thread */
+    Sent *sent;          /* likewise */
 } Groupcount;
 
 static void take_aggregate(const Option *option, const char *argument)
 {
-    aggregates_add(option->target, (Function)option->tag, argument);
+    aggregates_add(option->target, option, argument);
 }
 
 static void take_condition(const Option *option, const char *argument)
@@ -30,7 +38,7 @@ static void parse(Step *step, int argc, char **argv)
 {
     Groupcount *job = step->job;
     Aggregates *all = &job->aggregates;
-    all->scale = 2;
+    all->scale.places = 2;
     const Option options[] = {
         {"by", "COLS", "group by these columns", take_list, &job->by, 0},
         {"each", "COLS", "and by each of these in turn, as indicator and value", take_list,
@@ -43,16 +51,33 @@ static void parse(Step *step, int argc, char **argv)
         {"quantile", "[NAME=]COL:P", "the decimal at P, from 0 to 1, interpolated", take_aggregate,
          all, QUANTILE},
         {"stddev", "[NAME=]COL", "the standard deviation of a sample", take_aggregate, all, STDDEV},
+        {"stddev-pop", "[NAME=]COL", "that of a population", take_aggregate, all, STDDEV_POP},
+        {"variance", "[NAME=]COL", "the variance of a sample", take_aggregate, all, VARIANCE},
+        {"variance-pop", "[NAME=]COL", "that of a population", take_aggregate, all, VARIANCE_POP},
+        {"covariance", "[NAME=]COL,COL", "the covariance of a sample", take_aggregate, all,
+         COVARIANCE},
+        {"covariance-pop", "[NAME=]COL,COL", "that of a population", take_aggregate, all,
+         COVARIANCE_POP},
         {"correlation", "[NAME=]COL,COL", "Pearson's correlation, from -1 to 1", take_aggregate,
          all, CORRELATION},
         {"min", "[NAME=]COL", "the smallest decimal", take_aggregate, all, MIN},
         {"max", "[NAME=]COL", "the largest decimal", take_aggregate, all, MAX},
         {"least", "[NAME=]COL", "the first text, bytewise", take_aggregate, all, LEAST},
         {"greatest", "[NAME=]COL", "the last text, bytewise", take_aggregate, all, GREATEST},
-        {"distinct", "[NAME=]COL", "count different values", take_aggregate, all, DISTINCT},
+        {"distinct", "[NAME=]COLS", "count different values", take_aggregate, all, DISTINCT},
+        {"sum-distinct", "[NAME=]COL", "add different decimals", take_aggregate, all, SUM_DISTINCT},
+        {"mean-distinct", "[NAME=]COL", "average them", take_aggregate, all, MEAN_DISTINCT},
+        {"first", "[NAME=]COL", "the first value in the input", take_aggregate, all, FIRST},
+        {"last", "[NAME=]COL", "the last value in the input", take_aggregate, all, LAST},
+        {"only", "[NAME=]COL", "the value of the group's one row", take_aggregate, all, ONLY},
+        {"collect-list", "[NAME=]COL[:json]", "the values, as an array", take_aggregate, all,
+         COLLECT_LIST},
+        {"collect-set", "[NAME=]COL[:json]", "the same, without repeats", take_aggregate, all,
+         COLLECT_SET},
         {"if", "EXPR", "the aggregate before this takes only rows that pass", take_condition, all,
          0},
-        {"scale", "N", "the decimals of a result that is rounded (2)", take_count, &all->scale, 0},
+        {"scale", "N|auto", "the decimals of a result that is rounded (2)", take_scale, &all->scale,
+         0},
         {"keys-only", NULL, "write the groups and no aggregate", take_flag, &job->keys_only, 0},
         {"rank", NULL, "order by the first aggregate, and add its rank", take_flag, &job->rank, 0},
         {"lenient", NULL, LENIENT_HELP, take_flag, &all->lenient, 0},
@@ -61,12 +86,10 @@ static void parse(Step *step, int argc, char **argv)
     command_parse(job->command = &step->command, options, argc, argv);
     if (job->keys_only && (all->each.n || job->rank || job->by.n + job->each.n == 0))
         die_usage("--keys-only needs --by or --each, and takes no aggregate and no --rank");
-    if (all->scale > DECIMAL_DIGITS)
-        die_usage("--scale takes a number up to %d", DECIMAL_DIGITS);
     if (names_repeat(&job->each))
         die_usage("--each names %s twice", names_repeat(&job->each));
     if (!job->keys_only && all->each.n == 0)
-        aggregates_add(all, COUNT_ROWS, "count");
+        aggregates_add(all, &(Option){.tag = COUNT_ROWS}, "count");
     step->holds = true;
 }
 
@@ -78,24 +101,51 @@ static char *store_front(char *to, Str key, uint32_t aggregate)
     return store_be32(mark + 1, aggregate);
 }
 
+/* Equal values give equal bytes, where that matters. */
+static Str extra_field(const Aggregate *aggregate, Batch *batch, const Terms *terms, size_t row)
+{
+    if (aggregate->function == DISTINCT)
+        return batch_key(batch, aggregate->columns, aggregate->together.n, row);
+    if (aggregate->function == COLLECT_SET)
+        return batch_key(batch, &aggregate->column, 1, row);
+    if (!takes_each_once(aggregate->function))
+        return batch_field(batch, aggregate->column, row);
+    Decimal number = decimal_trim(terms->numbers[row]);
+    return batch_spell(batch, &number);
+}
+
+static bool was_sent(Sent *sent, Str key, uint32_t aggregate, Str field)
+{
+    enum { MOST_BYTES = 256 << 10 };
+    if (sent->values.records.n > MOST_BYTES)
+        table_clear(&sent->values);
+    sent->key.n = 0;
+    copy_with_slack(store_front(buf_push(&sent->key, key.n + EXTRA_MARK + field.n), key, aggregate),
+                    field);
+    Str whole = buf_str(&sent->key);
+    return table_add(&sent->values, hash_str(whole), 0, whole, STR("")) != NULL;
+}
+
 static void put_extras(const Groupcount *job, Batch *batch, uint32_t index, const Terms *terms,
                        const Str *keys)
 {
     const Aggregate *aggregate = &job->aggregates.each.item[index];
-    size_t worker = batch->block->worker;
+    Function function = aggregate->function;
+    size_t worker = batch->block->worker, sequence_size = function >= FIRST ? sizeof(uint64_t) : 0;
     for (size_t i = 0; i < terms->n; i++) {
         size_t row = terms->rows[i], length = keys[row].n + EXTRA_MARK;
-        if (is_quantile(aggregate->function)) {
+        if (is_quantile(function)) {
             store_front(gatherer_push(&job->gatherers[worker], length, &terms->numbers[row]),
                         keys[row], index);
             continue;
         }
-        Str field = aggregate->function == DISTINCT ? batch_key(batch, &aggregate->column, 1, row)
-                                                    : batch_field(batch, aggregate->column, row);
-        if (is_extra(aggregate->function, field)) {
-            Record *record = shuffle_push(job->groups, worker, 0, length + field.n, 0);
-            copy_with_slack(store_front(record->bytes, keys[row], index), field);
-        }
+        Str field = extra_field(aggregate, batch, terms, row);
+        if ((is_extreme(function) && field.n <= LONGEST_EXTREME) ||
+            (function == COLLECT_SET && was_sent(&job->sent[worker], keys[row], index, field)))
+            continue;
+        Record *record = shuffle_push(job->groups, worker, 0, length + sequence_size + field.n, 0);
+        char *to = store_front(record->bytes, keys[row], index);
+        copy_with_slack(sequence_size ? store_be64(to, batch_sequence(batch, row)) : to, field);
     }
 }
 
@@ -209,6 +259,7 @@ static void share_memory(Groupcount *job)
     job->groups =
         shuffle_new(job->command, SHUFFLE_BY_KEY, memory, state_combine, &job->aggregates);
     job->ranking = job->rank ? shuffle_new(job->command, SHUFFLE_SERIAL, memory, NULL, NULL) : NULL;
+    job->sent = allocate_apart(job->command->threads, sizeof(Sent));
     job->gatherers = allocate_apart(job->command->threads, sizeof(Gatherer));
     for (size_t i = 0; i < job->command->threads; i++)
         job->gatherers[i] = (Gatherer){.shuffle = job->groups,

@@ -1,8 +1,8 @@
 #include "sample.h"
 
+#include "groups/wide.h"
 #include "key.h"
 #include "values/sortable.h"
-#include "wide.h"
 
 /* After its front, an extra has its kind, its contents, and a serial number that keeps the shuffle
  * from folding it into another. */

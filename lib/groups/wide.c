@@ -1,4 +1,4 @@
-#include "wide.h"
+#include "groups/wide.h"
 
 #include <math.h>
 
@@ -136,4 +136,12 @@ bool wide_root(Wide dividend, Wide divisor, Units *result)
     }
     *result = low;
     return low < UNITS_LIMIT;
+}
+
+bool wide_quotient(Wide dividend, Wide divisor, Units *result)
+{
+    if (!wide_root(wide_multiply(dividend, dividend), wide_multiply(divisor, divisor), result))
+        return false;
+    *result *= wide_sign(dividend);
+    return true;
 }

@@ -1,6 +1,6 @@
-#include "sum.h"
+#include "groups/sum.h"
 
-#include "wide.h"
+#include "groups/wide.h"
 
 static void widen_sum(Sum *sum, int scale)
 {
@@ -115,6 +115,15 @@ void spread_take(Spread *spread, const Decimal *number)
     spread_add(spread, &one);
 }
 
+void spread_give_back(Spread *spread, const Decimal *number)
+{
+    Spread less;
+    sum_start(&less.sum, &(Decimal){-number->units, number->scale});
+    less.sum.count = UINT64_MAX;
+    multiply(&less.squares, number->units, -number->units);
+    spread_add(spread, &less);
+}
+
 static int products_scale(const Pairs *pairs)
 {
     return pairs->x.sum.scale + pairs->y.sum.scale;
@@ -154,17 +163,45 @@ static Wide moment(const Spread *spread)
     return comoment(&spread->sum, &spread->sum, &spread->squares);
 }
 
-Outcome spread_deviation(const Spread *spread, int scale, Decimal *deviation)
+/* What turns a comoment into a covariance. */
+static Wide comoment_divisor(const Sum *x, const Sum *y, bool of_sample)
+{
+    return wide_shift(wide_multiply(wide_of(x->count), wide_of(x->count - of_sample)),
+                      x->scale + y->scale);
+}
+
+static Outcome covariance_of(const Sum *x, const Sum *y, const Product *products, bool of_sample,
+                             int scale, Decimal *result)
+{
+    if (x->count <= of_sample)
+        return RESULT_NULL;
+    result->scale = scale;
+    bool fits = !x->overflow && !y->overflow &&
+                wide_quotient(wide_shift(comoment(x, y, products), scale),
+                              comoment_divisor(x, y, of_sample), &result->units);
+    return fits ? RESULT_KNOWN : RESULT_TOO_LARGE;
+}
+
+Outcome spread_variance(const Spread *spread, bool of_sample, int scale, Decimal *variance)
+{
+    return covariance_of(&spread->sum, &spread->sum, &spread->squares, of_sample, scale, variance);
+}
+
+Outcome pairs_covariance(const Pairs *pairs, bool of_sample, int scale, Decimal *covariance)
+{
+    return covariance_of(&pairs->x.sum, &pairs->y.sum, &pairs->products, of_sample, scale,
+                         covariance);
+}
+
+Outcome spread_deviation(const Spread *spread, bool of_sample, int scale, Decimal *deviation)
 {
     const Sum *sum = &spread->sum;
-    if (sum->count < 2)
+    if (sum->count <= of_sample)
         return RESULT_NULL;
-    if (sum->overflow)
-        return RESULT_TOO_LARGE;
-    Wide divisor = wide_multiply(wide_of(sum->count), wide_of(sum->count - 1));
     deviation->scale = scale;
-    bool fits = wide_root(wide_shift(moment(spread), 2 * scale),
-                          wide_shift(divisor, 2 * sum->scale), &deviation->units);
+    bool fits =
+        !sum->overflow && wide_root(wide_shift(moment(spread), 2 * scale),
+                                    comoment_divisor(sum, sum, of_sample), &deviation->units);
     return fits ? RESULT_KNOWN : RESULT_TOO_LARGE;
 }
 

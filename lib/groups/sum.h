@@ -66,11 +66,16 @@ static inline void sum_take(Sum *sum, const Decimal *number)
 }
 
 void spread_take(Spread *spread, const Decimal *number);
+void spread_give_back(Spread *spread, const Decimal *number); /* one that it has taken */
 void pairs_take(Pairs *pairs, const Decimal *x, const Decimal *y);
 
 typedef enum { RESULT_KNOWN, RESULT_NULL, RESULT_TOO_LARGE } Outcome;
 
 Outcome sum_total(const Sum *sum, Decimal *total);
 Outcome sum_mean(const Sum *sum, int scale, Decimal *mean);
-Outcome spread_deviation(const Spread *spread, int scale, Decimal *deviation);
 Outcome pairs_correlation(const Pairs *pairs, int scale, Decimal *correlation);
+
+/* Of a sample, or else of a whole population. */
+Outcome spread_variance(const Spread *spread, bool of_sample, int scale, Decimal *variance);
+Outcome spread_deviation(const Spread *spread, bool of_sample, int scale, Decimal *deviation);
+Outcome pairs_covariance(const Pairs *pairs, bool of_sample, int scale, Decimal *covariance);

@@ -34,3 +34,4 @@ Wide wide_shift(Wide number, int places); /* times 10^places, which is from 0 */
 /* These round half away from zero, and are false if the result has more than 38 digits. */
 bool wide_round(Wide number, int places, Units *result);    /* over 10^places, of either sign */
 bool wide_root(Wide dividend, Wide divisor, Units *result); /* the square root of their quotient */
+bool wide_quotient(Wide dividend, Wide divisor, Units *result); /* the divisor is positive */
