@@ -65,3 +65,11 @@ load suite
     given 'n\n1\nx\n3\n' groupcount --lenient --sum n --count rows
     expect 0 'sum_n\trows\n4\t3\n' 'values taken as NULL because n is not a number: 1'
 }
+
+@test "random chains give the bytes, counts and rejects of pipes, for any blocks, threads and memory" {
+    python3 "$ROOT/tests/property/chains.py" pipes
+}
+
+@test "an expression gives the same for whole columns as for single rows" {
+    python3 "$ROOT/tests/property/chains.py" columns
+}

@@ -1,5 +1,6 @@
 #include "expr/casts.h"
 
+#include "expr/columns.h"
 #include "expr/nested.h"
 #include "expr/parser.h"
 
@@ -133,7 +134,7 @@ const char *truth_parse(Str text, bool *truth)
     return "is not true or false";
 }
 
-static bool evaluate_fit(const Node *node, Frame *frame, Value *result)
+bool evaluate_fit(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
         return false;

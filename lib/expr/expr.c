@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "expr/casts.h"
+#include "expr/columns.h"
 #include "expr/compile.h"
 #include "expr/parse.h"
 #include "values/characters.h"
@@ -168,26 +169,64 @@ static inline bool evaluate(const Expr *expr, Frame *frame, size_t row, Value *v
     return false;
 }
 
+/* The quick way must not count a fault, since the row is then evaluated again. */
+static Frame quick_frame(Frame frame)
+{
+    frame.lapses = NULL;
+    return frame;
+}
+
 size_t expr_select(const Expr *expr, Batch *batch, uint32_t *rows, size_t n)
 {
-    Frame frame = frame_for(expr, batch);
+    Frame frame = frame_for(expr, batch), quick = quick_frame(frame);
+    bool in_doubt[BATCH_ROWS] = {0};
+    n = columns_select(expr->root, &quick, rows, n, in_doubt);
+    if (!memchr(in_doubt, true, sizeof in_doubt))
+        return n;
     size_t kept = 0;
     for (size_t i = 0; i < n; i++) {
         Value value;
-        rows[kept] = rows[i];
-        kept += evaluate(expr, &frame, rows[i], &value) && value.truth;
+        uint32_t row = rows[kept] = rows[i];
+        kept +=
+            in_doubt[row] ? evaluate(expr, &frame, row, &value) && value.truth : !batch->gone[row];
     }
     return kept;
 }
 
 static Vector compute_numbers(const Expr *expr, Frame *frame)
 {
-    Decimal *numbers = BATCH_ARRAY(frame->batch, Decimal);
-    for (size_t row = 0; row < frame->batch->n; row++) {
+    Batch *batch = frame->batch;
+    Frame quick = quick_frame(*frame);
+    uint32_t rows[BATCH_ROWS];
+    size_t n = batch_list(batch, rows);
+    const Decimal *found = columns_compute(expr->root, &quick, rows, n);
+    int scales = 0;
+    for (size_t i = 0; i < n; i++)
+        scales |= found[rows[i]].scale;
+    if (scales >= 0 && n == batch->n)
+        return (Vector){.numbers = found, .plain = true};
+
+    Decimal *numbers = BATCH_ARRAY(batch, Decimal);
+    for (size_t row = 0; row < batch->n; row++) {
         Value value;
-        numbers[row] = evaluate(expr, frame, row, &value) ? value.number : (Decimal){0, NO_NUMBER};
+        if (!batch->gone[row] && found[row].scale >= 0)
+            numbers[row] = found[row];
+        else
+            numbers[row] =
+                evaluate(expr, frame, row, &value) ? value.number : (Decimal){0, NO_NUMBER};
     }
     return (Vector){.numbers = numbers, .plain = true};
+}
+
+/* The fields that can be had without evaluating their rows; the others are (Str){0}. */
+static Str *slice_fields(const Expr *expr, Batch *batch)
+{
+    const Node *root = expr->root, *first = root->args.n ? root->args.item[0] : NULL;
+    if (!root->slice_all || !is_column(first) || !batch->columns[expr->places[first->column]].plain)
+        return memset(BATCH_ARRAY(batch, Str), 0, batch->n * sizeof(Str));
+    Str *fields = batch_fields(batch, expr->places[first->column]);
+    root->slice_all(root, batch, fields);
+    return fields;
 }
 
 /* The text of the block's page, if all fields that the expression sees are their own values. Then a
@@ -204,11 +243,15 @@ static size_t compute_fields(const Expr *expr, Frame *frame, Vector *result)
 {
     Batch *batch = frame->batch;
     Buf *made = &expr->workspaces[frame->worker].fields;
-    Str *fields = BATCH_ARRAY(batch, Str), page = plain_page(expr, batch);
-    bool plain = true, copied = false;
-    size_t n = made->n = 0;
-    for (; n < batch->n && made->n < MUCH_TEXT; n++) {
+    Str *fields = slice_fields(expr, batch), page = plain_page(expr, batch);
+    bool plain = true;
+    size_t n = 0, end = batch->n, first_copy = end;
+    for (made->n = 0; n < end; n++) {
         Value value;
+        if (fields[n].s)
+            continue;
+        if (made->n >= MUCH_TEXT)
+            break;
         if (!evaluate(expr, frame, n, &value)) {
             fields[n] = null_field();
         } else if ((uintptr_t)value.text.s - (uintptr_t)page.s < page.n) {
@@ -216,13 +259,14 @@ static size_t compute_fields(const Expr *expr, Frame *frame, Vector *result)
         } else {
             size_t start = made->n;
             (expr->may_need_escapes ? put_escaped : buf_put)(made, value.text);
-            fields[n] = (Str){NULL, made->n - start};
-            plain &= fields[n].n == value.text.n && !memchr(value.text.s, '\0', value.text.n);
-            copied = true;
+            fields[n].n = made->n - start;
+            plain &= !expr->may_need_escapes ||
+                     (fields[n].n == value.text.n && !str_has(value.text, '\0'));
+            first_copy = LESSER(first_copy, n);
         }
     }
     const char *next = buf_str(made).s; /* only now has it stopped moving */
-    for (size_t i = 0; copied && i < n; i++) {
+    for (size_t i = first_copy; i < n; i++) {
         if (!fields[i].s) {
             fields[i].s = next;
             next += fields[i].n;
@@ -235,9 +279,17 @@ static size_t compute_fields(const Expr *expr, Frame *frame, Vector *result)
 size_t expr_compute(const Expr *expr, Batch *batch, Vector *result)
 {
     Frame frame = frame_for(expr, batch);
-    if (expr->root->type != NUMBER)
+    const Node *root = expr->root;
+    if (root->type == NUMBER) {
+        *result = compute_numbers(expr, &frame);
+    } else if (is_constant(root)) {
+        Buf *field = &expr->workspaces[frame.worker].fields;
+        field->n = 0;
+        put_escaped(field, root->constant.text);
+        *result = vector_of_field(batch->arena, buf_str(field), batch->n);
+    } else {
         return compute_fields(expr, &frame, result);
-    *result = compute_numbers(expr, &frame);
+    }
     return batch->n;
 }
 

@@ -1,12 +1,11 @@
 /* Conditions, comparisons, and the functions that choose among their arguments. */
 #include <stdlib.h>
 
+#include "expr/columns.h"
 #include "expr/functions.h"
 
-enum { LESS = 1, SAME = 2, MORE = 4 };
-
 /* The variant is the truth that settles the matter: false for AND, true for OR. */
-static bool evaluate_junction(const Node *node, Frame *frame, Value *result)
+bool evaluate_junction(const Node *node, Frame *frame, Value *result)
 {
     bool known = true, settles = node->variant;
     for (size_t i = 0; i < node->args.n; i++) {
@@ -53,8 +52,7 @@ static void prepare_order(Program *program, Node *node)
     convert_sides(program, node, true);
 }
 
-/* The variant is the outcomes that pass. */
-static bool evaluate_comparison(const Node *node, Frame *frame, Value *result)
+bool evaluate_comparison(const Node *node, Frame *frame, Value *result)
 {
     Value left, right;
     if (!evaluate_arg(node, 0, frame, &left) || !evaluate_arg(node, 1, frame, &right))
@@ -75,7 +73,7 @@ static bool evaluate_null_safe_equal(const Node *node, Frame *frame, Value *resu
     return true;
 }
 
-static bool evaluate_between(const Node *node, Frame *frame, Value *result)
+bool evaluate_between(const Node *node, Frame *frame, Value *result)
 {
     Value value, low, high;
     if (!evaluate_arg(node, 0, frame, &value))
@@ -103,7 +101,7 @@ static bool evaluate_in(const Node *node, Frame *frame, Value *result)
     return result->truth || known;
 }
 
-static bool evaluate_in_sorted(const Node *node, Frame *frame, Value *result)
+bool evaluate_in_sorted(const Node *node, Frame *frame, Value *result)
 {
     Value value;
     if (!evaluate_arg(node, 0, frame, &value))

@@ -16,6 +16,17 @@ static bool match_one(Str *text, Str *pattern)
     return true;
 }
 
+/* The text from where the pattern's first plain characters next stand; empty if they do not. */
+static Str skip_to_match(Str text, Str pattern)
+{
+    size_t plain = 0;
+    while (plain < pattern.n && pattern.s[plain] != '%' && pattern.s[plain] != '_' &&
+           pattern.s[plain] != '\\')
+        plain++;
+    const char *found = memmem(text.s, text.n, pattern.s, plain);
+    return str_after(text, found ? (size_t)(found - text.s) : text.n);
+}
+
 /* On a mismatch only the latest % need take one more character, so no pattern takes long. */
 static bool is_like(Str text, Str pattern)
 {
@@ -23,13 +34,14 @@ static bool is_like(Str text, Str pattern)
     while (text.n) {
         if (str_starts(pattern, STR("%"))) {
             pattern_at_percent = pattern = str_after(pattern, 1);
-            text_at_percent = text;
+            text = text_at_percent = skip_to_match(text, pattern);
             if (!pattern.n)
                 return true;
         } else if (!pattern.n || !match_one(&text, &pattern)) {
             if (!pattern_at_percent.s)
                 return false;
-            text = text_at_percent = characters_after(text_at_percent, 1);
+            text = text_at_percent =
+                skip_to_match(characters_after(text_at_percent, 1), pattern_at_percent);
             pattern = pattern_at_percent;
         }
     }

@@ -1,4 +1,5 @@
 /* Arithmetic, rounding, and casts to numbers. */
+#include "expr/columns.h"
 #include "expr/functions.h"
 
 static bool overflow(const Node *node, Frame *frame)
@@ -11,7 +12,7 @@ static inline bool two_numbers(const Node *node, Frame *frame, Value *left, Valu
     return evaluate_arg(node, 0, frame, left) && evaluate_arg(node, 1, frame, right);
 }
 
-static bool evaluate_sum(const Node *node, Frame *frame, Value *result)
+bool evaluate_sum(const Node *node, Frame *frame, Value *result)
 {
     Value right;
     if (!two_numbers(node, frame, result, &right))
@@ -34,7 +35,7 @@ static bool round_product(Decimal *number, Decimal factor)
     return decimal_multiply(number, factor);
 }
 
-static bool evaluate_product(const Node *node, Frame *frame, Value *result)
+bool evaluate_product(const Node *node, Frame *frame, Value *result)
 {
     Value right;
     if (!two_numbers(node, frame, result, &right))

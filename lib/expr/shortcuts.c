@@ -32,12 +32,33 @@ static bool evaluate_starts(const Node *node, Frame *frame, Value *result)
 
 /* ---- Patterns, in PCRE2's own syntax. */
 
+/* The variant is true if a row without a match is left out. */
+static void capture_all(const Node *node, Batch *batch, Str *fields)
+{
+    size_t n = batch->n, unmatched = 0;
+    for (size_t i = 0; i < n; i++)
+        if (fields[i].s[0] == '\\') /* NULL */
+            fields[i].n = 0;
+    pattern_capture_all(node->pattern, fields, n);
+    bool *gone = batch->gone, leaves_out = node->variant;
+    for (size_t i = 0; i < n; i++) {
+        bool fails = fields[i].n == 0;
+        fields[i].s = fails ? null_field().s : fields[i].s;
+        fields[i].n |= fails * null_field().n;
+        unmatched += fails & leaves_out & !gone[i];
+        gone[i] |= fails & leaves_out;
+    }
+    batch->block->filtered += unmatched;
+}
+
 static void prepare_pattern(Program *program, Node *node)
 {
     node->pattern = pattern_compile(detail(node).s, program->threads);
     if (node->type == TEXT && !pattern_groups(node->pattern))
         die_usage("the pattern \"%s\" has no group: put what to capture in parentheses",
                   detail(node).s);
+    if (pattern_is_simple(node->pattern))
+        node->slice_all = capture_all;
 }
 
 /* False for NULL or a fault. */
@@ -46,7 +67,7 @@ static inline bool search(const Node *node, Frame *frame, Match *match)
     Value value;
     if (!evaluate_arg(node, 0, frame, &value))
         return false;
-    const char *reason = pattern_search(node->pattern, frame->worker, value.text, match);
+    const char *reason = pattern_search_from(node->pattern, frame->worker, value.text, 0, match);
     return !reason || past_limit(frame, node->args.item[0], reason, value.text);
 }
 
@@ -59,7 +80,6 @@ static bool evaluate_match(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
-/* The variant is true if a row without a match is left out. */
 static bool evaluate_capture(const Node *node, Frame *frame, Value *result)
 {
     Match match;

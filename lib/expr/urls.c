@@ -1,5 +1,6 @@
 /* Functions of URLs. */
 #include "expr/functions.h"
+#include "values/short.h"
 #include "values/url.h"
 
 /* The variant is true if + stands for a space. */
@@ -11,8 +12,17 @@ static bool evaluate_url_decode(const Node *node, Frame *frame, Value *result)
     return give_text(node, frame, result);
 }
 
+static void keep_undecoded(const Node *node, Batch *batch, Str *fields)
+{
+    Stops stops = {{'%', '%', '%', node->variant ? '+' : '%'}};
+    for (Str *field = fields, *end = fields + batch->n; field < end; field++)
+        if (span_before(stops, *field) < field->n)
+            *field = (Str){0};
+}
+
 static void prepare_url_decode(Program *program, Node *node)
 {
+    node->slice_all = keep_undecoded;
     if (node->args.n == 1)
         return;
     const Node *part = node->args.item[1];

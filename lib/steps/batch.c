@@ -6,7 +6,8 @@ Vector vector_of_field(Arena *arena, Str field, size_t n)
     field = arena_copy(arena, field);
     for (size_t i = 0; i < n; i++)
         fields[i] = field;
-    return (Vector){.fields = fields, .plain = is_null(field) || !str_has(field, '\\')};
+    return (Vector){.fields = fields,
+                    .plain = is_null(field) || !(str_has(field, '\\') || str_has(field, '\0'))};
 }
 
 Str batch_spell(const Batch *batch, const Decimal *number)
@@ -23,8 +24,9 @@ Str batch_spell(const Batch *batch, const Decimal *number)
 Str *batch_fields(const Batch *batch, size_t column)
 {
     Str *fields = BATCH_ARRAY(batch, Str);
-    for (size_t i = 0; i < batch->n; i++)
-        fields[i] = batch_field(batch, column, i);
+    const Vector vector = batch->columns[column];
+    for (size_t i = 0, n = batch->n; i < n; i++)
+        fields[i] = vector_field(batch, &vector, i);
     return fields;
 }
 
@@ -94,24 +96,45 @@ static inline Str stretch_of_row(const Stretch *stretch, size_t row)
     return row_fields(&first->rows[row], first->index, first->index + stretch->more);
 }
 
-/* With a tab after each field. */
-static inline void put_fields(const Batch *batch, size_t row, Buf *out)
+static void put_no_text(const Stretch *stretch, size_t row, Buf *out)
 {
-    const Stretch *end = batch->stretches + batch->stretch_count;
-    for (const Stretch *stretch = batch->stretches; stretch < end; stretch++) {
-        const Vector *first = stretch->first;
-        if (first->rows || first->fields) {
-            Str text = first->rows ? stretch_of_row(stretch, row) : first->fields[row];
-            *copy_with_slack(buf_push(out, text.n + 1), text) = '\t';
-        } else if (!first->numbers) {
-            memset(buf_push(out, stretch->more + 1), '\t', stretch->more + 1);
-        } else if (first->numbers[row].scale < 0) {
-            buf_put(out, STR("\\N\t"));
-        } else {
-            decimal_put(out, first->numbers[row]);
-            buf_putc(out, '\t');
+    const Decimal *numbers = stretch->first->numbers;
+    if (!numbers)
+        memset(buf_push(out, stretch->more), '\t', stretch->more);
+    else if (numbers[row].scale < 0)
+        buf_put(out, NULL_FIELD);
+    else
+        decimal_put(out, numbers[row]);
+    buf_putc(out, '\t');
+}
+
+/* Appends some rows as lines. */
+static void put_joined(const Batch *batch, size_t row, size_t end_row, Buf *out)
+{
+    const Stretch *stretches = batch->stretches, *end = stretches + batch->stretch_count;
+    char *to = buf_room(out, 0), *limit = out->s + out->capacity - BUF_SLACK;
+    for (; row < end_row; row++) {
+        for (const Stretch *stretch = stretches; stretch < end; stretch++) {
+            const Vector *first = stretch->first;
+            Str text = first->rows     ? stretch_of_row(stretch, row)
+                       : first->fields ? first->fields[row]
+                                       : (Str){NULL, SIZE_MAX};
+            if (text.n < (size_t)(limit - to)) {
+                to = copy_with_slack(to, text);
+                *to++ = '\t';
+                continue;
+            }
+            out->n = (size_t)(to - out->s);
+            if (text.s)
+                *copy_with_slack(buf_push(out, text.n + 1), text) = '\t';
+            else
+                put_no_text(stretch, row, out);
+            to = out->s + out->n;
+            limit = out->s + out->capacity - BUF_SLACK;
         }
+        to[-1] = '\n';
     }
+    out->n = (size_t)(to - out->s);
 }
 
 Str batch_text(Batch *batch, size_t row)
@@ -122,7 +145,7 @@ Str batch_text(Batch *batch, size_t row)
         return stretch_of_row(batch->stretches, row);
     Buf *text = &batch->block->joined;
     text->n = 0;
-    put_fields(batch, row, text);
+    put_joined(batch, row, row + 1, text);
     return (Str){text->s, text->n - 1};
 }
 
@@ -202,12 +225,7 @@ void batch_put(Batch *batch, Rows *out)
         return;
     }
     take_in_tail(out);
-    Buf text = out->text; /* so that it can stay in registers */
-    for (size_t i = 0; i < batch->n; i++) {
-        put_fields(batch, i, &text);
-        text.s[text.n - 1] = '\n';
-    }
-    out->text = text;
+    put_joined(batch, 0, batch->n, &out->text);
 }
 
 void batch_reject_as(Batch *batch, size_t row, const char *column, const char *reason, Str value)
@@ -234,10 +252,16 @@ void batch_reject(Batch *batch, size_t row, size_t column, const char *reason)
 
 size_t batch_list(const Batch *batch, uint32_t rows[static BATCH_ROWS])
 {
+    const bool *gone = batch->gone;
     size_t n = 0;
-    for (uint32_t i = 0; i < batch->n; i++) {
+    if (!memchr(gone, true, batch->n)) {
+        for (uint32_t i = 0; i < BATCH_ROWS; i++)
+            rows[i] = i;
+        return batch->n;
+    }
+    for (uint32_t i = 0, end = (uint32_t)batch->n; i < end; i++) {
         rows[n] = i;
-        n += !batch->gone[i];
+        n += !gone[i];
     }
     return n;
 }

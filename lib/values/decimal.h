@@ -23,14 +23,17 @@ const char *decimal_parse(Str text, Decimal *number);
 
 /* The same for text that has slack after it, as a row's field has. Up to eight digits on each side
  * of the point are read without a loop, whose end would often be mispredicted. */
-const char *decimal_parse_words(Str text, Decimal *number); /* what is not a short integer */
+const char *decimal_parse_words(Str text, Decimal *number); /* what is long, or has a sign */
 static inline const char *decimal_parse_with_slack(Str text, Decimal *number)
 {
     uint64_t word = digit_word(text.s) << (64 - 8 * text.n) % 64;
-    if (other_bytes(word) | (text.n - 1 >= 8))
+    uint64_t others = other_bytes(word), point = others >> 7; /* if that is what it is */
+    if ((others & (others - 1)) | ((word & point * 0xff) != point * ('.' ^ '0')) |
+        (text.n <= (others != 0)) | (text.n > 8))
         return decimal_parse_words(text, number);
-    number->units = digits_value(word);
-    number->scale = 0;
+    uint64_t before = point - (others != 0);
+    number->units = digits_value((word & ~(before | point * 0xff)) | (word & before) << 8);
+    number->scale = others ? __builtin_clzll(others) / 8 : 0;
     return NULL;
 }
 

@@ -206,6 +206,11 @@ static inline bool parse_usual(Str text, Instant *instant)
            seconds < 60;
 }
 
+bool plain_date_parse(Str text, Instant *midnight)
+{
+    return text.n == DATE_LENGTH && parse_usual(text, midnight);
+}
+
 const char *instant_parse(Str text, Instant *instant, bool *has_time)
 {
     if (!parse_usual(text, instant) && !stamp_parse(text, instant))

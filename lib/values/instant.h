@@ -38,6 +38,8 @@ bool span_valid(Str text);
  * Returns what is wrong, or NULL. has_time may be NULL. */
 const char *instant_parse(Str text, Instant *instant, bool *has_time);
 
+bool plain_date_parse(Str text, Instant *midnight); /* only YYYY-MM-DD */
+
 /* The seconds ahead of UTC, from Z, UTC, +08, +0800 or +08:00, perhaps after a space. */
 bool offset_parse(Str text, int *offset);
 

@@ -3,7 +3,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "bytes/buf.h"
+#include "values/short.h"
 
 /* A repeated group takes some bytes of stack for each repeat. Pages are touched only as needed. */
 enum { LEAST_STACK = 32 << 10, MOST_STACK = 4 << 20 };
@@ -17,8 +17,10 @@ typedef struct {
 
 /* A pattern such as ^/shop/([^/]+) is matched here, in less time than a call of PCRE2 takes. */
 typedef struct {
-    Str prefix;
+    Buf prefix;
     bool in_class[256];
+    Stops stops;       /* the bytes that are not, */
+    size_t stop_count; /* if there is room for so many */
 } Shortcut;
 
 struct Pattern {
@@ -75,7 +77,7 @@ static Str prefix_before_class(Str text)
 static Shortcut *make_shortcut(const Pattern *pattern, Str prefix)
 {
     Shortcut *shortcut = allocate(1, sizeof *shortcut);
-    shortcut->prefix = (Str){str_copy(prefix), prefix.n};
+    buf_put(&shortcut->prefix, prefix);
     Buf value = {0};
     for (size_t byte = 0; byte < COUNT(shortcut->in_class); byte++) {
         Match match;
@@ -83,8 +85,11 @@ static Shortcut *make_shortcut(const Pattern *pattern, Str prefix)
         value.n = 0;
         buf_put(&value, prefix);
         buf_put(&value, byte < 0x80 ? BYTES(ascii) : STR("é"));
-        pattern_search(pattern, 0, buf_str(&value), &match);
+        pattern_search_from(pattern, 0, buf_str(&value), 0, &match);
         shortcut->in_class[byte] = match.found;
+        for (size_t i = shortcut->stop_count; !match.found && i < sizeof shortcut->stops; i++)
+            shortcut->stops.byte[i] = (unsigned char)byte;
+        shortcut->stop_count += !match.found;
     }
     buf_free(&value);
     return shortcut;
@@ -155,35 +160,34 @@ Str pattern_group(const Pattern *pattern, size_t worker, Str value, size_t group
     return (Str){value.s + at[0], at[1] - at[0]};
 }
 
-/* The length of the group, or 0 if there is no match. */
-static size_t take_shortcut(const Shortcut *shortcut, Str value)
+bool pattern_is_simple(const Pattern *pattern)
 {
-    size_t start = shortcut->prefix.n, end = start;
-    if (value.n < start || !same_bytes(value.s, shortcut->prefix.s, start))
-        return 0;
-    const unsigned char *bytes = (const unsigned char *)value.s;
-    /* Eight bytes at a time, without a guess at where the group ends. */
-    for (; end + 8 <= value.n; end += 8) {
-        unsigned inside = 0;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < 8; i++)
-            inside |= (unsigned)shortcut->in_class[bytes[end + i]] << i;
-        if (inside != 0xff)
-            return end + (size_t)__builtin_ctz(~inside) - start;
-    }
-    while (end < value.n && shortcut->in_class[bytes[end]])
-        end++;
-    return end - start;
+    return pattern->shortcut;
 }
 
-const char *pattern_search(const Pattern *pattern, size_t worker, Str value, Match *match)
+static size_t span_of_class(const Shortcut *shortcut, Str text)
+{
+    size_t n = 0;
+    while (n < text.n && shortcut->in_class[(unsigned char)text.s[n]])
+        n++;
+    return n;
+}
+
+void pattern_capture_all(const Pattern *pattern, Str *values, size_t n)
 {
     const Shortcut *shortcut = pattern->shortcut;
-    if (!shortcut)
-        return pattern_search_from(pattern, worker, value, 0, match);
-    size_t length = take_shortcut(shortcut, value);
-    *match = (Match){length > 0, {length ? value.s + shortcut->prefix.n : NULL, length}};
-    return NULL;
+    const Str prefix = buf_str(&shortcut->prefix);
+    const Stops stops = shortcut->stops;
+    bool has_few_stops = shortcut->stop_count - 1 < sizeof stops;
+    for (Str *value = values; value < values + n; value++) {
+        if (value->n <= prefix.n) {
+            value->n = 0;
+            continue;
+        }
+        Str rest = str_after(*value, prefix.n);
+        size_t length = has_few_stops ? span_before(stops, rest) : span_of_class(shortcut, rest);
+        *value = (Str){rest.s, length * same_with_slack(value->s, prefix)};
+    }
 }
 
 const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,

@@ -21,9 +21,13 @@ typedef struct {
 
 /* The value must be valid UTF-8, as the reader's are. Returns NULL, or why the search was given
  * up. */
-const char *pattern_search(const Pattern *pattern, size_t worker, Str value, Match *match);
 const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,
                                 Match *match);
+
+/* A simple pattern is ^TEXT([CLASS]+). For one, changes each value to its group, which is empty if
+ * there is no match. The values have slack. */
+bool pattern_is_simple(const Pattern *pattern);
+void pattern_capture_all(const Pattern *pattern, Str *values, size_t n);
 
 /* A group of the match that the worker has just found with pattern_search_from; 0 is the whole of
  * it. Its s is NULL if it took no part. */
