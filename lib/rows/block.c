@@ -122,7 +122,7 @@ static Row rewrite(Block *block, const Row *line, bool escape)
     return (Row){base, start, (uint32_t)width, line->line, !escape && !layout->fixed_length};
 }
 
-Row unwrap_line(Block *block, uint32_t line, Str field)
+static Row unwrap(Block *block, uint32_t line, Str field)
 {
     Buf unescaped = {0};
     Str value = field_value(field, &unescaped);
@@ -230,7 +230,7 @@ bool next_odd_row(Block *block, Row *row)
             pass_margin(block, &line, false))
             continue;
         if (layout->wrapped) {
-            *row = unwrap_line(block, line.line, text);
+            *row = unwrap(block, line.line, text);
             return true;
         }
         bool tabs = layout->delimiter != '\t' && str_has(text, '\t');

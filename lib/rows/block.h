@@ -150,9 +150,6 @@ static inline bool next_row(Block *block, Row *row)
 /* The same for several. If they are in_place, they are lines with the fields of their file. */
 size_t next_rows(Block *block, Row *rows, size_t most, bool *in_place);
 
-/* A field's value as a line of text. */
-Row unwrap_line(Block *block, uint32_t line, Str field);
-
 /* Sets a row aside, once. The reason must not quote data. Where bad rows end the command, the
  * block yields no further row. A line that was never meant as a row, such as a second header, is
  * filtered instead. reject_line takes a column's name, or NULL, and any value. */

@@ -21,16 +21,13 @@ static Reader *read_step(Step *step, const Names *columns)
     *reader = (Reader){.dialect = step->command.dialect};
     const Dialect *dialect = &reader->dialect;
     Input *origin = &step->origin;
-    *origin = (Input){format("the output of %s", step->before->command.name), .lines = 1,
-                      .layout.wrapped = dialect->format == FORMAT_LINES};
+    *origin = (Input){format("the output of %s", step->before->command.name), .lines = 1};
     names_add(&reader->paths, str(origin->path));
     for (size_t i = 0; i < columns->n; i++)
         names_add(&origin->layout.header, str(columns->name[i]));
     const Names *own = dialect->columns.n ? &dialect->columns : columns;
-    for (size_t i = 0; i < own->n && !origin->layout.wrapped; i++)
+    for (size_t i = 0; i < own->n; i++)
         names_add(&reader->columns, str(own->name[i]));
-    if (origin->layout.wrapped)
-        names_add(&reader->columns, STR("line"));
     reader->blank = reader->columns.n == 0;
     const char *fault = layout_bind(&origin->layout, &reader->columns, dialect, "");
     if (fault)
@@ -101,6 +98,8 @@ static void check_place(const Step *step)
                   step->before->command.name, command->operands.name[0]);
     if (step->before && ((dialect->columns.n && !dialect->optional) || dialect->encoding))
         die_usage(FOR_FIRST_FILTER);
+    if (step->before && dialect->format == FORMAT_LINES)
+        die_usage("it reads lines of text and no table, so it must come before any --then");
     if (command->rest && step->ends)
         die_usage("it writes its rows to files, so --then cannot follow it");
     if (command->rest && command->omit_header && !dialect->transform)

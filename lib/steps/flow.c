@@ -3,25 +3,6 @@
 /* A step that commits does so after this many rows, if its block has not ended by then. */
 enum { MOST_PENDING = 64 * BATCH_ROWS };
 
-/* For a step that reads lines of text: each value as a line, less the blank ones. */
-static void unwrap_lines(Batch *batch)
-{
-    Block *block = batch->block;
-    Row *rows = BATCH_ARRAY(batch, Row);
-    uint32_t *lines = BATCH_ARRAY(batch, uint32_t);
-    size_t n = 0;
-    for (size_t i = 0; i < batch->n; i++) {
-        Str field = batch_field(batch, 0, i);
-        if (!is_null(field) && str_trim(field).n) {
-            lines[n] = batch->lines[i];
-            rows[n++] = unwrap_line(block, batch->lines[i], field);
-        }
-    }
-    batch->columns[0] = (Vector){rows, .tabbed = true};
-    batch->lines = lines;
-    batch->n = n;
-}
-
 void flow_commit(Block *block)
 {
     if (!block->pending)
@@ -38,8 +19,6 @@ static void take(Block *block, Batch *batch)
     batch->arena = &block->arena;
     batch->gone = memset(gone, false, batch->n);
     batch->sequence = ((uint64_t)block->index << 34) + block->taken + 1;
-    if (block != block->head && block->reader->dialect.format == FORMAT_LINES)
-        unwrap_lines(batch);
     block->taken += batch->n;
     block->pending += block->loop.commit ? batch->n : 0;
     block->step->filter->take(batch, block->step->job);

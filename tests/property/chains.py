@@ -86,7 +86,7 @@ def last_steps(rng):
             [],
             [["tsv-map", "--keep", "d"]],
             [["groupcount", "--each", "k,d", "--mean", "m", "--rank"]],
-            [["tsv-map", "--keep", "j"], ["jsonflat"], ["tsv-map", "--const", "one=1"]],
+            [["tsv-map", "--keep", "j"], ["jsonflat", "--field", "j"], ["tsv-map", "--const", "one=1"]],
         ]
     )
 
