@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Standing, the checks of deliveries, and revisions, as pipehouse-standing(7) describes them.
-# shellcheck disable=SC2154,SC2016 # bats sets $stderr; scripts and rules are written as text
+# shellcheck disable=SC2154,SC2016,SC2086 # bats sets $stderr; scripts and rules are written as text
 load suite
 load warehouse
 load shop
@@ -88,10 +88,10 @@ sightings() {
     build backfill FROM=2021-06-01 TO=2021-06-10
     [[ $status == 0 && $(grep -c 'dwd_visit/dt=2021-06-0[5-9] is incomplete' <<<"$stderr") == 5 ]]
     stands ads_visits '2021-06-04\tfinal\t\t\\N
-2021-06-05\tincomplete\thardly any rows in dwd_visit from 12:00 to 24:00\t\\N
-2021-06-06\tincomplete\thardly any rows of place peak in dwd_visit\t\\N
+2021-06-05\tincomplete\thardly any rows in any feed from 12:00 to 24:00\t\\N
+2021-06-06\tincomplete\thardly any rows of place peak in any feed\t\\N
 2021-06-07\tincomplete\thardly any rows of place lake in ods_app from 00:00 to 16:00\t\\N
-2021-06-08\tincomplete\tods_gate has rows of another day\t\\N
+2021-06-08\tincomplete\trows of another day in ods_gate\t\\N
 2021-06-09\tincomplete\tno data\t\\N
 2021-06-10\tfinal\t\t\\N\n' FROM=2021-06-04 TO=2021-06-10
     holds ads_visits/dt=2021-06-05 '288\n'
@@ -139,7 +139,7 @@ sightings() {
     build prune DAY=2021-06-30 KEEP_RAW_DAYS=1 KEEP_DETAIL_DAYS=1
     [ ! -e w/dwd/dwd_visit/dt=2021-06-04 ]
     for accepted in '' 2021-06 2021-06-01..2021-06-03 dwd_sale/2021-06-04; do
-        stands ads_visits '2021-06-04\tincomplete\thardly any rows of place peak in dwd_visit\t\\N\n' DAY=2021-06-04 ACCEPT_DAYS=$accepted
+        stands ads_visits '2021-06-04\tincomplete\thardly any rows of place peak in any feed\t\\N\n' DAY=2021-06-04 ACCEPT_DAYS=$accepted
     done
     for accepted in '2021-05-01, 2021-06-04' 2021-06-01..2021-06-09 dwd_visit/2021-06-04; do
         stands ads_visits '2021-06-04\tfinal\t\t\\N\n' DAY=2021-06-04 "ACCEPT_DAYS=$accepted"
@@ -156,7 +156,7 @@ sightings() {
     build backfill FROM=2021-05-31 TO=2021-06-02 TABLE=dim_usertag_msk_m
     expect 0 "${output}" 'dim_usertag_msk_m/month_id=202106 is incomplete: hardly any rows'
     build backfill FROM=2021-06-01 TO=2021-06-02 TABLE=dwd_user_info
-    stands dwd_user_info '2021-06-01\tfinal\t\t\\N\n2021-06-02\tincomplete\thardly any rows in dwd_user_info\t\\N\n' FROM=2021-06-01 TO=2021-06-02
+    stands dwd_user_info '2021-06-01\tfinal\t\t\\N\n2021-06-02\tincomplete\thardly any rows in ods_user_info\t\\N\n' FROM=2021-06-01 TO=2021-06-02
 }
 
 @test "an hour of web logs that never came makes its day incomplete" {
@@ -164,7 +164,7 @@ sightings() {
     rm -r w/ods/ods_web_log/day=2021-06-04/hour=08
     build web FROM=2021-06-01 TO=2021-06-04
     [[ $stderr == *'dwd_web_log/day=2021-06-04 is incomplete'* && $(wc -l <<<"$stderr") -le 2 ]]
-    stands ads_web_log '2021-06-04/09\tincomplete\thardly any rows in dwd_web_log from 00:00 to 09:00\t\\N\n' DAY=2021-06-04
+    stands ads_web_log '2021-06-04/09\tincomplete\thardly any rows in ods_web_log from 00:00 to 09:00\t\\N\n' DAY=2021-06-04
 }
 
 @test "accepted values and references are checked in every row, and again when the other table changes" {
@@ -238,6 +238,7 @@ END
 @test "today so far is provisional as of its last full hour, and incomplete if no more comes" {
     export TZ=WEST+12
     today=$(date +%F)
+    for back in 1 2 3; do sightings "$(date -d "$today -$back days" +%F)" 09 12 14 19 22; done
     sightings "$today" 09 12 14
     printf 'p1\t%s\t341002\t\t\t\t118335029715040\t\t\t\n' "${today//-/}"{151000,225900} >>"w/ods/ods_oidd/day_id=${today//-/}/a"
     build trips "DAY=$today"
@@ -246,7 +247,9 @@ END
 
     export TZ=EAST-14
     build trips "DAY=$today"
-    [[ $output == *dwm_trip_d* && $stderr == *"is incomplete: no rows came for $SIGNALLING after 15:00"* ]]
+    [[ $output == *dwm_trip_d* && $stderr == *'is incomplete: hardly any rows in any feed from 16:00 to 24:00'* ]]
+    build status "DAY=$today" "SINCE=$today"
+    [[ $output == *'no rows came in any feed after 15:00'* ]]
     sightings "$today" 09 12 14 19 22
     build trips "DAY=$today"
     stands dwm_stay_d "$today\\tfinal\\t\\t\\\\N\\n" "DAY=$today"

@@ -3,6 +3,7 @@
 #include "bytes/file.h"
 #include "holes.h"
 #include "rows/field.h"
+#include "rules.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"
 
@@ -64,6 +65,16 @@ Str list_holes(const Definition *table, const char *key)
     return buf_str(&text);
 }
 
+/* What a reason calls the whole table. Readers of figures know its feeds better. */
+static const char *source_of(const Definition *table)
+{
+    const char *name = NULL;
+    ARRAY_EACH (input, &lineage_of(table)->inputs)
+        if ((*input)->raw)
+            name = name ? "any feed" : (*input)->name;
+    return name ? name : table->name;
+}
+
 static const char *describe_hours(Slots slots)
 {
     const char *text = "";
@@ -86,8 +97,8 @@ static const char *describe_hole(const Definition *table, const Hole *hole)
     if (hole->group.n)
         group = compose(" of %s %.*s", groups_by_city(expected) ? "city" : expected->group->name,
                         SHOW(hole->group));
-    return compose("hardly any rows%s in %s%s", group, hole->feed.n ? hole->feed.s : table->name,
-                   describe_hours(hole->slots));
+    return compose("hardly any rows%s in %s%s", group,
+                   hole->feed.n ? hole->feed.s : source_of(table), describe_hours(hole->slots));
 }
 
 static const char *describe_holes(Census *census)
@@ -103,19 +114,19 @@ static const char *describe_holes(Census *census)
     return text;
 }
 
-/* The feed, or else the table, of which a third or more belongs to another day; or NULL. */
-static const char *find_strays(const Census *census)
+/* Of the table or of one feed, a third or more belongs to another day. */
+static const char *describe_strays(const Census *census)
 {
-    const char *name = NULL;
+    const char *text = NULL;
     EACH_RECORD (record, &census->slices.records) {
         const Spread *spread = RECORD_VALUE(Spread, record);
         Str group = record_key(record), feed = next_word(&group);
         uint64_t strays = spread->rows[OTHER_DAY];
         if (!group.n && (double)strays >= LEAST_STRAYS * census->weight &&
             2 * strays >= rows_in_slots(spread, OWN_SLOTS))
-            name = feed.n ? keep(feed) : census->partition->table->name;
+            text = compose("rows of another day%s%.*s", feed.n ? " in " : "", SHOW(feed));
     }
-    return name;
+    return text;
 }
 
 /* The clock stays out of manifests, so .state says which rows were there before their day ended. */
@@ -140,18 +151,18 @@ static const char *judge_census(Census *census)
 {
     const Definition *table = census->partition->table;
     const Expected *expected = expected_of(table);
-    const char *strays = expected->is_of_its_day ? find_strays(census) : NULL;
+    const char *strays = expected->is_of_its_day ? describe_strays(census) : NULL;
     if (strays)
-        return compose("%s has rows of another day", strays);
+        return strays;
     if (lacks_rows(census) && census->rows >= expected->least_rows)
-        return compose("%s has only rows of another day", table->name);
+        return "rows of another day";
     if (lacks_rows(census) && census->rows)
-        return compose("%s has fewer than %ju rows", table->name, (uintmax_t)expected->least_rows);
+        return compose("fewer than %ju rows in %s", (uintmax_t)expected->least_rows, table->name);
     if (lacks_rows(census))
         return "no data";
     const char *holes = describe_holes(census);
     if (!holes && was_left_unfinished(census))
-        return compose("no rows came for %s after %02d:00", table->name, census->until);
+        return compose("no rows came in %s after %02d:00", source_of(table), census->until);
     return holes;
 }
 

@@ -145,17 +145,18 @@ static int by_offset(const void *a, const void *b)
 static void count_feeds(Sample *sample, Str text, uint64_t inode, const Account *account)
 {
     ARRAY(Mark) marks = {0};
+    uint64_t header = LESSER(strlen(sample->table->header) + 1, text.n);
     for (Str lines = buf_str(&account->kept), words; next_line_of(&lines, "from", &words);) {
         uint64_t file = next_count(&words), offset = next_count(&words);
         if (file == inode && offset < text.n)
-            *ARRAY_PUSH(&marks) = (Mark){offset, feed_of(sample, words)};
+            *ARRAY_PUSH(&marks) = (Mark){GREATER(offset, header), feed_of(sample, words)};
     }
     *ARRAY_PUSH(&marks) = (Mark){text.n, NULL};
     qsort(marks.item, marks.n, sizeof(Mark), by_offset);
 
-    Mark from = {strlen(sample->table->header) + 1, sample->feeds.item};
+    Mark from = {header, sample->feeds.item};
     ARRAY_EACH (mark, &marks) {
-        if (mark->feed == from.feed || mark->offset < from.offset)
+        if (mark->feed == from.feed)
             continue;
         count_lines(sample, from.feed, (Str){text.s + from.offset, mark->offset - from.offset});
         from = *mark;

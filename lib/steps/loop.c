@@ -121,7 +121,7 @@ static void write_rows(Block *block)
     for (size_t i = 0; i < block->outputs; i++) {
         if (!command->writers[i])
             continue;
-        if (block->head->has_page)
+        if (block->head->has_page && (block->out[i].text.n || block->out[i].tail.n))
             tally_origin(&command->tally, command->writers[i], block->head->input->path);
         writer_put(command->writers[i], &block->out[i]);
     }

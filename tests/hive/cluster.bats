@@ -44,12 +44,13 @@ killed() {
     [ "$(sort -u "$BATS_FILE_TMPDIR/killed" | wc -l)" = "$1" ]
 }
 
-# Every partition's rows, rejects and counts. Only the hashes of files may differ between engines.
+# Every partition's rows, rejects and counts. Only the hashes of files, and their samples, may differ between engines.
 contents() (
     cd "$1" || return
     for manifest in {ads,dim,dw?}/*/*/_manifest; do
         echo "== $manifest"
-        grep -vP '^(file|checksum|input|history)\t' "$manifest"
+        grep -vP '^(file|checksum|input|history|sample|count)\t' "$manifest"
+        grep ^count "$manifest" | cut -f 2 | sort -u
         tsv-union "${manifest%/*}" | if [[ $manifest == ads/* ]]; then cat; else sort; fi
         [ ! -e "${manifest%/*}/_rejects.tsv" ] || cat "${manifest%/*}/_rejects.tsv"
     done

@@ -24,7 +24,8 @@ def hour_and_city(row):
 
 def damage(rng, day):
     """Returns the share of the day's rows that it dropped."""
-    files = {file: file.read_bytes().splitlines(True) for file in sorted(Path("w/ods").glob(f"*/day_id={day:%Y%m%d}/*"))}
+    paths = sorted(Path("w/ods").glob(f"*/day_id={day:%Y%m%d}/*"))
+    files = {file: file.read_bytes().splitlines(True) for file in paths}
     rows = [row for lines in files.values() for row in lines]
     kinds = rng.sample(["hours", "cities", "feeds"], rng.choice([1, 1, 2]))
     start = rng.randrange(22)

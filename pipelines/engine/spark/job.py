@@ -12,7 +12,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 
@@ -78,6 +78,7 @@ class Job:
     table: str  # that the script prints; empty if it makes several
     command: list[str]
     key: dict[str, str]  # the variables that differ from job to job, such as DAY
+    origins: dict[int, bytes] = field(default_factory=dict)  # the path of each file that was read, by its number
 
     def run(self, split: str, inputs: list[str]) -> None:
         if split == "files":
@@ -99,6 +100,7 @@ class Job:
         for file in data_files(inputs):
             if first := opening(len(openings), file, self.stage):
                 (links / str(len(openings))).symlink_to(file)
+                self.origins[len(openings)] = bytes(file).replace(b"\n", b"")
                 openings.append(first)
         if not openings:  # the script still has a header to write
             (links / "0").write_text("\n")
@@ -142,9 +144,13 @@ class Job:
             if kind == "failure":
                 raise ScriptError(file.read_bytes())
             found[kind, name].append(file)
+        parts = [file for (kind, _), files in found.items() if kind == "table" for file in files]
+        marks = b"".join(  # the checks tell feeds apart by these
+            b"from\t%d\t0\t%b\n" % (part.stat().st_ino, self.origins.get(place(part)[0], b"")) for part in parts
+        )
         for (kind, name), files in found.items():
             if kind == "tally":
-                (self.stage / "tally" / name).write_text(add_tallies(files), "utf-8")
+                (self.stage / "tally" / name).write_bytes(marks + add_tallies(files).encode())
             elif kind == "rejects":
                 join_rejects(files, self.stage / "tally" / f"{name}.rejects")
             else:
