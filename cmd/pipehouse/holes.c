@@ -21,8 +21,25 @@ typedef struct {
     const Census *now;
     const Census *usual[USUAL_DAYS];
     size_t n;
+    uint64_t usual_day;         /* its rows */
+    uint64_t least_lost;        /* fewer rows than these may be missing by chance */
     const Census *weeks_ago[2]; /* the same weekday, or NULL */
 } Comparison;
+
+static int by_size(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* The median. */
+static uint64_t usual_rows(const Comparison *comparison, Str slice, Slots slots)
+{
+    uint64_t rows[USUAL_DAYS];
+    for (size_t i = 0; i < comparison->n; i++)
+        rows[i] = rows_in_slots(census_slice(comparison->usual[i], slice), slots);
+    qsort(rows, comparison->n, sizeof *rows, by_size);
+    return rows[(comparison->n - 1) / 2];
+}
 
 /* History starts at SINCE, so that the order in which days were built makes no difference. */
 static Comparison compare(Census *census)
@@ -40,22 +57,10 @@ static Comparison compare(Census *census)
         if (back == 7 || back == 14)
             comparison.weeks_ago[back / 14] = census;
     }
+    comparison.usual_day = comparison.n ? usual_rows(&comparison, WHOLE_TABLE, OWN_SLOTS) : 0;
+    comparison.least_lost = GREATER((uint64_t)(LEAST_COUNTED * comparison.now->weight),
+                                    LESSER(comparison.usual_day / 20, MANY_ROWS));
     return comparison;
-}
-
-static int by_size(const void *a, const void *b)
-{
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-/* The median. */
-static uint64_t usual_rows(const Comparison *comparison, Str slice, Slots slots)
-{
-    uint64_t rows[USUAL_DAYS];
-    for (size_t i = 0; i < comparison->n; i++)
-        rows[i] = rows_in_slots(census_slice(comparison->usual[i], slice), slots);
-    qsort(rows, comparison->n, sizeof *rows, by_size);
-    return rows[(comparison->n - 1) / 2];
 }
 
 static bool has_fallen(uint64_t rows, uint64_t usual)
@@ -113,13 +118,11 @@ static bool is_beyond_chance(const Comparison *comparison, Str slice, Slots slot
     if (comparison->n >= LEAST_DAYS &&
         usual_rows(comparison, slice, slots & now->absent) >= LEAST_IN_ABSENT_HOURS)
         return true;
-    if ((double)usual < LEAST_COUNTED * now->weight)
+    if (usual < comparison->least_lost)
         return false;
-    if (usual >= MANY_ROWS)
-        return true;
-    uint64_t usual_day = usual_rows(comparison, WHOLE_TABLE, OWN_SLOTS);
     uint64_t day = rows_in_slots(census_slice(now, WHOLE_TABLE), OWN_SLOTS);
-    return comparison->n >= LEAST_DAYS && usual * 20 >= usual_day && day + usual / 2 <= usual_day;
+    return usual >= MANY_ROWS ||
+           (comparison->n >= LEAST_DAYS && day + usual / 2 <= comparison->usual_day);
 }
 
 static bool covers(Str wide, Str narrow)
@@ -153,6 +156,15 @@ static int narrowness(Str slice)
     return (slice.s[0] != '\t') + 2 * (slice.s[slice.n - 1] != '\t');
 }
 
+static bool is_worth_judging(const Comparison *comparison, Record *slice)
+{
+    int level = narrowness(record_key(slice));
+    if (level % 2 && !comparison->now->has_feeds)
+        return false;
+    return level == 0 ||
+           rows_in_slots(RECORD_VALUE(Spread, slice), OWN_SLOTS) >= comparison->least_lost;
+}
+
 void find_holes(Holes *holes, Census *census, Slots judged)
 {
     Comparison comparison = compare(census);
@@ -162,7 +174,7 @@ void find_holes(Holes *holes, Census *census, Slots judged)
     /* What most of the days have, one of the first half has. */
     for (size_t i = 0; 2 * i < comparison.n; i++)
         EACH_RECORD (record, &comparison.usual[i]->slices.records)
-            if (record_key(record).s[0] == '\t' || census->has_feeds)
+            if (is_worth_judging(&comparison, record))
                 names_add_new(&slices, record_key(record));
     names_sort(&slices);
     for (int level = 0; level <= 3; level++)
@@ -179,6 +191,6 @@ void find_holes(Holes *holes, Census *census, Slots judged)
 double usual_share(Census *census, Slots slots)
 {
     Comparison comparison = compare(census);
-    uint64_t all = comparison.n ? usual_rows(&comparison, WHOLE_TABLE, OWN_SLOTS) : 0;
+    uint64_t all = comparison.usual_day;
     return all ? (double)usual_rows(&comparison, WHOLE_TABLE, slots) / (double)all : 1;
 }

@@ -110,13 +110,13 @@ static void count_lines(Sample *sample, Feed *feed, Str text)
 {
     Str rest = text, line;
     for (uint64_t start = 0; start < text.n && rest.n; start += sample->stride) {
-        uint64_t place = start + hash_str(BYTES(start)) % sample->stride;
-        if (place > text.n - rest.n) {
-            rest = str_after(text, LESSER(place, text.n) - 1);
-            str_cut(&rest, '\n', &line);
-        }
-        if (rest.n && str_cut(&rest, '\n', &line))
-            count_row(sample, feed, line);
+        const char *place =
+            text.s + LESSER(start + hash_str(BYTES(start)) % sample->stride, text.n - 1);
+        const char *end = place > rest.s ? memrchr(rest.s, '\n', (size_t)(place - rest.s)) : NULL;
+        if (end)
+            rest = str_after(rest, (size_t)(end + 1 - rest.s));
+        str_cut(&rest, '\n', &line);
+        count_row(sample, feed, line);
     }
 }
 
