@@ -66,6 +66,20 @@ sightings() {
     stands ads_soon '2021-06-01\tfinal\t\t\\N\n' DAY=2021-06-01
 }
 
+@test "a stale table names the first cause, a later day makes none stale, and incomplete wins" {
+    sum_of ads_soon 'dwd_sale/% $$(call next,1,dwd_sale)'
+    sum_of ads_then ads_soon/%
+    sed -i s/=price/=paid/ $OWN/ads_then.sh
+    sum_of ads_before '$$(call previous,dwd_sale)'
+    build shop FROM=2021-06-01 TO=2021-06-04 ALLOW_MISSING=1
+    raw ods_sale/dt=2021-06-02/b 'tea\t1.00\n'
+    raw ods_sale/dt=2021-06-03/b 'tea\t1.00\n'
+    stands ads_then '2021-06-01\tprovisional\tlater days have changed, and may revise it\t\\N
+2021-06-02\tout of date\tits raw files changed\t\\N
+2021-06-03\tincomplete\tmissing feed ods_sale\t\\N\n' FROM=2021-06-01 TO=2021-06-03
+    stands ads_before '2021-06-03\tout of date\tdwd_sale 2021-06-02: its raw files changed\t\\N\n' DAY=2021-06-03
+}
+
 @test "a missing feed is inherited on its day and through a window, but not through a running state" {
     sum_of ads_day dwd_sale/%
     sum_of ads_window '$$(call last,2,dwd_sale)'

@@ -10,12 +10,13 @@
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
+#include "recipe.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 
 const char *grade_name(Grade grade)
 {
-    return (const char *[]){"final", "provisional", "incomplete", "out of date",
+    return (const char *[]){"final", "provisional", "out of date", "incomplete",
                             "not built"}[grade];
 }
 
@@ -66,11 +67,48 @@ static void lower_by_need(Standing *standing, const Job *job, const Need *need)
     }
 }
 
+static Standing standing_of_job(Job *job);
+
+static const char *as_seen_from(const Job *job, const Partition *other, const char *reason)
+{
+    if (strncmp(other->key, job->key, DAY_KEY) == 0)
+        return reason;
+    return compose("%s %s: %s", other->table->name, other->key, reason);
+}
+
+/* NULL if only later days have changed. */
+static const Job *find_stale_job(const Job *job)
+{
+    const char *change = find_change(job);
+    if (failure_cause(job))
+        return job;
+    EACH_INPUT (each, job) {
+        Job *maker = (*each)->job;
+        if (each_need->kind == NEED_NEXT && change && strstr(change, (*each)->name))
+            change = NULL;
+        if (each_need->kind != NEED_NEXT && maker && maker->state == DUE &&
+            standing_of_job(maker).stale)
+            return standing_of_job(maker).stale;
+    }
+    return change ? job : NULL;
+}
+
+static void lower_as_due(Standing *standing, const Job *job)
+{
+    const Job *stale = standing->stale = find_stale_job(job);
+    if (!stale) {
+        lower(standing, PROVISIONAL, "later days have changed, and may revise it");
+        return;
+    }
+    const char *cause = failure_cause(stale) ? failure_cause(stale) : stale->change;
+    lower(standing, OUT_OF_DATE, as_seen_from(job, job_partition(stale), cause));
+}
+
 static void lower_by_itself(Standing *standing, const Job *job)
 {
     const char *shortfall = find_shortfall(job);
     if (job->state == DUE)
-        lower(standing, OUT_OF_DATE, failure_cause(job) ? failure_cause(job) : job->change);
+        lower_as_due(standing, job);
     if (job->state == RETIRED && find_missed_change(job))
         lower(standing, OUT_OF_DATE,
               compose("it lacks the change to %s", find_missed_change(job)->name));
@@ -96,17 +134,14 @@ static Standing standing_of_job(Job *job)
 {
     if (job->standing)
         return *job->standing;
-    Standing standing = {FINAL, "", NULL};
+    Standing standing = {FINAL, .reason = ""};
     lower_by_itself(&standing, job);
     EACH_INPUT (input, job) {
         if (!passes_standing_on(job, each_need, *input))
             continue;
         Standing inherited = standing_of_job((*input)->job);
-        if (strncmp((*input)->key, job->key, DAY_KEY) != 0)
-            inherited.reason =
-                compose("%s %s: %s", (*input)->table->name, (*input)->key, inherited.reason);
         if (inherited.grade != PROVISIONAL || job->state != RETIRED)
-            lower(&standing, inherited.grade, inherited.reason);
+            lower(&standing, inherited.grade, as_seen_from(job, *input, inherited.reason));
         cut_short(&standing, inherited.as_of);
     }
     job->standing = memcpy(keep_zeroed(sizeof standing), &standing, sizeof standing);
@@ -139,9 +174,9 @@ static const char *why_not_built(const Partition *partition)
 Standing standing_of(const Partition *partition)
 {
     if (!partition->stored)
-        return (Standing){NOT_BUILT, why_not_built(partition), NULL};
+        return (Standing){NOT_BUILT, .reason = why_not_built(partition)};
     if (!partition->job)
-        return (Standing){FINAL, "", NULL};
+        return (Standing){FINAL, .reason = ""};
     Standing standing = standing_of_job(partition->job);
     if (standing.grade == OUT_OF_DATE && find_failure(partition->job))
         standing.reason = find_failure(partition->job);

@@ -4,13 +4,15 @@
 
 #include "job.h"
 
-/* From the best to the worst. */
-typedef enum { FINAL, PROVISIONAL, INCOMPLETE, OUT_OF_DATE, NOT_BUILT } Grade;
+/* From the best to the worst. What is incomplete must not pass for whole because it is stale too.
+ */
+typedef enum { FINAL, PROVISIONAL, OUT_OF_DATE, INCOMPLETE, NOT_BUILT } Grade;
 
 typedef struct Standing {
     Grade grade;
     const char *reason; /* "" if it is final */
     const char *as_of;  /* HH:MM if it has only today so far, or NULL */
+    const Job *stale;   /* the job whose own change makes it out of date, or NULL */
 } Standing;
 
 Standing standing_of(const Partition *partition); /* whose job, if it has one, is judged */
