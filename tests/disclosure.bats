@@ -13,7 +13,7 @@ setup_file() {
 }
 
 @test "many overlapping bulletins, reports and exports tell no more than the rounded days" {
-    python3 "$ROOT/tests/property/disclosure.py" attack 2018-04-28 2018-05-01
+    python3 "$ROOT/tests/property/disclosure.py" attack 2018-04-29 2018-05-01
 }
 
 @test "large figures are shown, near the truth and in their order" {

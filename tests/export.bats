@@ -16,7 +16,7 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     for day in 1 2 3; do orders "2018-05-0$day" "$day$ORDER"; done
     build export FORMAT=hive TABLE=dwd_order_info FROM=2018-05-02 TO=2018-05-09 "OUT=it's \$a 仓库"
     out="$PWD/it's \$a 仓库/dwd_order_info"
-    expect 0 "$out/dt=2018-05-02/part-00000.txt\n$out/dt=2018-05-03/part-00000.txt\n"
+    expect 0 "$out/dt=2018-05-02/part-00000.txt\n$out/dt=2018-05-03/part-00000.txt\n" 'not built, and were not exported: 2018-05-04..2018-05-09'
     given '' cat "$out/dt=2018-05-02/part-00000.txt"
     expect 0 '2\0019.50\0011\001007\001=cmd()\001123456789012345678\0012018-05-01 08:00:00\001\\N\n'
     [ "$(ls -A "${out%/*}")" = dwd_order_info ]
