@@ -85,23 +85,27 @@ add_standing() {
     tsv-map --const "standing=$(period_standing)" --const "note=$(doubts_in 2)" --calc "note=nullif(note, '')"
 }
 
+# doubts_of_day DAY: in words, each followed by a semicolon.
+doubts_of_day() {
+    local target=ads_visitor_d/$1
+    [[ ${warming[*]} != *"$1"* ]] || printf '%s; ' "$(word day_warming)"
+    case ${standing[$target]} in
+    incomplete) printf '%s; ' "$(word day_incomplete "${reason[$target]}")" ;;
+    'out of date') printf '%s; ' "$(word day_stale "${reason[$target]}")" ;;
+    provisional) printf '%s; ' "$(word provisional)" ;;
+    esac
+    [ -z "${as_of[$target]}" ] || printf '%s; ' "$(word day_so_far "${as_of[$target]}")"
+}
+
 # Prints day, state and doubt for each day of the period.
 day_states() {
-    local day state
+    local day doubts
     printf 'day\tstate\tdoubt\n'
     for day in "${missing[@]}"; do
         printf '%s\tmissing\t%s\n' "$day" "$(word day_missing)"
     done
     for day in "${present[@]}"; do
-        state=ads_visitor_d/$day
-        {
-            [[ ${warming[*]} != *"$day"* ]] || word day_warming && echo
-            case ${standing[$state]} in
-            incomplete) word day_incomplete "${reason[$state]}" ;;
-            'out of date') word day_stale "${reason[$state]}" ;;
-            provisional) word provisional ;;
-            esac
-            [ -z "${as_of[$state]}" ] || printf '\n%s' "$(word day_so_far "${as_of[$state]}")"
-        } | awk -v day="$day" 'NF { text = text (text ? "; " : "") $0 } END { print day "\tpresent\t" (text ? text : "\\N") }'
+        doubts=$(doubts_of_day "$day")
+        printf '%s\tpresent\t%s\n' "$day" "${doubts%; }"
     done
 }

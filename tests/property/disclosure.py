@@ -110,7 +110,9 @@ def hit_rate(seen, truth, targets):
     for figure, own in equations.items():
         solved = least_squares(own, sorted({cell for cells, _ in own for cell in cells}))
         hits += sum(
-            round(value) == truth[figure, cell[0], cell[1]] for cell, value in solved.items() if (figure, *cell) in targets
+            round(value) == truth[figure, cell[0], cell[1]]
+            for cell, value in solved.items()
+            if (figure, *cell) in targets
         )
     return hits / len(targets)
 

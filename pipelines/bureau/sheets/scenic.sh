@@ -26,7 +26,7 @@ find_areas() {
             days+=("$day")
         fi
     done <"$scratch/$1/days"
-    ((${#days[@]})) || { days=("${left_out[@]}") left_out=() && is_whole=''; }
+    ((${#days[@]})) || days=("${left_out[@]}") left_out=() is_whole=''
     ((${#days[@]})) || return 0
     ((${#lacking[@]} == 0)) || doubt incomplete scenic_missing "$(spans "${lacking[@]}")"
     note_standing incomplete left_out ads_scenic_d "${left_out[@]}"
