@@ -263,6 +263,9 @@ goes_on() {
     rm $SALES/cut.gz
     build shop DAY=2021-06-01
     expect 0 '' 'is not complete; run pipehouse erase again'
+    echo 2 >ids
+    build erase PEOPLE=ids
+    [[ $status == 1 && ! -s $SALES/open ]]
 }
 
 @test "the rejects of a failed build are erased, and a damaged file stays damaged" {

@@ -202,7 +202,10 @@ static Outcome sweep_all(const Ids *ids, Action action)
     return total;
 }
 
-#define LOG_HEADER "time\tevent\tids\trows\n"
+static const char *log_path(void)
+{
+    return in_warehouse(".state/erasures.tsv");
+}
 
 static void log_event(const char *event, size_t ids, uint64_t rows)
 {
@@ -210,25 +213,32 @@ static void log_event(const char *event, size_t ids, uint64_t rows)
     time_t now = time(NULL);
     strftime(when, sizeof when, "%F %T%z", localtime(&now));
     Buf log = {0};
-    if (!read_file(&log, in_warehouse(".state/erasures.tsv")))
-        buf_put(&log, STR(LOG_HEADER));
+    if (!read_file(&log, log_path()))
+        buf_put(&log, STR("time\tevent\tids\trows\n"));
     buf_printf(&log, "%s\t%s\t%zu\t%ju\n", when, event, ids, (uintmax_t)rows);
-    publish_text(in_warehouse(".state/erasures.tsv"), buf_str(&log));
+    publish_text(log_path(), buf_str(&log));
     buf_free(&log);
+}
+
+/* The time of the last run, unless that has done all its work; else NULL. */
+static const char *find_unfinished_run(void)
+{
+    Buf log = {0};
+    Str last = {0};
+    read_file(&log, log_path());
+    for (Str rest = buf_str(&log), line; str_cut(&rest, '\n', &line) && line.n;)
+        last = line;
+    Str when = next_word(&last);
+    const char *found = when.n && !str_equal(next_word(&last), STR("finished")) ? keep(when) : NULL;
+    buf_free(&log);
+    return found;
 }
 
 void warn_of_unfinished_erasure(void)
 {
-    Buf log = {0};
-    Str last = {0};
-    read_file(&log, in_warehouse(".state/erasures.tsv"));
-    for (Str rest = buf_str(&log), line; str_cut(&rest, '\n', &line) && line.n;)
-        last = line;
-    Str when = next_word(&last);
-    if (when.n && !str_equal(next_word(&last), STR("finished")))
-        notice("warning: the erasure of %.*s is not complete; run pipehouse erase again",
-               SHOW(when));
-    buf_free(&log);
+    const char *when = find_unfinished_run();
+    if (when)
+        notice("warning: the erasure of %s is not complete; run pipehouse erase again", when);
 }
 
 bool person(void)
@@ -261,8 +271,10 @@ bool erase(void)
     const Ids *ids = *setting("PEOPLE") ? read_ids(&count) : erased_ids();
     if (!is_dry) {
         close_warehouse();
-        log_event("started", count, 0);
         remember_erased(ids);
+        if (find_unfinished_run()) /* or this run's end would pass for the end of both */
+            ids = erased_ids();
+        log_event("started", count, 0);
     }
     Outcome total = sweep_all(ids, is_dry ? COUNT_ROWS : REMOVE_ROWS);
     if (!is_dry)

@@ -160,6 +160,17 @@ orc.write_table(table, 't.orc'), parquet.write_table(table, 't.parquet')"
     diff -r -x ods -x '[._]*' text w
 }
 
+@test "erase names a Parquet file that has the person, and builds leave the person out of it" {
+    mkdir -p w/ods/ods_user_info/dt=2018-05-01
+    printf '%s\t\t\t\t\t\t2018-01-01 00:00:00\n' 7 8 | tsv-union --schema "$ROOT/pipelines/mall/ods_user_info.schema" |
+        tsv-arrow --to parquet >w/ods/ods_user_info/dt=2018-05-01/users
+    echo 7 >ids
+    build erase PEOPLE=ids
+    expect 1 '0 rows removed\n' 'users: it has these people, and cannot be rewritten: it is Parquet or ORC'
+    build mall DAY=2018-05-01 TABLE=dwd_user_info
+    [ "$(tsv-map --keep id --omit-header w/dwd/dwd_user_info)" = 8 ]
+}
+
 @test "the example of tsv-arrow(1) gives the output that it shows" {
     python3 "$ROOT/tests/examples.py" "$ROOT/man/tsv-arrow.1"
 }
