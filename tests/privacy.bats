@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The mask key, the rights of files, and the targets person and erase.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2028,SC2154
 load suite
 load warehouse
 
@@ -161,11 +161,11 @@ goes_on() {
 
 @test "raw files keep their packing, their encoding and every other byte" {
     shop '@people buyer'
-    for packer in lzopack gzip zstd; do printf 'tea\t%s\nsilk\t1\n' $GONE | $packer >$packer; done
+    for packer in lzopack gzip zstd; do printf 'tea\t%s\nsilk\t1\n' $GONE | $packer >$packer.out; done
     sales a.csv "Sales\r\nbuyer,note\r\n\"$GONE\",\"two\r\nlines \\\\n\"\r\n2,\"about $GONE\"\r\n$GONE.0,last"
     sales mac "a\t3\rb\t$GONE\rc\t4\r"
     sales hive "a\001$GONE\nb\0015\nc\001$GONE\001more\n"
-    mv lzopack $SALES/b.lzo && mv gzip $SALES/c.gz && mv zstd $SALES/d.zst
+    mv lzopack.out $SALES/b.lzo && mv gzip.out $SALES/c.gz && mv zstd.out $SALES/d.zst
     lzopack --index $SALES/b.lzo
     md5sum $SALES/c.gz >$SALES/c.gz.md5
     build shop DAY=2021-06-01 COMPRESS=lzo
@@ -180,8 +180,9 @@ goes_on() {
     holds dwd_sale "about $GONE\t2\nsilk\t1\nsilk\t1\nsilk\t1\nb\t5\na\t3\nc\t4\n"
     goes_on shop DAY=2021-06-01 COMPRESS=lzo
 
-    rm -r $SALES/*
+    rm -r $SALES
     echo '@encoding UTF-16' >>w/pipelines/shop/ods_sale.schema
+    mkdir $SALES
     printf '上\t%s\n上海\t1\n' $GONE | iconv -t UTF-16 >$SALES/wide
     build erase PEOPLE=ids
     printf '上海\t1\n' | iconv -t UTF-16 | cmp - $SALES/wide

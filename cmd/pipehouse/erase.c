@@ -115,9 +115,9 @@ static bool add_tables(Places *places, const char *folder, const char *layer)
         const Definition *table = table_if_known(str(name));
         bool is_raw = strcmp(layer, "ods") == 0;
         if (!str_starts(str(name), str(compose("%s_", layer))) ||
-            (is_raw && table && !people_of(table)->is_near))
+            (is_raw && table && !people_of(table)->is_personal))
             continue;
-        if (table && people_of(table)->is_personal && !names_person(table)) {
+        if (table && table->schema.people && !names_person(table)) {
             warning("%s is a table of people, but " NO_PERSON, name);
             are_known = false;
         }

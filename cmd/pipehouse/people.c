@@ -33,7 +33,7 @@ static void learn_from_reader(People *people, const Definition *raw, const Defin
 {
     const Names *names = &people_of(reader)->columns;
     bool may_be_json = !raw->adapter || raw->schema.names.n == 1;
-    people->is_near |= people_of(reader)->is_personal;
+    people->is_personal |= people_of(reader)->is_personal;
     for (size_t i = 0; i < names->n; i++) {
         Str name = str(names->name[i]);
         const char *path = reader->schema.columns[names_find(&reader->schema.names, name)].path;
@@ -61,12 +61,12 @@ const People *people_of(const Definition *table)
         return known[table->index];
 
     People *people = known[table->index] = keep_zeroed(sizeof *people);
-    people->is_near = is_made_from_people(table);
-    if (people->is_near)
+    people->is_derived = is_made_from_people(table);
+    if (people->is_derived)
         add_own_columns(people, &table->schema);
     if (table->raw)
         learn_from_readers(people, table);
-    people->is_personal = table->schema.people || people->columns.n || people->paths.n;
+    people->is_personal |= table->schema.people || people->columns.n;
     return people;
 }
 

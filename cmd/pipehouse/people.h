@@ -5,10 +5,10 @@
 #include "job.h"
 
 typedef struct {
-    bool is_personal;
-    bool is_near;  /* it is personal, is made from such a table, or is raw and read by one */
-    Names columns; /* that name the person */
-    Names paths;   /* where the lines of a raw table are JSON */
+    bool is_personal; /* a raw table is, if such a table reads it */
+    bool is_derived;  /* it has @people, or is made from a table that has */
+    Names columns;    /* that name the person */
+    Names paths;      /* where the lines of a raw table are JSON */
 } People;
 
 const People *people_of(const Definition *table);

@@ -195,7 +195,7 @@ static Dialect prepare(Searcher *searcher)
         dialect.encoding = table->schema.encoding ? table->schema.encoding : setting("ENCODING");
     if (dialect.encoding && !*dialect.encoding)
         dialect.encoding = NULL;
-    if (searcher->search->reading != READ_ROWS)
+    if (!table || searcher->search->reading != READ_ROWS)
         return dialect;
 
     const People *people = people_of(table);

@@ -202,7 +202,7 @@ void sweep_raw(const Sweep *sweep)
         list_data_files(&read, sweep->path);
     for (size_t i = 0; i < all.n; i++)
         add_file(sweep, &files, all.name[i], &read);
-    if (is_adapted && files.n)
+    if (is_adapted && sweep->partition && files.n)
         sweep_adapted(sweep, &files);
     if (count_rows(&files) && sweep->action == REMOVE_ROWS)
         replace_files(sweep, &files);

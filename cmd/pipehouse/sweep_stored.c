@@ -19,7 +19,7 @@ static Found sweep_any(const Sweep *sweep, const char *path)
         return (Found){0};
     if (sweep->table && names_person(sweep->table))
         return sweep_rewritable(sweep, path, READ_ROWS);
-    if (!sweep->table || people_of(sweep->table)->is_near)
+    if (!sweep->table || people_of(sweep->table)->is_derived)
         sweep_unwritable(sweep, path, READ_TEXT, NO_PERSON);
     return (Found){0};
 }
