@@ -87,7 +87,7 @@ void require_key(void)
 
 static bool script_uses_key(const Job *job)
 {
-    return job->scripts.n &&
+    return job->outputs.n &&
            names_find(&script_named(job->scripts.name[0])->used, STR(KEY)) != NOT_FOUND;
 }
 
