@@ -136,6 +136,17 @@ sightings() {
     [[ $status == 0 && -z $stderr ]]
 }
 
+@test "a short holiday of a small place is no measure of the days after it" {
+    visits 'hours at'
+    visitors 2021-06-01 1
+    visitors 2021-06-02
+    visitors 2021-06-03
+    visitors 2021-06-04 1
+    lose ' (0.|1[^2]|2.):' 2021-06-04
+    build backfill FROM=2021-06-01 TO=2021-06-04
+    [[ $status == 0 && -z $stderr ]]
+}
+
 @test "a verdict does not depend on the order of builds, outlives prune, and is lifted at once by ACCEPT_DAYS" {
     usual_days
     lose '^peak' 2021-06-04
@@ -225,8 +236,7 @@ END
     table ads_holes 'hour integer\nplace text\nfeed text' '$$(call holes,dwd_visit) dwd_visit/% $$(call previous,dwd_visit)' 'cat "$1"'
     lose ' (22|23):' 2021-06-04
     lose '^peak' 2021-06-04 app
-    visitors 2021-06-01 20
-    visitors 2021-06-02 20
+    for day in 2021-06-0{1..3}; do visitors "$day" 20; done
     build shop DAY=2021-06-04 TABLE=ads_holes
     holds ads_holes/dt=2021-06-04 "$(printf '%s\\t\\\\N\\t\\\\N\\n' 22 23)$(printf '%s\\tpeak\\tods_app\\n' {0..21})"
     lose '^peak' 2021-06-01 app

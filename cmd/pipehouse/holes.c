@@ -107,6 +107,17 @@ static bool is_weekly(const Comparison *comparison, Str slice, Slots slots, uint
     return true;
 }
 
+/* A few days that are all different show no habit. */
+static bool is_steady(const Comparison *comparison, Str slice, Slots slots, uint64_t usual)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < comparison->n; i++) {
+        uint64_t rows = rows_in_slots(census_slice(comparison->usual[i], slice), slots);
+        alike += 2 * rows >= usual;
+    }
+    return alike >= LEAST_DAYS;
+}
+
 /* A few people may all be somewhere else today, or awake at other hours. So few rows count as lost
  * only if they are a good part of the day, and the day is short of them. */
 static bool is_beyond_chance(const Comparison *comparison, Str slice, Slots slots, uint64_t usual)
@@ -122,7 +133,7 @@ static bool is_beyond_chance(const Comparison *comparison, Str slice, Slots slot
         return false;
     uint64_t day = rows_in_slots(census_slice(now, WHOLE_TABLE), OWN_SLOTS);
     return usual >= MANY_ROWS ||
-           (comparison->n >= LEAST_DAYS && day + usual / 2 <= comparison->usual_day);
+           (is_steady(comparison, slice, slots, usual) && day + usual / 2 <= comparison->usual_day);
 }
 
 static bool covers(Str wide, Str narrow)
