@@ -17,7 +17,7 @@ const char *drafts_folder(void)
     return compose("%s/.tmp/drafts", setting("WAREHOUSE"));
 }
 
-static const char *draft_path(const Partition *partition)
+const char *draft_path(const Partition *partition)
 {
     return compose("%s/%.3s/%s", drafts_folder(), partition->name, partition->name);
 }

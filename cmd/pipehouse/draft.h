@@ -5,6 +5,7 @@
 #include "job.h"
 
 const char *drafts_folder(void);
+const char *draft_path(const Partition *partition);
 
 /* In the job's process: makes a staged folder the partition's draft. */
 void draft_submit(Partition *partition, const char *staged);

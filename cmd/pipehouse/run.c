@@ -2,11 +2,14 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "adapt.h"
 #include "bytes/file.h"
 #include "delivery.h"
+#include "draft.h"
+#include "handover.h"
 #include "leave_out.h"
 #include "people.h"
 #include "warehouse/process.h"
@@ -85,8 +88,21 @@ static void add_submission(Names *words, const Job *job, const char *stage, cons
     names_add(words, str(job->command));
 }
 
-bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
+const char *job_stage(const Job *job)
 {
+    return compose("%s/.tmp/job.%zu", setting("WAREHOUSE"), job->number);
+}
+
+void open_stage(const Job *job)
+{
+    remove_tree(job_stage(job));
+    if (mkdir(job_stage(job), S_IRWXU))
+        die_errno("cannot create %s", job_stage(job));
+}
+
+Call prepare_call(const Job *job, Share share, Names *adapted)
+{
+    const char *stage = job_stage(job);
     const Script *script = script_named(job->scripts.name[0]);
     const char *table = job_partition(job)->table->name;
     const char *out = compose("%s/out/", stage);
@@ -95,6 +111,8 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     enter_stage(stage, job->key, job_encodings(job));
     if (*setting("MASK_KEY_FILE") && may_read_people(job))
         setenv("PIPEHOUSE_CONCEAL", "1", 1);
+    else
+        unsetenv("PIPEHOUSE_CONCEAL");
     if (isatty(STDERR_FILENO))
         setenv("PIPEHOUSE_PROGRESS", table, 1);
 
@@ -103,7 +121,9 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
         if (need->is_for_checks)
             continue;
         ARRAY_EACH (input, &need->inputs)
-            names_add(&inputs, str(input_path(*input, stage, share, adapted)));
+            names_add(&inputs, str(job->handed_by && (*input)->job == job->handed_by
+                                       ? draft_path(*input)
+                                       : input_path(*input, stage, share, adapted)));
         if (need->kind == NEED_HOLES)
             names_add(&inputs, str(holes_input(need, job->key, stage)));
         else if (need->inputs.n == 0)
@@ -123,11 +143,24 @@ bool run_script(const Job *job, const char *stage, Share share, Names *adapted)
     for (size_t i = 0; i < inputs.n; i++)
         names_add(&words, str(inputs.name[i]));
     export_share(share, script->commands);
-    bool succeeded = run_program(&words, NULL, output) == 0;
+    names_free(&inputs);
+    return (Call){words, output};
+}
+
+bool run_script(const Job *job, Share share, Names *adapted)
+{
+    Call call = prepare_call(job, share, adapted);
+    bool succeeded = is_handed(job) || (job->handed_to && hand_over(job, &call, share));
+    if (!succeeded && job->handed_to) { /* it starts again, alone */
+        names_free(&call.words);
+        names_free(adapted);
+        open_stage(job);
+        call = prepare_call(job, share, adapted);
+    }
+    succeeded = succeeded || run_program(&call.words, NULL, call.output) == 0;
 
     unsetenv("PIPEHOUSE_TALLY");
     export_share(share, 1); /* for the commands that check and pack the tables */
-    names_free(&words);
-    names_free(&inputs);
+    names_free(&call.words);
     return succeeded;
 }

@@ -7,6 +7,7 @@
 #include "bytes/machine.h"
 #include "draft.h"
 #include "failure.h"
+#include "handover.h"
 #include "judge.h"
 #include "loss.h"
 #include "reach.h"
@@ -27,6 +28,7 @@ typedef struct {
     uint64_t weight; /* how long it may take, in bytes */
     size_t threads;
     pid_t process;
+    bool is_handed; /* so it has only to be checked */
 } Task;
 
 typedef ARRAY(Task) Tasks;
@@ -62,12 +64,14 @@ static bool is_still_due(Job *job)
 static void make_ready(Runner *runner, Job *job)
 {
     if (!is_still_due(job)) {
+        if (job->handed_to) /* it must read what is stored */
+            job->handed_to->handed_by = NULL;
         release_readers(runner, job);
         return;
     }
-    Task task = {.job = job, .weight = START_COST};
+    Task task = {.job = job, .weight = START_COST, .is_handed = is_handed(job)};
     EACH_INPUT (input, job)
-        task.weight += (*input)->bytes;
+        task.weight += task.is_handed ? 0 : (*input)->bytes;
     *ARRAY_PUSH(&runner->ready) = task;
 }
 
@@ -88,6 +92,8 @@ static void start(Runner *runner, Task task)
             return;
     task.job->seconds = -machine_seconds();
     excuse_if_hopeless(task.job);
+    if (!task.is_handed)
+        choose_takers(task.job);
     task.process = start_process();
     if (task.process == 0) {
         program_name = compose("pipehouse: %s", job_partition(task.job)->name);
@@ -106,7 +112,9 @@ static bool goes_before(const Task *a, const Task *b)
 {
     size_t length = LESSER(LESSER(strlen(a->job->key), strlen(b->job->key)), DAY_KEY);
     int order = strncmp(a->job->key, b->job->key, length);
-    return order ? order < 0 : a->weight > b->weight;
+    if (order)
+        return order < 0;
+    return a->is_handed != b->is_handed ? a->is_handed : a->weight > b->weight;
 }
 
 /* A job has the part of the cores that it has of the ready work. It waits for them, unless a much
@@ -194,8 +202,10 @@ static void wait_for_a_process(Runner *runner)
 
 static void link_jobs(const Jobs *jobs)
 {
-    ARRAY_EACH (job, jobs)
+    ARRAY_EACH (job, jobs) {
         (*job)->waits_for = (*job)->readers.n = 0;
+        (*job)->handed_to = (*job)->handed_by = NULL;
+    }
     ARRAY_EACH (job, jobs) {
         EACH_INPUT (input, *job) {
             Job *maker = (*input)->job;

@@ -7,6 +7,7 @@
 #include "delivery.h"
 #include "draft.h"
 #include "failure.h"
+#include "handover.h"
 #include "leave_out.h"
 #include "loss.h"
 #include "parts.h"
@@ -142,7 +143,7 @@ static void make_outputs(const Job *job, const char *stage, Share share)
     static Account account;
     static Names adapted;
     const char *rejects = compose("%s/_rejects.tsv", stage);
-    bool succeeded = run_script(job, stage, share, &adapted);
+    bool succeeded = run_script(job, share, &adapted);
     if (succeeded)
         read_account(&account, stage, rejects, &adapted);
     if (!succeeded || account.unfinished)
@@ -173,10 +174,8 @@ void make_drafts(const Job *job, Share share)
     if (find_unlisted_input(job))
         die("not built: %s", find_unlisted_input(job));
     say_what_is_given_up(job);
-    char *stage = format("%s/.tmp/job.XXXXXX", setting("WAREHOUSE"));
-    if (!mkdtemp(stage))
-        die_errno("cannot create %s", stage);
-    make_outputs(job, stage, share);
-    remove_tree(stage);
-    free(stage);
+    if (!is_handed(job))
+        open_stage(job);
+    make_outputs(job, job_stage(job), share);
+    remove_tree(job_stage(job));
 }

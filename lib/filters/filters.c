@@ -1,10 +1,9 @@
 #include "filters/filters.h"
 
-#include "steps/step.h"
-
 extern const Filter GROUPCOUNT;
 extern const Filter JSONFLAT;
 extern const Filter LOGFLAT;
+extern const Filter STAYPOINT;
 extern const Filter TOURIST_FILTER;
 extern const Filter TSV_EXPLODE;
 extern const Filter TSV_MAP;
@@ -19,6 +18,7 @@ static const Filter *const FILTERS[] = {
     &GROUPCOUNT,
     &JSONFLAT,
     &LOGFLAT,
+    &STAYPOINT,
     &TOURIST_FILTER,
     &TSV_EXPLODE,
     &TSV_MAP,
@@ -31,7 +31,14 @@ static const Filter *const FILTERS[] = {
 };
 /* clang-format on */
 
+void filters_run(const Link *links, size_t n)
+{
+    chain_run(FILTERS, links, n);
+}
+
 int filter_run(const char *name, int argc, char **argv)
 {
-    return chain_run(FILTERS, name, argc, argv);
+    argv[0] = (char *)name;
+    filters_run(&(Link){argc, .argv = argv}, 1);
+    return 0;
 }

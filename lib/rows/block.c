@@ -308,21 +308,16 @@ void reject_line(Block *block, uint32_t line, const char *column, const char *re
     if (block->has_page && pass_bad_line(block, line))
         return;
     Arena *arena = &block->complaints;
+    uint64_t order = block->bad.n;
     size_t size = (column ? strlen(column) : 0) + strlen(reason) + sizeof "column : ";
     char *text = arena_take(arena, size);
     if (column)
         snprintf(text, size, "column %s: %s", column, reason);
     else
         snprintf(text, size, "%s", reason);
-    Block *head = block->head;
-    BadLine bad = {line, str(text), arena_copy(arena, value), .order = block->bad.n};
-    size_t age = head->lines - line;
-    bad.text = head->has_page || age > head->recent_count
-                   ? bad.value
-                   : arena_copy(arena, row_text(&head->recent[head->recent_count - age]));
-    *ARRAY_PUSH(&block->bad) = bad;
+    *ARRAY_PUSH(&block->bad) = (BadLine){line, str(text), arena_copy(arena, value), .order = order};
     if (!block->tolerant)
-        head->next = head->lines;
+        block->head->next = block->head->lines;
 }
 
 void reject_row(Block *block, const Row *row, size_t column, const char *reason)
@@ -347,19 +342,18 @@ void sort_bad_lines(Block *block)
 
 uint64_t block_line_number(const Block *block, uint32_t line)
 {
-    const Page *page = &block->head->page;
+    const Page *page = block->is_of_page ? &block->head->page : &(Page){0};
     return page->numbers.n ? page->numbers.item[line]
-                           : block->head->input->lines + page->skipped + line + 1;
+                           : block->origin->lines + page->skipped + line + 1;
 }
 
 Reject block_reject(const Block *block, const BadLine *bad)
 {
-    const Block *head = block->head;
-    Reject reject = {head->input->path, block_line_number(block, bad->line), bad->reason,
+    Reject reject = {block->origin->path, block_line_number(block, bad->line), bad->reason,
                      bad->value, bad->text.s ? bad->text : bad->value};
-    if (head->has_page) {
-        Row line = line_at(head, bad->line);
-        reject.text = text_of(&head->input->layout, &line);
+    if (block->is_of_page) {
+        Row line = line_at(block->head, bad->line);
+        reject.text = text_of(&block->origin->layout, &line);
     }
     return reject;
 }

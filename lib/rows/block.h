@@ -57,11 +57,11 @@ struct Block {
     size_t passed, passed_rows;      /* of out[0], which the next step has had */
     Offsets origins;                 /* the line that each further row of out[0] came of */
     Marks made;
-    const Row *recent; /* without a page: the last lines that were made */
-    size_t recent_count;
     Arena making;
     Buf joined;
-    bool busy, has_page;
+    Input *origin;                   /* the file that its rows' lines are in, real or not */
+    bool busy, has_page, is_of_page; /* the last: those lines are in the page of the head */
+    bool numbers_rows; /* those that it hands on come of no line, and count as lines themselves */
 
     /* For reading. */
     bool tolerant;

@@ -29,6 +29,7 @@ void tally_open(Tally *tally, const char *rejects_path)
         close(fd);
     }
     tally->name = program_name;
+    tally->conceal_all = getenv("PIPEHOUSE_CONCEAL");
     tally->asked_path = rejects_path;
 }
 
@@ -43,7 +44,7 @@ void tally_begin(Tally *tally)
 /* An adapter reads rows that are not masked yet, with commands that have no mask key. */
 static bool conceals(const Tally *tally)
 {
-    return tally->conceal || getenv("PIPEHOUSE_CONCEAL");
+    return tally->conceal || tally->conceal_all;
 }
 
 _Noreturn static void stop_at(const Reject *reject, bool conceal)

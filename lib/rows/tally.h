@@ -18,6 +18,7 @@ typedef struct {
     uint64_t read, filtered, rejected, written; /* the rest of what was read was used */
     bool from_files;
     bool conceal;           /* rejects and messages must not show data */
+    bool conceal_all;       /* likewise, as the environment asks */
     char *path;             /* in the tally folder, or NULL */
     const char *asked_path; /* of --rejects, or NULL */
     Writer *asked, *left;   /* the rejects of --rejects, and those in the tally folder */

@@ -1,17 +1,26 @@
-/* Makes a chain of a command line, and takes it through its stages. */
+#include "steps/chain.h"
+
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "steps/flow.h"
 #include "values/timezone.h"
 
-/* Messages begin with the name of the step that is at work. */
+#define FOR_FIRST_FILTER "options for the input belong to the first filter, before --then"
+
+/* The step that is at work has its own environment, and messages begin with its name. */
 static void in_step(Step *step, void (*stage)(Step *step))
 {
-    const char *outer = program_name;
+    const char *outer_name = program_name;
+    char **outer_environment = environ;
     program_name = step->command.name;
+    if (step->link->environment)
+        environ = step->link->environment;
     if (stage)
         stage(step);
-    program_name = outer;
+    program_name = outer_name;
+    if (step->link->environment)
+        environ = outer_environment;
 }
 
 /* The step finds its columns in those of the step before, as it would in a header. */
@@ -21,7 +30,9 @@ static Reader *read_step(Step *step, const Names *columns)
     *reader = (Reader){.dialect = step->command.dialect};
     const Dialect *dialect = &reader->dialect;
     Input *origin = &step->origin;
-    *origin = (Input){format("the output of %s", step->before->command.name), .lines = 1};
+    *origin = (Input){step->before ? format("the output of %s", step->before->command.name)
+                                   : step->link->input_file,
+                      .lines = 1};
     names_add(&reader->paths, str(origin->path));
     for (size_t i = 0; i < columns->n; i++)
         names_add(&origin->layout.header, str(columns->name[i]));
@@ -35,33 +46,38 @@ static Reader *read_step(Step *step, const Names *columns)
     return reader;
 }
 
-static void open_follower(Step *step)
-{
-    step->filter->open(step);
-    const Reader *reader = step->command.reader;
-    const Layout *layout = &step->origin.layout;
-    step->before->wanted = allocate(layout->header.n, sizeof(bool));
-    for (size_t i = 0; layout->header.n && i < reader->columns.n; i++)
-        if (layout->from[i] != NOT_FOUND)
-            step->before->wanted[layout->from[i]] = reader_is_used(reader, i);
-}
-
 Reader *step_input(Step *step)
 {
-    return step->before ? step->command.reader : command_input(&step->command);
+    return step->command.reader ? step->command.reader : command_input(&step->command);
+}
+
+static bool *find_wanted(const Step *step)
+{
+    const Reader *reader = step->command.reader;
+    const Layout *layout = &step->origin.layout;
+    bool *wanted = allocate(layout->header.n, sizeof *wanted);
+    for (size_t i = 0; layout->header.n && i < reader->columns.n; i++)
+        if (layout->from[i] != NOT_FOUND)
+            wanted[layout->from[i]] = reader_is_used(reader, i);
+    return wanted;
 }
 
 void step_output(Step *step, const Names *columns)
 {
-    Step *next = step->after;
-    command_output(&step->command, next ? NULL : "-", columns);
+    Step *next = step->next;
+    const char *path = step->link->output ? step->link->output : "-";
+    command_output(&step->command, step->after ? NULL : path, columns);
     if (!next)
         return;
     next->command.reader = read_step(next, columns);
-    next->command.tally.conceal |=
-        step->command.tally.conceal; /* its rejects quote the same lines */
+    next->command.tally.from_files = !step->after;
+    if (step->after) /* its rejects quote the same lines */
+        next->command.tally.conceal |= step->command.tally.conceal;
     step->command.then = next;
-    in_step(next, open_follower);
+    in_step(next, next->filter->open);
+    if (next->commit && next->link->input)
+        die("%s cannot be handed rows, as it takes them in turn", next->command.name);
+    step->wanted = find_wanted(next);
 }
 
 bool step_is_wanted(const Step *step, size_t column)
@@ -100,6 +116,8 @@ static void check_place(const Step *step)
         die_usage(FOR_FIRST_FILTER);
     if (step->before && dialect->format == FORMAT_LINES)
         die_usage("it reads lines of text and no table, so it must come before any --then");
+    if (step->before && step->reads_itself)
+        die_usage(FOR_FIRST_FILTER);
     if (command->rest && step->ends)
         die_usage("it writes its rows to files, so --then cannot follow it");
     if (command->rest && command->omit_header && !dialect->transform)
@@ -112,16 +130,42 @@ static void check_place(const Step *step)
             die_usage("each filter needs a file of its own for --rejects");
 }
 
-static Step *parse_step(const Filter *filter, Step *before, int argc, char **argv)
+static void parse_step(Step *step)
 {
-    Step *step = allocate(1, sizeof *step);
-    *step = (Step){filter->command, filter, allocate_apart(1, filter->job_size), .before = before};
+    char **words = step->before ? step->before->command.rest : step->link->argv;
     step->command.shares |= SHARES_THEN;
-    if (before)
-        before->after = step;
-    filter->parse(step, argc, argv);
+    step->filter->parse(step, step->link->argc - (int)(words - step->link->argv), words);
     check_place(step);
-    return step;
+}
+
+/* Returns its last step. */
+static Step *parse_link(const Filter *const *filters, const Link *link, Step **first)
+{
+    Step *last = NULL;
+    for (char **words = link->argv; words; words = last->command.rest) {
+        const Filter *filter = find_filter(filters, *words);
+        Step *step = allocate(1, sizeof *step);
+        *step = (Step){filter->command, filter, allocate_apart(1, filter->job_size), .before = last,
+                       .link = link};
+        if (last)
+            last->after = last->next = step;
+        else
+            *first = step;
+        in_step(last = step, parse_step);
+    }
+    if ((*first)->command.dialect.transform)
+        last->command.raw_output = last->command.omit_header = true;
+    return last;
+}
+
+/* The step must get from the one before just what it would read in that one's file. */
+static bool can_follow(const Step *before, const Step *step)
+{
+    const Command *command = &step->command;
+    const Dialect *dialect = &command->dialect;
+    return !before->ends && !before->command.omit_header && command->operands.n == 1 &&
+           strcmp(command->operands.name[0], step->link->input) == 0 && !step->reads_itself &&
+           dialect->format <= FORMAT_TSV && !dialect->columns.n && !dialect->encoding;
 }
 
 static size_t least_given(size_t a, size_t b)
@@ -132,13 +176,13 @@ static size_t least_given(size_t a, size_t b)
 static void share_resources(Step *first)
 {
     size_t threads = 0, memory = 0, holders = 0;
-    for (const Step *step = first; step; step = step->after) {
+    for (const Step *step = first; step; step = step->next) {
         threads = least_given(threads, step->command.threads);
         memory = least_given(memory, step->command.memory);
         holders += step->holds;
     }
     settle_resources(&threads, &memory);
-    for (Step *step = first; step; step = step->after) {
+    for (Step *step = first; step; step = step->next) {
         step->command.threads = threads;
         step->command.memory = memory / GREATER(holders, 1);
     }
@@ -148,7 +192,7 @@ static void share_resources(Step *first)
 static void choose_zone(const Step *step)
 {
     const char *zone = NULL;
-    for (; step; step = step->after) {
+    for (; step; step = step->next) {
         if (zone && step->zone && strcmp(zone, step->zone) != 0)
             die_usage("filters that --then joins have one --zone; join these with a pipe");
         zone = step->zone ? step->zone : zone;
@@ -157,29 +201,37 @@ static void choose_zone(const Step *step)
         timezone_choose(zone);
 }
 
-static Step *parse_chain(const Filter *const *filters, const Filter *filter, int argc, char **argv)
+static void close_step(Step *step)
 {
-    Step *first = parse_step(filter, NULL, argc, argv), *last = first;
-    for (char **rest; (rest = last->command.rest);)
-        last = parse_step(find_filter(filters, *rest), last, argc - (int)(rest - argv), rest);
-    if (first->command.dialect.transform)
-        last->command.raw_output = last->command.omit_header = true;
-    return first;
+    command_close(&step->command);
 }
 
-int chain_run(const Filter *const *filters, const char *name, int argc, char **argv)
+static void start_chain(Step *first)
+{
+    choose_zone(first);
+    share_resources(first);
+    first->filter->open(first);
+    if (first->command.reader)
+        loop_batches(first);
+}
+
+void chain_run(const Filter *const *filters, const Link *links, size_t n)
 {
     static Step *chain; /* it lasts until the process ends */
-    chain = parse_chain(filters, find_filter(filters, name), argc, argv);
-    program_name = name;
-    choose_zone(chain);
-    share_resources(chain);
-    chain->filter->open(chain);
-    if (chain->command.reader)
-        loop_batches(chain);
-    for (Step *step = chain; step; step = step->after)
+    program_name = links->argv[0];
+    Step *last = parse_link(filters, links, &chain);
+    for (size_t i = 1; i < n; i++) {
+        Step *before = last;
+        last = parse_link(filters, &links[i], &before->next);
+        if (!can_follow(before, before->next))
+            die("%s cannot be handed the rows of %s", links[i].argv[0], links[i].input);
+    }
+    for (const Step *step = chain; n > 1 && step; step = step->next)
+        if (step->zone)
+            die("a hand-over has no --zone");
+    in_step(chain, start_chain);
+    for (Step *step = chain; step; step = step->next)
         in_step(step, step->filter->finish);
-    for (Step *step = chain; step; step = step->after)
-        command_close(&step->command);
-    return 0;
+    for (Step *step = chain; step; step = step->next)
+        in_step(step, close_step);
 }

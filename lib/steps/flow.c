@@ -35,12 +35,12 @@ static void take(Block *block, Batch *batch)
 }
 
 /* The columns of rows that have the reader's own. */
-static Vector *columns_of(Block *block, const Row *rows, size_t n)
+static Vector *columns_of(Arena *arena, const Row *rows, size_t n)
 {
     bool plain = true;
     for (size_t i = 0; i < n; i++)
         plain &= rows[i].plain;
-    Vector *columns = arena_take(&block->arena, rows->width * sizeof *columns);
+    Vector *columns = arena_take(arena, rows->width * sizeof *columns);
     for (size_t i = 0; i < rows->width; i++)
         columns[i] = (Vector){rows, i, .plain = plain, .tabbed = true};
     return columns;
@@ -73,7 +73,8 @@ void flow_page(Block *block, void *job)
     for (size_t n; (n = next_rows(block, rows, BATCH_ROWS, &in_place));) {
         for (size_t i = 0; i < n; i++)
             lines[i] = rows[i].line;
-        Vector *columns = in_place ? columns_in_place(block, rows, n) : columns_of(block, rows, n);
+        Vector *columns =
+            in_place ? columns_in_place(block, rows, n) : columns_of(&block->arena, rows, n);
         for (size_t i = 0; i < block->reader->columns.n; i++)
             if (!reader_is_used(block->reader, i))
                 columns[i] = (Vector){0};
@@ -81,11 +82,28 @@ void flow_page(Block *block, void *job)
     }
 }
 
+/* The rejects of rows that are in no page need their text while it is there. */
+static void quote_rejects(Block *block, Batch *batch)
+{
+    for (Block *later = block->then; later && later->origin == block->then->origin;
+         later = later->then) {
+        for (size_t i = later->bad.n; i-- && later->bad.item[i].line >= batch->lines[0];) {
+            BadLine *bad = &later->bad.item[i];
+            bad->text =
+                arena_copy(&later->complaints, batch_text(batch, bad->line - batch->lines[0]));
+        }
+    }
+}
+
 /* The next step gets columns of its own, since it may change them. */
-static void give(Block *block, const Batch *batch)
+static void give(Block *block, Batch batch)
 {
     Block *next = block->then;
-    block->handed += batch->n;
+    uint32_t numbers[BATCH_ROWS];
+    for (size_t i = 0; block->numbers_rows && i < batch.n; i++)
+        numbers[i] = (uint32_t)(block->handed + i);
+    batch.lines = block->numbers_rows ? numbers : batch.lines;
+    block->handed += batch.n;
     if (next->bad.n && !next->tolerant)
         return;
     size_t width = next->reader->columns.n;
@@ -95,11 +113,13 @@ static void give(Block *block, const Batch *batch)
         if (!reader_is_used(next->reader, i))
             columns[i] = (Vector){0};
         else if (from[i] == NOT_FOUND)
-            columns[i] = vector_of_field(&next->arena, NULL_FIELD, batch->n);
+            columns[i] = vector_of_field(&next->arena, NULL_FIELD, batch.n);
         else
-            columns[i] = batch->columns[from[i]];
+            columns[i] = batch.columns[from[i]];
     }
-    take(next, &(Batch){.n = batch->n, width, columns, batch->lines});
+    take(next, &(Batch){.n = batch.n, width, columns, batch.lines});
+    if (block->numbers_rows)
+        quote_rejects(block, &batch);
 }
 
 static void hand_on_all(Batch *batch)
@@ -111,7 +131,7 @@ static void hand_on_all(Batch *batch)
         block->passed_rows = block->out->count;
     }
     if (batch->n && block->then)
-        give(block, batch);
+        give(block, *batch);
     arena_reset(&block->making);
     block_drain(block);
 }
@@ -136,23 +156,6 @@ void hand_on(Batch *batch)
         hand_on_all(batch);
 }
 
-/* Rows that come of no line, such as a group's, are counted as lines of their own. */
-static void give_made(Block *block, const Row *rows, size_t n, const uint32_t *origins)
-{
-    uint32_t lines[BATCH_ROWS];
-    Block *head = block->head;
-    if (!origins) {
-        for (size_t i = 0; i < n; i++)
-            lines[i] = head->lines++;
-        head->recent = rows;
-        head->recent_count = n;
-    }
-    Vector *columns = columns_of(block->then, rows, n);
-    give(block, &(Batch){.n = n, rows->width, columns, origins ? origins : lines});
-    if (!origins)
-        head->recent_count = 0;
-}
-
 void flow_text(Block *block)
 {
     Rows *out = block->out;
@@ -161,7 +164,6 @@ void flow_text(Block *block)
     Str text = str_after(buf_str(&out->text), block->passed);
     scanner()->mark(&block->made, text, '\t');
     const uint32_t *first = block->made.lines.item, *odd = block->made.odd.item;
-    bool has_origins = block != block->head || block->has_page;
     made_of(block, block->origins.n ? *ARRAY_LAST(&block->origins) : 0);
 
     Row rows[BATCH_ROWS];
@@ -174,7 +176,10 @@ void flow_text(Block *block)
             for (; *odd < start[width]; odd++)
                 rows[i].plain &= text.s[*odd] != '\\' && text.s[*odd] != '\0';
         }
-        give_made(block, rows, n, has_origins ? block->origins.item + done : NULL);
+        const uint32_t *lines = block->numbers_rows ? NULL : block->origins.item + done;
+        give(block, (Batch){block, n, rows->width, columns_of(&block->making, rows, n), lines,
+                            .arena = &block->making});
+        arena_reset(&block->making);
     }
     if (!block->command->writers[0])
         out->text.n = out->count = 0;

@@ -121,8 +121,8 @@ static void write_rows(Block *block)
     for (size_t i = 0; i < block->outputs; i++) {
         if (!command->writers[i])
             continue;
-        if (block->head->has_page && (block->out[i].text.n || block->out[i].tail.n))
-            tally_origin(&command->tally, command->writers[i], block->head->input->path);
+        if (block->is_of_page && (block->out[i].text.n || block->out[i].tail.n))
+            tally_origin(&command->tally, command->writers[i], block->origin->path);
         writer_put(command->writers[i], &block->out[i]);
     }
     block->passed = block->passed_rows = 0;
@@ -153,7 +153,10 @@ static void commit(Block *head)
             if (block->command->writers[i])
                 writer_flush(block->command->writers[i]); /* the rows before the error */
     report_bad_lines(head);
-    if (head->input)
+    EACH_BLOCK (block, head)
+        if (block->numbers_rows)
+            block->then->origin->lines += block->handed;
+    if (head->has_page)
         head->input->lines += head->page.skipped + head->lines;
     if (head->page.fault)
         report_fault(head->input, &head->page, head->input->lines);
@@ -162,7 +165,7 @@ static void commit(Block *head)
 static bool needs_commit(const Block *head)
 {
     for (const Block *block = head; block; block = block->then) {
-        if (block->pending || block->bad.n)
+        if (block->pending || block->bad.n || (block->numbers_rows && block->handed))
             return true;
         for (size_t i = 0; i < block->outputs; i++)
             if (block->out[i].count || block->out[i].text.n || block->out[i].tail.n)
@@ -262,6 +265,8 @@ static void work_on(Block *head)
     EACH_BLOCK (block, head) {
         block->index = block == head ? head->index : block->step->blocks + head->index;
         block->next_drain = DRAIN_STEP;
+        if (block->is_of_page)
+            block->origin = head->input;
     }
     head->loop.work(head, head->loop.context);
     head->pending += head->loop.commit && head->loop.work != flow_page;
@@ -284,8 +289,6 @@ static void *work(void *argument)
             return NULL;
         if (run->reader)
             read_block(run, block);
-        else
-            block->lines = 0;
         work_on(block);
         finish(run, block);
     }
@@ -305,11 +308,15 @@ static void open_block(Block *block, Block *head, Command *command)
 static void add_followers(Block *head, Step *step)
 {
     for (Block *block = head; step; step = step->command.then) {
+        Block *before = block;
+        before->numbers_rows = (before == head && !head->has_page) || !step->before;
         block = block->then = allocate_apart(1, sizeof *block);
         *block = (Block){.step = step,
                          .loop = {.commit = step->commit, .context = step->job},
                          .reader = step->command.reader,
-                         .input = &step->origin};
+                         .input = &step->origin,
+                         .origin = before->numbers_rows ? &step->origin : before->origin,
+                         .is_of_page = before->is_of_page && !before->numbers_rows};
         open_block(block, head, &step->command);
     }
 }
@@ -367,7 +374,7 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Bloc
         block->run = worker->run = &run;
         block->worker = i / BLOCKS_PER_WORKER;
         block->reader = reader;
-        block->has_page = reader != NULL;
+        block->has_page = block->is_of_page = reader != NULL;
         open_block(block, block, command);
         add_followers(block, then);
     }
@@ -405,6 +412,5 @@ void loop_batches(Step *step)
 
 void loop_pieces(Command *command, size_t n, const Loop *loop)
 {
-    Step *then = command->then;
-    run_loop(command, NULL, n, &(Block){.loop = *loop, .input = then ? &then->origin : NULL}, then);
+    run_loop(command, NULL, n, &(Block){.loop = *loop}, command->then);
 }

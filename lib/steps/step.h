@@ -34,17 +34,20 @@ typedef struct {
 struct Step {
     Command command;
     const Filter *filter;
-    void *job;        /* the filter's own, zeroed at first */
-    bool holds;       /* parse sets this if the step needs a share of the memory */
-    bool ends;        /* and this if it writes files, and has no step_output */
-    const char *zone; /* and this if it has a time zone of its own */
+    void *job;         /* the filter's own, zeroed at first */
+    bool holds;        /* parse sets this if the step needs a share of the memory */
+    bool ends;         /* and this if it writes files, and has no step_output */
+    bool reads_itself; /* and this if an option of its own is about reading, so it must be first */
+    const char *zone;  /* and this if it has a time zone of its own */
 
     /* Open may set this. It follows one or more takes of a block, in input order and one at a time.
      * The text in block->out waits for it. The block's aside and arena are emptied afterwards. */
     void (*commit)(Block *block, void *job);
 
     /* For lib. */
-    Step *before, *after;
+    Step *before, *after; /* in its link; see chain.h */
+    Step *next;           /* in the chain */
+    const struct Link *link;
     Input origin;  /* stands for the step before, as if it were a file */
     bool *wanted;  /* of its output, by the step after */
     size_t blocks; /* that earlier loops have given it */
@@ -73,11 +76,7 @@ void hand_on_rows(Batch *batch, const uint32_t *rows, size_t n);
 /* Between rows of text: those put since the last call came of this line of a batch. */
 static inline void made_of(Block *block, uint32_t line)
 {
-    while (block->then && block->origins.n + block->passed_rows < block->out->count)
+    while (block->then && !block->numbers_rows &&
+           block->origins.n + block->passed_rows < block->out->count)
         *ARRAY_PUSH(&block->origins) = line;
 }
-
-#define FOR_FIRST_FILTER "options for the input belong to the first filter, before --then"
-
-/* A filter's main. */
-int chain_run(const Filter *const *filters, const char *name, int argc, char **argv);

@@ -143,6 +143,7 @@ const char *rules_parse(Command *command, const Option *own, RulesStage stage, i
 {
     static const Threshold *const stages[] = {STAYS, HOMES, TRIPS};
     static ARRAY(Option) options;
+    options.n = 0;
     for (; own->name; own++)
         *ARRAY_PUSH(&options) = *own;
     for (size_t i = 0; i < COUNT(stages); i++) {

@@ -96,6 +96,7 @@ static void read_directives(Script *script, const char *text)
         script->split = keep((Str){split, strcspn(split, "\n")});
     }
     script->checks_rows = strstr(text, "\n# rows: checked\n") != NULL;
+    script->hands_over = strstr(text, "\n# hand-over: yes\n") != NULL;
     script->stands_alone = strstr(text, "\n# standing: own day\n") != NULL;
 }
 

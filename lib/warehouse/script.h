@@ -16,6 +16,7 @@ typedef struct {
     size_t commands;   /* at most so many of its commands run at once */
     const char *split; /* how its inputs may be cut up, if a line "# split: HOW" says so */
     bool checks_rows;  /* a line "# rows: checked" says that its rows fit their schemas */
+    bool hands_over;   /* "# hand-over: yes": all that it does is to exec a filter */
     bool stands_alone; /* "# standing: own day": the earlier days of a window are only its memory */
 } Script;
 

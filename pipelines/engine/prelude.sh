@@ -15,3 +15,9 @@ head() {
 # bash does not hear of a failure inside <( ). An empty tally tells the build.
 set -o errtrace
 trap '[[ $- != *e* || $BASH_SUBSHELL == 0 || -z ${PIPEHOUSE_TALLY-} ]] || : >"$PIPEHOUSE_TALLY/failed"' ERR
+
+# For a hand-over, the build first asks a script what it would exec.
+if [ "${PIPEHOUSE_ASK-}" ]; then
+    exec 2>/dev/null
+    exec() { printf '%s\0' "$@" && exit; }
+fi

@@ -2,6 +2,7 @@
 # TYPE,... OUT EVENTS: the events of each type with their own columns, as a table each in OUT.
 # split: files
 # rows: checked
+# hand-over: yes
 set -euo pipefail
 types=$1 out=$2 events=$3
 

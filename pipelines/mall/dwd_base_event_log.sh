@@ -2,6 +2,7 @@
 # LOG...: a row per event.
 # split: files
 # rows: checked
+# hand-over: yes
 set -euo pipefail
 
 exec jsonflat --object --prefix server_time --explode '$.et' --map "${0%.sh}.schema" \

@@ -2,6 +2,7 @@
 # FEED...: the rows of all signalling feeds, checked.
 # split: files
 # rows: checked
+# hand-over: yes
 set -euo pipefail
 
 exec tsv-union --from hive --schema "${0%.sh}.schema" \

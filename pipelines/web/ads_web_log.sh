@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SHOPS: requests per shop, most first. Browsers spell a name in several ways, which are one once decoded.
+# rows: checked
+# hand-over: yes
 set -euo pipefail
 
-groupcount --by shop "$@" |
-    tsv-map --calc "shop=url_decode(shop, 'path')" |
-    groupcount --by shop --sum count=count --rank
+exec tsv-map --calc "shop=url_decode(shop, 'path')" "$@" \
+    --then groupcount --by shop --count count --rank

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # LOG...: the path of each request.
 # rows: checked
+# hand-over: yes
 set -euo pipefail
 
 case ${WEB_FORMAT:-path} in

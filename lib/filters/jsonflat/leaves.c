@@ -193,7 +193,7 @@ static size_t find_column(Leaves *leaves, Block *block, const Branch *branch, ui
     *ARRAY_PUSH(&leaves->of_element) = branch->of_element;
     bool many = leaves->plan->columns.n + leaves->known.count > MAX_COLUMNS;
     if (many || leaves->known.records.n > MAX_LINE)
-        die("%s:%ju: the leaves make %s; name those you want with --take", block->head->input->path,
+        die("%s:%ju: the leaves make %s; name those you want with --take", block->origin->path,
             (uintmax_t)block_line_number(block, line),
             many ? "more than the limit of 4096 columns" : "a header past the limit of 16 MiB");
     return column;

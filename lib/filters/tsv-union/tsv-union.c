@@ -207,9 +207,8 @@ static void parse(Step *step, int argc, char **argv)
         {0},
     };
     command_parse(&step->command, options, argc, argv);
-    if (step->before && (job->from > 0 || dialect->delimiter || dialect->backslash_quotes ||
-                         dialect->partitions || job->describe))
-        die_usage(FOR_FIRST_FILTER);
+    step->reads_itself = job->from > 0 || dialect->delimiter || dialect->backslash_quotes ||
+                         dialect->partitions || job->describe;
     settle_dialect(job, dialect);
     if (job->mask_key && !job->describe)
         mask_open(&job->mask, job->mask_key);

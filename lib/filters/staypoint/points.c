@@ -1,14 +1,8 @@
 #include "points.h"
 
-#include "groups/shuffle.h"
 #include "place/county.h"
 #include "place/grid.h"
 #include "values/instant.h"
-
-typedef struct {
-    size_t mdn, start_time, grid_id, county_id; /* columns */
-    Shuffle *cells;
-} Staypoint;
 
 typedef struct {
     Instant first, last;
@@ -25,24 +19,23 @@ static void widen(void *into, const void *from, const void *context)
     seen->last = GREATER(seen->last, more->last);
 }
 
-static void gather(Block *block, void *context)
+void points_take(const Points *points, Batch *batch)
 {
-    const Staypoint *job = context;
-    for (Row row; next_row(block, &row);) {
+    for (size_t row = 0; row < batch->n; row++) {
         Instant first, last;
         Grid grid;
         Zone county;
-        Str user = row_key(block, &row, &job->mdn, 1);
+        Str user = batch_key(batch, &points->mdn, 1, row);
         if (is_null_or_empty(user)) {
-            reject_row(block, &row, job->mdn, "is NULL or empty");
-        } else if (!span_parse(row_field(&row, job->start_time), &first, &last)) {
-            reject_row(block, &row, job->start_time, NOT_A_SPAN);
-        } else if (!county_parse(row_field(&row, job->county_id), &county)) {
-            reject_row(block, &row, job->county_id, NOT_A_COUNTY);
-        } else if (!grid_parse(row_field(&row, job->grid_id), &grid)) {
-            reject_row(block, &row, job->grid_id, NOT_A_GRID);
+            batch_reject(batch, row, points->mdn, "is NULL or empty");
+        } else if (!span_parse(batch_field(batch, points->start_time, row), &first, &last)) {
+            batch_reject(batch, row, points->start_time, NOT_A_SPAN);
+        } else if (!county_parse(batch_field(batch, points->county_id, row), &county)) {
+            batch_reject(batch, row, points->county_id, NOT_A_COUNTY);
+        } else if (!grid_parse(batch_field(batch, points->grid_id, row), &grid)) {
+            batch_reject(batch, row, points->grid_id, NOT_A_GRID);
         } else {
-            Record *cell = shuffle_push(job->cells, block->worker, hash_str(user),
+            Record *cell = shuffle_push(points->cells, batch->block->worker, hash_str(user),
                                         user.n + PLACE_BYTES, sizeof(Seen));
             *RECORD_VALUE(Seen, cell) = (Seen){first, last};
             store_be32(store_be64(copy_with_slack(cell->bytes + sizeof(Seen), user), grid), county);
@@ -76,19 +69,23 @@ static void write_points(Block *block, Merge *cells, void *context)
     }
 }
 
-void find_points(Command *command)
+void points_open(Points *points, Step *step)
 {
-    Reader *reader = command_input(command);
-    Staypoint job = {.cells = shuffle_new(command, SHUFFLE_HASHED, command->memory, widen, NULL)};
-    job.mdn = reader_column(reader, "mdn");
-    job.start_time = reader_column(reader, "start_time");
-    job.county_id = reader_column(reader, "county_id");
-    job.grid_id = reader_column(reader, "grid_id");
+    Reader *reader = step_input(step);
+    points->mdn = reader_column(reader, "mdn");
+    points->start_time = reader_column(reader, "start_time");
+    points->county_id = reader_column(reader, "county_id");
+    points->grid_id = reader_column(reader, "grid_id");
+    points->cells = shuffle_new(&step->command, SHUFFLE_HASHED, step->command.memory, widen, NULL);
 
-    static Names columns;
+    Names columns = {0};
     names_split(&columns,
                 "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time", ',');
-    command_output(command, "-", &columns);
-    loop_rows(command, reader, &(Loop){.work = gather, .context = &job});
-    shuffle_reduce(job.cells, write_points, NULL);
+    step_output(step, &columns);
+    names_free(&columns);
+}
+
+void points_finish(Points *points)
+{
+    shuffle_reduce(points->cells, write_points, NULL);
 }

@@ -25,10 +25,13 @@ static void process_users(Block *block, Merge *records, void *feed)
     track_close(&track);
 }
 
-void find_visits(Feed *feed)
+void find_visits(Feed *feed, Step *step)
 {
     feed_open(feed, feed->command->memory);
-    feed_output(feed, "-", STAY_COLUMNS ",open");
+    Names columns = {0};
+    names_split(&columns, STAY_COLUMNS ",open", ',');
+    step_output(step, &columns);
+    names_free(&columns);
     feed_read_sightings(feed);
     feed_reduce(feed, process_users);
 }

@@ -1,0 +1,144 @@
+#include "handover.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bytes/file.h"
+#include "draft.h"
+#include "filters/filters.h"
+#include "reach.h"
+#include "warehouse/process.h"
+#include "warehouse/script.h"
+#include "warehouse/settings.h"
+
+static bool is_one_exec(const Job *job)
+{
+    return job->outputs.n && script_named(job->scripts.name[0])->hands_over &&
+           !reaches_into_warehouse(job);
+}
+
+/* What it writes must be what is stored. */
+static bool can_give(const Job *job)
+{
+    return is_one_exec(job) && job->outputs.n == 1 &&
+           script_named(job->scripts.name[0])->checks_rows;
+}
+
+/* All else that it reads must be there already. */
+static bool can_take(const Job *job, const Job *giver)
+{
+    if (job->waits_for != 1 || job->failed || !is_one_exec(job))
+        return false;
+    ARRAY_EACH (need, &job->needs)
+        if (need->table->raw || need->kind == NEED_HOLES)
+            return false;
+    EACH_INPUT (input, job)
+        if ((*input)->job != giver && !open_input(*input))
+            return false;
+    return true;
+}
+
+void choose_takers(Job *job)
+{
+    job->handed_to = NULL;
+    if (!can_give(job) || setting_is("ENGINE", "spark") || setting_is("PIPEHOUSE_HAND_OVER", "0"))
+        return;
+    ARRAY_EACH (reader, &job->readers) {
+        if (can_take(*reader, job)) {
+            job->handed_to = *reader;
+            (*reader)->handed_by = job;
+            choose_takers(*reader);
+            return;
+        }
+    }
+}
+
+static const char *mark_path(const Job *job)
+{
+    return compose("%s/handed", job_stage(job));
+}
+
+bool is_handed(const Job *job)
+{
+    return job->handed_by && path_exists(mark_path(job));
+}
+
+/* setenv changes the array in place, but never the strings. */
+static char **copy_environment(char **variables)
+{
+    size_t n = 0;
+    while (variables[n])
+        n++;
+    return memcpy(keep_zeroed((n + 1) * sizeof *variables), variables, n * sizeof *variables);
+}
+
+/* Runs a script as far as its exec; see prelude.sh. The link has no words if that fails. */
+static Link ask_script(const Job *job, const Call *call)
+{
+    const char *path = compose("%s/exec", job_stage(job));
+    Link link = {.environment = copy_environment(environ), .output = call->output};
+    Buf answer = {0};
+    setenv("PIPEHOUSE_ASK", "1", 1);
+    if (run_program(&call->words, NULL, path) == 0 && read_file(&answer, path)) {
+        Str rest = {keep(buf_str(&answer)), answer.n}, word;
+        link.argv = keep_zeroed((answer.n + 1) * sizeof *link.argv);
+        while (str_cut(&rest, '\0', &word) && rest.s)
+            link.argv[link.argc++] = (char *)word.s;
+    }
+    unsetenv("PIPEHOUSE_ASK");
+    buf_free(&answer);
+    return link;
+}
+
+typedef ARRAY(Link) Links;
+
+static Link ask_taker(const Job *job, Share share)
+{
+    Names adapted = {0};
+    open_stage(job);
+    Call call = prepare_call(job, share, &adapted);
+    Link link = ask_script(job, &call);
+    link.input = draft_path(job_partition(job->handed_by));
+    link.input_file = compose("%s/part-00000.tsv", link.input);
+    names_free(&call.words);
+    return link;
+}
+
+/* What goes wrong is said when the scripts run alone. A terminal is left for the progress bar. */
+static bool run_links(const Links *links)
+{
+    ARRAY_EACH (link, links)
+        if (!link->argc)
+            return false;
+    pid_t process = start_process();
+    if (process == 0) {
+        if (!isatty(STDERR_FILENO))
+            dup2(create_file("/dev/null"), STDERR_FILENO);
+        filters_run(links->item, links->n);
+        _exit(0);
+    }
+    int status;
+    return waitpid(process, &status, 0) == process && status == 0;
+}
+
+bool hand_over(const Job *job, const Call *call, Share share)
+{
+    Links links = {0};
+    char **own = copy_environment(environ);
+    *ARRAY_PUSH(&links) = ask_script(job, call);
+    for (const Job *taker = job->handed_to; taker; taker = taker->handed_to) {
+        environ = copy_environment(own);
+        *ARRAY_PUSH(&links) = ask_taker(taker, share);
+    }
+    environ = own;
+    bool succeeded = run_links(&links);
+    for (const Job *taker = job->handed_to; taker; taker = taker->handed_to) {
+        if (succeeded)
+            write_file(mark_path(taker), STR(""));
+        else
+            remove_tree(job_stage(taker));
+    }
+    ARRAY_FREE(&links);
+    return succeeded;
+}
