@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,4 +96,12 @@ char *format(const char *format, ...)
     if (length < 0)
         die("out of memory");
     return text;
+}
+
+void *allocate_lasting(size_t size)
+{
+    static void *_Atomic newest;
+    max_align_t *link = allocate(1, sizeof *link + size);
+    *(void **)link = atomic_exchange(&newest, link);
+    return link + 1;
 }

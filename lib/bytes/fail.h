@@ -26,3 +26,16 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);     
 __attribute__((returns_nonnull)) void *allocate_apart(size_t count, size_t size); /* see APART */
 __attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) PRINTF(1, 2) char *format(const char *format, ...);
+
+/* Zeroed, and never freed. It stays within reach, so a leak checker passes over all that it holds.
+ */
+__attribute__((returns_nonnull)) void *allocate_lasting(size_t size);
+
+/* Points to a thread's own object of that type, for this one place in the code. */
+#define THREAD_OWN(type)                                       \
+    __extension__({                                            \
+        static _Thread_local __typeof__(type) *thread_own;     \
+        if (!thread_own)                                       \
+            thread_own = allocate_lasting(sizeof *thread_own); \
+        thread_own;                                            \
+    })

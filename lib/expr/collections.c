@@ -101,20 +101,33 @@ static int compare_items(const void *a, const void *b)
     return json_compare(*(const Str *)a, *(const Str *)b);
 }
 
-static bool evaluate_sort_array(const Node *node, Frame *frame, Value *result)
+/* The variant is true for sort_array, and false for reverse. */
+static bool evaluate_reordered(const Node *node, Frame *frame, Value *result)
 {
-    static _Thread_local ARRAY(Str) items;
-    Value arg[2] = {[1].truth = true};
+    JsonItems *items = THREAD_OWN(JsonItems);
+    Value arg[2] = {[1].truth = node->variant};
     if (!evaluate_args(node, frame, arg))
         return false;
-    items.n = 0;
+    items->n = 0;
     for (JsonWalk walk = json_walk(arg[0].text); json_next(&walk);)
-        *ARRAY_PUSH(&items) = walk.value;
-    if (items.n)
-        qsort(items.item, items.n, sizeof(Str), compare_items);
+        *ARRAY_PUSH(items) = walk.value;
+    if (node->variant && items->n)
+        qsort(items->item, items->n, sizeof(Str), compare_items);
     Buf *text = open_array(node, frame);
-    for (size_t i = 0; i < items.n; i++)
-        json_put_item(text, items.item[arg[1].truth ? i : items.n - 1 - i]);
+    for (size_t i = 0; i < items->n; i++)
+        json_put_item(text, items->item[arg[1].truth ? i : items->n - 1 - i]);
+    return give_array(node, frame, result);
+}
+
+static bool evaluate_joined(const Node *node, Frame *frame, Value *result)
+{
+    Buf *text = open_array(node, frame);
+    for (size_t i = 0; i < node->args.n && text->n <= MAX_LINE; i++) {
+        if (!evaluate_arg(node, i, frame, result))
+            return false;
+        for (JsonWalk walk = json_walk(result->text); json_next(&walk);)
+            json_put_item(text, walk.value);
+    }
     return give_array(node, frame, result);
 }
 
@@ -154,14 +167,15 @@ static bool evaluate_set(const Node *node, Frame *frame, Value *result)
     return give_text(node, frame, result);
 }
 
-static void prepare_two_sets(Program *program, Node *node)
+static void prepare_arrays(Program *program, Node *node)
 {
-    Node **arg = node->args.item;
-    need(program, arg[0], HIVE_ARRAY);
-    need(program, arg[1], HIVE_ARRAY);
-    const HiveType *item = hive_common_type(item_type(arg[0]), item_type(arg[1]));
-    if (!item)
-        refuse(program, node->source, "the arrays have items of different types");
+    const HiveType *item = hive_type(HIVE_VOID);
+    ARRAY_EACH (arg, &node->args) {
+        need(program, *arg, HIVE_ARRAY);
+        item = hive_common_type(item, item_type(*arg));
+        if (!item)
+            refuse(program, node->source, "the arrays have items of different types");
+    }
     declare(node, hive_array(item));
     ARRAY_EACH (each, &node->args)
         *each = cast_node(program, (*each)->source, *each, node->declared);
@@ -194,15 +208,14 @@ static void prepare_sequence(Program *program, Node *node)
 
 static bool evaluate_map_side(const Node *node, Frame *frame, Value *result)
 {
-    static _Thread_local Buf key;
+    Buf *key = THREAD_OWN(Buf);
     if (!evaluate_arg(node, 0, frame, result))
         return false;
     Buf *text = open_array(node, frame);
     for (JsonWalk walk = json_walk(result->text); walk.in_object && json_next(&walk);) {
         json_put_comma(text);
         if (node->variant)
-            put_text_as(text, json_unquoted(walk.key, &key), hive_item(node->declared), node,
-                        frame);
+            put_text_as(text, json_unquoted(walk.key, key), hive_item(node->declared), node, frame);
         else
             buf_put(text, walk.value);
     }
@@ -221,7 +234,7 @@ static void prepare_map_side(Program *program, Node *node)
 /* The arguments are the separator, and then texts and arrays. NULLs are left out. */
 static bool evaluate_concat_ws(const Node *node, Frame *frame, Value *result)
 {
-    static _Thread_local Buf item;
+    Buf *item = THREAD_OWN(Buf);
     Value separator;
     if (!evaluate_arg(node, 0, frame, &separator))
         return false;
@@ -240,7 +253,7 @@ static bool evaluate_concat_ws(const Node *node, Frame *frame, Value *result)
             if (json_is_null(walk.value))
                 continue;
             buf_put(text, before);
-            buf_put(text, json_unquoted(walk.value, &item));
+            buf_put(text, json_unquoted(walk.value, item));
             before = separator.text;
         }
     }
@@ -269,18 +282,24 @@ static void prepare_array_join(Program *program, Node *node)
 }
 
 /* clang-format off */
+const Function ARRAY_OPERATORS[] = {
+    {"reverse", 1, 1,    {NESTED},                 NESTED, evaluate_reordered, false, prepare_array},
+    {"concat",  1, MANY, {NESTED, NESTED, NESTED}, NESTED, evaluate_joined, 0, prepare_arrays},
+    {0},
+};
+
 const Function COLLECTION_FUNCTIONS[] = {
     {"size",            1, 1,    {NESTED},               NUMBER, .evaluate = evaluate_size},
     {"array_contains",  2, 2,    {NESTED},               TRUTH,  evaluate_position, 0, prepare_search},
     {"array_position",  2, 2,    {NESTED},               NUMBER, evaluate_position, 0, prepare_search},
     {"array_min",       1, 1,    {NESTED},               ANY,    evaluate_extreme, -1, prepare_extreme},
     {"array_max",       1, 1,    {NESTED},               ANY,    evaluate_extreme, 1, prepare_extreme},
-    {"sort_array",      1, 2,    {NESTED, TRUTH},        NESTED, evaluate_sort_array, 0, prepare_array},
+    {"sort_array",      1, 2,    {NESTED, TRUTH},        NESTED, evaluate_reordered, true, prepare_array},
     {"slice",           3, 3,    {NESTED, WHOLE, WHOLE}, NESTED, evaluate_slice, 0, prepare_array},
     {"array_distinct",  1, 1,    {NESTED},               NESTED, evaluate_set, UNION, prepare_array},
-    {"array_union",     2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, UNION, prepare_two_sets},
-    {"array_intersect", 2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, INTERSECT, prepare_two_sets},
-    {"array_except",    2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, EXCEPT, prepare_two_sets},
+    {"array_union",     2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, UNION, prepare_arrays},
+    {"array_intersect", 2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, INTERSECT, prepare_arrays},
+    {"array_except",    2, 2,    {NESTED, NESTED},       NESTED, evaluate_set, EXCEPT, prepare_arrays},
     {"array_remove",    2, 2,    {NESTED},               NESTED, evaluate_set, REMOVE, prepare_search},
     {"sequence",        2, 3,    {WHOLE, WHOLE, WHOLE},  NESTED, evaluate_sequence, 0, prepare_sequence},
     {"map_keys",        1, 1,    {NESTED},               NESTED, evaluate_map_side, true, prepare_map_side},

@@ -55,10 +55,8 @@ static bool read_path(Str text, Path *path)
     return true;
 }
 
-typedef ARRAY(Str) Found;
-
 /* As in Hive, a key that meets an array is sought in each of its items. */
-static void follow(const Path *path, size_t done, Str value, Found *found)
+static void follow(const Path *path, size_t done, Str value, JsonItems *found)
 {
     if (json_is_null(value))
         return;
@@ -78,28 +76,28 @@ static void follow(const Path *path, size_t done, Str value, Found *found)
 
 static bool evaluate_get_json_object(const Node *node, Frame *frame, Value *result)
 {
-    static _Thread_local Path path;
-    static _Thread_local Found found;
+    Path *path = THREAD_OWN(Path);
+    JsonItems *found = THREAD_OWN(JsonItems);
     Value arg[2] = {0};
     if (!evaluate_args(node, frame, arg) || arg[0].text.n == 0)
         return false;
-    if (!read_path(arg[1].text, &path))
+    if (!read_path(arg[1].text, path))
         return fault(frame, node->args.item[1], NOT_A_PATH, arg[1].text);
     if (json_check(&arg[0].text))
         return fault(frame, node->args.item[0], "is not JSON", arg[0].text);
-    found.n = 0;
-    follow(&path, 0, arg[0].text, &found);
-    if (found.n == 0)
+    found->n = 0;
+    follow(path, 0, arg[0].text, found);
+    if (found->n == 0)
         return false;
-    if (found.n == 1 && !json_is_nested(found.item[0]))
-        return give_json(node, frame, found.item[0], result);
+    if (found->n == 1 && !json_is_nested(found->item[0]))
+        return give_json(node, frame, found->item[0], result);
     Buf *text = empty_text(node, frame);
-    ARRAY_EACH (value, &found) {
-        if (found.n > 1)
-            buf_putc(text, value == found.item ? '[' : ',');
+    ARRAY_EACH (value, found) {
+        if (found->n > 1)
+            buf_putc(text, value == found->item ? '[' : ',');
         json_put_compact(text, *value);
     }
-    if (found.n > 1)
+    if (found->n > 1)
         buf_putc(text, ']');
     return give_text(node, frame, result);
 }
@@ -117,8 +115,9 @@ static void prepare_get_json_object(Program *program, Node *node)
 
 static const HiveType *nested_type_named(Program *program, const Node *arg)
 {
-    Passage passage = {.text = str(str_copy(constant_text(program, arg, "a type")))};
-    Parser parser = parser_open(&passage);
+    Passage *passage = allocate_lasting(sizeof *passage);
+    passage->text = str(str_copy(constant_text(program, arg, "a type")));
+    Parser parser = parser_open(passage);
     const HiveType *type = parse_type(&parser);
     if (parser.next.kind != TOKEN_END || !hive_is_nested(type))
         refuse(program, arg->source, "expected array<...>, map<...> or struct<...>");

@@ -50,9 +50,15 @@ const Function *find_function(Str name)
 static const Function *fit_for(const Function *function, const NodeList *args)
 {
     const Function *of_reals = find_in(REAL_OPERATORS, str(function->name));
-    ARRAY_EACH (arg, args)
+    const Function *of_arrays = find_in(ARRAY_OPERATORS, str(function->name));
+    size_t arrays = 0;
+    ARRAY_EACH (arg, args) {
         if (of_reals && (*arg)->type == REAL)
             return of_reals;
+        arrays += (*arg)->type == NESTED;
+    }
+    if (of_arrays && arrays && arrays == args->n)
+        return of_arrays;
     return function;
 }
 

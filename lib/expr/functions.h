@@ -21,7 +21,9 @@ extern const Function LOGIC_FUNCTIONS[], NUMBER_FUNCTIONS[], MATH_FUNCTIONS[], T
     LETTER_FUNCTIONS[], PRINT_FUNCTIONS[], CODE_FUNCTIONS[], URL_FUNCTIONS[], MATCH_FUNCTIONS[],
     DATE_FUNCTIONS[], CLOCK_FUNCTIONS[], MEMBER_FUNCTIONS[], COLLECTION_FUNCTIONS[],
     DOCUMENT_FUNCTIONS[], PLACE_FUNCTIONS[], SHORTCUT_FUNCTIONS[];
-extern const Function REAL_OPERATORS[]; /* taken instead, if an operand is REAL */
+
+/* These are taken instead, if any argument is REAL, or if all are NESTED. */
+extern const Function REAL_OPERATORS[], ARRAY_OPERATORS[];
 
 const Function *find_function(Str name); /* in any letter case; NULL if there is none */
 

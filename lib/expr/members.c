@@ -85,7 +85,7 @@ static bool evaluate_struct(const Node *node, Frame *frame, Value *result)
 /* The variant is true if a name stands before each value. Only the values stay arguments. */
 static void prepare_struct(Program *program, Node *node)
 {
-    HiveType *type = allocate(1, sizeof *type);
+    HiveType *type = allocate_lasting(sizeof *type);
     type->kind = HIVE_STRUCT;
     if (node->variant)
         check_pairs(program, node);
@@ -143,7 +143,7 @@ static void declare_member(Program *program, Node *node, const HiveType *type)
         declare(node, type);
         return;
     }
-    Node *member = allocate(1, sizeof *member);
+    Node *member = allocate_lasting(sizeof *member);
     *member = *node;
     member->args.item[0] = json;
     member->type = FIELD;

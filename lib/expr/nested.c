@@ -110,11 +110,11 @@ static void recast_struct(const Recast *job, Str value, const HiveType *from, co
 
 static void recast_items(const Recast *job, Str value, const HiveType *from, const HiveType *to)
 {
-    static _Thread_local Buf key;
+    Buf *key = THREAD_OWN(Buf);
     for (JsonWalk walk = json_walk(value); json_next(&walk);) {
         if (!walk.in_object)
             json_put_comma(job->out);
-        else if (!put_key_as(job->out, json_unquoted(walk.key, &key), member_type(to, 0),
+        else if (!put_key_as(job->out, json_unquoted(walk.key, key), member_type(to, 0),
                              job->culprit, job->frame))
             continue;
         recast(job, walk.value, member_type(from, walk.in_object), hive_item(to));
@@ -123,16 +123,16 @@ static void recast_items(const Recast *job, Str value, const HiveType *from, con
 
 static void recast(const Recast *job, Str value, const HiveType *from, const HiveType *to)
 {
-    static _Thread_local Buf text;
+    Buf *text = THREAD_OWN(Buf);
     bool stays_string = json_is_string(value) && to->kind == HIVE_STRING;
     if (json_is_null(value) || to->kind == HIVE_VOID || stays_string) {
         json_put_compact(job->out, value);
     } else if (!hive_is_nested(to) && json_is_nested(value)) {
-        text.n = 0;
-        json_put_compact(&text, value);
-        put_text_as(job->out, buf_str(&text), to, job->culprit, job->frame);
+        text->n = 0;
+        json_put_compact(text, value);
+        put_text_as(job->out, buf_str(text), to, job->culprit, job->frame);
     } else if (!hive_is_nested(to)) {
-        put_text_as(job->out, json_unquoted(value, &text), to, job->culprit, job->frame);
+        put_text_as(job->out, json_unquoted(value, text), to, job->culprit, job->frame);
     } else if (to->kind == HIVE_ARRAY ? json_is_array(value) : json_is_object(value)) {
         buf_putc(job->out, value.s[0]);
         (to->kind == HIVE_STRUCT ? recast_struct : recast_items)(job, value, from, to);

@@ -59,7 +59,7 @@ bool is_column(const Node *node)
 
 Node *node_constant(Str source, Type type, Value value)
 {
-    Node *node = allocate(1, sizeof *node);
+    Node *node = allocate_lasting(sizeof *node);
     *node =
         (Node){.evaluate = evaluate_constant, .type = type, .constant = value, .source = source};
     return node;

@@ -106,16 +106,17 @@ static void put_padded(Buf *out, const Place *place, Str text)
 
 static bool put_number(Buf *out, const Place *place, Decimal number)
 {
-    static _Thread_local Buf digits, spelt;
+    Buf *digits = THREAD_OWN(Buf);
+    Buf *spelt = THREAD_OWN(Buf);
     int places = place->places < 0 ? 6 : place->places;
     if (!decimal_round(&number, place->letter == 'd' ? 0 : places, ROUND_NEAREST))
         return false;
-    digits.n = spelt.n = 0;
-    decimal_put(&digits, number);
+    digits->n = spelt->n = 0;
+    decimal_put(digits, number);
     if (place->with_plus && number.units >= 0)
-        buf_putc(&spelt, '+');
-    (place->with_commas ? put_with_commas : buf_put)(&spelt, buf_str(&digits));
-    put_padded(out, place, buf_str(&spelt));
+        buf_putc(spelt, '+');
+    (place->with_commas ? put_with_commas : buf_put)(spelt, buf_str(digits));
+    put_padded(out, place, buf_str(spelt));
     return true;
 }
 

@@ -133,8 +133,9 @@ static bool to_whole(const Node *node, Frame *frame, Value *result)
     if (!evaluate_arg(node, 0, frame, &value))
         return false;
     Decimal number = decimal_trim(value.number);
-    if (number.scale)
+    if (number.scale && !frame->lapses)
         return fault(frame, node->args.item[0], "is not a whole number", (Str){0});
+    decimal_round(&number, 0, ROUND_TO_ZERO);
     result->whole = (int64_t)GREATER(LESSER(number.units, INT32_MAX), -INT32_MAX);
     return true;
 }
@@ -193,7 +194,7 @@ Node *convert(Program *program, Node *node, Type type)
     if (node->is_outcome)
         return convert_outcomes(program, node, type);
     if (node->type == FRACTION && type != FRACTION && type != REAL)
-        node->type = NUMBER;
+        declare(node, hive_type(HIVE_DOUBLE));
     if (node->type == type || node->type == ANY || (is_text(node->type) && type == TEXT))
         return node;
     if ((is_text(node->type) || node->type == REAL) && (type == WHOLE || type == FRACTION))
@@ -203,7 +204,10 @@ Node *convert(Program *program, Node *node, Type type)
     if (!evaluate)
         refuse(program, node->source, "%.*s is %s, where %s is needed", SHOW(node->source),
                TYPE_NAMES[node->type], TYPE_NAMES[type]);
-    return fold(program, node_over(program, node->source, node, type, evaluate));
+    Node *converted = node_over(program, node->source, node, type, evaluate);
+    if (type == NUMBER)
+        declare(converted, hive_type(HIVE_DOUBLE));
+    return fold(program, converted);
 }
 
 Node *settle(Program *program, Node *node)

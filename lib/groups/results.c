@@ -39,8 +39,8 @@ bool cut_json_mark(char *column)
 
 void collect_field(Buf *array, Str field, bool is_json, const char *result)
 {
-    static _Thread_local Buf scratch;
-    Str value = field_value(field, &scratch);
+    Buf *scratch = THREAD_OWN(Buf);
+    Str value = field_value(field, scratch);
     Decimal number;
     json_put_comma(array);
     if (!is_json)

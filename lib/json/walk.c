@@ -14,17 +14,17 @@ static bool is_space(char c)
 /* Several columns are often taken from one document, so a thread remembers the last. */
 const char *json_check(Str *text)
 {
-    static _Thread_local JsonParser parser;
-    static _Thread_local JsonPaths no_paths;
-    static _Thread_local Buf last;
+    JsonParser *parser = THREAD_OWN(JsonParser);
+    JsonPaths *no_paths = THREAD_OWN(JsonPaths);
+    Buf *last = THREAD_OWN(Buf);
     static _Thread_local const char *verdict;
-    if (!last.s)
-        json_paths_init(&no_paths);
-    if (!last.s || !str_equal(buf_str(&last), *text)) {
-        last.n = 0;
-        buf_put(&last, *text);
-        last.s[last.n] = '\0';
-        verdict = json_parse(&parser, &no_paths, buf_str(&last));
+    if (!last->s)
+        json_paths_init(no_paths);
+    if (!last->s || !str_equal(buf_str(last), *text)) {
+        last->n = 0;
+        buf_put(last, *text);
+        last->s[last->n] = '\0';
+        verdict = json_parse(parser, no_paths, buf_str(last));
     }
     while (!verdict && is_space(text->s[0]))
         *text = str_after(*text, 1);
@@ -98,10 +98,10 @@ Str json_item(Str array, int64_t index)
 
 Str json_member(Str object, Str name, bool in_any_case)
 {
-    static _Thread_local Buf scratch;
+    Buf *scratch = THREAD_OWN(Buf);
     Str found = JSON_NULL_VALUE;
     for (JsonWalk walk = json_walk(object); walk.in_object && json_next(&walk);) {
-        Str key = json_unquoted(walk.key, &scratch);
+        Str key = json_unquoted(walk.key, scratch);
         if (in_any_case ? key.n == name.n && strncasecmp(key.s, name.s, key.n) == 0
                         : str_equal(key, name))
             found = walk.value;
@@ -136,12 +136,13 @@ static int compare_members(Str a, Str b)
 
 int json_compare(Str a, Str b)
 {
-    static _Thread_local Buf scratch[2];
+    Buf *first = THREAD_OWN(Buf);
+    Buf *second = THREAD_OWN(Buf);
     Decimal left, right;
     if (json_is_null(a) || json_is_null(b))
         return ORDER(json_is_null(b), json_is_null(a));
     if (json_is_string(a) && json_is_string(b))
-        return str_compare(json_unquoted(a, &scratch[0]), json_unquoted(b, &scratch[1]));
+        return str_compare(json_unquoted(a, first), json_unquoted(b, second));
     if (json_is_nested(a) && json_is_nested(b))
         return compare_members(a, b);
     if (!decimal_parse(a, &left) && !decimal_parse(b, &right))
@@ -168,9 +169,9 @@ void json_put_string(Buf *out, Str text)
 
 void json_put_compact(Buf *out, Str value)
 {
-    static _Thread_local Buf scratch;
+    Buf *scratch = THREAD_OWN(Buf);
     if (json_is_string(value) && str_has(value, '\\')) {
-        json_put_string(out, json_unquoted(value, &scratch));
+        json_put_string(out, json_unquoted(value, scratch));
         return;
     }
     if (!json_is_nested(value)) {
@@ -193,6 +194,8 @@ typedef struct {
     Str key, value; /* an item is its own key; the value's s is NULL in a repeat */
 } Entry;
 
+typedef ARRAY(Entry) Entries;
+
 static int compare_places(const void *a, const void *b)
 {
     return ORDER(((const Entry *)a)->key.s, ((const Entry *)b)->key.s);
@@ -206,25 +209,25 @@ static int compare_keys(const void *a, const void *b)
 
 void json_drop_repeats(Buf *text)
 {
-    static _Thread_local ARRAY(Entry) entries;
-    static _Thread_local Buf old;
-    old.n = entries.n = 0;
-    buf_put(&old, buf_str(text));
-    JsonWalk walk = json_walk(buf_str(&old));
+    Entries *entries = THREAD_OWN(Entries);
+    Buf *old = THREAD_OWN(Buf);
+    old->n = entries->n = 0;
+    buf_put(old, buf_str(text));
+    JsonWalk walk = json_walk(buf_str(old));
     while (json_next(&walk))
-        *ARRAY_PUSH(&entries) = (Entry){walk.in_object ? walk.key : walk.value, walk.value};
-    if (entries.n < 2)
+        *ARRAY_PUSH(entries) = (Entry){walk.in_object ? walk.key : walk.value, walk.value};
+    if (entries->n < 2)
         return;
-    qsort(entries.item, entries.n, sizeof(Entry), compare_keys);
-    for (Entry *later = ARRAY_LAST(&entries); later != entries.item; later--) {
+    qsort(entries->item, entries->n, sizeof(Entry), compare_keys);
+    for (Entry *later = ARRAY_LAST(entries); later != entries->item; later--) {
         if (json_compare(later[-1].key, later->key) == 0) {
             later[-1].value = later->value;
             later->value.s = NULL;
         }
     }
-    qsort(entries.item, entries.n, sizeof(Entry), compare_places);
+    qsort(entries->item, entries->n, sizeof(Entry), compare_places);
     text->n = 1;
-    ARRAY_EACH (entry, &entries) {
+    ARRAY_EACH (entry, entries) {
         if (entry->value.s)
             json_put_item(text, entry->key);
         if (entry->value.s && walk.in_object) {
@@ -232,5 +235,5 @@ void json_drop_repeats(Buf *text)
             buf_put(text, entry->value);
         }
     }
-    buf_putc(text, old.s[old.n - 1]);
+    buf_putc(text, old->s[old->n - 1]);
 }

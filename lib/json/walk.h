@@ -2,7 +2,7 @@
  * brackets and no space around it. Arrays, maps and structs are kept in this form. */
 #pragma once
 
-#include "bytes/buf.h"
+#include "bytes/array.h"
 
 #define JSON_NULL_VALUE STR("null")
 
@@ -42,6 +42,8 @@ typedef struct {
     bool in_object;
     Str key, value; /* the key is a string, and only an object has it */
 } JsonWalk;
+
+typedef ARRAY(Str) JsonItems;
 
 JsonWalk json_walk(Str value); /* a scalar has no members */
 bool json_next(JsonWalk *walk);

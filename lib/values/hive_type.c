@@ -10,7 +10,7 @@ const char *const HIVE_KIND_NAMES[] = {"void",      "boolean", "tinyint", "small
 
 static HiveType *new_type(HiveKind kind)
 {
-    HiveType *type = allocate(1, sizeof *type);
+    HiveType *type = allocate_lasting(sizeof *type);
     type->kind = kind;
     return type;
 }

@@ -23,14 +23,14 @@ const char *real_parse(Str text, double *real)
 
 double real_of_decimal(Decimal number)
 {
-    static _Thread_local Buf digits;
+    Buf *digits = THREAD_OWN(Buf);
     double units = (double)number.units;
     if (fabs(units) < 0x1p53 && number.scale < (int)COUNT(POWERS_OF_TEN))
         return units / (double)POWERS_OF_TEN[number.scale]; /* both are exact */
-    digits.n = 0;
-    decimal_put(&digits, number);
-    buf_putc(&digits, '\0');
-    return strtod(digits.s, NULL);
+    digits->n = 0;
+    decimal_put(digits, number);
+    buf_putc(digits, '\0');
+    return strtod(digits->s, NULL);
 }
 
 static void spell(char text[LONGEST], double real)
