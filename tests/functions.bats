@@ -1,5 +1,5 @@
 # Hive's functions and types. The examples are in functions.txt.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 load suite
 
 ROW='n\tid\tempty\tnothing\ttime\ttags\turl\tdoc\n2.55\t007\t\t\\N\t2020-02-29 23:05:09\t["tea", "silk","tea"]\t'
@@ -57,4 +57,23 @@ grid_lon(id) => is not a grid id
 county_city(id) => county
 repeat(url, 1000000) => limit of 16 MiB
 END
+}
+
+@test "each row may have a pattern of its own" {
+    seq 3000 | tsv-where --input-columns n --omit-header --test "regexp_replace('a' || n, '^a(' || n % 1500 || ')$', '\$1') = n" >got
+    seq 1499 | cmp - got
+    given 'p\n(\n' tsv-where --lenient --test "'a' RLIKE p"
+    expect 1 'p\n' 'is not a regular expression'
+}
+
+@test "--lenient gives NULL for what cannot be converted, and counts it by column" {
+    given 'a\tb\nx\t1\ny\t2020-13-01\n3\t\n' tsv-map --lenient --omit-header --calc 'r=nvl(cast(a as int), 0) + size(b)' --calc 't=try_cast(a as date)'
+    expect 0 'x\t1\t-1\t\\N\ny\t2020-13-01\t-1\t\\N\n3\t\t2\t\\N\n' 'because a is not a number: 2'
+    [ "$(grep -c warning <<<"$stderr")" = 2 ]
+}
+
+@test "--lenient has Hive's week years, long products and counts with a fraction" {
+    given 'x\n0.33333333333333333\n' tsv-map --lenient --omit-header --calc "y=date_format('2020-12-27', 'YYYY')" \
+        --calc 'p=round(x * x * x, 15)' --calc "s=substr('abc', 5 / 2)" --keep y,p,s
+    expect 0 '2021\t0.037037037037037\tbc\n'
 }

@@ -1,6 +1,6 @@
 /* LIKE, and the functions of regular expressions. */
-#include "expr/java_pattern.h"
 #include "expr/nested.h"
+#include "expr/search.h"
 #include "values/characters.h"
 
 /* Takes one character or _ off the pattern, and what it matches off the text. */
@@ -59,104 +59,40 @@ static bool evaluate_like(const Node *node, Frame *frame, Value *result)
     return true;
 }
 
-static Pattern *compile_pattern(const Program *program, Str text, Str source)
-{
-    Buf spelt = {0};
-    const char *fault = put_java_pattern(&spelt, text);
-    if (fault)
-        refuse(program, source, "the pattern %s", fault);
-    char *error;
-    Pattern *pattern = pattern_try(buf_str(&spelt), program->threads, &error, &(size_t){0});
-    buf_free(&spelt);
-    if (!pattern)
-        refuse(program, source, "the pattern does not compile: %s", error);
-    return pattern;
-}
-
-static Pattern *pattern_of(const Program *program, const Node *arg)
-{
-    return compile_pattern(program, constant_text(program, arg, "a pattern"), arg->source);
-}
-
 static void prepare_pattern(Program *program, Node *node)
 {
-    node->pattern = pattern_of(program, node->args.item[1]);
-}
-
-/* The matches of a pattern in a node's first argument, one after the other. */
-typedef struct {
-    const Node *node;
-    Frame *frame;
-    const Pattern *pattern;
-    Str text;
-    size_t from, passed; /* where the search goes on, and where the last match ended */
-    Str before, match;   /* the text between the last two matches, and the last */
-} Search;
-
-static Search search_in(const Node *node, Frame *frame, Str text)
-{
-    return (Search){node, frame, node->pattern, .text = text};
-}
-
-/* False if nothing is found, or for a fault. */
-static bool is_found(const Search *search)
-{
-    Match match;
-    const char *reason = pattern_search_from(search->pattern, search->frame->worker, search->text,
-                                             search->from, &match);
-    return reason ? past_limit(search->frame, search->node->args.item[0], reason, search->text)
-                  : match.found;
-}
-
-static Str group_found(const Search *search, int number)
-{
-    Str group = pattern_group(search->pattern, search->frame->worker, search->text, (size_t)number);
-    return group.s ? group : STR("");
-}
-
-static bool next_match(Search *search)
-{
-    Str text = search->text;
-    if (search->from > text.n || !is_found(search))
-        return false;
-    search->match = group_found(search, 0);
-    size_t start = (size_t)(search->match.s - text.s);
-    search->before = (Str){text.s + search->passed, start - search->passed};
-    search->from = search->passed = start + search->match.n;
-    if (search->match.n == 0) /* or it would be found again */
-        search->from += start < text.n ? utf8_length(str_after(text, start)) : 1;
-    return true;
+    const Node *arg = node->args.item[1];
+    if (is_constant(arg))
+        node->pattern = compile_pattern(program, arg->constant.text, arg->source);
 }
 
 static bool evaluate_rlike(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    Search search;
+    if (!search_start(&search, node, frame))
         return false;
-    Search search = search_in(node, frame, result->text);
-    result->truth = is_found(&search);
+    result->truth = next_match(&search);
     return true;
 }
 
 /* The variant is the group. */
 static bool evaluate_extract(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    Search search;
+    size_t group = (size_t)node->variant;
+    if (!search_start(&search, node, frame))
         return false;
-    Search search = search_in(node, frame, result->text);
-    result->text = is_found(&search) ? group_found(&search, node->variant) : STR("");
-    return true;
-}
-
-static bool evaluate_extract_all(const Node *node, Frame *frame, Value *result)
-{
-    if (!evaluate_arg(node, 0, frame, result))
-        return false;
+    if (!node->pattern && group > pattern_groups(search.pattern))
+        return past_limit(frame, node->args.item[1], "lacks the group", (Str){0});
+    if (node->type == TEXT) {
+        result->text = next_match(&search) ? group_found(&search, group) : STR("");
+        return true;
+    }
     Buf *text = empty_text(node, frame);
     buf_putc(text, '[');
-    for (Search search = search_in(node, frame, result->text);
-         text->n <= MAX_LINE && next_match(&search);) {
+    while (text->n <= MAX_LINE && next_match(&search)) {
         json_put_comma(text);
-        json_put_string(text, group_found(&search, node->variant));
+        json_put_string(text, group_found(&search, group));
     }
     buf_putc(text, ']');
     return give_text(node, frame, result);
@@ -173,7 +109,8 @@ static void prepare_extract(Program *program, Node *node)
             refuse(program, last->source, "the group must be a number, the same for every row");
         node->variant = (int)last->constant.whole;
     }
-    if (node->variant < 0 || (size_t)node->variant > pattern_groups(node->pattern))
+    if (node->variant < 0 ||
+        (node->pattern && (size_t)node->variant > pattern_groups(node->pattern)))
         refuse(program, last->source, "the pattern has no group %d; group 0 is the whole match",
                node->variant);
 }
@@ -204,46 +141,42 @@ static const char *next_piece(Str *rest, size_t groups, size_t *group, char *byt
     return *group == NOT_FOUND ? "has a $ that names no group: write a dollar sign as \\$" : NULL;
 }
 
-static const char *check_replacement(const Node *node, Str replacement)
+static const char *check_replacement(const Pattern *pattern, Str replacement)
 {
     const char *reason = NULL;
     size_t group;
     char byte;
     while (replacement.n && !reason)
-        reason = next_piece(&replacement, pattern_groups(node->pattern), &group, &byte);
+        reason = next_piece(&replacement, pattern_groups(pattern), &group, &byte);
     return reason;
 }
 
-static void put_replacement(Buf *out, const Node *node, size_t worker, Str text, Str replacement)
+static void put_replacement(Buf *out, const Search *search, Str replacement)
 {
     while (replacement.n && out->n <= MAX_LINE) {
         size_t number;
         char byte;
-        next_piece(&replacement, pattern_groups(node->pattern), &number, &byte);
-        Str piece =
-            number == NOT_FOUND ? BYTES(byte) : pattern_group(node->pattern, worker, text, number);
-        if (piece.s)
-            buf_put(out, piece);
+        next_piece(&replacement, pattern_groups(search->pattern), &number, &byte);
+        buf_put(out, number == NOT_FOUND ? BYTES(byte) : group_found(search, number));
     }
 }
 
 static bool evaluate_regexp_replace(const Node *node, Frame *frame, Value *result)
 {
-    Value arg[3] = {0};
-    if (!evaluate_args(node, frame, arg))
+    Search search;
+    if (!evaluate_arg(node, 2, frame, result) || !search_start(&search, node, frame))
         return false;
-    Str text = arg[0].text, replacement = arg[2].text;
-    const char *reason = check_replacement(node, replacement);
+    Str replacement = result->text;
+    const char *reason = check_replacement(search.pattern, replacement);
     if (reason)
         return fault(frame, node->args.item[2], reason, replacement);
 
     Buf *out = empty_text(node, frame);
-    Search search = search_in(node, frame, text);
     while (out->n <= MAX_LINE && next_match(&search)) {
         buf_put(out, search.before);
-        put_replacement(out, node, frame->worker, text, replacement);
+        put_replacement(out, &search, replacement);
     }
-    buf_put(out, str_after(text, search.passed));
+    buf_put(out, str_after(search.text, search.passed));
     return give_text(node, frame, result);
 }
 
@@ -251,38 +184,26 @@ static void prepare_regexp_replace(Program *program, Node *node)
 {
     prepare_pattern(program, node);
     const Node *arg = node->args.item[2];
-    const char *reason = is_constant(arg) ? check_replacement(node, arg->constant.text) : NULL;
+    const char *reason = node->pattern && is_constant(arg)
+                             ? check_replacement(node->pattern, arg->constant.text)
+                             : NULL;
     if (reason)
         refuse(program, arg->source, "the replacement %s", reason);
 }
 
 /* ---- Splitting. */
 
-/* The text before the next match, or the rest. As in Java, an empty match at the start is none. */
-static bool next_cut(Search *search, bool is_last, Str *piece)
-{
-    if (!search->text.s)
-        return false;
-    while (!is_last && next_match(search)) {
-        *piece = search->before;
-        if (search->passed > 0)
-            return true;
-    }
-    *piece = str_after(search->text, search->passed);
-    search->text.s = NULL;
-    return true;
-}
-
 static bool evaluate_split(const Node *node, Frame *frame, Value *result)
 {
-    Value arg[3] = {[2].whole = 0};
-    if (!evaluate_args(node, frame, arg))
+    Search search;
+    Value most = {.whole = 0};
+    if ((node->args.n == 3 && !evaluate_arg(node, 2, frame, &most)) ||
+        !search_start(&search, node, frame))
         return false;
     Buf *text = empty_text(node, frame);
     buf_putc(text, '[');
-    Search search = search_in(node, frame, arg[0].text);
     Str piece;
-    for (int64_t n = 1; next_cut(&search, n == arg[2].whole, &piece); n++) {
+    for (int64_t n = 1; next_cut(&search, n == most.whole, &piece); n++) {
         json_put_comma(text);
         json_put_string(text, piece);
     }
@@ -299,13 +220,13 @@ static void prepare_split(Program *program, Node *node)
 /* The node's data is the pattern between a key and its value. */
 static bool evaluate_str_to_map(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    Search entries;
+    if (!search_start(&entries, node, frame))
         return false;
     Buf *text = empty_text(node, frame);
     buf_putc(text, '{');
-    Search entries = search_in(node, frame, result->text);
     for (Str entry, key = {0}, value; next_cut(&entries, false, &entry);) {
-        Search sides = {node, frame, node->data, .text = entry};
+        Search sides = {node, frame, node->data, frame->worker, .text = entry};
         next_cut(&sides, false, &key);
         json_put_key_name(text, key);
         if (next_cut(&sides, true, &value))
@@ -318,13 +239,18 @@ static bool evaluate_str_to_map(const Node *node, Frame *frame, Value *result)
     return give_text(node, frame, result);
 }
 
+static Pattern *separator(const Program *program, const Node *node, size_t arg, Str usual)
+{
+    if (arg >= node->args.n)
+        return compile_pattern(program, usual, node->source);
+    const Node *given = node->args.item[arg];
+    return compile_pattern(program, constant_text(program, given, "a separator"), given->source);
+}
+
 static void prepare_str_to_map(Program *program, Node *node)
 {
-    Node **arg = node->args.item;
-    node->pattern = node->args.n > 1 ? pattern_of(program, arg[1])
-                                     : compile_pattern(program, STR(","), node->source);
-    node->data = node->args.n > 2 ? pattern_of(program, arg[2])
-                                  : compile_pattern(program, STR(":"), node->source);
+    node->pattern = separator(program, node, 1, STR(","));
+    node->data = separator(program, node, 2, STR(":"));
     declare(node, hive_map(hive_type(HIVE_STRING), hive_type(HIVE_STRING)));
 }
 
@@ -335,7 +261,7 @@ const Function MATCH_FUNCTIONS[] = {
     {"regexp",             2, 2, {TEXT, TEXT},        TRUTH,  evaluate_rlike, 0, prepare_pattern},
     {"regexp_extract",     2, 3, {TEXT, TEXT, WHOLE}, TEXT,   evaluate_extract, 1, prepare_extract},
     {"regexp_replace",     3, 3, {TEXT, TEXT, TEXT},  TEXT,   evaluate_regexp_replace, 0, prepare_regexp_replace},
-    {"regexp_extract_all", 2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_extract_all, 1, prepare_extract},
+    {"regexp_extract_all", 2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_extract, 1, prepare_extract},
     {"split",              2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_split, 0, prepare_split},
     {"str_to_map",         1, 3, {TEXT, TEXT, TEXT},  NESTED, evaluate_str_to_map, 0, prepare_str_to_map},
     {0},

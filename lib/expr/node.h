@@ -130,7 +130,8 @@ bool fault(Frame *frame, const Node *culprit, const char *reason, Str value);
 
 extern const char LEFT_OUT[]; /* as the reason for past_limit: the row is not bad, but unwanted */
 
-/* The same for a limit of ours, where NULL would be a wrong result: it is never just counted. */
+/* The same where NULL would be a wrong result, as past a limit of ours: it is never just counted.
+ */
 bool past_limit(Frame *frame, const Node *culprit, const char *reason, Str value);
 
 static inline Vector *vector_of(const Node *column, const Frame *frame)

@@ -12,6 +12,7 @@ typedef struct {
     APART pcre2_match_data *data;
     const PCRE2_SIZE *offsets;
     pcre2_match_context *context;
+    pcre2_jit_stack *stack;
     int pairs; /* of offsets that the last search has set */
 } Searcher;
 
@@ -52,7 +53,7 @@ static Searcher searcher_new(const pcre2_code *code)
         die("out of memory");
     pcre2_jit_stack_assign(context, NULL, stack);
     pcre2_general_context_free(apart);
-    return (Searcher){data, pcre2_get_ovector_pointer(data), context, 0};
+    return (Searcher){data, pcre2_get_ovector_pointer(data), context, stack, 0};
 }
 
 /* The plain text that a pattern begins with, if its form is ^TEXT([CLASS]+) and the class is
@@ -110,6 +111,7 @@ Pattern *pattern_try(Str text, size_t threads, char **error, size_t *offset)
     size_t compiled;
     pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &compiled);
     if (!compiled) {
+        pcre2_code_free(code);
         *error = format("(*NO_JIT) is not supported");
         return NULL;
     }
@@ -123,6 +125,21 @@ Pattern *pattern_try(Str text, size_t threads, char **error, size_t *offset)
     if (prefix.s)
         pattern->shortcut = make_shortcut(pattern, prefix);
     return pattern;
+}
+
+void pattern_free(Pattern *pattern)
+{
+    if (!pattern)
+        return;
+    pcre2_match_data_free(pattern->searchers->data);
+    pcre2_match_context_free(pattern->searchers->context);
+    pcre2_jit_stack_free(pattern->searchers->stack);
+    pcre2_code_free(pattern->code);
+    if (pattern->shortcut)
+        buf_free(&pattern->shortcut->prefix);
+    free(pattern->shortcut);
+    free(pattern->searchers);
+    free(pattern);
 }
 
 Pattern *pattern_compile(const char *text, size_t threads)

@@ -11,6 +11,8 @@ Pattern *pattern_compile(const char *text, size_t threads);
 /* The same, but gives NULL, a message that the caller owns, and the byte that it is about. */
 Pattern *pattern_try(Str text, size_t threads, char **error, size_t *offset);
 
+void pattern_free(Pattern *pattern); /* NULL, or one for a single thread */
+
 size_t pattern_groups(const Pattern *pattern);
 bool pattern_knows_script(Str name); /* such as Han or Latin */
 
