@@ -39,7 +39,7 @@ settle_estimates() {
     [ "$WEIGHTS_FILE" ] || { cat; return; }
     local fives="coalesce(round((estimated_% / exact_% - least_factor) / $spread * % / 5), 0)"
     [ "$SUPPRESS" = 0 ] || each_column "$1" --calc "estimated_%=% * least_factor + 5 * $fives * $spread" \
-        --calc "estimated_%=if($(is_small % people) AND exact_% > 0, NULL, estimated_%)"
+        --calc "estimated_%=if($(is_hidden % people), NULL, estimated_%)"
     each_column "$1" --calc 'estimated_%=if(exact_% = 0, 0, round(estimated_%))'
     tsv-map "${options[@]}"
 }

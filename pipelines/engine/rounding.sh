@@ -49,11 +49,17 @@ is_small() {
     if [ "$SUPPRESS" = 1 ]; then echo "($1 <= $SUPPRESS_UP_TO${2:+ OR $2 <= $SUPPRESS_UP_TO})"; else echo FALSE; fi
 }
 
+# is_hidden COUNT [PEOPLE]: the same, for a count that has its exact_COUNT beside it. A large sum
+# whose days all happened to be rounded down is not small.
+is_hidden() {
+    echo "exact_$1 > 0 AND $(is_small "greatest($1, exact_$1 - 5)" "${2-}")"
+}
+
 # hide_small COUNTS [PEOPLE]: a filter for what round_cells wrote, or sums of that. It hides the counts
 # that are small, or have few people behind them, and takes the exact ones away. Zero stays zero.
 hide_small() {
     local options=()
-    each_column "$1" --calc "%=if(exact_% > 0 AND $(is_small % "${2-}"), NULL, %)" --drop exact_%
+    each_column "$1" --calc "%=if($(is_hidden % "${2-}"), NULL, %)" --drop exact_%
     tsv-map "${options[@]}"
 }
 

@@ -152,11 +152,11 @@ def use(days):
         for count in ["visitors", *COUNTS]:
             most = 4 if count == "visitors" else error
             if shown[count] is None:
-                assert int(exact[count]) <= 15 + most or int(exact["visitors"]) < 20, (count, exact)
+                assert int(exact[count]) <= 20 or int(exact["visitors"]) < 20, (count, exact)
                 assert exact[count] != "0" and count in shown["hidden"].split(",")
             else:
                 assert abs(int(shown[count]) - int(exact[count])) <= most, (count, exact, shown)
-                assert int(shown[count]) % 5 == 0 and (int(shown[count]) > 15 or exact[count] == "0")
+                assert int(shown[count]) % 5 == 0 and (int(shown[count]) > 15 or not 0 < int(exact[count]) <= 20)
     for level in "county", "city":
         places = [(e["arrivals"], s["arrivals"]) for e, s in pairs if (e["level"], e["origin"]) == (level, "all")]
         busiest = [(int(exact), int(shown)) for exact, shown in sorted(places, key=lambda pair: -int(pair[0]))[:10]]
