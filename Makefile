@@ -1,5 +1,5 @@
 # pipehouse. `make` builds the commands into build/bin; `make help` lists the other targets.
-VERSION = 1.0.0
+VERSION = 2.0.0
 BUILD = build
 PREFIX = /usr/local
 

@@ -19,24 +19,24 @@ typedef struct {
     /* Set by partition_load. */
     bool loaded;
     bool stored;              /* it is there; a raw one has a data file */
+    bool touched;             /* its day is asked for, and a file is younger than its manifest */
+    bool hashed;              /* partition_check_hashes has been there */
     uint64_t bytes;           /* about the size of its data */
     Manifest manifest;        /* of a built one: its own, or else its record */
     const char *damage;       /* why its rows cannot be read, or NULL */
     const char *minor_damage; /* what is wrong with its other files, or NULL */
-    bool touched;             /* its day is asked for, and a file is younger than its manifest */
     Names files;              /* of a raw one */
     const char *listing;      /* a manifest's lines on those files */
     uint64_t times;           /* a hash of when they were changed */
 
-    bool hashed;          /* partition_check_hashes has been there */
     const char *readable; /* the folder that scripts are given, once it is known */
 
     /* Set by whoever holds a graph of jobs. */
     struct Job *job;             /* that makes it */
     bool relied_on;              /* a stored partition was made from it, directly or not */
     bool is_read;                /* by any job */
-    const struct Job *needed_by; /* a job that has yet to run */
     bool needed_by_late_file;    /* which may come for a day that is kept */
+    const struct Job *needed_by; /* a job that has yet to run */
 } Partition;
 
 typedef ARRAY(Partition *) Partitions;
