@@ -91,12 +91,8 @@ static size_t length_of_mark(const Cutter *cutter, Str top)
     return is_marked && cutter->unit > 1 ? LESSER(cutter->unit, top.n) : 0;
 }
 
-static Packer *open_packer_like(const char *path, Cutter *cutter)
+static Packer *open_packer(Packing packing, Cutter *cutter)
 {
-    Stream stream;
-    stream_open(&stream, path);
-    Packing packing = packing_of_head((Str){stream.head, stream.head_length});
-    stream_close(&stream);
     if (packing == PACKING_NONE)
         return NULL;
     Packer *packer = packer_open(packing, whole_share().threads, emit, cutter);
@@ -107,14 +103,11 @@ static Packer *open_packer_like(const char *path, Cutter *cutter)
 static void cut_file(Cutter *cutter, const char *path)
 {
     enum { CHUNK = 256 << 10 };
-    Packer *packer = open_packer_like(path, cutter);
     Source *source = source_open(path);
+    Packer *packer = open_packer(source_packing(source), cutter);
     Chunk chunk = {0};
     for (bool is_first = true; !chunk.last; is_first = false) {
-        source_claim(source, &chunk, CHUNK);
-        source_fill(source, &chunk);
-        if (chunk.fault)
-            die("%s: %s", path, chunk.fault);
+        source_read(source, &chunk);
         Str text = {buf_str(&chunk.text).s, chunk.text.n - chunk.text.n % cutter->unit};
         size_t mark = is_first ? length_of_mark(cutter, text) : 0;
         cutter->kept.n = 0;

@@ -100,7 +100,7 @@ static Link ask_taker(const Job *job, Share share)
     Call call = prepare_call(job, share, &adapted);
     Link link = ask_script(job, &call);
     link.input = draft_path(job_partition(job->handed_by));
-    link.input_file = compose("%s/part-00000.tsv", link.input);
+    link.input_file = compose("%s/part-00000.tsv%s", link.input, packing_ending(packing_called(setting("COMPRESS"))));
     names_free(&call.words);
     return link;
 }

@@ -94,5 +94,5 @@ void put_erased_line(Buf *text, const Job *job, const Partition *output)
     uint64_t hash = hash_of_parts(buf_str(text));
     if (last->intact && hash != last->parts_hash &&
         (hash == hash_of_parts(last->text) || (job->state == DELETED && erased_ids())))
-        buf_printf(text, "erased\t%016jx\n", (uintmax_t)last->parts_hash);
+        buf_printf(text, "was\t%016jx\n", (uintmax_t)last->parts_hash);
 }

@@ -5,12 +5,30 @@
 
 #include "bytes/file.h"
 #include "domain.h"
+#include "packed/source.h"
 #include "sample.h"
 #include "warehouse/process.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 
-static void check_headers(const Definition *table, const char *path, bool in_every_line)
+static void check_header(const Definition *table, const char *path, const Account *account)
+{
+    Source *source = source_open(path);
+    if (source_packing(source) != PACKING_NONE && !account_packed(account, path, &(Contents){0}))
+        die("not published: the script wrote packed data. Let it write text, and set COMPRESS");
+    Chunk top = {0};
+    while (!top.last && !str_has(buf_str(&top.text), '\n'))
+        source_read(source, &top);
+    Str rest = buf_str(&top.text), line;
+    str_cut(&rest, '\n', &line);
+    if (!rest.s || !str_equal(line, str(table->header)))
+        die("not published: the script's columns are not those of %s.schema. Make them agree:\n  script: %.*s\n  schema: %s",
+            table->name, SHOW(line), table->header);
+    source_close(source);
+    chunk_free(&top);
+}
+
+static void refuse_second_header(const Definition *table, const char *path)
 {
     Str header = str(compose("%s\n", table->header));
     char *line = NULL;
@@ -18,14 +36,9 @@ static void check_headers(const Definition *table, const char *path, bool in_eve
     FILE *file = fopen(path, "re");
     if (!file)
         die_errno("%s", path);
-    ssize_t length = getline(&line, &size, file);
-    Str first = length < 1 ? STR("\n") : (Str){line, (size_t)length};
-    Str shown = getenv("PIPEHOUSE_CONCEAL") ? STR("(withheld)\n") : first; /* it may be a row */
-    if (!str_equal(first, header))
-        die("not published: the script's columns are not those of %s.schema. Make them agree:\n  script: %.*s\n  schema: %s",
-            table->name, (int)shown.n - 1, shown.s, table->header);
-    for (size_t number = 2; in_every_line && (length = getline(&line, &size, file)) > 0; number++)
-        if (str_equal((Str){line, (size_t)length}, header))
+    ssize_t length;
+    for (size_t number = 1; (length = getline(&line, &size, file)) > 0; number++)
+        if (number > 1 && str_equal((Str){line, (size_t)length}, header))
             die("not published: line %zu of the script's output is a second header. Stack several "
                 "results with tsv-union <(...) <(...)",
                 number);
@@ -48,19 +61,38 @@ static void normalise(const Definition *table, const char *folder)
     names_free(&words);
 }
 
-static void compress(const Names *parts)
+bool index_part(const char *path)
 {
-    Names words = {0};
-    names_split(&words, "lzopack --remove --", ' ');
-    for (size_t i = 0; i < parts->n; i++)
-        names_add(&words, str(parts->name[i]));
-    if (run_program(&words, NULL, NULL))
-        die("not published: it could not be compressed. Remove the cause above and run again");
-    names_free(&words);
+    if (packing_of_name(path) != PACKING_LZOP)
+        return false;
+    const char *fault = write_lzop_index(path);
+    if (fault)
+        die("%s: %s", path, fault);
+    return true;
+}
+
+/* Returns how many rows it has. */
+static uint64_t store_part(const char *path, const Account *account, Buf *findings, size_t threads)
+{
+    Packing packing = packing_called(setting("COMPRESS"));
+    if (packing == PACKING_NONE)
+        return account_contents(account, path).lines - 1;
+    const char *packed = compose("%s%s", path, packing_ending(packing));
+    Contents text;
+    if (account_packed(account, path, &text)) {
+        move_file(path, packed);
+    } else {
+        text = account_contents(account, path);
+        pack_file(path, packed, packing, threads);
+        remove_tree(path);
+    }
+    index_part(packed);
+    put_file_line(findings, "text", path, text);
+    return text.lines - 1;
 }
 
 uint64_t finish_parts(const char *folder, const Job *job, const Definition *table,
-                      const Account *account, Buf *findings)
+                      const Account *account, Buf *findings, size_t threads)
 {
     const char *single = compose("%s.tsv", folder);
     bool is_trusted = script_named(job->scripts.name[0])->checks_rows;
@@ -68,8 +100,11 @@ uint64_t finish_parts(const char *folder, const Job *job, const Definition *tabl
         move_file(single, compose("%s/part-00000.tsv", folder));
     Names parts = {0};
     list_data_files(&parts, folder);
-    for (size_t i = 0; i < parts.n; i++)
-        check_headers(table, parts.name[i], !is_trusted);
+    for (size_t i = 0; i < parts.n; i++) {
+        check_header(table, parts.name[i], account);
+        if (!is_trusted)
+            refuse_second_header(table, parts.name[i]);
+    }
     sample_parts(findings, job, table, &parts, account);
     if (!is_trusted) {
         normalise(table, folder);
@@ -80,9 +115,7 @@ uint64_t finish_parts(const char *folder, const Job *job, const Definition *tabl
 
     uint64_t rows = 0;
     for (size_t i = 0; i < parts.n; i++)
-        rows += account_contents(account, parts.name[i]).lines - 1;
-    if (setting_is("COMPRESS", "lzo"))
-        compress(&parts);
+        rows += store_part(parts.name[i], account, findings, threads);
     names_free(&parts);
     return rows;
 }

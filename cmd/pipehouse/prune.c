@@ -9,13 +9,16 @@
 #include "judge.h"
 #include "loss.h"
 #include "people.h"
+#include "repack.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
 #include "warehouse/raw_change.h"
 #include "warehouse/settings.h"
 
-/* The first days that are kept, or "" if all are. */
-static const char *first_raw_day, *first_detail_day;
+#define BEHIND_LINK "it lies behind a symbolic link"
+
+/* The first days that are kept, and kept plain; or "" if all are. */
+static const char *first_raw_day, *first_detail_day, *first_plain_day;
 
 static const char *first_day_kept(const char *limit)
 {
@@ -146,7 +149,7 @@ static const char *find_reason_to_keep(const Partition *partition)
     if (partition->table->raw && !partition->is_read && !day->is_read)
         return "nothing has been built from it";
     if (lies_behind_link(partition))
-        return "it lies behind a symbolic link";
+        return BEHIND_LINK;
     return NULL;
 }
 
@@ -187,7 +190,8 @@ static const char *delete_raw(const Partition *partition)
     return NULL;
 }
 
-static void prune_partition(const Partition *partition)
+/* False if it stays. */
+static bool prune_partition(const Partition *partition)
 {
     const char *reason = find_reason_to_keep(partition);
     bool is_dry = setting_is("DRY_RUN", "1");
@@ -197,6 +201,27 @@ static void prune_partition(const Partition *partition)
         say_kept(partition, reason);
     else
         printf("%s %s\n", is_dry ? "would delete" : "deleted", partition->name);
+    return !reason;
+}
+
+static void pack_if_old(Partition *partition)
+{
+    if (partition->table->raw || partition->table->figures ||
+        !is_before(partition->key, first_plain_day) || !has_plain_parts(partition))
+        return;
+    bool is_dry = setting_is("DRY_RUN", "1");
+    if (lies_behind_link(partition)) {
+        printf("left %s unpacked: " BEHIND_LINK "\n", partition->name);
+        return;
+    }
+    partition_check_hashes(partition); /* or a new hash would vouch for the damage */
+    if (partition->damage) {
+        warning("warning: %s is not packed: %s", partition->name, partition->damage);
+        return;
+    }
+    if (!is_dry)
+        pack_partition(partition);
+    printf("%s %s\n", is_dry ? "would pack" : "packed", partition->name);
 }
 
 static void prune_table(const Definition *table)
@@ -207,9 +232,10 @@ static void prune_table(const Definition *table)
         names_add_new(&keys, str((*partition)->key));
     names_sort(&keys);
     for (size_t i = 0; i < keys.n; i++) {
-        const Partition *partition = partition_of(table, str(keys.name[i]));
-        if (partition->stored && is_old(partition))
-            prune_partition(partition);
+        Partition *partition = partition_of(table, str(keys.name[i]));
+        bool is_gone = !partition->stored || (is_old(partition) && prune_partition(partition));
+        if (!is_gone)
+            pack_if_old(partition);
     }
     names_free(&keys);
 }
@@ -234,7 +260,8 @@ bool prune(void)
         die_usage("prune counts back from one DAY: give no FROM and TO");
     first_raw_day = first_day_kept("KEEP_RAW_DAYS");
     first_detail_day = first_day_kept("KEEP_DETAIL_DAYS");
-    if (!*first_raw_day && !*first_detail_day) {
+    first_plain_day = first_day_kept("PACK_DAYS");
+    if (!*first_raw_day && !*first_detail_day && !*first_plain_day) {
         puts("Nothing is pruned, since neither KEEP_RAW_DAYS nor KEEP_DETAIL_DAYS is set.");
         return true;
     }

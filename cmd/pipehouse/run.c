@@ -88,6 +88,15 @@ static void add_submission(Names *words, const Job *job, const char *stage, cons
     names_add(words, str(job->command));
 }
 
+/* See packing_for, in lib/rows/command.c. */
+static void let_pack_into(const char *folder)
+{
+    char path[PATH_MAX];
+    if (!realpath(folder, path))
+        die_errno("%s", folder);
+    setenv("PIPEHOUSE_PACK", compose("%d%s/", getpid(), path), 1);
+}
+
 const char *job_stage(const Job *job)
 {
     return compose("%s/.tmp/job.%zu", setting("WAREHOUSE"), job->number);
@@ -143,6 +152,8 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
     for (size_t i = 0; i < inputs.n; i++)
         names_add(&words, str(inputs.name[i]));
     export_share(share, script->commands);
+    if (script->checks_rows)
+        let_pack_into(out);
     names_free(&inputs);
     return (Call){words, output};
 }

@@ -240,8 +240,8 @@ bool run_jobs(const Jobs *jobs)
     ARRAY_EACH (job, &first)
         make_ready(&runner, *job);
 
-    /* A table that is to be compressed is removed before it need reach the disk. */
-    if (runner.ready.n && !setting_is("COMPRESS", "lzo"))
+    /* A table that is yet to be packed is removed before it need reach the disk. */
+    if (runner.ready.n && setting_is("COMPRESS", "none"))
         runner.writeback = writeback_start();
     for (;;) {
         if (!runner.cannot_publish && !runner.publisher && runner.unpublished.n)

@@ -9,13 +9,13 @@
 #include "bytes/file.h"
 #include "census.h"
 #include "place/county.h"
+#include "rows/excerpt.h"
 #include "rows/field.h"
 #include "values/decimal.h"
 #include "values/timezone.h"
 #include "warehouse/settings.h"
 
 enum {
-    MOST_COUNTED = 10000,
     ENOUGH_PEOPLE = 10,
     RARE = 5, /* a group with fewer counted rows is not named */
 };
@@ -104,22 +104,6 @@ static void count_row(Sample *sample, Feed *feed, Str line)
         names_add_new(&sample->people, field_of(sample, line, sample->person));
 }
 
-/* Counts one line of each stride, or all if they are longer. Its place in the stride varies, or
- * rows that repeat in a pattern would show only some of their hours. */
-static void count_lines(Sample *sample, Feed *feed, Str text)
-{
-    Str rest = text, line;
-    for (uint64_t start = 0; start < text.n && rest.n; start += sample->stride) {
-        const char *place =
-            text.s + LESSER(start + hash_str(BYTES(start)) % sample->stride, text.n - 1);
-        const char *end = place > rest.s ? memrchr(rest.s, '\n', (size_t)(place - rest.s)) : NULL;
-        if (end)
-            rest = str_after(rest, (size_t)(end + 1 - rest.s));
-        str_cut(&rest, '\n', &line);
-        count_row(sample, feed, line);
-    }
-}
-
 /* An adapter's rows, too, lie in a folder of the raw table's name. */
 static Feed *feed_of(Sample *sample, Str path)
 {
@@ -142,24 +126,25 @@ static int by_offset(const void *a, const void *b)
     return ORDER(((const Mark *)a)->offset, ((const Mark *)b)->offset);
 }
 
-static void count_feeds(Sample *sample, Str text, uint64_t inode, const Account *account)
+/* The lines are an excerpt's. */
+static void count_lines(Sample *sample, Str lines, uint64_t inode, const Account *account)
 {
     ARRAY(Mark) marks = {0};
-    uint64_t header = LESSER(strlen(sample->table->header) + 1, text.n);
-    for (Str lines = buf_str(&account->kept), words; next_line_of(&lines, "from", &words);) {
+    *ARRAY_PUSH(&marks) = (Mark){0, sample->feeds.item};
+    for (Str notes = buf_str(&account->kept), words; next_line_of(&notes, "from", &words);) {
         uint64_t file = next_count(&words), offset = next_count(&words);
-        if (file == inode && offset < text.n)
-            *ARRAY_PUSH(&marks) = (Mark){GREATER(offset, header), feed_of(sample, words)};
+        if (file == inode)
+            *ARRAY_PUSH(&marks) = (Mark){offset, feed_of(sample, words)};
     }
-    *ARRAY_PUSH(&marks) = (Mark){text.n, NULL};
-    qsort(marks.item, marks.n, sizeof(Mark), by_offset);
+    qsort(marks.item + 1, marks.n - 1, sizeof(Mark), by_offset);
 
-    Mark from = {header, sample->feeds.item};
-    ARRAY_EACH (mark, &marks) {
-        if (mark->feed == from.feed)
-            continue;
-        count_lines(sample, from.feed, (Str){text.s + from.offset, mark->offset - from.offset});
-        from = *mark;
+    const Mark *mark = marks.item;
+    for (Str line; lines.n && str_cut(&lines, '\n', &line);) {
+        uint64_t offset = next_count(&line);
+        while (mark != ARRAY_LAST(&marks) && mark[1].offset <= offset)
+            mark++;
+        if (offset) /* not the header */
+            count_row(sample, mark->feed, line);
     }
     ARRAY_FREE(&marks);
 }
@@ -172,17 +157,30 @@ static struct stat status_of(const char *path)
     return status;
 }
 
-static void count_part(Sample *sample, const char *path, const Account *account)
+static void excerpt_file(Excerpt *excerpt, const char *path)
 {
-    struct stat status = status_of(path);
-    size_t size = (size_t)status.st_size;
+    size_t size = (size_t)status_of(path).st_size;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (text == MAP_FAILED)
         die_errno("cannot read %s", path);
-    count_feeds(sample, (Str){text, size}, status.st_ino, account);
+    excerpt_add(excerpt, (Str){text, size});
     munmap(text, size);
     close(fd);
+}
+
+/* A command that packs its table leaves the excerpt in its tally. */
+static void count_part(Sample *sample, const char *path, const Account *account)
+{
+    uint64_t inode = status_of(path).st_ino;
+    Excerpt excerpt = {.stride = sample->stride};
+    for (Str notes = buf_str(&account->kept), words; next_line_of(&notes, "line", &words);)
+        if (next_count(&words) == inode)
+            buf_put(&excerpt.lines, (Str){words.s, words.n + 1});
+    if (!excerpt.lines.n)
+        excerpt_file(&excerpt, path);
+    count_lines(sample, buf_str(&excerpt.lines), inode, account);
+    buf_free(&excerpt.lines);
 }
 
 /* A few rows with a wrong clock do not count. -1 if it has no hours. */
@@ -251,7 +249,7 @@ void sample_parts(Buf *lines, const Job *job, const Definition *table, const Nam
                   const Account *account)
 {
     const Expected *expected = expected_of(table);
-    Sample sample = {table, expected, .stride = 1};
+    Sample sample = {table, .expected = expected};
     if (!(expected->is_usual || expected->time) || table->key_length == HOUR_KEY)
         return;
     const char *zone = *setting("TIME_ZONE") ? setting("TIME_ZONE") : expected->zone;
@@ -263,8 +261,10 @@ void sample_parts(Buf *lines, const Job *job, const Definition *table, const Nam
     if (table->schema.person.n && !expected->is_snapshot)
         sample.person = find_column(&table->schema, table->schema.person.name[0]);
 
+    uint64_t size = 0;
     for (size_t i = 0; i < parts->n; i++)
-        sample.stride += (uint64_t)status_of(parts->name[i]).st_size / MOST_COUNTED;
+        size += (uint64_t)status_of(parts->name[i]).st_size;
+    sample.stride = excerpt_stride(size);
     for (size_t i = 0; i < parts->n; i++)
         count_part(&sample, parts->name[i], account);
     put_head(lines, &sample);

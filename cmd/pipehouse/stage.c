@@ -112,9 +112,8 @@ static void write_manifest(const char *folder, uint64_t rows, const Job *job,
     Names files = {0};
     list_folder(&files, folder);
     for (size_t i = 0; i < files.n; i++) {
-        Contents contents = account_contents(account, compose("%s/%s", folder, files.name[i]));
-        buf_printf(text, "file\t%s\t%ju\t%016jx\n", files.name[i], (uintmax_t)contents.bytes,
-                   (uintmax_t)contents.hash);
+        const char *path = compose("%s/%s", folder, files.name[i]);
+        put_file_line(text, "file", path, account_contents(account, path));
     }
     put_erased_line(text, job, output);
     manifest_seal(text);
@@ -156,7 +155,8 @@ static void make_outputs(const Job *job, const char *stage, Share share)
     ARRAY_EACH (output, &job->outputs) {
         const char *folder = staged_folder(stage, *output);
         Buf findings = {0};
-        uint64_t rows = finish_parts(folder, job, (*output)->table, &account, &findings);
+        uint64_t rows =
+            finish_parts(folder, job, (*output)->table, &account, &findings, share.threads);
         if (*output == job_partition(job) && account.rejected)
             move_file(rejects, compose("%s/_rejects.tsv", folder));
         write_manifest(folder, rows, job, &account, buf_str(&findings), *output);

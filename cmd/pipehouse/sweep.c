@@ -6,16 +6,6 @@
 
 #include "bytes/file.h"
 
-void list_all_files(Names *files, const char *path)
-{
-    Names names = {0};
-    if (!list_folder(&names, path) && is_regular_file(path))
-        names_add(files, str(path));
-    for (size_t i = 0; i < names.n; i++)
-        list_all_files(files, compose("%s/%s", path, names.name[i]));
-    names_free(&names);
-}
-
 void leave_file(const Sweep *sweep, const char *path, const char *reason)
 {
     warning("%s: %s", path, reason);
@@ -70,15 +60,4 @@ void sweep_unwritable(const Sweep *sweep, const char *path, Reading reading, con
     refuse(sweep, path, &found, reason);
     sweep->outcome->rows += found.rows;
     found_free(&found);
-}
-
-void copy_rights(const char *original, const char *copy)
-{
-    struct stat status;
-    if (stat(original, &status))
-        die_errno("%s", original);
-    if (chown(copy, status.st_uid, status.st_gid) && chown(copy, (uid_t)-1, status.st_gid))
-        status.st_mode &= ~(mode_t)S_IRWXG; /* it would be another group's */
-    if (chmod(copy, status.st_mode & (S_IRWXU | S_IRWXG | S_ISGID)))
-        die_errno("%s", copy);
 }

@@ -1,6 +1,7 @@
 /* What person and erase do with one partition, or with one file that lies in none. */
 #pragma once
 
+#include "rewrite.h"
 #include "search.h"
 #include "warehouse/partition.h"
 
@@ -23,8 +24,6 @@ typedef struct {
     Outcome *outcome;
 } Sweep;
 
-void list_all_files(Names *files, const char *path);
-
 /* Searches one of its files, and shows the rows if that is asked. A file that cannot be read is
  * named, and then nothing is found. */
 Found sweep_file(const Sweep *sweep, const char *path, Reading reading);
@@ -36,9 +35,6 @@ Found sweep_rewritable(const Sweep *sweep, const char *path, Reading reading);
 void sweep_unwritable(const Sweep *sweep, const char *path, Reading reading, const char *reason);
 
 void leave_file(const Sweep *sweep, const char *path, const char *reason);
-
-/* Gives the copy the original's owner, group and mode, as far as we may, and nothing to "other". */
-void copy_rights(const char *original, const char *copy);
 
 void sweep_raw(const Sweep *sweep);
 void sweep_stored(const Sweep *sweep);

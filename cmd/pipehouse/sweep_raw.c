@@ -78,7 +78,7 @@ static void replace_files(const Sweep *sweep, RawFiles *files)
         if (!file->found.rows)
             continue;
         const char *copy = copy_of(sweep, file, scratch);
-        copy_rights(file->path, copy);
+        copy_rights(file->path, copy, S_IRWXO);
         if (utimensat(AT_FDCWD, copy,
                       (struct timespec[]){file->status.st_atim, file->status.st_mtim}, 0))
             die_errno("%s", copy);

@@ -1,8 +1,3 @@
-/* A partition gets a line `erased` in its manifest, with the hashes that it had. Later tables and
- * its own stamp go on knowing it by those, so nothing else changes, and nothing becomes stale. */
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "bytes/file.h"
 #include "cut.h"
 #include "packed/pack_file.h"
@@ -30,7 +25,7 @@ static void sweep_lone_file(const Sweep *sweep)
     if (found.rows && sweep->action == REMOVE_ROWS) {
         const char *copy = compose("%s/copy", sweep->work);
         cut_lines(&found, sweep->path, copy, CUT_OUT);
-        copy_rights(sweep->path, copy);
+        copy_rights(sweep->path, copy, S_IRWXO);
         publish(copy, sweep->path);
     }
     sweep->outcome->rows += found.rows;
@@ -41,7 +36,7 @@ typedef struct {
     const Sweep *sweep;
     const char *staged;
     Manifest manifest;
-    Buf changes;   /* a manifest's line for each listed file that is new */
+    Buf changes;   /* a manifest's lines for each listed file that is new */
     uint64_t rows; /* that the listed parts have lost */
 } Rewrite;
 
@@ -49,10 +44,14 @@ typedef struct {
 static void note_change(Rewrite *rewrite, const char *name, Contents now)
 {
     ListedFile file;
-    for (Str text = rewrite->manifest.text; next_listed_file(&text, &file);)
-        if (str_equal(file.name, str(name)) && !find_file_fault(rewrite->sweep->path, file))
-            buf_printf(&rewrite->changes, "file\t%s\t%ju\t%016jx\n", name, (uintmax_t)now.bytes,
-                       (uintmax_t)now.hash);
+    for (Str text = rewrite->manifest.text; next_listed_file(&text, &file);) {
+        if (!str_equal(file.name, str(name)) || find_file_fault(rewrite->sweep->path, file))
+            continue;
+        put_file_line(&rewrite->changes, "file", name, now);
+        if (packing_of_name(name) != PACKING_NONE)
+            put_file_line(&rewrite->changes, "text", keep(unpacked_name(file.name)),
+                          read_unpacked(compose("%s/%s", rewrite->staged, name)));
+    }
 }
 
 static void rewrite_file(Rewrite *rewrite, const char *path, const Found *found)
@@ -60,7 +59,7 @@ static void rewrite_file(Rewrite *rewrite, const char *path, const Found *found)
     const char *name = path + strlen(rewrite->sweep->path) + 1;
     const char *copy = compose("%s/%s", rewrite->staged, name);
     note_change(rewrite, name, cut_lines(found, path, copy, CUT_OUT));
-    copy_rights(path, copy);
+    copy_rights(path, copy, S_IRWXO);
     if (path_exists(compose("%s.index", path)) && !write_lzop_index(copy)) {
         note_change(rewrite, compose("%s.index", name), read_contents(compose("%s.index", copy)));
     }
@@ -73,51 +72,28 @@ static void put_manifest(Buf *text, const Rewrite *rewrite)
 {
     const Manifest *old = &rewrite->manifest;
     uint64_t stored = manifest_count(old, "rows_out"), lost = LESSER(rewrite->rows, stored);
-    for (Str rest = old->text, line; str_cut(&rest, '\n', &line);) {
+    for (Str rest = old->text, line; next_lasting_line(&rest, &line);) {
         Str words = line, kind = next_word(&words), name = next_word(&words), changed;
-        if (str_equal(kind, STR("erased")) || str_equal(kind, STR("checksum")))
-            break;
         if (str_equal(kind, STR("rows_out")))
             buf_printf(text, "rows_out\t%ju\n", (uintmax_t)(stored - lost));
-        else if (str_equal(kind, STR("file")) &&
-                 has_line(buf_str(&rewrite->changes), "file", name, &changed))
-            buf_printf(text, "file\t%.*s\t%.*s\n", SHOW(name), SHOW(changed));
-        else
+        else if (has_line(buf_str(&rewrite->changes), keep(kind), name, &changed))
+            buf_printf(text, "%.*s\t%.*s\t%.*s\n", SHOW(kind), SHOW(name), SHOW(changed));
+        else if (!str_equal(kind, STR("rows_erased")))
             buf_printf(text, "%.*s\n", SHOW(line));
     }
-    buf_printf(text, "erased\t%016jx\t%016jx\n", (uintmax_t)old->parts_hash,
-               (uintmax_t)manifest_hash(old));
     buf_printf(text, "rows_erased\t%ju\n", (uintmax_t)(manifest_count(old, "rows_erased") + lost));
-    manifest_seal(text);
+    seal_rewritten(text, old);
 }
 
 static void publish_rewrite(const Rewrite *rewrite, const Names *files)
 {
     const Sweep *sweep = rewrite->sweep;
+    bool is_personal = sweep->table && people_of(sweep->table)->is_personal;
     Buf text = {0};
-    if (rewrite->manifest.intact) {
-        const char *path = compose("%s/_manifest", rewrite->staged);
+    if (rewrite->manifest.intact)
         put_manifest(&text, rewrite);
-        write_file(path, buf_str(&text));
-    }
-    for (size_t i = 0; i < files->n; i++) {
-        const char *kept = compose("%s%s", rewrite->staged, files->name[i] + strlen(sweep->path));
-        make_parents(kept);
-        if (!path_exists(kept) && link(files->name[i], kept))
-            die_errno("cannot create %s", kept);
-    }
-    if (sweep->table && people_of(sweep->table)->is_personal) {
-        copy_rights(compose("%s/_manifest", sweep->path), compose("%s/_manifest", rewrite->staged));
-        copy_rights(sweep->path, rewrite->staged);
-    }
-    char *folder = realpath(sweep->path, NULL); /* or only a link to it would be swapped */
-    if (!folder)
-        die_errno("%s", sweep->path);
-    publish(rewrite->staged, folder);
-    const Partition *partition = partition_if_known(str(sweep->name));
-    if (partition && text.n)
-        partition_write_state(partition, "record", buf_str(&text));
-    free(folder);
+    publish_rewritten(partition_if_known(str(sweep->name)), sweep->path, rewrite->staged, files,
+                      buf_str(&text), is_personal ? S_IRWXO : 0);
     buf_free(&text);
 }
 

@@ -14,10 +14,7 @@ static void read_ahead(Lines *lines, size_t least)
     while (untaken(lines).n < least && !chunk->last) {
         buf_drop(&chunk->text, lines->taken);
         lines->taken = 0;
-        source_claim(lines->source, chunk, 256 << 10);
-        source_fill(lines->source, chunk);
-        if (chunk->fault)
-            die("%s: %s", lines->path, chunk->fault);
+        source_read(lines->source, chunk);
     }
 }
 

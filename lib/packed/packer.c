@@ -10,6 +10,9 @@
 
 enum { PIECE = LZOP_BLOCK, PIECES_PER_THREAD = 2, GZIP_LEVEL = 6, ZSTD_LEVEL = 1 };
 
+/* Rows repeat the rows near them. A small table, and no short matches, pack them no worse, and faster. */
+enum { ZSTD_HASH_LOG = 12, ZSTD_LEAST_MATCH = 7 };
+
 typedef struct {
     Buf text, packed;
     bool is_packed;
@@ -55,6 +58,8 @@ static void put_zstd_frame(Codecs *codecs, Buf *file, Str text)
         if (!(codecs->zstd = ZSTD_createCCtx()))
             die("out of memory");
         ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_hashLog, ZSTD_HASH_LOG);
+        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_minMatch, ZSTD_LEAST_MATCH);
         ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_checksumFlag, 1);
     }
     size_t most = ZSTD_compressBound(text.n);
@@ -137,6 +142,8 @@ static void end_piece(Packer *packer)
 
 Packer *packer_open(Packing packing, size_t threads, PackedSink *sink, void *context)
 {
+    enum { MOST_THREADS = 16 }; /* more than one caller can keep busy */
+    threads = LESSER(threads, MOST_THREADS);
     Packer *packer = allocate(1, sizeof *packer);
     *packer = (Packer){packing,
                        sink,

@@ -191,6 +191,14 @@ void source_fill(const Source *source, Chunk *chunk)
         buf_put(&chunk->text, chunk->span);
 }
 
+void source_read(Source *source, Chunk *chunk)
+{
+    source_claim(source, chunk, 256 << 10);
+    source_fill(source, chunk);
+    if (chunk->fault)
+        die("%s: %s", source->stream.name, chunk->fault);
+}
+
 void source_close(Source *source)
 {
     stop_filling(&source->backlog);
@@ -207,6 +215,11 @@ void chunk_free(Chunk *chunk)
     buf_free(&chunk->text);
     buf_free(&chunk->block.stored);
     zstd_frame_free(&chunk->frame);
+}
+
+Packing source_packing(const Source *source)
+{
+    return source->packing;
 }
 
 bool source_is_serial(const Source *source)

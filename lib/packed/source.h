@@ -26,7 +26,9 @@ typedef struct {
 Source *source_open(const char *path);
 void source_claim(Source *source, Chunk *chunk, size_t size);
 void source_fill(const Source *source, Chunk *chunk);
+void source_read(Source *source, Chunk *chunk); /* both, for one thread; a fault ends the process */
 void source_close(Source *source);
+Packing source_packing(const Source *source);
 void chunk_free(Chunk *chunk);
 
 /* True if the last claim had to do the unpacking itself, as for gzip. Other threads can then help

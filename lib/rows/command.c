@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bytes/array.h"
 #include "bytes/guard.h"
@@ -125,6 +126,22 @@ Reader *command_input(Command *command)
     return command->reader;
 }
 
+/* PIPEHOUSE_PACK is a process and a folder, as in 123/stage/out/. A child of that process has taken
+ * a script's place by exec, so nothing comes after it that could add to its tables, or read them as
+ * plain text. */
+static Packing packing_for(const Writer *writer)
+{
+    char *request = getenv("PIPEHOUSE_PACK"), *folder;
+    const char *name = getenv("COMPRESS");
+    if (!request || !name || !writer->digest || strtol(request, &folder, 10) != getppid())
+        return PACKING_NONE;
+    char *link = format("/proc/self/fd/%d", writer->fd), *path = realpath(link, NULL);
+    bool is_table = path && str_starts(str(path), str(folder));
+    free(path);
+    free(link);
+    return is_table && lseek(writer->fd, 0, SEEK_END) == 0 ? packing_called(name) : PACKING_NONE;
+}
+
 Writer *command_output(Command *command, const char *path, const Names *columns)
 {
     if (columns && names_repeat(columns))
@@ -139,6 +156,9 @@ Writer *command_output(Command *command, const char *path, const Names *columns)
     writer->raw = command->raw_output;
     if (command->tally.path)
         writer_keep(writer);
+    Packing packing = packing_for(writer);
+    if (packing != PACKING_NONE)
+        writer_pack(writer, packing, command->threads);
     if (columns && !command->omit_header)
         writer_header(writer, columns);
     return command->writers[command->outputs++] = writer;

@@ -139,22 +139,38 @@ void tally_origin(Tally *tally, Writer *writer, const char *input_path)
     if (!writer->digest || writer->origin == input_path || fstat(writer->fd, &status))
         return;
     writer->origin = input_path;
+    uint64_t size = writer->packed ? writer->packed->excerpt.size : (uint64_t)status.st_size;
     buf_printf(&tally->notes, "from\t%ju\t%ju\t", (uintmax_t)status.st_ino,
-               (uintmax_t)status.st_size + writer->held.n);
+               (uintmax_t)size + writer->held.n);
     put_visible(&tally->notes, str(input_path));
     buf_putc(&tally->notes, '\n');
+}
+
+static void note_packed(Tally *tally, Packed *packed, uintmax_t inode)
+{
+    buf_printf(&tally->notes, "text\t%ju\t%ju\t%016jx\n", inode, (uintmax_t)packed->excerpt.size,
+               (uintmax_t)digest_end(packed->digest));
+    for (Str rest = buf_str(&packed->excerpt.lines), line; rest.n && str_cut(&rest, '\n', &line);) {
+        buf_printf(&tally->notes, "line\t%ju\t", inode);
+        buf_put(&tally->notes, (Str){line.s, line.n + 1});
+    }
+    buf_free(&packed->excerpt.lines);
+    free(packed);
 }
 
 void tally_close_writer(Tally *tally, Writer *writer)
 {
     struct stat status;
-    writer_flush(writer);
+    writer_end(writer);
     tally->written += writer->rows;
     if (writer->digest && fstat(writer->fd, &status) == 0) {
         buf_printf(&tally->notes, "kept\t%ju\t%ju\t%ju\t%ju\t%016jx\n", (uintmax_t)status.st_ino,
                    (uintmax_t)writer->bytes, (uintmax_t)writer->rows,
                    (uintmax_t)modified_at(&status), (uintmax_t)digest_end(writer->digest));
         writer->digest = NULL;
+        if (writer->packed)
+            note_packed(tally, writer->packed, status.st_ino);
+        writer->packed = NULL;
     }
     writer_close(writer);
 }

@@ -30,8 +30,9 @@ void writer_keep(Writer *writer)
         writer->digest = digest_new();
 }
 
-static void emit(Writer *writer, Str bytes)
+static void store(void *context, Str bytes)
 {
+    Writer *writer = context;
     if (writer->fd < 0 && (writer->fd = open(writer->name, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
         die_errno("cannot write %s", writer->name);
     write_all(writer->fd, bytes, writer->name);
@@ -40,10 +41,36 @@ static void emit(Writer *writer, Str bytes)
         digest_add(writer->digest, bytes);
 }
 
+void writer_pack(Writer *writer, Packing packing, size_t threads)
+{
+    writer->packed = allocate(1, sizeof *writer->packed);
+    writer->packed->packer = packer_open(packing, threads, store, writer);
+    writer->packed->digest = digest_new();
+}
+
+static void emit(Writer *writer, Str lines)
+{
+    Packed *packed = writer->packed;
+    if (packed) {
+        digest_add(packed->digest, lines);
+        excerpt_add(&packed->excerpt, lines);
+        packer_put(packed->packer, lines);
+    } else {
+        store(writer, lines);
+    }
+}
+
 void writer_flush(Writer *writer)
 {
     emit(writer, buf_str(&writer->held));
     writer->held.n = 0;
+}
+
+void writer_end(Writer *writer)
+{
+    writer_flush(writer);
+    if (writer->packed)
+        packer_close(writer->packed->packer);
 }
 
 void writer_header(Writer *writer, const Names *columns)
@@ -101,7 +128,8 @@ void writer_put(Writer *writer, Rows *rows)
 void writer_rest(Writer *writer)
 {
     writer_flush(writer);
-    close_file(writer->fd, writer->name);
+    if (writer->fd >= 0)
+        close_file(writer->fd, writer->name);
     writer->fd = -1;
     buf_free(&writer->held);
     buf_free(&writer->unescaped);

@@ -3,6 +3,8 @@
 
 #include "bytes/digest.h"
 #include "bytes/names.h"
+#include "packed/packer.h"
+#include "rows/excerpt.h"
 #include "rows/field.h"
 
 /* Each field is put with a tab after it, and end_row turns the last tab into the newline. */
@@ -36,6 +38,13 @@ static inline void end_row(Rows *rows)
     rows->count++;
 }
 
+/* Nobody is to read a packed file again just to learn about its text. */
+typedef struct {
+    Packer *packer;
+    Digest *digest;
+    Excerpt excerpt;
+} Packed;
+
 typedef struct {
     char *name;
     int fd;
@@ -43,6 +52,7 @@ typedef struct {
     bool is_file;       /* so small writes can wait for more */
     Digest *digest;     /* set by writer_keep */
     const char *origin; /* the input that its last rows came from, for tally_origin */
+    Packed *packed;     /* set by writer_pack */
     Buf held, unescaped;
     uint64_t rows, bytes;
 } Writer;
@@ -53,9 +63,13 @@ Writer *writer_open(const char *path); /* "-" is standard output */
  * on a pipe. */
 void writer_keep(Writer *writer);
 
+/* After writer_keep, and before the first write. writer_end finishes the file. */
+void writer_pack(Writer *writer, Packing packing, size_t threads);
+
 void writer_header(Writer *writer, const Names *columns); /* written at once */
 void writer_put(Writer *writer, Rows *rows);              /* empties rows */
 void writer_flush(Writer *writer);
+void writer_end(Writer *writer); /* flushes it for the last time */
 
 /* Gives up a file's descriptor and buffers until it is next written, flushed or closed. */
 void writer_rest(Writer *writer);

@@ -33,10 +33,13 @@ static void read_tally(Account *account, Names *steps, const char *path)
 
     for (text = buf_str(&file); next_line_of(&text, "note", &words);)
         buf_printf(&lines, "note\t%.*s\n", SHOW(words));
-    for (text = buf_str(&file); next_line_of(&text, "kept", &words);)
-        buf_printf(&account->kept, "kept\t%.*s\n", SHOW(words));
-    for (text = buf_str(&file); next_line_of(&text, "from", &words);)
-        buf_printf(&account->kept, "from\t%.*s\n", SHOW(words));
+    static const char *const ON_FILES[] = {"kept", "from", "text", "line"};
+    for (size_t i = 0; i < COUNT(ON_FILES); i++) {
+        for (text = buf_str(&file); next_line_of(&text, ON_FILES[i], &words);) {
+            buf_printf(&account->kept, "%s\t", ON_FILES[i]);
+            buf_put(&account->kept, (Str){words.s, words.n + 1});
+        }
+    }
     buf_printf(&lines, "\1%s.rejects", path);
     names_add(steps, buf_str(&lines));
     buf_free(&lines);
@@ -152,11 +155,17 @@ void account_read(Account *account, const char *tally_folder, const char *reject
     names_free(&files);
 }
 
-Contents account_contents(const Account *account, const char *path)
+static struct stat status_of(const char *path)
 {
     struct stat status;
     if (stat(path, &status))
         die_errno("%s", path);
+    return status;
+}
+
+Contents account_contents(const Account *account, const char *path)
+{
+    struct stat status = status_of(path);
     for (Str text = buf_str(&account->kept), words; next_line_of(&text, "kept", &words);) {
         uint64_t inode = next_count(&words), bytes = next_count(&words), rows = next_count(&words);
         uint64_t changed = next_count(&words);
@@ -165,4 +174,15 @@ Contents account_contents(const Account *account, const char *path)
             return (Contents){bytes, next_hash(&words), rows + 1};
     }
     return read_contents(path);
+}
+
+bool account_packed(const Account *account, const char *path, Contents *text)
+{
+    Str lines = buf_str(&account->kept), words;
+    if (!has_line(lines, "text", str(compose("%ju", (uintmax_t)status_of(path).st_ino)), &words))
+        return false;
+    *text = account_contents(account, path);
+    text->bytes = next_count(&words);
+    text->hash = next_hash(&words);
+    return true;
 }

@@ -25,3 +25,6 @@ void account_read(Account *account, const char *tally_folder, const char *reject
 /* What the command that wrote a file noted of it, or else what reading it shows. `lines` counts
  * the header too. */
 Contents account_contents(const Account *account, const char *path);
+
+/* True if that command packed the file as it wrote it. `text` is then what the file holds. */
+bool account_packed(const Account *account, const char *path, Contents *text);

@@ -5,7 +5,7 @@
 #include "bytes/digest.h"
 #include "bytes/file.h"
 #include "bytes/hash.h"
-#include "bytes/stream.h"
+#include "packed/source.h"
 #include "values/decimal.h"
 
 #define SEAL "checksum\t%016jx\n"
@@ -24,6 +24,13 @@ static bool is_sealed(Str text)
     return str_ends(text, str(compose(SEAL, (uintmax_t)hash_str(body))));
 }
 
+/* Packed parts are known by their text. Earlier releases knew lzop files by their bytes. */
+static const char *kind_of_parts(Str text)
+{
+    Str words;
+    return next_line_of(&text, "text", &words) ? "text" : "file";
+}
+
 Manifest manifest_read(const char *path)
 {
     static Buf file;
@@ -33,22 +40,24 @@ Manifest manifest_read(const char *path)
     Manifest manifest = {{keep(buf_str(&file)), file.n}, .intact = is_sealed(buf_str(&file))};
     if (manifest_count(&manifest, "format") > MANIFEST_FORMAT)
         die("%s was written by a later release of pipehouse", path);
-    for (Str text = manifest.text, words; next_line_of(&text, "file", &words);) {
+    const char *kind = kind_of_parts(manifest.text);
+    for (Str text = manifest.text, words; next_line_of(&text, kind, &words);) {
         if (!str_starts(words, STR("part")))
             continue;
         next_word(&words);
         manifest.parts_bytes += next_count(&words);
     }
     Str text = manifest.text, words;
-    bool is_erased = next_line_of(&text, "erased", &words);
-    manifest.parts_hash = is_erased ? next_hash(&words) : hash_of_parts(manifest.text);
+    bool is_rewritten = next_line_of(&text, "was", &words);
+    manifest.parts_hash = is_rewritten ? next_hash(&words) : hash_of_parts(manifest.text);
     return manifest;
 }
 
 uint64_t hash_of_parts(Str text)
 {
     uint64_t hash = 0;
-    for (Str words; next_line_of(&text, "file", &words);)
+    const char *kind = kind_of_parts(text);
+    for (Str words; next_line_of(&text, kind, &words);)
         if (str_starts(words, STR("part")))
             hash = XXH3_64bits_withSeed(words.s, words.n, hash);
     return hash;
@@ -57,7 +66,7 @@ uint64_t hash_of_parts(Str text)
 uint64_t manifest_hash(const Manifest *manifest)
 {
     Str text = manifest->text, words = STR("");
-    if (next_line_of(&text, "erased", &words))
+    if (next_line_of(&text, "was", &words))
         next_word(&words);
     uint64_t before = next_hash(&words);
     return before ? before : hash_str(manifest->text);
@@ -125,24 +134,50 @@ bool manifest_has_data(const Manifest *manifest)
     return all.n && (next_line_of(&text, "raw", &words) || !next_line_of(&all, "source", &words));
 }
 
+static void add_contents(Contents *contents, Digest *digest, Str bytes, bool *line_is_open)
+{
+    digest_add(digest, bytes);
+    contents->bytes += bytes.n;
+    for (Str line; bytes.n && str_cut(&bytes, '\n', &line); *line_is_open = !bytes.s)
+        contents->lines += !*line_is_open;
+}
+
 Contents read_contents(const char *path)
 {
     static char block[256 << 10];
     Contents contents = {0};
     Digest *digest = digest_new();
+    bool line_is_open = false;
     Stream stream;
     stream_open(&stream, path);
-    bool line_is_open = false;
-    for (size_t n; (n = stream_read(&stream, block, sizeof block)); contents.bytes += n) {
-        line_is_open = block[n - 1] != '\n';
-        digest_add(digest, (Str){block, n});
-        for (const char *p = block; (p = memchr(p, '\n', (size_t)(block + n - p))); p++)
-            contents.lines++;
-    }
+    for (size_t n; (n = stream_read(&stream, block, sizeof block));)
+        add_contents(&contents, digest, (Str){block, n}, &line_is_open);
     stream_close(&stream);
-    contents.lines += line_is_open;
     contents.hash = digest_end(digest);
     return contents;
+}
+
+Contents read_unpacked(const char *path)
+{
+    Contents contents = {0};
+    Digest *digest = digest_new();
+    bool line_is_open = false;
+    Source *source = source_open(path);
+    Chunk chunk = {0};
+    for (; !chunk.last; chunk.text.n = 0) {
+        source_read(source, &chunk);
+        add_contents(&contents, digest, buf_str(&chunk.text), &line_is_open);
+    }
+    source_close(source);
+    chunk_free(&chunk);
+    contents.hash = digest_end(digest);
+    return contents;
+}
+
+void put_file_line(Buf *manifest, const char *kind, const char *path, Contents contents)
+{
+    buf_printf(manifest, "%s\t%s\t%ju\t%016jx\n", kind, basename(path), (uintmax_t)contents.bytes,
+               (uintmax_t)contents.hash);
 }
 
 bool next_listed_file(Str *text, ListedFile *file)

@@ -17,7 +17,7 @@ Manifest manifest_read(const char *path); /* refuses one of a later format */
 void manifest_seal(Buf *text);            /* appends the checksum */
 
 uint64_t hash_of_parts(Str text);                 /* that its lines list now */
-uint64_t manifest_hash(const Manifest *manifest); /* of its text, before anyone was erased */
+uint64_t manifest_hash(const Manifest *manifest); /* of its text, before it was rewritten */
 
 /* Moves to the next line of a kind, and gives what follows the kind. */
 bool next_line_of(Str *text, const char *kind, Str *words);
@@ -41,6 +41,10 @@ typedef struct {
 } Contents;
 
 Contents read_contents(const char *path);
+Contents read_unpacked(const char *path);
+
+/* The kind is "file", or "text" for what a packed part holds. */
+void put_file_line(Buf *manifest, const char *kind, const char *path, Contents contents);
 
 /* A file of a partition, as the manifest lists it. */
 typedef struct {

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# Views for DuckDB, over the table that tasks/ddl.sh has read. They see new days by themselves.
+# Views for DuckDB, over the table that tasks/ddl.sh has read. They see new days by themselves,
+# and DuckDB unpacks each file whose name ends in .zst.
 
 literal() {
     local text=${1//\'/\'\'} code character
@@ -50,7 +51,7 @@ define_table() {
         depth=$((depth - 1))
         files+="/$key=*"
     done
-    files=$(literal "$files/part*.tsv")
+    files=$(literal "$files/part*.tsv*")
     cat <<SQL
 CREATE OR REPLACE VIEW $table AS SELECT
     $(joined $',\n    ' "${values[@]}")

@@ -99,7 +99,7 @@ define_table() {
     :*)
         [[ ${parts[*]} != *.lzo* ]] || input=$LZO_FORMAT
         create_table "${table}_text" "$delimited '\\t'"$'\n'"STORED AS $input"
-        [[ $input == TEXTFILE || "${parts[*]} " != *'.tsv '* ]] || set_formats "${table}_text"
+        [[ $input == TEXTFILE || "${parts[*]} " != *.tsv@(|.zst)' '* ]] || set_formats "${table}_text"
         create_view "${table}_text"
         ;;
     hive:*) create_table "$table" "$delimited '\\001'"$'\n'"STORED AS TEXTFILE" "${sql_types[@]}" ;;
