@@ -218,15 +218,18 @@ static Vector compute_numbers(const Expr *expr, Frame *frame)
     return (Vector){.numbers = numbers, .plain = true};
 }
 
-/* The fields that can be had without evaluating their rows; the others are (Str){0}. */
-static Str *slice_fields(const Expr *expr, Batch *batch)
+/* Finds the fields that can be had without evaluating their rows; the others are (Str){0}. True if
+ * there are no others. */
+static bool slice_fields(const Expr *expr, Batch *batch, Str **fields)
 {
     const Node *root = expr->root, *first = root->args.n ? root->args.item[0] : NULL;
-    if (!root->slice_all || !is_column(first) || !batch->columns[expr->places[first->column]].plain)
-        return memset(BATCH_ARRAY(batch, Str), 0, batch->n * sizeof(Str));
-    Str *fields = batch_fields(batch, expr->places[first->column]);
-    root->slice_all(root, batch, fields);
-    return fields;
+    if (!root->slice_all || !is_column(first) ||
+        !batch->columns[expr->places[first->column]].plain) {
+        *fields = memset(BATCH_ARRAY(batch, Str), 0, batch->n * sizeof(Str));
+        return false;
+    }
+    *fields = batch_fields(batch, expr->places[first->column]);
+    return root->slice_all(root, batch, *fields);
 }
 
 /* The text of the block's page, if all fields that the expression sees are their own values. Then a
@@ -243,9 +246,9 @@ static size_t compute_fields(const Expr *expr, Frame *frame, Vector *result)
 {
     Batch *batch = frame->batch;
     Buf *made = &expr->workspaces[frame->worker].fields;
-    Str *fields = slice_fields(expr, batch), page = plain_page(expr, batch);
+    Str *fields, page = plain_page(expr, batch);
     bool plain = true;
-    size_t n = 0, end = batch->n, first_copy = end;
+    size_t end = batch->n, first_copy = end, n = slice_fields(expr, batch, &fields) ? end : 0;
     for (made->n = 0; n < end; n++) {
         Value value;
         if (fields[n].s)

@@ -78,8 +78,9 @@ typedef ARRAY(Node *) NodeList;
 struct Node {
     Evaluate *evaluate;
     /* Optional, where the first argument is a column. Given the fields of one that is plain, it
-     * changes each to the result, if that lies in it or is NULL, or else to (Str){0}. */
-    void (*slice_all)(const Node *node, Batch *batch, Str *fields);
+     * changes each to the result, if that lies in it or is NULL, or else to (Str){0}. True if it
+     * has found them all. */
+    bool (*slice_all)(const Node *node, Batch *batch, Str *fields);
     NodeList args;
     Type type;
     Type compared; /* in which it compares its arguments, if it does */

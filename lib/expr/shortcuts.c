@@ -33,22 +33,16 @@ static bool evaluate_starts(const Node *node, Frame *frame, Value *result)
 /* ---- Patterns, in PCRE2's own syntax. */
 
 /* The variant is true if a row without a match is left out. */
-static void capture_all(const Node *node, Batch *batch, Str *fields)
+static bool capture_all(const Node *node, Batch *batch, Str *fields)
 {
-    size_t n = batch->n, unmatched = 0;
-    for (size_t i = 0; i < n; i++)
-        if (fields[i].s[0] == '\\') /* NULL */
-            fields[i].n = 0;
-    pattern_capture_all(node->pattern, fields, n);
-    bool *gone = batch->gone, leaves_out = node->variant;
+    uint32_t unmatched[BATCH_ROWS];
+    size_t n = pattern_capture_all(node->pattern, fields, batch->n, unmatched);
     for (size_t i = 0; i < n; i++) {
-        bool fails = fields[i].n == 0;
-        fields[i].s = fails ? null_field().s : fields[i].s;
-        fields[i].n |= fails * null_field().n;
-        unmatched += fails & leaves_out & !gone[i];
-        gone[i] |= fails & leaves_out;
+        fields[unmatched[i]] = null_field();
+        if (node->variant && !batch->gone[unmatched[i]])
+            batch_leave_out(batch, unmatched[i]);
     }
-    batch->block->filtered += unmatched;
+    return true;
 }
 
 static void prepare_pattern(Program *program, Node *node)

@@ -12,12 +12,17 @@ static bool evaluate_url_decode(const Node *node, Frame *frame, Value *result)
     return give_text(node, frame, result);
 }
 
-static void keep_undecoded(const Node *node, Batch *batch, Str *fields)
+static bool keep_undecoded(const Node *node, Batch *batch, Str *fields)
 {
     Stops stops = {{'%', '%', '%', node->variant ? '+' : '%'}};
-    for (Str *field = fields, *end = fields + batch->n; field < end; field++)
-        if (span_before(stops, *field) < field->n)
+    bool all = true;
+    for (Str *field = fields, *end = fields + batch->n; field < end; field++) {
+        if (span_before(stops, *field) < field->n) {
             *field = (Str){0};
+            all = false;
+        }
+    }
+    return all;
 }
 
 static void prepare_url_decode(Program *program, Node *node)

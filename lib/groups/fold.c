@@ -78,28 +78,49 @@ size_t fold_records(const Store *store, Table *table, const Buf *records)
     return hits;
 }
 
-size_t fold_keys(Table *table, const Str *keys, size_t n, size_t value_length, size_t *offsets)
+/* Asks for the record in the first slot, right or not: a search would often be mispredicted. */
+__attribute__((always_inline)) static inline void prefetch_first_guess(const Table *table,
+                                                                       uint64_t hash, size_t size)
 {
-    enum { AHEAD = 16 };
+    uint32_t place = table_slot(table, (uint32_t)hash)->place;
+    const char *record = (const char *)table_record(table, place + !place);
+    __builtin_prefetch(record);
+    __builtin_prefetch(record + sizeof(Record) + size + SHORT_TEXT / 2);
+}
+
+/* Returns the offset of the key's record. The table has room for one more. */
+__attribute__((always_inline)) static inline size_t fold_key(Table *table, uint64_t hash, Str key,
+                                                             size_t value_length)
+{
+    Slot *slot = probe(table, hash, key);
+    if (!slot->place) {
+        *slot =
+            (Slot){(uint32_t)hash, table_place(append_blank(&table->records, key, value_length))};
+        table->count++;
+    }
+    return (size_t)((char *)table_record(table, slot->place) - table->records.s);
+}
+
+size_t fold_keys(Table *shared, const Str *keys, size_t n, size_t value_length, size_t *offsets)
+{
+    enum { STRIDE = 16 };
+    while (2 * (shared->count + n) >= shared->mask)
+        table_grow(shared);
+    Table own = *shared, *table = &own; /* so that it can stay in registers */
     uint64_t hashes[BATCH_ROWS];
-    bool is_large = table->records.n >= CACHED_TABLE;
-    while (2 * (table->count + n) >= table->mask)
-        table_grow(table);
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < n; i++)
         hashes[i] = hash_key(keys[i]);
+    bool is_large = table->records.n >= CACHED_TABLE;
+    for (size_t i = 0; is_large && i < LESSER(n, 2 * STRIDE); i++)
         table_prefetch_slot(table, hashes[i]);
-    }
-    size_t known = table->count;
     for (size_t i = 0; i < n; i++) {
-        if (is_large && i + AHEAD < n)
-            table_prefetch_record(table, hashes[i + AHEAD]);
-        Slot *slot = probe(table, hashes[i], keys[i]);
-        if (!slot->place) {
-            size_t offset = append_blank(&table->records, keys[i], value_length);
-            *slot = (Slot){(uint32_t)hashes[i], table_place(offset)};
-            table->count++;
-        }
-        offsets[i] = (size_t)((char *)table_record(table, slot->place) - table->records.s);
+        if (is_large && i + 2 * STRIDE < n)
+            table_prefetch_slot(table, hashes[i + 2 * STRIDE]);
+        if (is_large && i + STRIDE < n)
+            prefetch_first_guess(table, hashes[i + STRIDE], value_length + keys[i + STRIDE].n);
+        offsets[i] = fold_key(table, hashes[i], keys[i], value_length);
     }
-    return n - (table->count - known);
+    size_t added = own.count - shared->count;
+    *shared = own;
+    return n - added;
 }

@@ -2,49 +2,26 @@
 
 #include <math.h>
 
-#include "bytes/digits.h"
-
-enum { LEAST_X = 100000, MOST_X = 1800000, MOST_Y = 900000 };
-
-static const uint64_t PER_X = 100000000;
 static const double RADIUS = 6378137, RADIANS = M_PI / 180 / 1e4; /* metres; in a Point's unit */
 
 const char NOT_A_GRID[] = "is not a grid id";
 
-int32_t grid_side(unsigned z)
-{
-    static const int32_t sides[] = {
-        [1] = 10, [2] = 20, [4] = 50, [5] = 100, [6] = 200, [8] = 500, [9] = 1000};
-    return z < COUNT(sides) ? sides[z] : 0;
-}
-
-bool grid_parse(Str text, Grid *grid)
-{
-    uint64_t front, back;
-    if (text.n - 14 > 1 || text.s[0] == '0' || !eight_digits(text.s, &front) ||
-        !eight_digits(text.s + text.n - 8, &back))
-        return false;
-    uint64_t x = digits_value(front << 8 * (16 - text.n)), rest = digits_value(back);
-    *grid = x * PER_X + rest;
-    return x <= MOST_X && rest / 100 <= MOST_Y && back >> 56 == 0 &&
-           grid_side((uint8_t)(back >> 48));
-}
-
 bool grid_at(Point point, unsigned z, Grid *grid)
 {
     int32_t side = grid_side(z);
-    if (!side || point.x < LEAST_X || point.x > MOST_X || point.y < 0 || point.y > MOST_Y)
+    if (!side || point.x < GRID_LEAST_X || point.x > GRID_MOST_X || point.y < 0 ||
+        point.y > GRID_MOST_Y)
         return false;
-    *grid = (Grid)(point.x - point.x % side) * PER_X + (Grid)(point.y - point.y % side) * 100 +
+    *grid = (Grid)(point.x - point.x % side) * GRID_PER_X + (Grid)(point.y - point.y % side) * 100 +
             (Grid)z * 10;
     return true;
 }
 
 Point grid_centre(Grid grid)
 {
-    uint32_t rest = (uint32_t)(grid % PER_X);
+    uint32_t rest = (uint32_t)(grid % GRID_PER_X);
     int32_t half = grid_side(rest % 100 / 10) / 2;
-    return (Point){(int32_t)(grid / PER_X) + half, (int32_t)(rest / 100) + half};
+    return (Point){(int32_t)(grid / GRID_PER_X) + half, (int32_t)(rest / 100) + half};
 }
 
 /* In a Point's unit. */
@@ -69,9 +46,9 @@ double degrees_distance(double lon_a, double lat_a, double lon_b, double lat_b)
  * cuts that by no more than a diameter cuts a half circle. */
 Box box_around(Point point, double metres)
 {
-    double north = LESSER(metres / (RADIUS * RADIANS) + 1, MOST_X);
-    double narrowing = cos(LESSER(point.y + north, MOST_Y) * RADIANS);
-    double east = LESSER(north * M_PI_2 / fabs(narrowing) + 1, MOST_X);
+    double north = LESSER(metres / (RADIUS * RADIANS) + 1, GRID_MOST_X);
+    double narrowing = cos(LESSER(point.y + north, GRID_MOST_Y) * RADIANS);
+    double east = LESSER(north * M_PI_2 / fabs(narrowing) + 1, GRID_MOST_X);
     Point reach = {(int32_t)east, (int32_t)north};
     return (Box){{GREATER(point.x - reach.x, 0), GREATER(point.y - reach.y, 0)},
                  {point.x + reach.x, point.y + reach.y}};

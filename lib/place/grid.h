@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bytes/buf.h"
+#include "bytes/digits.h"
 
 typedef uint64_t Grid;
 
@@ -10,11 +11,30 @@ typedef struct {
     int32_t x, y; /* longitude and latitude, in 0.0001 degree */
 } Point;
 
-bool grid_parse(Str text, Grid *grid); /* true only for a valid id */
-extern const char NOT_A_GRID[];
+enum { GRID_LEAST_X = 100000, GRID_MOST_X = 1800000, GRID_MOST_Y = 900000, GRID_PER_X = 100000000 };
 
 /* The side that a Z stands for, or 0. */
-int32_t grid_side(unsigned z);
+static inline int32_t grid_side(unsigned z)
+{
+    static const int32_t sides[] = {
+        [1] = 10, [2] = 20, [4] = 50, [5] = 100, [6] = 200, [8] = 500, [9] = 1000};
+    return z < COUNT(sides) ? sides[z] : 0;
+}
+
+/* True only for a valid id. */
+static inline bool grid_parse(Str text, Grid *grid)
+{
+    uint64_t front, back;
+    if (text.n - 14 > 1 || text.s[0] == '0' || !eight_digits(text.s, &front) ||
+        !eight_digits(text.s + text.n - 8, &back))
+        return false;
+    uint64_t x = digits_value(front << 8 * (16 - text.n)), rest = digits_value(back);
+    *grid = x * GRID_PER_X + rest;
+    return x <= GRID_MOST_X && rest / 100 <= GRID_MOST_Y && back >> 56 == 0 &&
+           grid_side((uint8_t)(back >> 48));
+}
+
+extern const char NOT_A_GRID[];
 
 /* The cell of a valid Z that holds a point. False where ids do not reach: west of 10 E, south of
  * the equator. */

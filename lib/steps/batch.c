@@ -25,6 +25,8 @@ Str *batch_fields(const Batch *batch, size_t column)
 {
     Str *fields = BATCH_ARRAY(batch, Str);
     const Vector vector = batch->columns[column];
+    if (vector.fields)
+        return memcpy(fields, vector.fields, batch->n * sizeof *fields);
     for (size_t i = 0, n = batch->n; i < n; i++)
         fields[i] = vector_field(batch, &vector, i);
     return fields;
@@ -199,10 +201,16 @@ static void put_lines(const Batch *batch, Rows *out)
 {
     const Stretch stretch = *batch->stretches;
     const char *page = batch->block->head->page.text.s;
+    const Row *rows = stretch.first->rows;
+    size_t width = stretch.more + 1;
+    bool are_whole = stretch.first->index == 0 && rows->width == width;
     Str tail = out->tail;
-    for (size_t i = 0, n = batch->n; i < n; i++) {
-        Str text = stretch_of_row(&stretch, i);
-        bool is_line = stretch.first->rows[i].base == page && text.s[text.n] == '\n';
+    for (size_t i = 0, n = batch->n, last; i < n; i = last + 1) {
+        bool is_line = are_whole && rows[i].base == page;
+        for (last = i; is_line && last + 1 < n && rows[last + 1].start == rows[last].start + width;)
+            last++;
+        Str text = stretch_of_row(&stretch, i), end = stretch_of_row(&stretch, last);
+        text.n = (size_t)(end.s + end.n - text.s);
         if (is_line && tail.n && tail.s + tail.n == text.s) {
             tail.n += text.n + 1;
             continue;
@@ -216,6 +224,19 @@ static void put_lines(const Batch *batch, Rows *out)
     out->tail = tail;
 }
 
+/* As put_joined, for one column. */
+static void put_fields(const Str *fields, size_t n, Buf *out)
+{
+    size_t size = n;
+    for (size_t i = 0; i < n; i++)
+        size += fields[i].n;
+    char *to = buf_push(out, size);
+    for (size_t i = 0; i < n; i++) {
+        to = copy_with_slack(to, fields[i]);
+        *to++ = '\n';
+    }
+}
+
 void batch_put(Batch *batch, Rows *out)
 {
     find_stretches(batch);
@@ -225,7 +246,10 @@ void batch_put(Batch *batch, Rows *out)
         return;
     }
     take_in_tail(out);
-    put_joined(batch, 0, batch->n, &out->text);
+    if (batch->width == 1 && batch->columns->fields)
+        put_fields(batch->columns->fields, batch->n, &out->text);
+    else
+        put_joined(batch, 0, batch->n, &out->text);
 }
 
 void batch_reject_as(Batch *batch, size_t row, const char *column, const char *reason, Str value)

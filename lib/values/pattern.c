@@ -190,21 +190,24 @@ static size_t span_of_class(const Shortcut *shortcut, Str text)
     return n;
 }
 
-void pattern_capture_all(const Pattern *pattern, Str *values, size_t n)
+size_t pattern_capture_all(const Pattern *pattern, Str *values, size_t n, uint32_t *unmatched)
 {
     const Shortcut *shortcut = pattern->shortcut;
     const Str prefix = buf_str(&shortcut->prefix);
     const Stops stops = shortcut->stops;
     bool has_few_stops = shortcut->stop_count - 1 < sizeof stops;
-    for (Str *value = values; value < values + n; value++) {
-        if (value->n <= prefix.n) {
-            value->n = 0;
-            continue;
-        }
-        Str rest = str_after(*value, prefix.n);
-        size_t length = has_few_stops ? span_before(stops, rest) : span_of_class(shortcut, rest);
-        *value = (Str){rest.s, length * same_with_slack(value->s, prefix)};
+    size_t count = 0;
+    for (uint32_t i = 0; i < n; i++) {
+        Str value = values[i], rest = str_after(value, LESSER(prefix.n, value.n));
+        bool fits =
+            (value.s[0] != '\\') &
+            (prefix.n <= SHORT_TEXT ? same_with_slack(value.s, prefix) : str_starts(value, prefix));
+        rest.n = has_few_stops ? span_before(stops, rest) : span_of_class(shortcut, rest);
+        values[i] = rest;
+        unmatched[count] = i;
+        count += !(fits & (rest.n > 0));
     }
+    return count;
 }
 
 const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,

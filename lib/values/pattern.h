@@ -26,10 +26,11 @@ typedef struct {
 const char *pattern_search_from(const Pattern *pattern, size_t worker, Str value, size_t offset,
                                 Match *match);
 
-/* A simple pattern is ^TEXT([CLASS]+). For one, changes each value to its group, which is empty if
- * there is no match. The values have slack. */
+/* A simple pattern is ^TEXT([CLASS]+). For one, changes each value to its group, lists those that
+ * have no match, and returns their number. The values have slack; one with a backslash first is
+ * NULL. */
 bool pattern_is_simple(const Pattern *pattern);
-void pattern_capture_all(const Pattern *pattern, Str *values, size_t n);
+size_t pattern_capture_all(const Pattern *pattern, Str *values, size_t n, uint32_t *unmatched);
 
 /* A group of the match that the worker has just found with pattern_search_from; 0 is the whole of
  * it. Its s is NULL if it took no part. */

@@ -2,6 +2,10 @@
  * time, so the text must have slack after it, as a Buf has. */
 #pragma once
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "bytes/buf.h"
 
 enum { SHORT_TEXT = 16 };
@@ -46,17 +50,33 @@ typedef struct {
     unsigned char byte[4];
 } Stops;
 
+static inline ShortText stops_at(Stops stops, const char *text)
+{
+    ShortText some = short_load(text);
+    return (ShortText)((some == stops.byte[0]) | (some == stops.byte[1]) | (some == stops.byte[2]) |
+                       (some == stops.byte[3]));
+}
+
+/* Which byte is the first that is set, or SHORT_TEXT. */
+static inline size_t first_set(ShortText marks)
+{
+#ifdef __SSE2__
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)marks) | 1U << SHORT_TEXT);
+#else
+    Words words = words_of(marks);
+    if (words.low)
+        return (size_t)__builtin_ctzll(words.low) / 8;
+    return words.high ? 8 + (size_t)__builtin_ctzll(words.high) / 8 : SHORT_TEXT;
+#endif
+}
+
 /* How many bytes come before the first of those. */
 static inline size_t span_before(Stops stops, Str text)
 {
     for (size_t at = 0;; at += SHORT_TEXT) {
-        ShortText some = short_load(text.s + at);
-        Words found = words_of((ShortText)((some == stops.byte[0]) | (some == stops.byte[1]) |
-                                           (some == stops.byte[2]) | (some == stops.byte[3])));
-        size_t low = (size_t)__builtin_ctzll(found.low | UINT64_C(1) << 63) / 8 + !found.low;
-        size_t high = (size_t)__builtin_ctzll(found.high | UINT64_C(1) << 63) / 8 + !found.high;
-        size_t end = at + low + (high & -(low / 8));
-        if ((end < at + SHORT_TEXT) | (end >= text.n))
-            return LESSER(end, text.n);
+        size_t end = at + first_set(stops_at(stops, text.s + at));
+        end = LESSER(end, text.n);
+        if (end < at + SHORT_TEXT)
+            return end;
     }
 }

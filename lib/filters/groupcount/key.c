@@ -16,23 +16,23 @@ Str key_piece_of(Block *block, Str field)
 void keys_make(Batch *batch, const Vector *columns, size_t width, const uint32_t *rows, size_t n,
                Str *keys)
 {
-    Str *pieces = arena_take(batch->arena, n * width * sizeof *pieces);
-    size_t room = 2 * n * width;
-    for (size_t k = 0; k < width; k++) {
-        const Vector column = columns[k];
-        for (size_t i = 0; i < n; i++) {
-            Str piece = vector_field(batch, &column, rows[i]);
-            if (!column.plain || (piece.s[0] == '\\' && is_null(piece)))
-                piece = key_piece_of(batch->block, piece);
-            pieces[i * width + k] = piece;
-            room += piece.n;
-        }
-    }
-    char *to = arena_take(batch->arena, room + BUF_SLACK);
+    enum { ROOM = 16 << 10 };
+    char *to = arena_take(batch->arena, ROOM), *limit = to + ROOM;
     for (size_t i = 0; i < n; i++) {
-        char *end = key_store(to, pieces + i * width, width);
-        keys[i] = (Str){to, (size_t)(end - to)};
-        to = end;
+        char *key = to;
+        for (const Vector *column = columns; column < columns + width; column++) {
+            Str piece = vector_field(batch, column, rows[i]);
+            if (!column->plain || (piece.s[0] == '\\' && is_null(piece)))
+                piece = key_piece_of(batch->block, piece);
+            if (piece.n + 2 > (size_t)(limit - to)) { /* the key moves to more room */
+                size_t begun = (size_t)(to - key), room = ROOM + 2 * (begun + piece.n);
+                key = memcpy(arena_take(batch->arena, room), key, begun);
+                to = key + begun;
+                limit = key + room;
+            }
+            to = key_store(to, &piece, 1);
+        }
+        keys[i] = (Str){key, (size_t)(to - key)};
     }
 }
 

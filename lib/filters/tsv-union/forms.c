@@ -2,6 +2,24 @@
 
 #include <stdlib.h>
 
+void forms_count(CountyForms *forms, const Batch *batch, size_t column)
+{
+    enum { BARE = sizeof forms->bare.example };
+    const Vector counties = batch->columns[column];
+    CountyForms own = *forms;
+    for (size_t row = 0, n = batch->n; row < n; row++) {
+        Str county = vector_field(batch, &counties, row);
+        if (county.n < BARE || batch->gone[row]) /* NULL is shorter */
+            continue;
+        Form *form = county.n == BARE ? &own.bare : &own.prefixed;
+        if (form->rows++ == 0) {
+            form->first = batch_sequence(batch, row);
+            memcpy(form->example, county.s + county.n - BARE, BARE);
+        }
+    }
+    *forms = own;
+}
+
 static void add_form(Form *sum, const Form *form)
 {
     uint64_t rows = sum->rows + form->rows;

@@ -2,7 +2,7 @@
  * column has both forms, one county counts as two, and the user has to be told. */
 #pragma once
 
-#include "rows/tally.h"
+#include "steps/batch.h"
 
 typedef struct {
     uint64_t rows;
@@ -16,15 +16,5 @@ typedef struct {
     Form prefixed;
 } CountyForms;
 
-static inline void forms_count(CountyForms *forms, uint64_t sequence, Str county)
-{
-    if (county.n < sizeof forms->bare.example) /* NULL */
-        return;
-    Form *form = county.n == sizeof form->example ? &forms->bare : &forms->prefixed;
-    if (form->rows++)
-        return;
-    form->first = sequence;
-    memcpy(form->example, county.s + county.n - sizeof form->example, sizeof form->example);
-}
-
+void forms_count(CountyForms *forms, const Batch *batch, size_t column);
 void forms_warn(Tally *tally, const char *column, const CountyForms *forms, size_t workers);

@@ -1,6 +1,9 @@
 #include "describe.h"
 #include "forms.h"
+#include "place/county.h"
+#include "place/grid.h"
 #include "unique.h"
+#include "values/instant.h"
 #include "values/mask.h"
 
 /* A column that is not simply copied. */
@@ -57,40 +60,71 @@ static const char *normalise(const Union *job, Block *block, const Check *check,
 }
 
 /* The quick test, which nearly every field of a large table passes. */
-static inline bool stays(const Check *check, Str field)
+static inline bool stays(const Check *check, Type type, Str field)
 {
-    if (check->watched && (check->watched >> LESSER(field.n, 63) & 1))
+    if (check->watched >> LESSER(field.n, 63) & 1)
         return false;
+    if (type == TYPE_GRID)
+        return grid_parse(field, &(Grid){0});
+    if (type == TYPE_COUNTY)
+        return county_parse(field, &(Zone){0});
+    if (type == TYPE_SPAN)
+        return span_valid(field);
     return column_accepts(&check->column, field) || column_is_free(&check->column);
+}
+
+__attribute__((always_inline)) static inline size_t pass_as(Type type, Check check,
+                                                            const Batch *batch, size_t row)
+{
+    const Vector given = batch->columns[check.index];
+    size_t n = batch->n;
+    check.column.type = type;
+    while (row < n && stays(&check, type, vector_field(batch, &given, row)))
+        row++;
+    return row;
+}
+
+/* The first row, from this one on, whose field may not stay. The types of the largest tables each
+ * get a loop of their own. */
+static size_t pass_good_rows(const Check *check, const Batch *batch, size_t row)
+{
+    switch (check->column.type) {
+    case TYPE_ID:
+        return pass_as(TYPE_ID, *check, batch, row);
+    case TYPE_PATH:
+        return pass_as(TYPE_PATH, *check, batch, row);
+    case TYPE_SPAN:
+        return pass_as(TYPE_SPAN, *check, batch, row);
+    case TYPE_GRID:
+        return pass_as(TYPE_GRID, *check, batch, row);
+    case TYPE_COUNTY:
+        return pass_as(TYPE_COUNTY, *check, batch, row);
+    default:
+        return pass_as(check->column.type, *check, batch, row);
+    }
 }
 
 /* A column gets fields of its own once one of them changes. */
 static void check_column(const Union *job, Batch *batch, const Check *check)
 {
-    const Vector given = batch->columns[check->index];
-    CountyForms *forms = check->forms ? &check->forms[batch->block->worker] : NULL;
+    Vector *column = &batch->columns[check->index];
     Str *changed = NULL;
-    for (size_t row = 0; row < batch->n; row++) {
-        Str field = vector_field(batch, &given, row), old = field;
-        if (batch->gone[row])
-            continue;
-        if (!stays(check, field)) {
-            const char *fault = normalise(job, batch->block, check, &field);
-            if (fault) {
-                batch_reject(batch, row, check->index, fault);
-                continue;
-            }
-        }
-        if (forms)
-            forms_count(forms, batch_sequence(batch, row), field);
-        if (field.s == old.s || str_equal(field, old))
+    for (size_t row = pass_good_rows(check, batch, 0); row < batch->n;
+         row = pass_good_rows(check, batch, row + 1)) {
+        Str given = batch_field(batch, check->index, row), field = given;
+        const char *fault = batch->gone[row] ? NULL : normalise(job, batch->block, check, &field);
+        if (fault)
+            batch_reject(batch, row, check->index, fault);
+        if (fault || field.s == given.s || str_equal(field, given))
             continue;
         if (!changed)
             changed = batch_fields(batch, check->index);
         changed[row] = arena_copy(batch->arena, field);
     }
     if (changed)
-        batch->columns[check->index] = (Vector){.fields = changed, .plain = given.plain};
+        *column = (Vector){.fields = changed, .plain = column->plain};
+    if (check->forms)
+        forms_count(&check->forms[batch->block->worker], batch, check->index);
 }
 
 static void hide_column(const Union *job, Batch *batch, const Check *check)
