@@ -198,8 +198,11 @@ void trip_begin(Trip *trip, const Sighting *start, const Spot *home)
 
 void trip_extend(Trip *trip, const Sighting *sighting, Instant stay_first, const Spot *home)
 {
-    int64_t metres = home->grid ? llround(spot_distance(home, &sighting->spot)) : 0;
-    extend(trip, sighting, stay_first, metres, true);
+    if (trip->measured.from != home->grid || trip->measured.to != sighting->spot.grid) {
+        int64_t metres = home->grid ? llround(spot_distance(home, &sighting->spot)) : 0;
+        trip->measured = (Measure){home->grid, sighting->spot.grid, metres};
+    }
+    extend(trip, sighting, stay_first, trip->measured.metres, true);
 }
 
 void trip_prolong(Trip *trip, Instant time, bool stayed)

@@ -47,6 +47,11 @@ typedef struct {
 } TripSummary;
 
 typedef struct {
+    Grid from, to;
+    int64_t metres;
+} Measure;
+
+typedef struct {
     TripSummary summary;
     Visit visits[LEVELS];
     ARRAY(Stop) stops;
@@ -55,6 +60,7 @@ typedef struct {
     ARRAY(Night) nights;          /* not saved */
     Instant shown;                /* when it was first seen to count, like a stop's */
     Table stop_index, move_index; /* of long lists only; see index_of */
+    Measure measured;             /* the last, since the next sighting is often in the same cell */
 } Trip;
 
 static inline bool trip_is_open(const Trip *trip)

@@ -11,6 +11,14 @@ void part_append(Part *part, const Buf *records)
         part->table.count++;
 }
 
+void part_use_huge_pages(Part *part)
+{
+    Buf *buffers[] = {&part->table.records, &part->lists.keys.records, &part->lists.entries};
+    for (size_t i = 0; i < COUNT(buffers); i++)
+        if (buffers[i]->n >= HUGE_PAGE / 8)
+            buf_use_huge_pages(buffers[i]);
+}
+
 void part_sort(Part *part, bool by_key)
 {
     buf_free(&part->table.slots);

@@ -4,17 +4,20 @@
 
 #include <pthread.h>
 
+#include "groups/lists.h"
 #include "groups/merge.h"
 
 typedef struct {
     APART pthread_mutex_t lock;
     Table table;
+    Lists lists; /* they are closed before the table is sorted */
     size_t footprint;
     ARRAY(SpilledRun) runs; /* those merged most often come first */
     RecordList sorted;      /* set by part_sort */
 } Part;
 
 void part_append(Part *part, const Buf *records); /* without looking up their keys */
+void part_use_huge_pages(Part *part);             /* where it has grown enough for them */
 void part_sort(Part *part, bool by_key);
 void part_spill(Part *part, Store *store); /* the sorted records; keeps their memory */
 

@@ -54,6 +54,11 @@ static size_t count_parts(bool has_plenty, size_t threads)
     return parts;
 }
 
+static inline bool is_hashed(const Shuffle *shuffle)
+{
+    return shuffle->kind == SHUFFLE_HASHED || shuffle->kind == SHUFFLE_LISTS;
+}
+
 /* By the highest bits, so that parts follow one another as hashes do. */
 static inline size_t part_of(const Shuffle *shuffle, uint64_t hash)
 {
@@ -114,7 +119,7 @@ static Record *border_before(Shuffle *shuffle, const Record *record)
 static void set_borders(Shuffle *shuffle, const RecordList *sample, size_t pieces)
 {
     RecordList *borders = &shuffle->store.borders;
-    if (shuffle->kind == SHUFFLE_HASHED || shuffle->kind == SHUFFLE_SERIAL)
+    if (is_hashed(shuffle) || shuffle->kind == SHUFFLE_SERIAL)
         return;
     for (size_t i = 0; i < sample->n; i++)
         if (i * pieces >= (borders->n + 1) * sample->n && sample->item[i]->value_length)
@@ -133,6 +138,9 @@ static void start_spilling(Shuffle *shuffle, const Part *first)
 
 static void spill(Shuffle *shuffle, Part *part)
 {
+    Buf scratch = {0};
+    lists_close(&part->lists, &part->table, &scratch);
+    buf_free(&scratch);
     part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
     pthread_mutex_lock(&shuffle->spool_lock);
     if (shuffle->store.spool < 0)
@@ -154,7 +162,7 @@ static void spill_if_full(Shuffle *shuffle, Part *part)
 
 static void spill_if_large(Shuffle *shuffle, Part *part)
 {
-    size_t footprint = buf_footprint(&part->table.records) +
+    size_t footprint = buf_footprint(&part->table.records) + lists_footprint(&part->lists) +
                        GREATER(part->table.slots.n, part->table.count * sizeof(Record *));
     if (footprint != part->footprint)
         shuffle->footprint += footprint - part->footprint;
@@ -174,10 +182,12 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
 {
     if (urgent ? pthread_mutex_lock(&part->lock) : pthread_mutex_trylock(&part->lock))
         return;
-    if (shuffle->has_plenty && part->table.records.n >= HUGE_PAGE / 8)
-        buf_use_huge_pages(&part->table.records);
+    if (shuffle->has_plenty)
+        part_use_huge_pages(part);
     if (shuffle->store.combine)
         fold_records(&shuffle->store, &part->table, pending);
+    else if (shuffle->kind == SHUFFLE_LISTS)
+        lists_add(&part->lists, pending, &part->table);
     else
         part_append(part, pending);
     if (shuffle->own_parts)
@@ -247,7 +257,7 @@ Record *shuffle_push(Shuffle *shuffle, size_t worker, uint64_t order, size_t key
     Stage *stage = &shuffle->stages[worker];
     Buf *records = &stage->batch;
     bool combines = shuffle->store.combine != NULL;
-    if (shuffle->kind == SHUFFLE_HASHED && (!combines || stage->bypass))
+    if (is_hashed(shuffle) && (!combines || stage->bypass))
         records = pending_for(shuffle, stage, part_of(shuffle, order));
     else if (shuffle->own_parts)
         records = pending_for(shuffle, stage, worker % MOST_PARTS);
@@ -306,6 +316,7 @@ static void reduce_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
+    lists_close(&part->lists, &part->table, &shuffle->stages[block->worker].pool.records);
     part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
     part_add_whole(part, &merge);
     shuffle->reduce(block, &merge, shuffle->context);
@@ -352,7 +363,7 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
     shuffle->reduce = reduce;
     shuffle->context = context;
     loop_pieces(command, command->threads, &(Loop){.work = close_stage, .context = shuffle});
-    if (shuffle->kind == SHUFFLE_HASHED) {
+    if (is_hashed(shuffle)) {
         loop_pieces(command, shuffle->part_count, &(Loop){.work = reduce_part, .context = shuffle});
     } else {
         loop_pieces(command, shuffle->part_count,

@@ -13,6 +13,10 @@
 typedef enum {
     /* `order` is a hash of what must stay together, such as the user. */
     SHUFFLE_HASHED,
+    /* Likewise, for keys that each have many values, and `order` is the hash of the whole key. A
+     * value as long as a ListItem is one (lists.h). A key's items come back several to a record,
+     * and sorted within it. How they are shared among records depends on threads and memory. */
+    SHUFFLE_LISTS,
     /* `order` is anything. */
     SHUFFLE_SORTED,
     /* Likewise, but all comes back as one piece. */

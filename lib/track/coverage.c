@@ -8,7 +8,7 @@ static int count_covered(const Coverage *coverage, int column, int row, Day day)
     int count = 0;
     for (int y = GREATER(row - 1, 0); y <= LESSER(row + 1, SQUARE_ROWS - 1); y++)
         for (int x = GREATER(column - 1, 0); x <= LESSER(column + 1, SQUARE_COLUMNS - 1); x++)
-            count += (int)(coverage->days[y][x] >> (day & 63) & 1);
+            count += (int)(coverage->squares[day & 63][y][x / 64] >> x % 64 & 1);
     return count;
 }
 

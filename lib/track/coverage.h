@@ -10,16 +10,18 @@
 enum { SQUARE = 1000, SQUARE_COLUMNS = 1801, SQUARE_ROWS = 901 };
 
 typedef struct {
-    _Atomic uint64_t days[SQUARE_ROWS][SQUARE_COLUMNS];
+    _Atomic uint64_t
+        squares[64][SQUARE_ROWS][SQUARE_COLUMNS / 64 + 1]; /* a day stays in the cache */
 } Coverage;
 
 static inline void coverage_add(Coverage *coverage, Grid grid, Day day)
 {
     Point corner = {(int32_t)(grid / 100000000), (int32_t)(grid % 100000000 / 100)};
-    _Atomic uint64_t *days = &coverage->days[corner.y / SQUARE][corner.x / SQUARE];
-    uint64_t bit = (uint64_t)1 << (day & 63);
-    if (!(atomic_load_explicit(days, memory_order_relaxed) & bit))
-        *days |= bit;
+    _Atomic uint64_t *squares =
+        &coverage->squares[day & 63][corner.y / SQUARE][corner.x / SQUARE / 64];
+    uint64_t bit = (uint64_t)1 << corner.x / SQUARE % 64;
+    if (!(atomic_load_explicit(squares, memory_order_relaxed) & bit))
+        *squares |= bit;
 }
 
 /* Whether the land on one side of a point is well covered, and that on the other not at all. So a

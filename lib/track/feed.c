@@ -15,7 +15,7 @@ void take_day_end(const Option *option, const char *argument)
 void feed_open(Feed *feed, size_t memory)
 {
     command_input(feed->command);
-    feed->records = shuffle_new(feed->command, SHUFFLE_HASHED, memory, NULL, NULL);
+    feed->records = shuffle_new(feed->command, SHUFFLE_LISTS, memory, NULL, NULL);
 }
 
 Reader *feed_open_side(Feed *feed, const Names *files)
@@ -209,14 +209,12 @@ static inline bool in_time(const Feed *feed, Instant time, TimeCounts *times)
     return time >= feed->since && (time < feed->until || feed->keeps_later);
 }
 
-static inline void put_sighting(const Feed *feed, const Block *block, Str user, Instant time,
-                                SightingRecord sighting)
+static inline void put_sighting(const Feed *feed, const Block *block, Str user, FeedRow row)
 {
     Record *record =
-        shuffle_push(feed->records, block->worker, hash_str(user), user.n, sizeof sighting);
-    *RECORD_VALUE(SightingRecord, record) = sighting;
-    store_be64(record->bytes, (uint64_t)(RANK_OF_EPOCH + time));
-    copy_with_slack(record->bytes + sizeof sighting, user);
+        shuffle_push(feed->records, block->worker, hash_str(user), user.n, sizeof(ListItem));
+    row_pack(RECORD_VALUE(ListItem, record), row);
+    copy_with_slack(record->bytes + sizeof(ListItem), user);
 }
 
 static void gather_sightings(Block *block, void *context)
@@ -228,13 +226,14 @@ static void gather_sightings(Block *block, void *context)
     Instant midnight = -FOREVER;           /* its beginning */
     buf_push(&block->aside, sizeof times); /* the days follow */
     for (Row row; next_row(block, &row);) {
-        SightingRecord sighting = {0};
+        Grid grid;
+        Zone county;
         Instant first, last;
         Str user;
         if (!take_user(block, &row, in->user, &user) ||
             !take_span(block, &row, in->time, &first, &last) ||
-            !take_county(block, &row, in->counties[0], &sighting.county) ||
-            !take_grid(block, &row, in->grids[0], &sighting.grid))
+            !take_county(block, &row, in->counties[0], &county) ||
+            !take_grid(block, &row, in->grids[0], &grid))
             continue;
         bool has_first = in_time(feed, first, &times);
         bool has_last = last != first && in_time(feed, last, &times);
@@ -244,17 +243,17 @@ static void gather_sightings(Block *block, void *context)
             midnight = (Instant)day * DAY;
         }
         if (has_first && feed->coverage)
-            coverage_add(feed->coverage, sighting.grid, day);
+            coverage_add(feed->coverage, grid, day);
         if (!(has_first || has_last) || !is_wanted(feed, user)) {
             block->filtered++;
             continue;
         }
-        if (has_first && has_last && last - first <= DAY)
-            sighting.seconds = (uint32_t)(last - first);
-        else if (has_last)
-            put_sighting(feed, block, user, last, sighting);
+        bool is_pair = has_first && has_last && last - first < 1 << SECONDS_BITS;
         if (has_first)
-            put_sighting(feed, block, user, first, sighting);
+            put_sighting(feed, block, user,
+                         (FeedRow){first, is_pair ? last - first : 0, grid, county});
+        if (has_last && !is_pair)
+            put_sighting(feed, block, user, (FeedRow){last, 0, grid, county});
     }
     memcpy(block->aside.s, &times, sizeof times);
 }

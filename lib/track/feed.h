@@ -2,6 +2,7 @@
  * bounded memory. track.h follows each of them through it. */
 #pragma once
 
+#include "groups/lists.h"
 #include "groups/shuffle.h"
 #include "track/coverage.h"
 #include "track/votes.h"
@@ -60,6 +61,7 @@ static inline bool take_user(Block *block, const Row *row, size_t column, Str *u
     return !is_null_or_empty(*user);
 }
 
+/* What is saved is longer than a ListItem. */
 void feed_put_saved(Feed *feed, Block *block, Str user, Str saved);
 
 bool feed_is_workday(const Feed *feed, Day day);
@@ -70,17 +72,35 @@ void feed_note_delivered(Feed *feed, Day day);
 /* Moves a history, or NO_HISTORY, to a day. That is quickest from the day before. */
 void feed_history(const Feed *feed, Day day, History *history);
 
-/* For track.c. A record's value begins with its rank, most significant byte first. That of a
- * sighting is RANK_OF_EPOCH plus its time. */
+/* For track.c. A record's value begins with its rank, most significant byte first. A record of a
+ * higher rank than these is a list of rows. */
 enum { RANK_SAVED, RANK_GIVEN };
-#define RANK_OF_EPOCH ((int64_t)1 << 40)
+
+/* A row's rank holds its time and its county. The rest holds its grid, and the seconds to its
+ * second sighting, or 0. */
+enum { COUNTY_BITS = 24, SECONDS_BITS = 16 };
+#define EARLIEST_TIME (-((Instant)1 << 38)) /* before the year 0 */
 
 typedef struct {
-    char rank[8];
+    Instant time, seconds;
     Grid grid;
     Zone county;
-    uint32_t seconds; /* to the row's second sighting; 0 if it has none */
-} SightingRecord;
+} FeedRow;
+
+static inline void row_pack(ListItem *item, FeedRow row)
+{
+    store_be64(item->rank, (uint64_t)(row.time - EARLIEST_TIME) << COUNTY_BITS | row.county);
+    store_be64(item->rest, row.grid << SECONDS_BITS | (uint64_t)row.seconds);
+}
+
+static inline FeedRow row_unpack(const ListItem *item)
+{
+    uint64_t rank = load_be64(item->rank), rest = load_be64(item->rest);
+    return (FeedRow){.time = (Instant)(rank >> COUNTY_BITS) + EARLIEST_TIME,
+                     .county = rank % (1 << COUNTY_BITS),
+                     .grid = rest >> SECONDS_BITS,
+                     .seconds = rest % (1 << SECONDS_BITS)};
+}
 
 typedef struct {
     char rank[8];

@@ -65,11 +65,15 @@ static VisitedPlace *visited_place(Habits *habits, const Spot *spot)
 static void measure_spacing(VisitedPlace *place, const SightingList *sightings, const Spot *cell)
 {
     double nearest = rules.trip_metres;
+    Grid neighbour = 0; /* the nearest */
     bool has_arrived = false;
     ARRAY_EACH (sighting, sightings) {
         if (sighting->spot.grid != cell->grid) {
-            if (has_arrived && spots_within(cell, &sighting->spot, nearest))
+            if (has_arrived && sighting->spot.grid != neighbour &&
+                spots_within(cell, &sighting->spot, nearest)) {
+                neighbour = sighting->spot.grid;
                 nearest = spot_distance(cell, &sighting->spot);
+            }
             continue;
         }
         has_arrived = true;

@@ -7,7 +7,7 @@ void add_weight(WeightList *weights, const Spot *spot, int64_t weight)
 {
     for (size_t back = 1; back <= LESSER(weights->n, (size_t)FEW_WEIGHTS); back++) {
         Weight *entry = &weights->item[weights->n - back];
-        if (spot_compare(&entry->spot, spot) == 0) {
+        if (entry->spot.grid == spot->grid && entry->spot.county == spot->county) {
             entry->weight += weight;
             return;
         }

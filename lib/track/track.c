@@ -32,12 +32,15 @@ void track_close(Track *track)
     ARRAY_FREE(&track->environment.areas);
 }
 
-/* Of the user's next record; past the last, one that is greater than any. */
-static int64_t next_rank(const Track *track)
+static bool has_more(const Track *track)
 {
-    return track->next && has_key(track->next, buf_str(&track->name))
-               ? (int64_t)load_be64(track->next->bytes)
-               : FOREVER;
+    return track->next && has_key(track->next, buf_str(&track->name));
+}
+
+/* Of the first sighting that has not been gathered. */
+static Instant next_time(const Track *track)
+{
+    return has_more(track) ? row_unpack(RECORD_VALUE(const ListItem, track->next)).time : FOREVER;
 }
 
 static void take_given(UsualPlace *place, Grid grid, Zone county)
@@ -51,7 +54,7 @@ static void take_given(UsualPlace *place, Grid grid, Zone county)
 
 static void take_side_records(Track *track)
 {
-    for (int64_t rank; (rank = next_rank(track)) <= RANK_GIVEN;
+    for (uint64_t rank; has_more(track) && (rank = load_be64(track->next->bytes)) <= RANK_GIVEN;
          track->next = merge_next(track->records)) {
         const GivenRecord *given = RECORD_VALUE(const GivenRecord, track->next);
         if (rank == RANK_GIVEN) {
@@ -72,7 +75,7 @@ bool next_user(Track *track)
         track_clear(track);
         buf_put(&track->name, record_key(track->next));
         take_side_records(track);
-        if (track->saved.n || next_rank(track) != FOREVER)
+        if (track->saved.n || has_more(track))
             return true;
     }
     return false;
@@ -84,23 +87,32 @@ void track_resume(Track *track, Day day)
     track->started = track->has_sightings_today = true;
 }
 
+static void gather_rows(SightingList *ahead, const Record *list)
+{
+    const ListItem *items = RECORD_VALUE(const ListItem, list);
+    size_t n = list->value_length / sizeof *items;
+    Sighting *next = ARRAY_ROOM(ahead, 2 * n);
+    for (size_t i = 0; i < n; i++) {
+        FeedRow row = row_unpack(&items[i]);
+        Spot spot = spot_at(row.grid, row.county);
+        next[0] = (Sighting){row.time, spot};
+        next[1] = (Sighting){row.time + row.seconds, spot};
+        next += row.seconds ? 2 : 1;
+    }
+    ahead->n = (size_t)(next - ahead->item);
+}
+
+/* Some later sightings may come along. */
 static void gather_until(Track *track, Instant end)
 {
-    for (int64_t rank; (rank = next_rank(track)) != FOREVER && rank - RANK_OF_EPOCH < end;
-         track->next = merge_next(track->records)) {
-        const SightingRecord *row = RECORD_VALUE(const SightingRecord, track->next);
-        Sighting sighting = {rank - RANK_OF_EPOCH, spot_at(row->grid, row->county)};
-        *ARRAY_PUSH(&track->cleaner.ahead) = sighting;
-        sighting.time += row->seconds;
-        if (row->seconds)
-            *ARRAY_PUSH(&track->cleaner.ahead) = sighting;
-    }
+    for (; next_time(track) < end; track->next = merge_next(track->records))
+        gather_rows(&track->cleaner.ahead, track->next);
 }
 
 /* The day after one with sightings has a night to vote on, and perhaps sightings to settle. */
 static Day next_active_day(const Track *track)
 {
-    Instant time = LESSER(next_rank(track) - RANK_OF_EPOCH, track->feed->complete_until - 1);
+    Instant time = LESSER(next_time(track), track->feed->complete_until - 1);
     if (track->cleaner.ahead.n)
         time = LESSER(time, track->cleaner.ahead.item->time);
     return track->has_sightings_today || track->needs_next_day ? track->day + 1 : instant_day(time);

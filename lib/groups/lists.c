@@ -1,0 +1,157 @@
+#include "groups/lists.h"
+
+#include <stdlib.h>
+
+#include "groups/fold.h"
+
+enum { ITEMS_PER_RECORD = 128, FEW_ITEMS = 64 };
+
+typedef struct {
+    uint32_t key;
+    ListItem item;
+} Entry;
+
+static void add_items(Lists *lists, const Record *const *records, const Str *keys, size_t n)
+{
+    size_t offsets[BATCH_ROWS], known = lists->keys.records.n;
+    uint32_t number = (uint32_t)lists->keys.count;
+    fold_keys(&lists->keys, keys, n, sizeof number, offsets);
+    Entry *entries = buf_push(&lists->entries, n * sizeof *entries);
+    for (size_t i = 0; i < n; i++) {
+        Record *key = (void *)(lists->keys.records.s + offsets[i]);
+        if (offsets[i] >= known) {
+            known = offsets[i] + 1;
+            key->order = records[i]->order;
+            *RECORD_VALUE(uint32_t, key) = number++;
+        }
+        entries[i] =
+            (Entry){*RECORD_VALUE(uint32_t, key), *RECORD_VALUE(const ListItem, records[i])};
+    }
+}
+
+void lists_add(Lists *lists, const Buf *records, Table *others)
+{
+    const Record *items[BATCH_ROWS];
+    Str keys[BATCH_ROWS];
+    size_t n = 0;
+    EACH_RECORD (record, records) {
+        if (record->value_length == sizeof(ListItem)) {
+            keys[n] = record_key(record);
+            items[n++] = record;
+        } else {
+            buf_put(&others->records, record_bytes(record));
+            others->count++;
+        }
+        if (n == BATCH_ROWS) {
+            add_items(lists, items, keys, n);
+            n = 0;
+        }
+    }
+    if (n)
+        add_items(lists, items, keys, n);
+}
+
+size_t lists_footprint(const Lists *lists)
+{
+    return table_footprint(&lists->keys) + buf_footprint(&lists->entries);
+}
+
+static inline uint64_t rank_of(const ListItem *item)
+{
+    return load_be64(item->rank);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    return ORDER(rank_of(a), rank_of(b));
+}
+
+static void insertion_sort(ListItem *items, size_t n)
+{
+    for (size_t i = 1, k; i < n; i++) {
+        ListItem item = items[i];
+        for (k = i; k > 0 && rank_of(&item) < rank_of(&items[k - 1]); k--)
+            items[k] = items[k - 1];
+        items[k] = item;
+    }
+}
+
+/* Deals the items into equal ranges of rank, which leaves little to sort unless they crowd. */
+static void sort_items(const ListItem *items, size_t n, ListItem *sorted)
+{
+    enum { MOST_BITS = 11 };
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < n; i++) {
+        least = LESSER(least, rank_of(&items[i]));
+        most = GREATER(most, rank_of(&items[i]));
+    }
+    int bits = LESSER(65 - __builtin_clzll(n), MOST_BITS);
+    int shift = GREATER(64 - __builtin_clzll((most - least) | 1) - bits, 0);
+    size_t ranges = ((most - least) >> shift) + 1;
+    uint32_t next[1 << MOST_BITS], start = 0, fullest = 0;
+    memset(next, 0, ranges * sizeof *next);
+    for (size_t i = 0; i < n; i++)
+        next[(rank_of(&items[i]) - least) >> shift]++;
+    for (size_t range = 0; range < ranges; range++) {
+        uint32_t count = next[range];
+        fullest = GREATER(fullest, count);
+        next[range] = start;
+        start += count;
+    }
+    for (size_t i = 0; i < n; i++)
+        sorted[next[(rank_of(&items[i]) - least) >> shift]++] = items[i];
+    if (fullest > FEW_ITEMS)
+        qsort(sorted, n, sizeof *sorted, by_rank);
+    else
+        insertion_sort(sorted, n);
+}
+
+/* Puts the items of each key side by side. Returns where those of each key end. */
+static uint32_t *group_items(const Lists *lists, Buf *grouped)
+{
+    const Entry *entries = (const void *)lists->entries.s;
+    size_t n = lists->entries.n / sizeof *entries;
+    uint32_t *next = allocate(lists->keys.count + 1, sizeof *next);
+    for (size_t i = 0; i < n; i++)
+        next[entries[i].key + 1]++;
+    for (size_t key = 1; key < lists->keys.count; key++)
+        next[key] += next[key - 1];
+    grouped->n = 0;
+    ListItem *items = buf_push(grouped, n * sizeof *items);
+    for (size_t i = 0; i < n; i++)
+        items[next[entries[i].key]++] = entries[i].item;
+    return next;
+}
+
+static void put_list(Table *out, const Record *key, const ListItem *items, size_t n)
+{
+    for (size_t at = 0; at < n; at += ITEMS_PER_RECORD) {
+        Str some = {(const char *)(items + at), LESSER(n - at, ITEMS_PER_RECORD) * sizeof *items};
+        record_append(&out->records, key->order, record_key(key), some);
+        out->count++;
+    }
+}
+
+void lists_close(Lists *lists, Table *others, Buf *scratch)
+{
+    if (!lists->keys.count)
+        return;
+    uint32_t *ends = group_items(lists, scratch), start = 0;
+    const ListItem *items = (const void *)scratch->s;
+    ARRAY(ListItem) sorted = {0};
+
+    /* The entries' memory takes the records, since new pages are slow. */
+    lists->entries.n = 0;
+    buf_put(&lists->entries, buf_str(&others->records));
+    buf_swap(&lists->entries, &others->records);
+    buf_free(&lists->entries);
+    EACH_RECORD (key, &lists->keys.records) {
+        uint32_t end = ends[*RECORD_VALUE(uint32_t, key)];
+        sort_items(items + start, end - start, ARRAY_ROOM(&sorted, end - start));
+        put_list(others, key, sorted.item, end - start);
+        start = end;
+    }
+    ARRAY_FREE(&sorted);
+    table_free(&lists->keys);
+    free(ends);
+}

@@ -1,0 +1,24 @@
+/* Many small values of few keys, held with each key only once. A zeroed Lists is empty. */
+#pragma once
+
+#include "groups/sort.h"
+
+/* Items are sorted by their rank, whose most significant byte comes first. */
+typedef struct {
+    char rank[8], rest[8];
+} ListItem;
+
+typedef struct {
+    Table keys; /* the value of each is its number */
+    Buf entries;
+} Lists;
+
+/* Takes the records whose value is as long as a ListItem, and appends the rest to `others`, without
+ * slots. Records of one key have one order. */
+void lists_add(Lists *lists, const Buf *records, Table *others);
+
+size_t lists_footprint(const Lists *lists);
+
+/* Moves the lists to the table, as records that each have some items of one key, in order. The
+ * lists are empty afterwards, and have no memory. */
+void lists_close(Lists *lists, Table *others, Buf *scratch);
