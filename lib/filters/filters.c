@@ -1,6 +1,7 @@
 #include "filters/filters.h"
 
 extern const Filter GROUPCOUNT;
+extern const Filter JOIN_DIM;
 extern const Filter JSONFLAT;
 extern const Filter LOGFLAT;
 extern const Filter STAYPOINT;
@@ -16,6 +17,7 @@ extern const Filter TSV_WINDOW;
 /* clang-format off */
 static const Filter *const FILTERS[] = {
     &GROUPCOUNT,
+    &JOIN_DIM,
     &JSONFLAT,
     &LOGFLAT,
     &STAYPOINT,

@@ -18,7 +18,7 @@ static void parse(Step *step, int argc, char **argv)
         {0},
     };
     command_parse(&step->command, options, argc, argv);
-    if (job->by.n == 0)
+    if (job->by.n == 0 && job->plan.wanted == ALL_ROWS)
         die_usage("--by is needed; see --help");
     step->holds = true;
 }

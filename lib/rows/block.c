@@ -99,12 +99,14 @@ static Row rewrite(Block *block, const Row *line, bool escape)
     const Layout *layout = &block->input->layout;
     size_t width = block->reader->columns.n, length = row_text(line).n;
     uint32_t *start =
-        arena_take(&block->arena, (width + 1) * (sizeof *start + 1) + (escape ? 2 : 1) * length +
-                                      layout->fixed_length);
+        arena_take(&block->arena, (width + 1) * (sizeof *start + 1 + NULL_FIELD.n) +
+                                      (escape ? 2 : 1) * length + layout->fixed_length);
     char *base = (char *)(start + width + 1), *to = base;
     for (size_t i = 0; i < width; i++) {
         size_t from = layout->from[i];
-        Str field = from == NOT_FOUND ? str(layout->fixed[i]) : row_field(line, from);
+        Str field = from < line->width  ? row_field(line, from)
+                    : from == NOT_FOUND ? str(layout->fixed[i])
+                                        : NULL_FIELD;
         if (from == 0 && layout->foreign)
             field = without_marks(field);
         if (from == line->width - 1)
@@ -150,7 +152,8 @@ static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd
     size_t width = layout->width;
     const char *encoding = block->input->encoding;
     bool garbled = odd.doubtful && !utf8_valid(text);
-    bool cut = line->width != width && !garbled && !layout->csv && is_cut_at_escape(line, text);
+    bool misshapen = line->width != width && !block->reader->dialect.lenient;
+    bool cut = misshapen && !garbled && !layout->csv && is_cut_at_escape(line, text);
     block->oddities[CUT_AT_ESCAPE] += cut;
     if (garbled && encoding)
         snprintf(reason, sizeof reason, "not in the encoding %s", encoding);
@@ -158,7 +161,7 @@ static bool is_well_formed(Block *block, const Row *line, Str text, OddBytes odd
         snprintf(reason, sizeof reason, "not UTF-8; " NAME_THE_ENCODING);
     else if (odd.nul && layout->foreign && memmem(text.s, text.n, (char[8]){0}, 8))
         snprintf(reason, sizeof reason, "has a run of NUL bytes, where a write was lost");
-    else if (line->width != width)
+    else if (misshapen)
         snprintf(reason, sizeof reason, "has %u field%s, not %zu%s", line->width,
                  line->width == 1 ? "" : "s", width,
                  cut ? ", and is cut at a backslash, as by INTO OUTFILE" : "");
@@ -235,9 +238,10 @@ bool next_odd_row(Block *block, Row *row)
         }
         bool tabs = layout->delimiter != '\t' && str_has(text, '\t');
         bool escape = !layout->verbatim && (odd.inner_cr || tabs || (odd.backslash && layout->raw));
-        *row = layout->direct && !escape && text.n == row_text(&line).n
-                   ? line
-                   : rewrite(block, &line, escape);
+        *row =
+            layout->direct && !escape && line.width == layout->width && text.n == row_text(&line).n
+                ? line
+                : rewrite(block, &line, escape);
         row->plain &= !odd.backslash && !odd.nul;
         return true;
     }

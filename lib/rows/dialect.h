@@ -24,5 +24,7 @@ typedef struct {
     bool stack;            /* files may have different columns; what one lacks is NULL */
     bool partitions;       /* each key=value folder of a path is a column */
     bool backslash_quotes; /* in CSV, a quote inside quotes is \" and not "" */
+    bool lenient;          /* a line may lack fields, which are NULL, or have more */
+    size_t skip;           /* lines at the top of each file */
     bool transform;        /* an empty line of one column is a value, even in FORMAT_HIVE */
 } Dialect;

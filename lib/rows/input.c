@@ -250,6 +250,12 @@ static void convert_csv(Input *input, Page *page, bool last)
 
 static void take_header(Input *input, Page *page)
 {
+    for (Str line; input->passed < input->dialect->skip && page->text.n; page->skipped++) {
+        str_cut(&page->text, '\n', &line);
+        if (input->csv)
+            ARRAY_DROP(&page->numbers, 1);
+        input->passed++;
+    }
     for (Str line; !input->headed && page->text.n; page->skipped++) {
         str_cut(&page->text, '\n', &line);
         while (str_ends(line, STR("\r")))

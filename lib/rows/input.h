@@ -30,6 +30,7 @@ typedef struct {
     Buf carry;     /* the start of a line whose end is yet to come */
     bool surveyed; /* its format is known */
     bool headed;   /* its header, if any, has been read */
+    size_t passed; /* of the lines that the dialect skips */
     bool cr_lines; /* lines end with CR alone */
     bool failed;
     Layout layout;

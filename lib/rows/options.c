@@ -103,11 +103,17 @@ void take_tag(const Option *option, const char *argument)
 }
 
 /* The option that a word such as --by, --by=shop or -h names in full, or NULL. */
+static Str dashes(const Option *option)
+{
+    return option->name[1] ? STR("--") : STR("-");
+}
+
 static const Option *find_option(const Option *options, const char *word)
 {
     Str given = strcmp(word, "-h") == 0 ? STR("--help") : (Str){word, strcspn(word, "=")};
-    for (; str_starts(given, STR("--")) && options->name; options++)
-        if (str_equal(str_after(given, 2), str(options->name)))
+    for (; options->name; options++)
+        if (str_starts(given, dashes(options)) &&
+            str_equal(str_after(given, dashes(options).n), str(options->name)))
             return options;
     return NULL;
 }
@@ -157,8 +163,8 @@ void options_describe(const Option *options, FILE *out)
 {
     enum { INDENT = 28 };
     for (const Option *option = options; option->name; option++) {
-        int width =
-            fprintf(out, "  --%s %s", option->name, option->argument ? option->argument : "");
+        int width = fprintf(out, "  %s%s %s", dashes(option).s, option->name,
+                            option->argument ? option->argument : "");
         if (width >= INDENT)
             fprintf(out, "\n%*s%s\n", INDENT, "", option->help);
         else

@@ -7,7 +7,7 @@
 
 typedef struct Option Option;
 struct Option {
-    const char *name;     /* NULL ends a table */
+    const char *name;     /* with one dash if it is one letter; NULL ends a table */
     const char *argument; /* its name in the help; NULL if it takes none */
     const char *help;
     void (*take)(const Option *option, const char *argument);
