@@ -1,0 +1,138 @@
+#include "sql/parse/script.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static bool cut_prefix(Str *text, Str prefix)
+{
+    bool found = str_starts(*text, prefix);
+    if (found)
+        *text = str_after(*text, prefix.n);
+    return found;
+}
+
+static Str without_spaces(Str text)
+{
+    while (text.n && isspace((unsigned char)text.s[0]))
+        text = str_after(text, 1);
+    while (text.n && isspace((unsigned char)text.s[text.n - 1]))
+        text.n--;
+    return text;
+}
+
+bool variable_set(Properties *variables, Str assignment)
+{
+    Str name;
+    if (!str_has(assignment, '=') || !str_cut(&assignment, '=', &name))
+        return false;
+    *ARRAY_PUSH(variables) = (Property){str_copy(without_spaces(name)), str_copy(assignment)};
+    return true;
+}
+
+static const char *variable_value(const Variables *variables, Str name)
+{
+    if (cut_prefix(&name, STR("env:")))
+        return getenv(str_copy(name));
+    if (cut_prefix(&name, STR("hiveconf:")))
+        return property_value(&variables->settings, str_copy(name));
+    if (cut_prefix(&name, STR("hivevar:")))
+        return property_value(&variables->own, str_copy(name));
+    const char *value = property_value(&variables->own, str_copy(name));
+    return value ? value : property_value(&variables->settings, str_copy(name));
+}
+
+/* Of ${name} at the start of the text, or 0. */
+static size_t variable_length(Str text)
+{
+    if (!str_starts(text, STR("${")) || text.n < 4 || is_digit(text.s[2]))
+        return 0;
+    size_t n = 2;
+    while (n < text.n && (isalnum((unsigned char)text.s[n]) || str_has(STR("_.:-"), text.s[n])))
+        n++;
+    return n > 2 && n < text.n && text.s[n] == '}' ? n + 1 : 0;
+}
+
+/* Of a comment at the start of the text, or 0. */
+static size_t comment_length(Str text)
+{
+    bool is_block = str_starts(text, STR("/*"));
+    if (!is_block && !str_starts(text, STR("--")))
+        return 0;
+    Str closing = is_block ? STR("*/") : STR("\n");
+    const char *end = memmem(text.s + 2, text.n - 2, closing.s, closing.n);
+    return end ? (size_t)(end - text.s) + closing.n : text.n;
+}
+
+static Str take_bytes(SqlScript *script, size_t n)
+{
+    Str taken = {script->rest.s, LESSER(n, script->rest.n)};
+    for (size_t i = 0; i < taken.n; i++)
+        script->lines_read += taken.s[i] == '\n';
+    script->rest = str_after(script->rest, taken.n);
+    return taken;
+}
+
+static void put_variable(Buf *out, SqlScript *script, const Variables *variables)
+{
+    Str written = take_bytes(script, variable_length(script->rest));
+    const char *value = variable_value(variables, (Str){written.s + 2, written.n - 3});
+    if (!value)
+        die_usage("%s:%zu: %.*s has no value; give it one with --hivevar or SET", script->name,
+                  script->lines_read + 1, SHOW(written));
+    buf_put(out, str(value));
+}
+
+static const Passage *cut_statement(SqlScript *script, const Variables *variables)
+{
+    Passage *passage = allocate(1, sizeof *passage);
+    *passage = (Passage){.file = script->name, .line = script->lines_read + 1};
+    Buf text = {0};
+    for (char quote = 0; script->rest.n && (quote || *script->rest.s != ';');) {
+        char next = *script->rest.s;
+        if (!quote && comment_length(script->rest)) {
+            buf_put(&text, take_bytes(script, comment_length(script->rest)));
+        } else if (variable_length(script->rest)) {
+            put_variable(&text, script, variables);
+        } else {
+            buf_put(&text, take_bytes(script, next == '\\' && quote && quote != '`' ? 2 : 1));
+            if (next == quote)
+                quote = 0;
+            else if (!quote && str_has(STR("'\"`"), next))
+                quote = next;
+        }
+        if (text.n > MOST_STATEMENT_BYTES)
+            die_usage("%s:%zu: the statement is longer than the limit of 4 MiB", passage->file,
+                      passage->line);
+    }
+    take_bytes(script, 1);
+    *buf_room(&text, 1) = '\0';
+    passage->text = buf_str(&text);
+    if (str_has(passage->text, '\0'))
+        die_usage("%s:%zu: the statement has a NUL byte; save the file as UTF-8", passage->file,
+                  passage->line);
+    return passage;
+}
+
+static void run_set(Variables *variables, Str assignment)
+{
+    assignment = without_spaces(assignment);
+    Properties *list =
+        cut_prefix(&assignment, STR("hivevar:")) ? &variables->own : &variables->settings;
+    cut_prefix(&assignment, STR("hiveconf:"));
+    if (variable_set(list, assignment))
+        ARRAY_LAST(list)->value = str_copy(without_spaces(str(ARRAY_LAST(list)->value)));
+}
+
+Statement *script_next(SqlScript *script, Variables *variables)
+{
+    script->rest = without_byte_order_mark(script->rest);
+    while (script->rest.n) {
+        const Passage *passage = cut_statement(script, variables);
+        Token first = token_at(passage, passage->text.s);
+        if (is_word(first.source, "SET"))
+            run_set(variables, str(first.source.s + first.source.n));
+        else if (first.kind != TOKEN_END)
+            return parse_statement(passage);
+    }
+    return NULL;
+}

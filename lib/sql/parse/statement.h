@@ -1,0 +1,77 @@
+/* A statement of HiveQL as it was written. It lasts until exit. */
+#pragma once
+
+#include "sql/catalog.h"
+
+typedef enum {
+    STATEMENT_NOTHING, /* it only tunes Hive, as ANALYZE and ADD JAR do */
+    STATEMENT_QUERY,
+    STATEMENT_INSERT,
+    STATEMENT_LOAD,
+    STATEMENT_USE,
+    STATEMENT_CREATE_DATABASE,
+    STATEMENT_DROP_DATABASE,
+    STATEMENT_CREATE, /* a table or a view */
+    STATEMENT_DROP,
+    STATEMENT_TRUNCATE,
+    STATEMENT_ADD_PARTITIONS,
+    STATEMENT_DROP_PARTITIONS,
+    STATEMENT_ADD_COLUMNS,
+    STATEMENT_SET_PROPERTIES,
+    STATEMENT_RENAME,
+    STATEMENT_REPAIR,
+    STATEMENT_SHOW_DATABASES,
+    STATEMENT_SHOW_TABLES,
+    STATEMENT_SHOW_PARTITIONS,
+    STATEMENT_SHOW_COLUMNS,
+    STATEMENT_SHOW_CREATE,
+    STATEMENT_DESCRIBE,
+} StatementKind;
+
+typedef struct {
+    const char *key;
+    const char *comparison; /* "=", or another in DROP PARTITION; NULL for a dynamic key */
+    Syntax *value;
+} KeyValue;
+
+/* PARTITION (key = value, ...) [LOCATION 'path'] */
+typedef struct {
+    ARRAY(KeyValue) keys;
+    const char *location;
+} PartitionSpec;
+
+/* Where an INSERT or a LOAD DATA puts rows. */
+typedef struct {
+    bool overwrite, if_not_exists, local;
+    TableName table;
+    PartitionSpec partition;
+    Names columns;
+    const char *path; /* the DIRECTORY that is written, or the INPATH that is read */
+    Storage storage;  /* of the directory */
+    const Query *query;
+} Insert;
+
+typedef struct {
+    StatementKind kind;
+    const Passage *passage;
+    Str source; /* its first words */
+
+    TableName name;   /* of the table; of a database, only `database` is set */
+    TableName other;  /* after LIKE or RENAME TO */
+    bool if_possible; /* IF EXISTS or IF NOT EXISTS */
+    bool replace, cascade, is_view;
+    SqlTable
+        *table; /* what CREATE defines, but for its database; or ALTER's columns or properties */
+    const Query *query; /* also that of CREATE TABLE AS */
+    ARRAY(Insert) inserts;
+    ARRAY(PartitionSpec) partitions;
+    const char *pattern; /* of SHOW ... LIKE */
+} Statement;
+
+/* The passage holds one statement, without its semicolon. */
+Statement *parse_statement(const Passage *passage);
+
+/* The parts of CREATE TABLE. */
+void parse_columns(Parser *parser, TableColumns *columns);
+void parse_properties(Parser *parser, Properties *properties);
+void parse_table_clauses(Parser *parser, SqlTable *table);

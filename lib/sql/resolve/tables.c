@@ -1,0 +1,86 @@
+/* The columns of a table, as terms of what its files hold. A field stays text until it is used, so
+ * the rows that a condition or a join leaves out are never converted. */
+#include "sql/resolve/scope.h"
+
+static bool is_read_as_lines(const SqlTable *table)
+{
+    return table->storage.format == STORED_AS_JSON || table->storage.format == STORED_AS_PATTERN;
+}
+
+/* The files' own names are kept if they can be, and no other column is given one of them. */
+static void name_columns(Resolver *resolver, const SqlTable *table, Plan *scan)
+{
+    size_t first = is_read_as_lines(table) ? table->columns.n - table->keys : 0;
+    Terms columns = {0};
+    for (size_t i = first; i < table->columns.n; i++) {
+        const char *name = table->columns.item[i].name;
+        bool is_free = names_add_new(&resolver->taken, str(name)) && is_plain_name(str(name));
+        *ARRAY_PUSH(&columns) = is_free ? term_column(name, hive_type(HIVE_STRING)) : NULL;
+    }
+    if (is_read_as_lines(table))
+        *ARRAY_PUSH(&scan->made) = new_column(&resolver->taken, "line", hive_type(HIVE_STRING));
+    for (size_t i = 0; i < columns.n; i++) {
+        const char *name = table->columns.item[first + i].name;
+        *ARRAY_PUSH(&scan->made) = columns.item[i]
+                                       ? columns.item[i]
+                                       : new_column(&resolver->taken, name, hive_type(HIVE_STRING));
+    }
+}
+
+static Term *from_json(Term *line, const TableColumn *column)
+{
+    HiveType *record = allocate(1, sizeof *record);
+    record->kind = HIVE_STRUCT;
+    hive_add_field(record, str(column->name), column->type);
+    return CALL(".", term_cast(line, record), term_string(str(column->name)));
+}
+
+static Term *from_pattern(const SqlTable *table, Term *line, size_t group, const HiveType *type)
+{
+    Term *whole = term_string(str(format("^(?:%s)$", table->storage.pattern)));
+    Term *piece = CALL("regexp_extract", line, whole, term_number((int64_t)group));
+    return term_cast(CALL("if", CALL("rlike", line, whole), piece, term_null()), type);
+}
+
+static Term *from_field(const Storage *storage, Term *field, const HiveType *type)
+{
+    if (storage->checked) {
+        field->type = type;
+        return field;
+    }
+    if (!hive_is_nested(type) || storage->format != STORED_AS_TEXT)
+        return term_cast(field, type);
+    Buf name = {0};
+    put_hive_type(&name, type);
+    return CALL("from_delimited", field, term_string(buf_str(&name)),
+                term_string(str(storage->separators)));
+}
+
+Relation resolve_table(Resolver *resolver, const SqlTable *table, Str place)
+{
+    if (table->storage.format == STORED_OTHERWISE)
+        refuse_at(
+            resolver, place,
+            "table %s is Avro, RCFile, SequenceFile or text with ESCAPED BY, which are not supported",
+            table->name);
+    Plan *scan = plan_new(PLAN_SCAN, NULL);
+    scan->table = table;
+    name_columns(resolver, table, scan);
+
+    Relation relation = {.plan = scan};
+    for (size_t i = 0; i < table->columns.n; i++) {
+        const TableColumn *column = &table->columns.item[i];
+        size_t from_end = table->columns.n - i;
+        Term *term;
+        if (from_end <= table->keys)
+            term = term_cast(scan->made.item[scan->made.n - from_end], column->type);
+        else if (table->storage.format == STORED_AS_JSON)
+            term = from_json(scan->made.item[0], column);
+        else if (table->storage.format == STORED_AS_PATTERN)
+            term = from_pattern(table, scan->made.item[0], i + 1, column->type);
+        else
+            term = from_field(&table->storage, scan->made.item[i], column->type);
+        *ARRAY_PUSH(&relation.items) = (Item){.name = column->name, .term = term};
+    }
+    return relation;
+}
