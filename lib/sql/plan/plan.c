@@ -114,7 +114,7 @@ Term *define(Names *taken, Plan **top, const char *hint, Term *term)
     if (!hint)
         hint = is_column_or_cast(term) ? term->args.item[0]->text.s : "value";
     Term *column = new_column(taken, hint, term->type);
-    *ARRAY_PUSH(&(*top)->definitions) = (Definition){column, term};
+    *ARRAY_PUSH(&(*top)->definitions) = (Formula){column, term};
     names_free(&(*top)->columns);
     return column;
 }

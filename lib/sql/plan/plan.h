@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Term *column, *value;
-} Definition;
+} Formula;
 
 /* A result of groupcount or tsv-window: OPTION NAME=INPUTS:DETAIL, and the options that follow. */
 typedef struct {
@@ -61,7 +61,7 @@ struct Plan {
 
     Terms made, taken; /* columns */
     Terms conditions;
-    ARRAY(Definition) definitions;
+    ARRAY(Formula) definitions;
     ARRAY(Measure) measures;
     Terms keys, right_keys;
     bool nulls_match;

@@ -15,7 +15,7 @@ static void prune_definitions(Plan *plan, Names *needed)
 {
     size_t first = plan->definitions.n;
     for (size_t i = plan->definitions.n; i-- > 0;) {
-        Definition definition = plan->definitions.item[i];
+        Formula definition = plan->definitions.item[i];
         if (is_wanted(definition.column, needed)) {
             term_add_names(definition.value, needed);
             plan->definitions.item[--first] = definition;
