@@ -2,5 +2,5 @@
 # VISITORS...: the different people of those days, for each zone and home county.
 set -euo pipefail
 
-groupcount --by level,zone_id,visitor --greatest home_county_id=home_county_id "$@" |
-    groupcount --by level,zone_id,home_county_id --count visitors --if 'visitor IS NOT NULL'
+exec groupcount --by level,zone_id,visitor --greatest home_county_id=home_county_id "$@" \
+    --then groupcount --by level,zone_id,home_county_id --count visitors --if 'visitor IS NOT NULL'
