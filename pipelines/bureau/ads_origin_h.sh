@@ -1,17 +1,16 @@
 #!/usr/bin/env bash
 # VISITORS: the figures of each zone, home county and hour. A person is seen at one hour, and leaves at another.
 set -euo pipefail
-sums=(--sum arrivals=arrivals --sum visitors=visitors --sum nights=nights
-    --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips --sum hours=hours)
 
-exec tsv-map --calc 'visitors=if(visitor IS NULL, 0, 1)' "$@" \
-    --then groupcount --by level,zone_id,mdn --greatest home_county_id=home_county_id \
-        --min seen=seen_hour --max closed=closed_hour "${sums[@]}" \
-    --then tsv-map --calc 'visitors=least(visitors, 1)' \
-    --then groupcount --by level,zone_id,home_county_id --each seen,closed "${sums[@]}" \
-    --then tsv-map --rename hour=value --calc "seen=if(indicator = 'seen', 1, 0)" \
-        --calc 'arrivals=seen * arrivals' --calc 'visitors=seen * visitors' --calc 'nights=seen * nights' \
-        --calc 'same_day_trips=(1 - seen) * same_day_trips' --calc 'overnight_trips=(1 - seen) * overnight_trips' \
-        --calc 'hours=if(seen = 1, NULL, hours)' \
-    --then tsv-where --test 'arrivals + visitors + nights + same_day_trips + overnight_trips > 0' \
-    --then groupcount --by level,zone_id,home_county_id,hour "${sums[@]}"
+exec groupcount --by mdn,level,zone_id --greatest home_county_id=home_county_id \
+    --min seen=seen_hour --max closed=closed_hour --count visits --if 'visitor IS NOT NULL' \
+    --sum arrivals=arrivals --sum nights=nights \
+    --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips --sum hours=hours "$@" \
+    --then tsv-explode --items 'leaves=array(0, 1)' \
+    --then tsv-where --test 'leaves = 0 AND arrivals + visits + nights > 0 OR leaves = 1 AND same_day_trips + overnight_trips > 0' \
+    --then tsv-map --calc 'hour=if(leaves = 1, closed, seen)' --calc 'hours=if(leaves = 1, hours, NULL)' \
+    --calc 'arrivals=(1 - leaves) * arrivals' --calc 'nights=(1 - leaves) * nights' \
+    --calc 'same_day_trips=leaves * same_day_trips' --calc 'overnight_trips=leaves * overnight_trips' \
+    --then groupcount --by level,zone_id,home_county_id,hour \
+    --sum arrivals=arrivals --count visitors --if 'leaves = 0 AND visits > 0' --sum nights=nights \
+    --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips --sum hours=hours
