@@ -58,6 +58,17 @@ OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_
     shows minutes '' staypoint --visits --pingpong-minutes 4 seen
 }
 
+@test "--visits keeps a crowd of sightings in any order, a span of twenty hours, and the first and last years" {
+    {
+        printf '%b' "$IN"
+        for time in 0{8,7}{59..10}{50,00,30}; do printf 'crowd\t20180503%s\t340104\t%s\n' "$time" "$A"; done
+        printf "%s\t%s\t340104\t$A\n" crowd 20190101000000 long 20180503010000,20180503210000 \
+            first 00010101000000,00010101010000 last 99991231220000,99991231230000
+    } >rows
+    staypoint --visits --stay-gap-hours 21 rows | tsv-sort --by mdn >stays
+    shows mdn,first_time,minutes 'crowd 20180503071000 109\nfirst 00010101000000 60\nlast 99991231220000 60\nlong 20180503010000 1200\n' cat stays
+}
+
 @test "--visits names bad values, and its thresholds are checked" {
     for case in "u\t201805030800\t340104\t$A|start_time" "u\t20180503080000\t34\t$A|county_id" \
         'u\t20180503080000\t340104\t\\N|grid_id' "\t20180503080000\t340104\t$A|mdn"; do

@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "saved.h"
 #include "values/decimal.h"
 
 typedef enum { ONE, LIST, EACH_LEVEL } Shape;
@@ -152,7 +153,7 @@ void put_state(Rows *out, const Traveller *traveller)
 
 /* Takes the text up to a separator or the end. A separator that ends the text is left in it, so
  * that the caller finds the damage. */
-static Str next_word(Str *text, char separator)
+static inline Str next_word(Str *text, char separator)
 {
     const char *end = memchr(text->s, separator, text->n);
     size_t n = end ? (size_t)(end - text->s) : text->n;
@@ -162,7 +163,7 @@ static Str next_word(Str *text, char separator)
     return word;
 }
 
-static bool parse_spot(Str *item, Spot *spot)
+static bool parse_spot(Str *item, Buf *saved)
 {
     Str cell = next_word(item, ','), zone = next_word(item, ',');
     Grid grid = 0;
@@ -170,7 +171,7 @@ static bool parse_spot(Str *item, Spot *spot)
     if (!(str_equal(cell, STR("0")) || grid_parse(cell, &grid)) ||
         !(str_equal(zone, STR("0")) || county_parse(zone, &county)))
         return false;
-    *spot = spot_at(grid, county);
+    save_spot(saved, grid, county);
     return true;
 }
 
@@ -183,47 +184,44 @@ static uint64_t number_limit(char kind)
     return (uint64_t)1 << 39; /* over 10,000 years in seconds, and far from overflow in a sum */
 }
 
-static bool parse_number(Str word, char kind, Instant end, int64_t *member)
+static bool parse_number(Str word, char kind, Buf *saved)
 {
     bool negative = kind == 't' && str_starts(word, STR("-"));
     uint64_t digits;
     if (!whole_parse(str_after(word, negative), &digits) || digits >= number_limit(kind))
         return false;
-    int64_t number = negative ? -(int64_t)digits : (int64_t)digits;
-    *member = kind == 't' ? end - number : number;
+    save_number(saved, negative ? -(int64_t)digits : (int64_t)digits);
     return true;
 }
 
-/* Members that follow those of the layout are zero. */
-static bool parse_item(Str item, const Column *column, Instant end, Buf *saved)
+static bool parse_item(Str item, const char *layout, Buf *saved)
 {
-    char *next = memset(buf_push(saved, column->size), 0, column->size);
-    for (const char *kind = column->layout; *kind; next += member_size(*kind++)) {
-        void *member = next;
-        bool valid = *kind == 'p' ? parse_spot(&item, member)
-                                  : parse_number(next_word(&item, ','), *kind, end, member);
+    for (const char *kind = layout; *kind; kind++) {
+        bool valid = *kind == 'p' ? parse_spot(&item, saved)
+                                  : parse_number(next_word(&item, ','), *kind, saved);
         if (!valid)
             return false;
     }
     return item.n == 0;
 }
 
-/* Appends the size of the column's items, and then the items. */
-static bool parse_column(Str field, const Column *column, Instant end, Buf *saved)
+/* A byte before each item, and after the last, says whether one follows. */
+static bool parse_column(Str field, const Column *column, Buf *saved)
 {
-    size_t start = saved->n, size = 0, n = 0;
-    buf_put(saved, BYTES(size));
-    for (; field.n; n++)
-        if (!parse_item(next_word(&field, ' '), column, end, saved))
+    size_t n = 0;
+    for (; field.n; n++) {
+        buf_putc(saved, true);
+        if (!parse_item(next_word(&field, ' '), column->layout, saved))
             return false;
-    size = n * column->size;
-    memcpy(saved->s + start, &size, sizeof size);
+    }
+    buf_putc(saved, false);
     return n == 0 || column->shape == LIST || n == most_items(column);
 }
 
 /* What a saved row begins with; the columns follow. */
 typedef struct {
-    int64_t day, format;
+    Day day;
+    int32_t format;
 } SavedHead;
 
 typedef struct {
@@ -253,7 +251,7 @@ static bool take_columns(Block *block, const Row *row, const StateReader *in, Sa
     buf_put(saved, BYTES(head));
     for (size_t i = 0; i < COUNT(COLUMNS); i++) {
         Str field = i < present ? row_field(row, in->columns[i]) : STR("");
-        if (!parse_column(field, &COLUMNS[i], (head.day + 1) * DAY, saved)) {
+        if (!parse_column(field, &COLUMNS[i], saved)) {
             reject_row(block, row, in->columns[i], DAMAGED);
             return false;
         }
@@ -299,7 +297,7 @@ static void gather(Block *block, void *context)
             reject_row(block, &row, in->day, "is not a day before --day");
             continue;
         }
-        SavedHead head = {instant_day(day), format};
+        SavedHead head = {instant_day(day), (int32_t)format};
         if (!take_columns(block, &row, in, head, saved) ||
             !take_feed_days(block, &row, in, format, &days))
             continue;
@@ -344,12 +342,25 @@ static void upgrade_format_1(Traveller *traveller)
             days_within(end - traveller->since) & ~days_within(end - 1 - last->time);
 }
 
-static void fill_list(void *member, Str items, size_t item_size)
+static void restore_item(char *item, const Column *column, const char **at, Instant end)
+{
+    memset(item, 0, column->size); /* for members that follow those of the layout */
+    for (const char *kind = column->layout; *kind; item += member_size(*kind++)) {
+        void *member = item;
+        if (*kind == 'p')
+            *(Spot *)member = restore_spot(at);
+        else
+            *(int64_t *)member = *kind == 't' ? end - restore_number(at) : restore_number(at);
+    }
+}
+
+static void restore_list(void *member, const Column *column, const char **at, Instant end)
 {
     AnyList list;
     memcpy(&list, member, sizeof list);
-    memcpy(ARRAY_ROOM(&list, items.n), items.s, items.n);
-    list.n = items.n / item_size;
+    for (list.n = 0; *(*at)++; list.n += column->size)
+        restore_item(ARRAY_ROOM(&list, column->size), column, at, end);
+    list.n /= column->size;
     memcpy(member, &list, sizeof list);
 }
 
@@ -357,16 +368,16 @@ void state_restore(Traveller *traveller)
 {
     const SavedHead *head = (const void *)traveller->track.saved.s;
     const char *at = (const char *)(head + 1);
+    Instant end = ((Instant)head->day + 1) * DAY;
     for (const Column *column = COLUMNS; column < COLUMNS + COUNT(COLUMNS); column++) {
-        Str items = {at + sizeof(size_t), *(const size_t *)(const void *)at};
-        void *member = (char *)traveller + column->offset;
+        char *member = (char *)traveller + column->offset;
         if (column->shape == LIST)
-            fill_list(member, items, column->size);
+            restore_list(member, column, &at, end);
         else
-            memcpy(member, items.s, items.n);
-        at = items.s + items.n;
+            for (; *at++; member += column->size)
+                restore_item(member, column, &at, end);
     }
-    track_resume(&traveller->track, (Day)head->day);
+    track_resume(&traveller->track, head->day);
     if (head->format == 1)
         upgrade_format_1(traveller);
 }
