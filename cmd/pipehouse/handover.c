@@ -18,11 +18,12 @@ static bool is_one_exec(const Job *job)
            !reaches_into_warehouse(job);
 }
 
-/* What it writes must be what is stored. */
+/* What it writes must be what is stored, and no older draft may be there to be read. */
 static bool can_give(const Job *job)
 {
     return is_one_exec(job) && job->outputs.n == 1 &&
-           script_named(job->scripts.name[0])->checks_rows;
+           script_named(job->scripts.name[0])->checks_rows &&
+           !path_exists(draft_path(job_partition(job)));
 }
 
 /* All else that it reads must be there already. */
@@ -100,7 +101,8 @@ static Link ask_taker(const Job *job, Share share)
     Call call = prepare_call(job, share, &adapted);
     Link link = ask_script(job, &call);
     link.input = draft_path(job_partition(job->handed_by));
-    link.input_file = compose("%s/part-00000.tsv%s", link.input, packing_ending(packing_called(setting("COMPRESS"))));
+    link.input_file = compose("%s/part-00000.tsv%s", link.input,
+                              packing_ending(packing_called(setting("COMPRESS"))));
     names_free(&call.words);
     return link;
 }

@@ -20,13 +20,14 @@
 
 enum {
     LEAST_MEMORY = 256 << 20, /* of a job that runs beside others */
+    MUCH_MEMORY = 1 << 30,    /* from this on, an eighth is kept for a job on the side */
     START_COST = 4 << 20,     /* starting a script takes as long as reading so many bytes */
 };
 
 typedef struct {
     Job *job;
     uint64_t weight; /* how long it may take, in bytes */
-    size_t threads;
+    size_t cores;    /* 0 if it runs on the side */
     pid_t process;
     bool is_handed; /* so it has only to be checked */
 } Task;
@@ -35,7 +36,7 @@ typedef ARRAY(Task) Tasks;
 
 typedef struct {
     size_t cores, free_cores;
-    size_t memory_per_core;
+    size_t memory_per_core, side_memory;
     size_t least_threads; /* of a job, so that it has LEAST_MEMORY */
     Tasks ready, running;
     Jobs unpublished;
@@ -100,10 +101,11 @@ static void start(Runner *runner, Task task)
         if (task.job->is_excused)
             dup2(create_file("/dev/null"), STDERR_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
-        make_drafts(task.job, (Share){task.threads, runner->memory_per_core * task.threads});
+        make_drafts(task.job, task.cores ? (Share){task.cores, runner->memory_per_core * task.cores}
+                                         : (Share){1, runner->side_memory});
         _exit(0);
     }
-    runner->free_cores -= task.threads;
+    runner->free_cores -= task.cores;
     *ARRAY_PUSH(&runner->running) = task;
 }
 
@@ -129,22 +131,46 @@ static size_t threads_for(const Runner *runner, const Task *task, uint64_t ready
     return GREATER(threads, runner->least_threads);
 }
 
+/* A long job leaves gaps: its threads wait for each other, and it ends with work for one. So one
+ * job at a time that is much shorter runs on the side, without a core of its own. */
+static uint64_t weight_on_the_side(const Runner *runner)
+{
+    uint64_t longest = 0;
+    ARRAY_EACH (task, &runner->running) {
+        if (!task->cores)
+            return 0;
+        longest = GREATER(longest, task->weight);
+    }
+    bool has_room = runner->cores > 1 && !runner->free_cores;
+    return has_room ? LESSER(longest / 3, runner->side_memory / 4) : 0;
+}
+
+/* NULL if none is that light. */
+static Task *first_ready(const Runner *runner, uint64_t most_weight)
+{
+    Task *first = NULL;
+    ARRAY_EACH (task, &runner->ready)
+        if (task->weight <= most_weight && (!first || goes_before(task, first)))
+            first = task;
+    return first;
+}
+
 static void start_ready_jobs(Runner *runner)
 {
     uint64_t ready_weight = 0;
     ARRAY_EACH (task, &runner->ready)
         ready_weight += task->weight;
-    while (runner->ready.n) {
-        Task *next = runner->ready.item;
-        ARRAY_EACH (task, &runner->ready)
-            if (goes_before(task, next))
-                next = task;
-        Task task = *next;
-        task.threads = threads_for(runner, next, ready_weight);
+    for (Task *next; (next = first_ready(runner, UINT64_MAX));) {
+        size_t cores = threads_for(runner, next, ready_weight);
+        if (cores > runner->free_cores) {
+            next = first_ready(runner, weight_on_the_side(runner));
+            cores = 0;
+        }
         bool is_publishing = runner->publisher || runner->unpublished.n;
-        if (task.threads > runner->free_cores ||
-            (is_publishing && reaches_into_warehouse(task.job)))
+        if (!next || (is_publishing && reaches_into_warehouse(next->job)))
             return;
+        Task task = *next;
+        task.cores = cores;
         *next = runner->ready.item[--runner->ready.n];
         start(runner, task);
     }
@@ -164,7 +190,7 @@ static void start_publisher(Runner *runner)
 static void finish(Runner *runner, Task task, bool succeeded)
 {
     Job *job = task.job;
-    runner->free_cores += task.threads;
+    runner->free_cores += task.cores;
     job->seconds += machine_seconds();
     job->ran = succeeded;
     job->failed = !succeeded;
@@ -224,7 +250,8 @@ static void measure_machine(Runner *runner)
     runner->cores = whole.threads;
     size_t side_by_side = GREATER(memory / LEAST_MEMORY, 1);
     runner->least_threads = GREATER(runner->cores / side_by_side, 1);
-    runner->memory_per_core = memory / runner->cores;
+    runner->side_memory = memory >= MUCH_MEMORY ? memory / 8 : 0;
+    runner->memory_per_core = (memory - runner->side_memory) / runner->cores;
     runner->free_cores = runner->cores;
 }
 

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "bytes/file.h"
@@ -157,15 +156,30 @@ static struct stat status_of(const char *path)
     return status;
 }
 
+/* Reads only around the lines that are wanted, and further if one proves to be long. */
 static void excerpt_file(Excerpt *excerpt, const char *path)
 {
-    size_t size = (size_t)status_of(path).st_size;
+    enum { LEAST_REACH = 512, WORTH_SKIPPING = 4096 };
+    uint64_t size = (uint64_t)status_of(path).st_size, reach = LEAST_REACH;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (text == MAP_FAILED)
-        die_errno("cannot read %s", path);
-    excerpt_add(excerpt, (Str){text, size});
-    munmap(text, size);
+    Buf window = {0};
+    for (uint64_t place; (place = excerpt_next(excerpt)) < size;) {
+        uint64_t from = place - LESSER(reach, place - excerpt->size);
+        uint64_t to = LESSER(place + reach * (excerpt->stride < WORTH_SKIPPING ? 256 : 1), size);
+        char *text = buf_room(&window, to - from), *wanted = text + (place - from);
+        if (pread(fd, text, to - from, (off_t)from) != (ssize_t)(to - from))
+            die_errno("cannot read %s", path);
+        char *before = memrchr(text, '\n', place - from), *last = memrchr(wanted, '\n', to - place);
+        if ((!before && from > excerpt->size) || (!last && to < size)) {
+            reach *= 2;
+            continue;
+        }
+        char *start = before ? before + 1 : text, *end = last ? last + 1 : text + (to - from);
+        excerpt->size = from + (uint64_t)(start - text);
+        excerpt_add(excerpt, (Str){start, (size_t)(end - start)});
+        reach = LEAST_REACH;
+    }
+    buf_free(&window);
     close(fd);
 }
 

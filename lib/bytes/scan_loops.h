@@ -40,6 +40,30 @@ static void drop_from(Offsets *list, size_t limit)
         list->n--;
 }
 
+/* `fields` have ended before this vector. Two lines at a time, there or not: a guess at their
+ * number would often be wrong. */
+static inline uint32_t *list_lines(uint32_t *line, uint64_t newlines, uint64_t ends,
+                                   uint32_t fields)
+{
+    do {
+        for (int i = 0; i < 2; i++) {
+            *line = fields + (uint32_t)__builtin_popcountll(ends & (newlines ^ (newlines - 1)));
+            line += newlines != 0;
+            newlines &= newlines - 1;
+        }
+    } while (newlines);
+    return line;
+}
+
+/* The same where each line is one field. */
+static inline uint32_t *count_up(uint32_t *line, uint32_t count, uint32_t fields)
+{
+    for (uint32_t done = 0; done < count; done += 8)
+        for (uint32_t i = 0; i < 8; i++)
+            (line + done)[i] = fields + done + i + 1;
+    return line + count;
+}
+
 static void mark(Marks *marks, Str text, char separator)
 {
     enum { STRIDE = 4096, ROOM = STRIDE + 64 };
@@ -51,23 +75,20 @@ static void mark(Marks *marks, Str text, char separator)
     for (uint32_t at = 0; at < text.n;) {
         uint32_t *start = ARRAY_ROOM(&marks->starts, ROOM);
         uint32_t *line = ARRAY_ROOM(&marks->lines, ROOM);
+        bool one_column = marks->starts.n == marks->lines.n; /* so far */
         for (size_t end = LESSER(text.n, at + STRIDE); at < end; at += 64) {
             Vector v = load(text.s + at);
             uint64_t newlines = equal(v, '\n');
             uint64_t ends = equal(v, (unsigned char)separator) | newlines;
 
-            list_bits(start, ends, at + 1);
-            start += __builtin_popcountll(ends);
-            /* Two lines at a time, there or not: a guess at their number would often be wrong. */
-            do {
-                for (int i = 0; i < 2; i++) {
-                    *line =
-                        fields + (uint32_t)__builtin_popcountll(ends & (newlines ^ (newlines - 1)));
-                    line += newlines != 0;
-                    newlines &= newlines - 1;
-                }
-            } while (newlines);
-            fields += (uint32_t)__builtin_popcountll(ends);
+            uint32_t count = (uint32_t)__builtin_popcountll(ends);
+            if (!one_column || ends) {
+                list_bits(start, ends, at + 1);
+                line = one_column && ends == newlines ? count_up(line, count, fields)
+                                                      : list_lines(line, newlines, ends, fields);
+                start += count;
+                fields += count;
+            }
 
             uint64_t starts = ends << 1 | carry.at_start;
             uint64_t nulls = starts & equal(v, 'N') >> 1 & ends >> 2;

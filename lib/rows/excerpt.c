@@ -31,6 +31,11 @@ static uint64_t next_place(uint64_t offset, uint64_t stride)
     return place >= offset ? place : place_in(start + stride, stride);
 }
 
+uint64_t excerpt_next(const Excerpt *excerpt)
+{
+    return next_place(excerpt->size, excerpt->stride);
+}
+
 static void thin_out(Excerpt *excerpt)
 {
     Buf left = {0};

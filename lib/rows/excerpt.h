@@ -13,3 +13,5 @@ typedef struct {
 uint64_t excerpt_stride(uint64_t size); /* that a text of this size ends with */
 
 void excerpt_add(Excerpt *excerpt, Str whole_lines);
+
+uint64_t excerpt_next(const Excerpt *excerpt); /* the next offset whose line it wants */

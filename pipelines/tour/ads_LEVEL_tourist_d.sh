@@ -3,11 +3,11 @@
 set -euo pipefail
 level=$1 tourists=$2 profiles=$3
 
-join-dim --left --dim "$profiles" --key mdn --take gender,age,number_attr,trmnl_brand,conpot "$tourists" |
-    tsv-map --const total=all \
-        --band age:20,25,30,35,40,45,50,55,60,65 \
-        --city resi_city=source_county_id \
-        --band stay_hours=d_stay_time:3,6,9,12,15,18 \
-        --band distance_km=d_max_distance/1000:10,50,80,120,200,400,800 |
-    groupcount --by "d_${level}_id" --count tourist_cnt \
-        --each total,gender,age,resi_city,number_attr,trmnl_brand,conpot,stay_hours,distance_km
+exec join-dim --left --dim "$profiles" --key mdn --take gender,age,number_attr,trmnl_brand,conpot "$tourists" \
+    --then tsv-map --const total=all \
+    --band age:20,25,30,35,40,45,50,55,60,65 \
+    --city resi_city=source_county_id \
+    --band stay_hours=d_stay_time:3,6,9,12,15,18 \
+    --band distance_km=d_max_distance/1000:10,50,80,120,200,400,800 \
+    --then groupcount --by "d_${level}_id" --count tourist_cnt \
+    --each total,gender,age,resi_city,number_attr,trmnl_brand,conpot,stay_hours,distance_km
