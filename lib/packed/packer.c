@@ -4,14 +4,12 @@
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdlib.h>
+#define ZSTD_STATIC_LINKING_ONLY /* for the name of one parameter */
 #include <zstd.h>
 
 #include "packed/lzop.h"
 
-enum { PIECE = LZOP_BLOCK, PIECES_PER_THREAD = 2, GZIP_LEVEL = 6, ZSTD_LEVEL = 1 };
-
-/* Rows repeat the rows near them. A small table, and no short matches, pack them no worse, and faster. */
-enum { ZSTD_HASH_LOG = 12, ZSTD_LEAST_MATCH = 7 };
+enum { PIECE = LZOP_BLOCK, PIECES_PER_THREAD = 2, GZIP_LEVEL = 6 };
 
 typedef struct {
     Buf text, packed;
@@ -52,16 +50,26 @@ static void put_gzip_member(Codecs *codecs, Buf *file, Str text)
     file->n += libdeflate_gzip_compress(codecs->gzip, text.s, text.n, room, most);
 }
 
+/* Rows repeat the rows near them, so level 1 packs them no worse with a small table and without
+ * short matches. In a hurry it skips ahead, as zstd --fast does, but still codes the literals,
+ * which are mostly digits. */
+static ZSTD_CCtx *open_zstd(bool hurries)
+{
+    ZSTD_CCtx *zstd = ZSTD_createCCtx();
+    if (!zstd)
+        die("out of memory");
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, hurries ? -12 : 1);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode, ZSTD_ps_enable);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, 12);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, 7);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
+    return zstd;
+}
+
 static void put_zstd_frame(Codecs *codecs, Buf *file, Str text)
 {
-    if (!codecs->zstd) {
-        if (!(codecs->zstd = ZSTD_createCCtx()))
-            die("out of memory");
-        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
-        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_hashLog, ZSTD_HASH_LOG);
-        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_minMatch, ZSTD_LEAST_MATCH);
-        ZSTD_CCtx_setParameter(codecs->zstd, ZSTD_c_checksumFlag, 1);
-    }
+    if (!codecs->zstd)
+        codecs->zstd = open_zstd(codecs->hurries);
     size_t most = ZSTD_compressBound(text.n);
     size_t size = ZSTD_compress2(codecs->zstd, buf_room(file, most), most, text.s, text.n);
     if (ZSTD_isError(size))

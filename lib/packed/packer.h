@@ -11,6 +11,6 @@ typedef struct Packer Packer;
 typedef void PackedSink(void *context, Str bytes);
 
 Packer *packer_open(Packing packing, size_t threads, PackedSink *sink, void *context);
-void packer_hurry(Packer *packer); /* before any text: gzip is then quicker, and larger */
+void packer_hurry(Packer *packer); /* before any text: gzip and zstd are quicker, and larger */
 void packer_put(Packer *packer, Str text);
 void packer_close(Packer *packer); /* packs the rest, and frees it */

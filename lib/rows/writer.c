@@ -45,6 +45,7 @@ void writer_pack(Writer *writer, Packing packing, size_t threads)
 {
     writer->packed = allocate(1, sizeof *writer->packed);
     writer->packed->packer = packer_open(packing, threads, store, writer);
+    packer_hurry(writer->packed->packer);
     writer->packed->digest = digest_new();
 }
 

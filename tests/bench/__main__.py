@@ -22,7 +22,8 @@ PARTS = {
         *(commands.groupcount, commands.join, commands.jsonflat, expressions.expressions),
         *(verbs.sort, verbs.window, verbs.median, verbs.growth, h2o.h2o),
         *(feeds.zonefind, feeds.stations),
-        *(conditions.cores, conditions.lzop, conditions.compressed, shapes.shapes, conditions.large),
+        *(conditions.cores, conditions.lzop, conditions.gzip, conditions.compressed),
+        *(shapes.shapes, conditions.large),
         *(conditions.trips, conditions.idle, conditions.erase, bulletin.bulletin),
     ]
 }

@@ -36,11 +36,21 @@ def lzop():
     yield figures.slowdown("tour from lzop", packed, plain, at_most=1.7)
 
 
-def compressed():
-    """DuckDB cannot read lzop, so the rows are not compared here."""
+def gzip():
     day.generate("tour")
-    plain, packed = race([tour("plain text"), tour("COMPRESS=lzo", "ODS=ods COMPRESS=lzo")._replace(rows=None)])
-    yield figures.slowdown("tour with COMPRESS=lzo", packed, plain)
+    day.generate("tour", ods="packed")
+    subprocess.run(["gzip", *day.raw_files("packed")], check=True)
+    plain, packed = race([tour("plain text"), tour("gzip", "ODS=packed")])
+    yield figures.slowdown("tour from gzip", packed, plain)
+
+
+def compressed():
+    """The rows of packed tables are not compared here."""
+    day.generate("tour")
+    packed = [tour(f"COMPRESS={name}", f"ODS=ods COMPRESS={name}")._replace(rows=None) for name in ["zstd", "lzo"]]
+    plain, zstd, lzo = race([tour("plain text"), *packed])
+    yield figures.slowdown("tour with COMPRESS=zstd", zstd, plain, at_most=1.7)
+    yield figures.slowdown("tour with COMPRESS=lzo", lzo, plain)
 
 
 def large():

@@ -37,3 +37,11 @@ answers() {
     views '@partition dt\nfilename text\n' dt=2021-06-01 'filename\n\n\\N\na,b\n' dt=2021-06-02 'filename\n'
     answers 'SELECT filename FROM dwd_sale' '\nNULL\na,b\n'
 }
+
+@test "a view reads plain and zstd days together, also those that are packed later" {
+    views '@partition dt\nn integer\n' dt=2021-06-01 'n\n1\n' dt=2021-06-02 'n\n2\n'
+    part=$(find . -path '*=2021-06-01/part*')
+    { zstd <"$part" && echo 3 | zstd; } >"$part.zst"
+    rm "$part"
+    answers 'FROM dwd_sale ORDER BY n' '1|2021-06-01\n2|2021-06-02\n3|2021-06-01\n'
+}

@@ -44,11 +44,11 @@ def run_ddl(file):
     spark.sql(f"CREATE DATABASE {file.stem}")
     spark.sql(f"USE {file.stem}")
     for statement in file.read_text("utf-8").split(";")[:-1]:
-        if "USING PARQUET" not in statement:
+        if "\nUSING " not in statement:
             spark._jvm.org.apache.hadoop.hive.ql.parse.ParseDriver().parse(statement)
         spark.sql(statement)
     for table in spark.sql("SHOW TABLES").collect():
-        if not table.tableName.endswith("_text"):
+        if not table.tableName.endswith(("_text", "_lines")):
             save(f"{file.stem}.{table.tableName}", spark.table(table.tableName))
 
 

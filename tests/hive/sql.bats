@@ -7,6 +7,7 @@ load spark
 PLACE="it's; \$a 100% 仓库"
 # Between them these have every type, every kind of partition, and hidden counts.
 SAMPLE=dwd_start_log,dwd_order_info,dws_new_mid_day,ads_user_last_pay,ads_city_tourist_d,dim_location_city,ads_web_log,dws_web_log
+PACKED=dwd_start_log,dws_new_mid_day,dws_web_log
 EXPORTED=dwd_start_log,dwd_order_info
 
 setup_file() {
@@ -22,6 +23,9 @@ setup_file() {
     pipehouse mall "WAREHOUSE=$PLACE" DAY=2018-05-03 ALLOW_MISSING=1
 
     pipehouse ddl "WAREHOUSE=$PLACE" TABLE=$SAMPLE >stored.sql
+    cp -a "$PLACE" packed
+    pipehouse prune WAREHOUSE=packed DAY=2018-05-03 PACK_DAYS=1
+    pipehouse ddl WAREHOUSE=packed TABLE=$PACKED DIALECT=spark >packed.sql
     for format in parquet orc hive; do
         settings=("WAREHOUSE=$PLACE" "FORMAT=$format" "OUT=$PLACE/$format")
         exports=("$EXPORTED:0" ads_city_tourist_d:1)
@@ -60,6 +64,13 @@ got() {
     diff <(stored ads_user_last_pay dt=2018-05-03) <(got stored.ads_user_last_pay_latest)
     cmp /dev/null got/stored.dws_new_mid_day_latest
     [ "$(<got/comments)" = $'user_id\tstring\tThe user' ]
+}
+
+@test "Spark SQL reads plain and zstd days of one table together" {
+    ls packed/dwd/dwd_start_log/{dt=2018-05-01/*.tsv.zst,dt=2018-05-02/*.tsv}
+    for table in ${PACKED//,/ }; do
+        diff <(stored "$table") <(got "packed.$table")
+    done
 }
 
 @test "Spark SQL, given an export's DDL, returns the rows, less the small counts" {

@@ -66,6 +66,26 @@ create_table() {
     add_partitions "$1"
 }
 
+# Hive's text format unpacks zstd only with Hadoop's native library, which Spark comes without.
+# Spark's own needs none. It gives whole lines, since its CSV would drop blank rows.
+reads_lines() {
+    [[ $DIALECT == spark && ${parts[*]} != *.lzo* && (${parts[*]} == *.zst* || $PACK_DAYS) ]]
+}
+
+create_table_of_lines() {
+    local names=(value) comments=("'A row, or a header'")
+    create_table "$1" 'USING TEXT'
+}
+
+# fields_of TABLE: a subquery that gives the columns of a table of lines.
+fields_of() {
+    local i fields=()
+    for i in "${!names[@]}"; do
+        fields+=("nullif(try_element_at(split(value, '\\t'), $((i + 1))), '\\\\N') AS $(quoted "${names[i]}")")
+    done
+    echo "(SELECT $(lines "${fields[@]}" "${quoted_keys[@]}") FROM $1) fields"
+}
+
 # Neither engine knows the stream's escapes, and Spark cannot be told to skip a header.
 create_view() {
     local i column name labels=() values=() is_header=() from=$1
@@ -89,19 +109,27 @@ create_view() {
         "$(lines "${values[@]}" "${quoted_keys[@]}")" "$from" "$(joined ' AND ' "${is_header[@]}")"
 }
 
+define_stored() {
+    local input=TEXTFILE
+    if reads_lines; then
+        create_table_of_lines "${table}_lines"
+        create_view "$(fields_of "${table}_lines")"
+        return
+    fi
+    [[ ${parts[*]} != *.lzo* ]] || input=$LZO_FORMAT
+    create_table "${table}_text" "$delimited '\\t'"$'\n'"STORED AS $input"
+    [[ $input == TEXTFILE || "${parts[*]} " != *.tsv@(|.zst)' '* ]] || set_formats "${table}_text"
+    create_view "${table}_text"
+}
+
 define_table() {
-    local text type comments=() quoted_keys=() sql_types=() input=TEXTFILE
+    local text type comments=() quoted_keys=() sql_types=()
     local delimited='ROW FORMAT DELIMITED FIELDS TERMINATED BY'
     for text in "${abouts[@]}"; do comments+=("$(literal "$text")"); done
     for text in "${keys[@]}"; do quoted_keys+=("$(quoted "$text")"); done
     [ -z "$FORMAT" ] || for type in "${types[@]}"; do sql_types+=("$(sql_type "$type")"); done
     case $FORMAT:$DIALECT in
-    :*)
-        [[ ${parts[*]} != *.lzo* ]] || input=$LZO_FORMAT
-        create_table "${table}_text" "$delimited '\\t'"$'\n'"STORED AS $input"
-        [[ $input == TEXTFILE || "${parts[*]} " != *.tsv@(|.zst)' '* ]] || set_formats "${table}_text"
-        create_view "${table}_text"
-        ;;
+    :*) define_stored ;;
     hive:*) create_table "$table" "$delimited '\\001'"$'\n'"STORED AS TEXTFILE" "${sql_types[@]}" ;;
     # Spark's TIMESTAMP would take Parquet's local times for UTC.
     parquet:spark) create_table "$table" 'USING PARQUET' "${sql_types[@]/TIMESTAMP/TIMESTAMP_NTZ}" ;;
