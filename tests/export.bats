@@ -151,7 +151,7 @@ lack_pyarrow() {
     grep -Fx "LOCATION 'file:$PWD/it\\'s\\073\\044{x}[1]/ads/ads_user_last_pay';" hive.sql
     grep -Fx "    PARTITION (\`dt\`='2018-05-01');" hive.sql
     pipehouse ddl "WAREHOUSE=it's;\${x}[1]" TABLE=ads_user_last_pay DIALECT=duckdb >duckdb.sql
-    grep -Fx "FROM (FROM read_csv('$PWD/it''s;\${x}[[]1]/ads/ads_user_last_pay/dt=*/part*.tsv*'," duckdb.sql
+    grep -Fx "FROM (FROM read_csv('$PWD/it''s;\${x}[[]1]/ads/ads_user_last_pay/dt=*/part*.[tz]s[vt]'," duckdb.sql
 }
 
 @test "ddl names hadoop-lzo for packed tables, and refuses them for DuckDB" {

@@ -8,9 +8,9 @@ load warehouse
     for i in 1 2 3 4 5; do
         { echo n && seq "${i}00000" "${i}99999"; } >"plain$i"
     done
-    gzip -1 <plain1 >1 && gzip -1 <plain2 >2 && zstd <plain3 >3 && lzop <plain4 >4 && gzip -1 <plain5 >5
+    gzip -1 <plain1 >a && gzip -1 <plain2 >b && zstd <plain3 >c && lzop <plain4 >d && gzip -1 <plain5 >e
     for memory in 8M 1G; do
-        tsv-union --threads 3 --memory $memory 1 2 3 4 5 | cmp - <(echo n && seq 100000 599999)
+        tsv-union --threads 3 --memory $memory a b c d e | cmp - <(echo n && seq 100000 599999)
     done
 }
 

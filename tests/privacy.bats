@@ -188,6 +188,23 @@ goes_on() {
     printf '上海\t1\n' | iconv -t UTF-16 | cmp - $SALES/wide
 }
 
+@test "people are erased from what prune has packed, and it can be packed after an erasure" {
+    shop @people
+    sales a "tea\t$GONE\nsilk\t1\nink\t2\n"
+    build shop DAY=2021-06-01
+    build erase PEOPLE=ids
+    build prune DAY=2021-06-09 PACK_DAYS=1
+    expect 0 'packed dwd_sale/dt=2021-06-01\n'
+    goes_on shop DAY=2021-06-01
+    echo 1 >ids
+    build erase PEOPLE=ids
+    [ "$(zstd -dc w/dwd/dwd_sale/*/part-00000.tsv.zst)" = $'note\tbuyer\nink\t2' ]
+    grep -x $'text\tpart-00000.tsv\t17\t.*' w/dwd/dwd_sale/*/_manifest
+    grep -x $'rows_erased\t2' w/dwd/dwd_sale/*/_manifest
+    goes_on shop DAY=2021-06-01
+    holds ads_sales '3\n'
+}
+
 @test "ids are given as delivered under a key, and deleted detail comes back without changing counts" {
     shop @people
     echo one >w/key && echo 'MASK_KEY_FILE = key' >>w/pipehouse.conf

@@ -51,7 +51,7 @@ define_table() {
         depth=$((depth - 1))
         files+="/$key=*"
     done
-    files=$(literal "$files/part*.tsv*")
+    files=$(literal "$files/part*.[tz]s[vt]") # .tsv or .zst; a list of patterns must match them all
     cat <<SQL
 CREATE OR REPLACE VIEW $table AS SELECT
     $(joined $',\n    ' "${values[@]}")
