@@ -17,7 +17,7 @@ typedef struct {
 } Searcher;
 
 /* Their memory serves one file after another. */
-static Block block = {.head = &block, .has_page = true, .tolerant = true};
+static Block block = {.head = &block, .has_page = true, .is_of_page = true, .tolerant = true};
 static JsonParser parser;
 
 const Names *person_keys(void)
@@ -173,7 +173,7 @@ static void search_pages(Searcher *searcher, Reader *reader)
     Page *page = &block.page;
     Found *found = searcher->found;
     block.reader = reader;
-    while (!page->fault && (block.input = reader_claim(reader, page))) {
+    while (!page->fault && (block.origin = block.input = reader_claim(reader, page))) {
         source_fill(block.input->source, &page->chunk);
         found->is_columnar = source_is_table(block.input->source) &&
                              !str_ends(str(block.input->path), STR(TABLE_STREAM_ENDING));
