@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "groups/fold.h"
-
 enum { ITEMS_PER_RECORD = 128, FEW_ITEMS = 64 };
 
 typedef struct {
@@ -11,44 +9,42 @@ typedef struct {
     ListItem item;
 } Entry;
 
-static void add_items(Lists *lists, const Record *const *records, const Str *keys, size_t n)
+static inline void add_record(Lists *lists, const Record *record, Table *others)
 {
-    size_t offsets[BATCH_ROWS], known = lists->keys.records.n;
-    uint32_t number = (uint32_t)lists->keys.count;
-    fold_keys(&lists->keys, keys, n, sizeof number, offsets);
-    Entry *entries = buf_push(&lists->entries, n * sizeof *entries);
-    for (size_t i = 0; i < n; i++) {
-        Record *key = (void *)(lists->keys.records.s + offsets[i]);
-        if (offsets[i] >= known) {
-            known = offsets[i] + 1;
-            key->order = records[i]->order;
-            *RECORD_VALUE(uint32_t, key) = number++;
-        }
-        entries[i] =
-            (Entry){*RECORD_VALUE(uint32_t, key), *RECORD_VALUE(const ListItem, records[i])};
+    if (record->value_length != sizeof(ListItem)) {
+        buf_put(&others->records, record_bytes(record));
+        others->count++;
+        return;
     }
+    uint32_t number = (uint32_t)lists->keys.count;
+    const Record *known =
+        table_add(&lists->keys, record->order, record->order, record_key(record), BYTES(number));
+    Entry *entry = buf_push(&lists->entries, sizeof *entry);
+    entry->key = known ? *RECORD_VALUE(const uint32_t, known) : number;
+    entry->item = *RECORD_VALUE(const ListItem, record);
 }
 
+static inline uint64_t next_order(const Buf *records, size_t *at)
+{
+    const Record *record = (const void *)(records->s + *at);
+    *at += record_size(record);
+    return record->order;
+}
+
+/* Three places move through the records, a stride apart. The first asks for a record's slot, the
+ * second for the key that the slot points to, and the third finds both in the cache. */
 void lists_add(Lists *lists, const Buf *records, Table *others)
 {
-    const Record *items[BATCH_ROWS];
-    Str keys[BATCH_ROWS];
-    size_t n = 0;
+    enum { STRIDE = 1 << 10 };
+    size_t for_slot = 0, for_key = 0;
     EACH_RECORD (record, records) {
-        if (record->value_length == sizeof(ListItem)) {
-            keys[n] = record_key(record);
-            items[n++] = record;
-        } else {
-            buf_put(&others->records, record_bytes(record));
-            others->count++;
-        }
-        if (n == BATCH_ROWS) {
-            add_items(lists, items, keys, n);
-            n = 0;
-        }
+        size_t at = (size_t)((char *)record - records->s);
+        while (for_slot < LESSER(at + 2 * STRIDE, records->n))
+            table_prefetch_slot(&lists->keys, next_order(records, &for_slot));
+        while (for_key < LESSER(at + STRIDE, records->n))
+            table_prefetch_record(&lists->keys, next_order(records, &for_key));
+        add_record(lists, record, others);
     }
-    if (n)
-        add_items(lists, items, keys, n);
 }
 
 size_t lists_footprint(const Lists *lists)

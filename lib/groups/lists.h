@@ -14,7 +14,7 @@ typedef struct {
 } Lists;
 
 /* Takes the records whose value is as long as a ListItem, and appends the rest to `others`, without
- * slots. Records of one key have one order. */
+ * slots. The order of a record is the hash of its key. */
 void lists_add(Lists *lists, const Buf *records, Table *others);
 
 size_t lists_footprint(const Lists *lists);
