@@ -34,7 +34,7 @@ static void prepare_digest(Program *program, Node *node)
 {
     static const struct nettle_hash *const HASHES[] = {
         &nettle_md5, &nettle_sha1, &nettle_sha224, &nettle_sha256, &nettle_sha384, &nettle_sha512};
-    const Node *last = *ARRAY_LAST(&node->args);
+    const Node *last = node->args.item[node->args.n - 1];
     int64_t bits = node->variant;
     if (node->args.n == 2 && is_constant(last))
         bits = last->constant.whole ? last->constant.whole : 256;

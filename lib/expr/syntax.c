@@ -2,7 +2,7 @@
 
 Syntax *syntax_leaf(SyntaxKind kind, Str text, Str source)
 {
-    Syntax *syntax = allocate(1, sizeof *syntax);
+    Syntax *syntax = allocate_lasting(sizeof *syntax);
     *syntax = (Syntax){.kind = kind, .text = text, .source = source};
     return syntax;
 }

@@ -90,7 +90,10 @@ def distance(kind, sign, group, own, other):
 
 def windows(rows, groups):
     kind, sign = random.choice(["rows", "range"]), random.choice([1, -1])
-    low, high = (random.choice([end, end, 0 if i else end, None]) for i, end in enumerate(sorted(random.choices(range(-3, 4), k=2))))
+    low, high = (
+        random.choice([end, end, 0 if i else end, None])
+        for i, end in enumerate(sorted(random.choices(range(-3, 4), k=2)))
+    )
     if low is not None and high is not None:
         low = min(low, high)
     expected = []
@@ -98,10 +101,18 @@ def windows(rows, groups):
         group = sorted(members, key=lambda row: sign * (-99 if row[1] is None else row[1]))
         for own, row in enumerate(group):
             gaps = [(distance(kind, sign, group, own, other), group[other][2]) for other in range(len(group))]
-            values = [value for gap, value in gaps if gap is None or (low is None or gap >= low) and (high is None or gap <= high)]
+            values = [
+                value
+                for gap, value in gaps
+                if gap is None or ((low is None or gap >= low) and (high is None or gap <= high))
+            ]
             expected.append([*row, *(function(values) for function in OF_FRAMES.values())])
     frame = [f"--{kind}", ":".join("" if end is None else str(end) for end in (low, high))]
-    check(["tsv-window", "--by", "g", "--order", "o:num" + ":desc" * (sign < 0), *options(OF_FRAMES, frame)], rows, expected)
+    check(
+        ["tsv-window", "--by", "g", "--order", "o:num" + ":desc" * (sign < 0), *options(OF_FRAMES, frame)],
+        rows,
+        expected,
+    )
 
 
 def sometimes(value):
@@ -110,8 +121,13 @@ def sometimes(value):
 
 for seed in range(int(sys.argv[1])):
     random.seed(seed)
-    rows = [(random.choice("aaab"), sometimes(random.randrange(12)), sometimes(random.randrange(-3, 12))) for _ in range(seed % 30)]
+    rows = [
+        (random.choice("aaab"), sometimes(random.randrange(12)), sometimes(random.randrange(-3, 12)))
+        for _ in range(seed % 30)
+    ]
     groups = [[row for row in rows if row[0] == name] for name in sorted({row[0] for row in rows})]
     windows(rows, groups)
-    results = [[group[0][0], *(function([row[2] for row in group]) for function in OF_GROUPS.values())] for group in groups]
+    results = [
+        [group[0][0], *(function([row[2] for row in group]) for function in OF_GROUPS.values())] for group in groups
+    ]
     check(["groupcount", "--by", "g", *options(OF_GROUPS)], rows, results)

@@ -62,7 +62,7 @@ void aggregates_limit(Aggregates *all, const char *condition)
 
 static Expr *as_number(char *column, size_t threads)
 {
-    return expr_shortcut(&(Shortcut){column, "positive", .columns = {&column, 1}}, threads, true);
+    return expr_shortcut(&(Shortcut){column, "positive", .columns = {&column, .n = 1}}, threads, true);
 }
 
 void aggregates_compile(Aggregates *all, size_t threads)

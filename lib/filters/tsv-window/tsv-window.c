@@ -242,7 +242,7 @@ static void write_groups(Block *block, Merge *records, void *context)
                    .tape = tape_new(job->tape_size),
                    .frames = allocate(job->windows.n, sizeof(Frame))};
     for (size_t i = 0; i < job->windows.n; i++)
-        piece.frames[i] = (Frame){.summary = {&job->windows.item[i], job->scale}};
+        piece.frames[i] = (Frame){.summary = {&job->windows.item[i], .scale = job->scale}};
     while (piece.next) {
         piece.group.n = 0;
         buf_put(&piece.group, ordering_front(record_key(piece.next), job->by.n));
