@@ -59,8 +59,9 @@ static const char *pass_value(const char *p)
 JsonWalk json_walk(Str value)
 {
     if (!json_is_nested(value))
-        return (JsonWalk){0};
-    return (JsonWalk){value.s + 1, value.s + value.n - 1, .in_object = json_is_object(value)};
+        return (JsonWalk){.key = JSON_NULL_VALUE};
+    return (JsonWalk){value.s + 1, value.s + value.n - 1, json_is_object(value), JSON_NULL_VALUE,
+                      JSON_NULL_VALUE};
 }
 
 static bool take_value(JsonWalk *walk, Str *value)
