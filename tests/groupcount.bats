@@ -176,3 +176,8 @@ load suite
     given 'v\n1\n\\N\n' groupcount --omit-header --only v
     expect 1 '' 'more than one row'
 }
+
+@test "structs are compared member by member" {
+    given 'v\n{"n":9,"s":"b"}\n{"n":10,"s":"a"}\n{"n":9,"s":null}\n' groupcount --omit-header --least v:json --greatest v:json
+    expect 0 '{"n":9,"s":null}\t{"n":10,"s":"a"}\n'
+}

@@ -3,6 +3,8 @@
 #include "rows/field.h"
 #include "json/walk.h"
 
+#define NOT_JSON "column %s: a value is not JSON; without :json, values are taken as text"
+
 char *result_name(const Option *option, const char *argument, const char *column)
 {
     const char *equals = strchr(argument, '=');
@@ -37,20 +39,34 @@ bool cut_json_mark(char *column)
     return true;
 }
 
-void collect_field(Buf *array, Str field, bool is_json, const char *result)
+int compare_fields(Str a, Str b, ValueKind kind, const char *result)
+{
+    Decimal first, second;
+    if (kind == AS_NUMBERS && !decimal_parse(a, &first) && !decimal_parse(b, &second))
+        return decimal_compare(first, second);
+    a = field_value(a, THREAD_OWN(Buf));
+    b = field_value(b, THREAD_OWN(Buf));
+    if (kind != AS_JSON)
+        return str_compare(a, b);
+    if (json_check(&a) || json_check(&b))
+        die(NOT_JSON, result);
+    return json_compare(a, b);
+}
+
+void collect_field(Buf *array, Str field, ValueKind kind, const char *result)
 {
     Buf *scratch = THREAD_OWN(Buf);
     Str value = field_value(field, scratch);
     Decimal number;
     json_put_comma(array);
-    if (!is_json)
+    if (kind == AS_TEXT)
         json_put_string(array, value);
     else if (!decimal_parse(value, &number)) /* JSON has no 007 */
         decimal_put(array, number);
     else if (!json_check(&value))
         json_put_compact(array, value);
     else
-        die("column %s: a value is not JSON; without :json, values are collected as text", result);
+        die(NOT_JSON, result);
     if (array->n > MAX_LINE)
         die("column %s: an array is longer than the limit of 16 MiB", result);
 }

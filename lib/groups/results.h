@@ -20,5 +20,10 @@ void put_scaled(Buf *out, Decimal number, Scale scale);      /* it has the scale
 /* Takes the :json off a column's name. False if there is none. */
 bool cut_json_mark(char *column);
 
+typedef enum { AS_TEXT, AS_NUMBERS, AS_JSON } ValueKind;
+
+/* Of fields that are not NULL. Numbers must have been checked. */
+int compare_fields(Str a, Str b, ValueKind kind, const char *result);
+
 /* Appends a field to an open JSON array: as a string, or as the JSON that it holds. */
-void collect_field(Buf *array, Str field, bool is_json, const char *result);
+void collect_field(Buf *array, Str field, ValueKind kind, const char *result);

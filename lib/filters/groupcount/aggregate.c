@@ -44,8 +44,10 @@ void aggregates_add(Aggregates *all, const Option *option, const char *argument)
         aggregate->fraction = cut_fraction(column, argument);
     if (takes_pairs(function))
         aggregate->second_name = cut_second(column, option, argument);
-    if (function >= COLLECT_LIST)
-        aggregate->of_json = cut_json_mark(column);
+    if (takes_numbers(function))
+        aggregate->kind = AS_NUMBERS;
+    else if ((is_extreme(function) || function >= COLLECT_LIST) && cut_json_mark(column))
+        aggregate->kind = AS_JSON;
     if (function != COUNT_ROWS)
         aggregate->name = result_name(option, argument, column);
 }
@@ -62,7 +64,8 @@ void aggregates_limit(Aggregates *all, const char *condition)
 
 static Expr *as_number(char *column, size_t threads)
 {
-    return expr_shortcut(&(Shortcut){column, "positive", .columns = {&column, .n = 1}}, threads, true);
+    return expr_shortcut(&(Shortcut){column, "positive", .columns = {&column, .n = 1}}, threads,
+                         true);
 }
 
 void aggregates_compile(Aggregates *all, size_t threads)
@@ -213,46 +216,34 @@ Terms *read_terms(const Aggregates *all, Batch *batch)
     return terms;
 }
 
-static int compare_values(Str a, Str b)
+__attribute__((noinline)) bool field_beats(const Aggregate *aggregate, Str candidate, Str best)
 {
-    Buf first = {0}, second = {0};
-    int order = str_compare(field_value(a, &first), field_value(b, &second));
-    if (first.s || second.s) {
-        buf_free(&first);
-        buf_free(&second);
-    }
-    return order;
-}
-
-__attribute__((noinline)) bool field_beats(Function function, Str candidate, Str best)
-{
-    Decimal a, b;
-    bool numbers =
-        takes_numbers(function) && !decimal_parse(candidate, &a) && !decimal_parse(best, &b);
-    int order = numbers ? decimal_compare(a, b) : compare_values(candidate, best);
+    Function function = aggregate->function;
+    int order = compare_fields(candidate, best, aggregate->kind, aggregate->name);
     if (order == 0)
         return str_compare(candidate, best) < 0;
     return (order < 0) == (function == MIN || function == LEAST);
 }
 
-static bool extreme_beats(Function function, const Extreme *candidate, const Extreme *best)
+static bool extreme_beats(const Aggregate *aggregate, const Extreme *candidate, const Extreme *best)
 {
     if (!candidate->size || !best->size)
         return candidate->size;
     if (candidate->word != best->word)
-        return (candidate->word < best->word) == (function == MIN);
+        return (candidate->word < best->word) == (aggregate->function == MIN);
     Str a = extreme_field(candidate), b = extreme_field(best);
-    return !str_equal(a, b) && field_beats(function, a, b);
+    return !str_equal(a, b) && field_beats(aggregate, a, b);
 }
 
-static void take_extreme(Function function, Extreme *best, Str field, const Decimal *number)
+static void take_extreme(const Aggregate *aggregate, Extreme *best, Str field,
+                         const Decimal *number)
 {
     Extreme candidate = {number ? sortable_of(*number).word : 0, (uint8_t)(field.n + 1), {0}};
     if (best->size && candidate.word != best->word &&
-        (candidate.word < best->word) != (function == MIN))
+        (candidate.word < best->word) != (aggregate->function == MIN))
         return;
     memcpy(candidate.field, field.s, sizeof candidate.field); /* it has slack */
-    if (field.n <= LONGEST_EXTREME && extreme_beats(function, &candidate, best))
+    if (field.n <= LONGEST_EXTREME && extreme_beats(aggregate, &candidate, best))
         *best = candidate;
 }
 
@@ -272,7 +263,7 @@ void take_terms(const Aggregate *aggregate, const Batch *batch, const Terms *ter
         else if (is_spread(function))
             spread_take(part, &numbers[*row]);
         else if (!takes_pairs(function))
-            take_extreme(function, part, batch_field(batch, aggregate->column, *row),
+            take_extreme(aggregate, part, batch_field(batch, aggregate->column, *row),
                          numbers ? &numbers[*row] : NULL);
         else if (terms->seconds[*row].scale >= 0)
             pairs_take(part, &numbers[*row], &terms->seconds[*row]);
@@ -299,7 +290,7 @@ void state_combine(void *into, const void *from, const void *aggregates)
             pairs_add(part, other);
         else if (function == COUNT_ROWS)
             *(uint64_t *)part += *(const uint64_t *)other;
-        else if (extreme_beats(function, other, part))
+        else if (extreme_beats(aggregate, other, part))
             *(Extreme *)part = *(const Extreme *)other;
     }
 }

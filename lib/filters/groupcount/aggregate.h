@@ -25,9 +25,9 @@ typedef enum {
 typedef struct {
     Function function;
     char *name, *column_name;
-    char *second_name;     /* of the other column of pairs */
-    Names together;        /* the columns whose different values are counted */
-    bool of_json;          /* a collection's items are JSON already */
+    char *second_name; /* of the other column of pairs */
+    Names together;    /* the columns whose different values are counted */
+    ValueKind kind;
     Decimal fraction;      /* of a quantile */
     const char *condition; /* on the rows that it takes, or NULL */
 
@@ -111,6 +111,6 @@ static inline Str extreme_field(const Extreme *extreme)
 }
 
 /* Of two spellings of one value, the bytewise first wins. */
-bool field_beats(Function function, Str candidate, Str best);
+bool field_beats(const Aggregate *aggregate, Str candidate, Str best);
 
 void state_combine(void *into, const void *from, const void *aggregates);

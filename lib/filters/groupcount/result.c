@@ -22,7 +22,7 @@ static void collect(const Aggregate *aggregate, Extras *extras, Str field)
         keep_field(extras, STR("["));
     if (aggregate->function == COLLECT_LIST ||
         !table_add(&extras->seen, hash_str(field), 0, field, STR("")))
-        collect_field(&extras->text, field, aggregate->of_json, aggregate->name);
+        collect_field(&extras->text, field, aggregate->kind, aggregate->name);
 }
 
 void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
@@ -42,7 +42,7 @@ void extras_add(const Aggregate *aggregate, Extras *extras, Str field)
         collect(aggregate, extras, field);
     else if (function != DISTINCT &&
              (!extras->count || function == LAST ||
-              (is_extreme(function) && field_beats(function, field, buf_str(&extras->text)))))
+              (is_extreme(function) && field_beats(aggregate, field, buf_str(&extras->text)))))
         keep_field(extras, field);
     extras->count++;
 }

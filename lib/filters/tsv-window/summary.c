@@ -7,16 +7,6 @@ static bool is_spread(Function function)
     return function >= VARIANCE && function <= STDDEV_POP;
 }
 
-static bool is_extreme(Function function)
-{
-    return function >= MIN && function <= GREATEST;
-}
-
-static bool is_collection(Function function)
-{
-    return function == COLLECT_LIST || function == COLLECT_SET;
-}
-
 _Noreturn static void too_large(const Summary *summary)
 {
     die("column %s: a result is too large: the limit is 38 digits", summary->window->name);
@@ -55,7 +45,7 @@ static void add_number(Summary *summary, const Record *record, int sign)
 /* True if the frame now has the value and did not before, or the other way round. */
 static bool count_value(Summary *summary, Str field, int sign)
 {
-    Str value = field_value(field, &summary->scratch[0]);
+    Str value = field_value(field, &summary->scratch);
     Record *known = table_add(&summary->values, hash_str(value), 1, value, STR(""));
     if (known)
         known->order += (uint64_t)sign;
@@ -93,14 +83,10 @@ static void leave_queue(Summary *summary)
     shift_queue(summary);
 }
 
-static bool beats(Summary *summary, Str field, Str other)
+static bool beats(const Summary *summary, Str field, Str other)
 {
     Function function = summary->window->function;
-    Decimal a, b;
-    int order = function <= MAX && !decimal_parse(field, &a) && !decimal_parse(other, &b)
-                    ? decimal_compare(a, b)
-                    : str_compare(field_value(field, &summary->scratch[0]),
-                                  field_value(other, &summary->scratch[1]));
+    int order = compare_fields(field, other, summary->window->kind, summary->window->name);
     return function == MIN || function == LEAST ? order < 0 : order > 0;
 }
 
@@ -157,11 +143,11 @@ void summary_leave(Summary *summary, const Record *record)
 static void put_collection(Summary *summary, Buf *out)
 {
     const Window *window = summary->window;
-    Buf *array = &summary->scratch[0];
+    Buf *array = &summary->scratch;
     array->n = 0;
     buf_putc(array, '[');
     for (size_t at = summary->front; at < summary->queue.n; at += record_size(queued(summary, at)))
-        collect_field(array, record_value(queued(summary, at)), window->of_json, window->name);
+        collect_field(array, record_value(queued(summary, at)), window->kind, window->name);
     buf_putc(array, ']');
     if (window->function == COLLECT_SET && !window->from.open)
         json_drop_repeats(array);
@@ -226,6 +212,5 @@ void summary_free(Summary *summary)
     table_free(&summary->values);
     buf_free(&summary->queue);
     ARRAY_FREE(&summary->rivals);
-    buf_free(&summary->scratch[0]);
-    buf_free(&summary->scratch[1]);
+    buf_free(&summary->scratch);
 }

@@ -17,7 +17,7 @@ typedef struct {
     size_t front;
     ARRAY(size_t) rivals; /* where those fields are in the queue */
     size_t best;
-    Buf scratch[2];
+    Buf scratch;
 } Summary;
 
 void summary_clear(Summary *summary);

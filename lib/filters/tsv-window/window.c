@@ -50,8 +50,10 @@ void take_window(const Option *option, const char *argument)
                   option->argument, argument);
     if (function == LAG || function == LEAD)
         cut_count(subject, &window->count);
-    if (function == COLLECT_LIST || function == COLLECT_SET)
-        window->of_json = cut_json_mark(subject);
+    if (reads_numbers(window))
+        window->kind = AS_NUMBERS;
+    else if ((is_extreme(function) || is_collection(function)) && cut_json_mark(subject))
+        window->kind = AS_JSON;
 
     window->name = has_column ? result_name(option, argument, subject) : subject;
     window->value.name = has_column ? subject : NULL;

@@ -36,7 +36,8 @@ typedef struct {
     Reading otherwise; /* of a lag or a lead */
     Reading order;     /* of a range with an offset */
     uint64_t count;    /* the N of its option */
-    bool by_rows, has_frame, descending, skips_nulls, of_json;
+    bool by_rows, has_frame, descending, skips_nulls;
+    ValueKind kind;
     Bound from, to;
 } Window;
 
@@ -47,6 +48,16 @@ void take_window(const Option *option, const char *argument); /* the tag is the 
 void take_frame(const Option *option, const char *argument);  /* the tag is true for rows */
 void take_otherwise(const Option *option, const char *argument);
 void take_skip_nulls(const Option *option, const char *argument);
+
+static inline bool is_extreme(Function function)
+{
+    return function >= MIN && function <= GREATEST;
+}
+
+static inline bool is_collection(Function function)
+{
+    return function == COLLECT_LIST || function == COLLECT_SET;
+}
 
 static inline bool reads_numbers(const Window *window)
 {
