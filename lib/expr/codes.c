@@ -161,7 +161,7 @@ static void prepare_charset(Program *program, Node *node)
 static bool evaluate_ascii(const Node *node, Frame *frame, Value *result)
 {
     return evaluate_arg(node, 0, frame, result) &&
-           give_integer(result, result->text.n ? first_character(result->text) : 0);
+           give_integer(result, result->text.n ? first_code_point(result->text) : 0);
 }
 
 static bool evaluate_chr(const Node *node, Frame *frame, Value *result)

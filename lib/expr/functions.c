@@ -9,6 +9,7 @@ static const char *const SYNONYMS[][2] = {
     {"char_length", "length"},
     {"character_length", "length"},
     {"dateadd", "date_add"},
+    {"float", "double"},
     {"format_string", "printf"},
     {"ifnull", "nvl"},
     {"lcase", "lower"},

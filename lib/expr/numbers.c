@@ -1,4 +1,4 @@
-/* Arithmetic, rounding, and casts to numbers. */
+/* Exact arithmetic, and rounding. */
 #include "expr/columns.h"
 #include "expr/functions.h"
 

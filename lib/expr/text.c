@@ -48,15 +48,22 @@ static bool evaluate_letter_case(const Node *node, Frame *frame, Value *result)
 
 enum { LEFT = 1, RIGHT = 2 };
 
+static bool is_one_of(Str letter, Str letters)
+{
+    return memmem(letters.s, letters.n, letter.s, letter.n) != NULL;
+}
+
 static bool evaluate_trim(const Node *node, Frame *frame, Value *result)
 {
-    if (!evaluate_arg(node, 0, frame, result))
+    Value arg[2] = {[1].text = STR(" ")};
+    if (!evaluate_args(node, frame, arg))
         return false;
-    Str *text = &result->text;
-    while (node->variant & LEFT && str_starts(*text, STR(" ")))
-        *text = str_after(*text, 1);
-    while (node->variant & RIGHT && str_ends(*text, STR(" ")))
-        text->n--;
+    Str text = arg[0].text;
+    while (node->variant & LEFT && text.n && is_one_of(characters_first(text, 1), arg[1].text))
+        text = characters_after(text, 1);
+    while (node->variant & RIGHT && text.n && is_one_of(last_character(text), arg[1].text))
+        text.n -= last_character(text).n;
+    result->text = text;
     return true;
 }
 
@@ -238,9 +245,9 @@ const Function TEXT_FUNCTIONS[] = {
     {"substring",       2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
     {"lower",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = false},
     {"upper",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = true},
-    {"trim",            1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT | RIGHT},
-    {"ltrim",           1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = LEFT},
-    {"rtrim",           1, 1,    {TEXT},               TEXT,   evaluate_trim, .variant = RIGHT},
+    {"trim",            1, 2,    {TEXT, TEXT},         TEXT,   evaluate_trim, .variant = LEFT | RIGHT},
+    {"ltrim",           1, 2,    {TEXT, TEXT},         TEXT,   evaluate_trim, .variant = LEFT},
+    {"rtrim",           1, 2,    {TEXT, TEXT},         TEXT,   evaluate_trim, .variant = RIGHT},
     {"lpad",            2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = LEFT},
     {"rpad",            2, 3,    {TEXT, WHOLE, TEXT},  TEXT,   evaluate_pad, .variant = RIGHT},
     {"replace",         2, 3,    {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_replace},

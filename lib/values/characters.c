@@ -31,7 +31,7 @@ static wchar_t take_wide(Str *text)
     return c;
 }
 
-uint32_t first_character(Str text)
+uint32_t first_code_point(Str text)
 {
     locale_t own = use_unicode();
     wchar_t c = take_wide(&text);

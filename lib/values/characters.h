@@ -23,6 +23,15 @@ static inline Str characters_after(Str text, size_t count)
     return str_after(text, characters_first(text, count).n);
 }
 
+/* Of text that is not empty. */
+static inline Str last_character(Str text)
+{
+    size_t start = text.n - 1;
+    while ((text.s[start] & 0xc0) == 0x80)
+        start--;
+    return str_after(text, start);
+}
+
 /* Moves the first character from rest to letter. False if there is none. */
 static inline bool take_character(Str *rest, Str *letter)
 {
@@ -31,7 +40,7 @@ static inline bool take_character(Str *rest, Str *letter)
     return letter->n > 0;
 }
 
-uint32_t first_character(Str text); /* of text that is not empty */
+uint32_t first_code_point(Str text); /* of text that is not empty */
 
 /* The code point is no surrogate. */
 static inline void put_character(Buf *out, uint32_t code)
