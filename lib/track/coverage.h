@@ -10,8 +10,8 @@
 enum { SQUARE = 1000, SQUARE_COLUMNS = 1801, SQUARE_ROWS = 901 };
 
 typedef struct {
-    _Atomic uint64_t
-        squares[64][SQUARE_ROWS][SQUARE_COLUMNS / 64 + 1]; /* a day stays in the cache */
+    /* For each day, a bit for each square. */
+    _Atomic uint64_t squares[64][SQUARE_ROWS][SQUARE_COLUMNS / 64 + 1];
 } Coverage;
 
 static inline void coverage_add(Coverage *coverage, Grid grid, Day day)

@@ -26,17 +26,17 @@ added=found
 if [[ -e $work/take-back.found ]]; then
     added=kept
     groupcount --by mdn,trip_time --greatest taken_back=found_day "$work/take-back.found" >"$work/taken"
-    join-dim --left --dim "$work/taken" --key mdn,trip_time "$work"/*.found |
-        tsv-where --test 'taken_back IS NULL OR datediff(found_day, taken_back) >= 0' \
-            --then tsv-route --by change --into "$work/{}.kept"
+    join-dim --left --dim "$work/taken" --key mdn,trip_time "$work"/*.found \
+        --then tsv-where --test 'taken_back IS NULL OR datediff(found_day, taken_back) >= 0' \
+        --then tsv-route --by change --into "$work/{}.kept"
 fi
 
-# standing FIRST_ROWS TRIP_TIME COLUMNS: the rows of the trips that were not taken back.
+# standing FIRST_ROWS TRIP_TIME COLUMNS [--then FILTER...]: the rows of the trips that were not taken back.
 standing() {
     if [[ -e $work/taken ]]; then
-        join-dim --anti --dim "$work/taken" --key "mdn,$2=trip_time" --keep "$3" "$1"
+        join-dim --anti --dim "$work/taken" --key "mdn,$2=trip_time" --keep "$3" "$1" "${@:4}"
     else
-        tsv-map --keep "$3" "$1"
+        tsv-map --keep "$3" "$1" "${@:4}"
     fi
 }
 
@@ -50,8 +50,8 @@ new() {
 
 # The end of a trip, or a night, may be added to a row that is there already.
 if [[ -e $work/visitor.$added ]]; then
-    standing "$visitors" trip_time "$visitor_columns" |
-        join-dim --semi --dim "$work/visitor.$added" --key mdn --unmatched "$out/dws_visitor_d.tsv" >"$work/old"
+    standing "$visitors" trip_time "$visitor_columns" \
+        --then join-dim --semi --dim "$work/visitor.$added" --key mdn --unmatched "$out/dws_visitor_d.tsv" >"$work/old"
     tsv-union "$work/old" "$work/visitor.$added" \
         --then groupcount --by "$stop" --max max_distance=max_distance --sum arrivals=arrivals --greatest visitor=visitor \
         --sum nights=nights --sum same_day_trips=same_day_trips --sum overnight_trips=overnight_trips \
