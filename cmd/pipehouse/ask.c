@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "hive_tables.h"
 #include "rules.h"
 #include "standing.h"
 #include "status.h"
@@ -136,13 +137,23 @@ static const struct {
     int operands;
     void (*answer)(char **operands);
 } QUESTIONS[] = {
-    {"days", 0, print_days},         {"keys", ANY, print_keys},
-    {"path", 1, print_path},         {"intact", 1, print_intact},
-    {"files", ANY, print_files},     {"people", 1, print_people},
-    {"secret", 0, print_secret},     {"notes", ANY, print_notes},
-    {"reasons", ANY, print_reasons}, {"settings", ANY, print_built_with},
-    {"read", ANY, print_rows_in},    {"standing", ANY, print_standings},
+    {"days", 0, print_days},
+    {"keys", ANY, print_keys},
+    {"path", 1, print_path},
+    {"intact", 1, print_intact},
+    {"files", ANY, print_files},
+    {"people", 1, print_people},
+    {"secret", 0, print_secret},
+    {"notes", ANY, print_notes},
+    {"reasons", ANY, print_reasons},
+    {"settings", ANY, print_built_with},
+    {"read", ANY, print_rows_in},
+    {"standing", ANY, print_standings},
     {"status", 0, print_status},
+    {"hive-tables", 0, print_hive_tables},
+    {"hive-table", 1, print_hive_table},
+    {"hive-ddl", 1, print_hive_definition},
+    {"hive-rows", 2, copy_hive_rows},
 };
 
 bool ask(char **words)

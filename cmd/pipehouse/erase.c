@@ -10,6 +10,7 @@
 #include "bytes/file.h"
 #include "closed.h"
 #include "fingerprint.h"
+#include "hive_tables.h"
 #include "people.h"
 #include "rows/field.h"
 #include "share.h"
@@ -277,6 +278,7 @@ bool erase(void)
         log_event("started", count, 0);
     }
     Outcome total = sweep_all(ids, is_dry ? COUNT_ROWS : REMOVE_ROWS);
+    total.left += warn_of_hive_people();
     if (!is_dry)
         log_event(total.left ? "incomplete" : "finished", count, total.rows);
     printf("%ju rows %s\n", (uintmax_t)total.rows, is_dry ? "would be removed" : "removed");

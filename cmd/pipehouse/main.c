@@ -16,6 +16,8 @@
 #include "configure.h"
 #include "erase.h"
 #include "folders.h"
+#include "hive.h"
+#include "hive/change.h"
 #include "load.h"
 #include "prune.h"
 #include "status.h"
@@ -50,6 +52,7 @@ static const Target TARGETS[] = {
     {"check", check, false, .help = "Name the file and line of each fault in rules and schemas."},
     {"lineage", list_lineage, false,
      .help = "List each table with the tables that it is made from."},
+    {"hive", run_hive, false, .help = "Run HiveQL, with the flags of Hive's command line."},
 };
 
 /* A file's help is a comment on that line of it. */
@@ -159,6 +162,9 @@ int main(int argc, char **argv)
         return finish(puts("pipehouse (pipehouse) " PIPEHOUSE_VERSION) > 0);
     if (strcmp(name, "ask") == 0)
         return finish(ask(settings));
+    bool is_hive = strcmp(name, "hive") == 0;
+    if (is_hive)
+        settings = take_hive_flags(argc - 1, argv + 1);
 
     set_environment();
     gather_settings(settings);
@@ -179,7 +185,7 @@ int main(int argc, char **argv)
     settle_settings();
     return supervise(&(Work){.run = run_target,
                              .context = &target,
-                             .tidy = tidy_after_writer,
+                             .tidy = is_hive ? finish_abandoned_changes : tidy_after_writer,
                              .needs_scratch = target.script || pipelines_need_copy(),
                              .holds_lock = target.locks});
 }

@@ -7,6 +7,7 @@
 #include "failure.h"
 #include "folders.h"
 #include "graph.h"
+#include "hive_tables.h"
 #include "judge.h"
 #include "loss.h"
 #include "revisions.h"
@@ -140,10 +141,21 @@ static void print_status(void)
     }
 }
 
-bool status_of_all_days(void)
+static void print_status_with_hive(void)
+{
+    print_status();
+    print_hive_status();
+}
+
+static void choose_all_days(void)
 {
     setenv("FROM", "", 1);
     setenv("TO", "", 1);
+}
+
+bool status_of_all_days(void)
+{
+    choose_all_days();
     return print_aligned(print_status);
 }
 
@@ -155,7 +167,9 @@ bool list_status(void)
         warning("each of these files of yours overrides ours: %s", list);
         free(list);
     }
-    return *setting("DAYS_GIVEN") ? print_aligned(print_status) : status_of_all_days();
+    if (!*setting("DAYS_GIVEN"))
+        choose_all_days();
+    return print_aligned(print_status_with_hive);
 }
 
 bool list_revisions(void)

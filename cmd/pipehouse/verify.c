@@ -4,6 +4,7 @@
 
 #include "bytes/file.h"
 #include "graph.h"
+#include "hive_tables.h"
 #include "warehouse/lock.h"
 #include "warehouse/settings.h"
 
@@ -85,6 +86,11 @@ static void verify_below(Findings *findings, const char *folder, bool is_layer)
     names_free(&names);
 }
 
+static void verify_hive_folder(const char *folder, const Names *parts, void *findings)
+{
+    verify_partition(findings, folder, parts);
+}
+
 bool verify(void)
 {
     Findings findings = {0};
@@ -98,6 +104,7 @@ bool verify(void)
     for (size_t i = 0; i < layers.n; i++)
         verify_below(&findings, compose("%s/%s", setting("WAREHOUSE"), layers.name[i]), true);
     names_free(&layers);
+    visit_hive_folders(verify_hive_folder, &findings);
     printf("%zu partitions checked, %zu faults\n", findings.partitions, findings.faults);
     if (findings.faults)
         warning("build those days again, with FORCE=1 if a build finds nothing to do, "

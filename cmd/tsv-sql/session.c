@@ -180,6 +180,7 @@ void session_take(Session *session, const Statement *statement)
         break;
     }
     case STATEMENT_REPAIR: /* the folders are always listed */
+    case STATEMENT_ADD_FILES:
     case STATEMENT_NOTHING:
         break;
     default:

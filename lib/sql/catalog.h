@@ -39,7 +39,8 @@ typedef struct {
     const char *comment;
     Properties properties; /* TBLPROPERTIES and SERDEPROPERTIES */
     bool external, temporary;
-    const char *location; /* as written, or NULL */
+    const char *location;          /* as written, or NULL */
+    const char *serde, *stored_as; /* likewise */
     Storage storage;
 
     const Query *view;

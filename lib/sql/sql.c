@@ -67,8 +67,9 @@ SqlPlan sql_plan(const SqlContext *context, const Query *query)
     SqlPlan plan = {0};
     Names names = {0}, wanted = {0};
     ARRAY_EACH (item, &relation.items) {
-        Term *column =
-            define(&resolver.taken, &relation.plan, item->name, term_with_places(item->term));
+        bool respells = context->spells_doubles && item->term->type->kind == HIVE_DOUBLE;
+        Term *column = define(&resolver.taken, &relation.plan, item->name,
+                              respells ? term_key(item->term) : term_with_places(item->term));
         *ARRAY_PUSH(&plan.outputs) = column;
         const HiveType *type =
             column->type->kind == HIVE_VOID ? hive_type(HIVE_STRING) : column->type;

@@ -18,7 +18,8 @@ typedef struct {
     Catalog *catalog;
     const char *database; /* the current one */
     const Passage *passage;
-    bool runs_commands; /* TRANSFORM ... USING is allowed */
+    bool runs_commands;  /* TRANSFORM ... USING is allowed */
+    bool spells_doubles; /* in the result as Hive does: 2.0 and 1.5, not 2 and 1.50 */
 
     /* If set, the result has these columns, by position, and its values take their types. */
     const TableColumns *into;

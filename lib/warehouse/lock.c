@@ -77,10 +77,19 @@ void lock_warehouse(const char *purpose)
                str(compose("process %d (%s) since %s", getppid(), purpose, since)));
 }
 
+static int shared = -1;
+
 void share_warehouse(void)
 {
-    if (path_exists(in_warehouse(".state/lock")))
-        take_lock(open_lock(O_RDONLY), LOCK_SH);
+    if (shared < 0 && path_exists(in_warehouse(".state/lock")))
+        take_lock(shared = open_lock(O_RDONLY), LOCK_SH);
+}
+
+void stop_sharing_warehouse(void)
+{
+    if (shared >= 0)
+        close(shared);
+    shared = -1;
 }
 
 static bool was_held_by_child(void)

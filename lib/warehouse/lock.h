@@ -10,6 +10,7 @@ void lock_warehouse(const char *purpose);
 
 /* For readers that must not see a partition being swapped. They need no right to write. */
 void share_warehouse(void);
+void stop_sharing_warehouse(void);
 
 /* In the parent of a writer, once that and all its processes have ended: empties .tmp, and finishes
  * or takes back its change to ODS. */

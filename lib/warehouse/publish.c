@@ -50,10 +50,15 @@ static void swap_in(const char *staged, const char *folder)
         die_errno("cannot swap in %s", folder);
 }
 
+void sync_tree(const char *path)
+{
+    if (nftw(path, sync_entry, 16, FTW_DEPTH | FTW_PHYS))
+        die_errno("cannot sync %s", path);
+}
+
 void publish(const char *staged, const char *folder)
 {
-    if (nftw(staged, sync_entry, 16, FTW_DEPTH | FTW_PHYS))
-        die_errno("cannot sync %s", staged);
+    sync_tree(staged);
     const char *parent = make_parent(folder);
     swap_in(staged, folder);
     sync_path(parent);

@@ -10,3 +10,4 @@ void publish(const char *staged, const char *folder);
 void publish_text(const char *path, Str text); /* likewise, a file of .state */
 
 void sync_path(const char *path); /* a file, or the names in a folder */
+void sync_tree(const char *path); /* with all that is in it */

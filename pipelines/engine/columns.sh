@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # A table's schema, for the targets that hand tables to other programs.
 
+hive='' # see hive.sh, for the targets that source it
+
 # read_schema TABLE: sets these variables.
 #   schema                            the path of its file
 #   about, people, suppress, latest   from the lines @about, @people and so on
@@ -10,8 +12,9 @@
 read_schema() {
     local files=(*/"$1".schema) entries kind name type text
     schema=${files[0]-} people='' suppress='' latest='' keys=() names=() types=() abouts=()
-    [[ $1 =~ ^[A-Za-z0-9_]+$ && -f $schema ]] || misuse "there is no table $1"
-    [[ $1 != ods_* ]] || misuse "$1 is raw data, which is kept as it came: name a table that is built"
+    [ -z "${knows_hive-}" ] || read_hive_table "$1"
+    [[ $hive || ($1 =~ ^[A-Za-z0-9_]+$ && -f $schema) ]] || misuse "there is no table $1"
+    [[ $hive || $1 != ods_* ]] || misuse "$1 is raw data, which is kept as it came: name a table that is built"
     entries=$(tsv-union --describe --omit-header --schema "$schema")
     while IFS=$'\1' read -r kind name type _ _ text; do
         printf -v text %b "$text"

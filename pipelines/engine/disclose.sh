@@ -6,6 +6,8 @@ set -euo pipefail
 source engine/messages.sh
 source engine/columns.sh
 
+[[ $1 != /* ]] || exec tsv-union "$1" # see choose_hive_partitions
+
 table=${1%%/*} key=${1#*/}
 folder=$(pipehouse ask intact "$1")
 read_schema "$table"

@@ -254,6 +254,17 @@ static SelectItem parse_item(Parser *parser)
     return item;
 }
 
+/* The tab is the default, but Spark wants it said. */
+static void parse_row_format(Parser *parser)
+{
+    if (!accept_words(parser, "ROW FORMAT"))
+        return;
+    Str place = parser->next.source;
+    if (!accept_words(parser, "DELIMITED FIELDS TERMINATED BY") ||
+        !str_equal(parse_text(parser), STR("\t")))
+        refuse_in(parser->passage, place, "TRANSFORM supports only FIELDS TERMINATED BY '\\t'");
+}
+
 static const Transform *parse_transform(Parser *parser)
 {
     static const HiveType STRING = {.kind = HIVE_STRING};
@@ -272,6 +283,7 @@ static const Transform *parse_transform(Parser *parser)
     } while (accept_words(parser, ","));
     if (bracketed)
         expect_words(parser, ")");
+    parse_row_format(parser);
     return transform;
 }
 
@@ -282,8 +294,10 @@ static void parse_items(Parser *parser, Query *query)
         *ARRAY_PUSH(&query->items) = item;
     } while (accept_words(parser, ","));
     const Syntax *first = query->items.item[0].value;
-    if (query->items.n > 1 || !is_call(first, "transform") || !accept_words(parser, "USING"))
+    if (query->items.n > 1 || !is_call(first, "transform"))
         return;
+    parse_row_format(parser);
+    expect_words(parser, "USING");
     query->items.n = 0;
     ARRAY_EACH (arg, &first->args)
         *ARRAY_PUSH(&query->items) = (SelectItem){.value = *arg};

@@ -44,10 +44,10 @@ static Insert parse_insert(Parser *parser)
         expect_words(parser, "INTO");
     insert.local = accept_words(parser, "LOCAL DIRECTORY");
     if (insert.local || accept_words(parser, "DIRECTORY")) {
-        SqlTable directory = {0};
+        SqlTable *directory = allocate(1, sizeof *directory);
         insert.path = parse_text(parser).s;
-        parse_table_clauses(parser, &directory);
-        insert.storage = directory.storage;
+        parse_table_clauses(parser, directory);
+        insert.format = directory;
         return insert;
     }
     parse_target(parser, &insert);
@@ -98,8 +98,11 @@ static void parse_database(Parser *parser, Statement *statement)
     statement->name.source = parser->next.source;
     statement->name.database = lower_name(parse_name(parser));
     statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
-    while (accept_words(parser, "COMMENT") || accept_words(parser, "LOCATION"))
-        parse_text(parser);
+    while (is_among(parser->next.source, "comment location")) {
+        bool is_comment = is_word(take_token(parser).source, "comment");
+        *(is_comment ? &statement->table->comment : &statement->table->location) =
+            parse_text(parser).s;
+    }
     if (accept_words(parser, "WITH DBPROPERTIES"))
         parse_properties(parser, &statement->table->properties);
 }
@@ -137,7 +140,10 @@ static void parse_create(Parser *parser, Statement *statement)
     table->external = accept_words(parser, "EXTERNAL");
     if (accept_words(parser, "FUNCTION")) {
         TableName name = parse_table_name(parser);
-        refuse_in(parser->passage, name.source, "the Java function %s is not supported", name.name);
+        refuse_in(
+            parser->passage, name.source,
+            "the Java function %s is not supported; pipehouse hive can run a command in its place, with TRANSFORM ... USING",
+            name.name);
     }
     statement->is_view = accept_words(parser, "VIEW");
     if (!statement->is_view && !accept_words(parser, "TABLE") &&
@@ -166,13 +172,84 @@ static void parse_drop_view(Parser *parser, Statement *statement)
     parse_table(parser, statement);
 }
 
+static void parse_alter_view(Parser *parser, Statement *statement)
+{
+    statement->is_view = statement->replace = true;
+    parse_table(parser, statement);
+    if (accept_words(parser, "RENAME TO")) {
+        statement->kind = STATEMENT_RENAME;
+        statement->other = parse_table_name(parser);
+        return;
+    }
+    expect_words(parser, "AS");
+    statement->table->view = parse_query(parser);
+}
+
+/* ---- ALTER TABLE. */
+
+static void parse_column_change(Parser *parser, Statement *statement)
+{
+    TableColumns *columns = &statement->table->columns;
+    statement->replace = accept_words(parser, "REPLACE COLUMNS");
+    if (statement->replace || accept_words(parser, "ADD COLUMNS")) {
+        statement->kind = STATEMENT_ADD_COLUMNS;
+        parse_columns(parser, columns);
+    } else {
+        statement->kind = STATEMENT_CHANGE_COLUMN;
+        expect_words(parser, "CHANGE");
+        accept_words(parser, "COLUMN");
+        statement->column = parse_name(parser);
+        TableColumn column = parse_column(parser, columns);
+        *ARRAY_PUSH(columns) = column;
+        if (accept_words(parser, "FIRST"))
+            statement->after = "";
+        else if (accept_words(parser, "AFTER"))
+            statement->after = parse_name(parser);
+    }
+    statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
+}
+
+/* False if none follows. */
+static bool parse_new_properties(Parser *parser, SqlTable *table)
+{
+    if (accept_words(parser, "SET FILEFORMAT")) {
+        table->stored_as = parse_stored_as(parser, &table->storage);
+    } else if (accept_words(parser, "SET SERDE")) {
+        table->serde = parse_format(parser, &table->storage);
+        if (accept_words(parser, "WITH SERDEPROPERTIES"))
+            parse_properties(parser, &table->properties);
+    } else if (accept_words(parser, "SET TBLPROPERTIES") ||
+               accept_words(parser, "SET SERDEPROPERTIES")) {
+        parse_properties(parser, &table->properties);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+_Noreturn static void refuse_alteration(const Parser *parser, const char *before)
+{
+    refuse_in(parser->passage, parser->next.source, "ALTER TABLE ... %s%.*s %.*s is not supported",
+              before, SHOW(parser->next.source), SHOW(token_after_next(parser).source));
+}
+
 static void parse_alter(Parser *parser, Statement *statement)
 {
     parse_table(parser, statement);
-    if (accept_words(parser, "ADD COLUMNS")) {
-        statement->kind = STATEMENT_ADD_COLUMNS;
-        parse_columns(parser, &statement->table->columns);
-        statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
+    parse_partitions(parser, statement);
+    if (accept_words(parser, "SET LOCATION")) {
+        statement->kind = STATEMENT_SET_LOCATION;
+        statement->table->location = parse_text(parser).s;
+    } else if (accept_words(parser, "CONCATENATE") || accept_words(parser, "TOUCH")) {
+        parse_partitions(parser, statement);
+    } else if (statement->partitions.n) {
+        if (!next_is(parser, "RENAME TO PARTITION"))
+            refuse_alteration(parser, "PARTITION ... ");
+        statement->kind = STATEMENT_RENAME_PARTITION;
+        expect_words(parser, "RENAME TO");
+        parse_partitions(parser, statement);
+    } else if (next_is(parser, "ADD COLUMNS") || is_among(parser->next.source, "change replace")) {
+        parse_column_change(parser, statement);
     } else if (is_among(parser->next.source, "add drop")) {
         bool adds = is_word(take_token(parser).source, "add");
         statement->kind = adds ? STATEMENT_ADD_PARTITIONS : STATEMENT_DROP_PARTITIONS;
@@ -181,29 +258,31 @@ static void parse_alter(Parser *parser, Statement *statement)
             expected(parser, "PARTITION");
         parse_partitions(parser, statement);
         accept_words(parser, "PURGE");
-    } else if (accept_words(parser, "SET TBLPROPERTIES") ||
-               accept_words(parser, "SET SERDEPROPERTIES")) {
+    } else if (parse_new_properties(parser, statement->table)) {
         statement->kind = STATEMENT_SET_PROPERTIES;
-        parse_properties(parser, &statement->table->properties);
     } else if (accept_words(parser, "RENAME TO")) {
         statement->kind = STATEMENT_RENAME;
         statement->other = parse_table_name(parser);
     } else if (accept_words(parser, "RECOVER PARTITIONS")) {
         statement->kind = STATEMENT_REPAIR;
+        statement->adds_found = true;
     } else {
-        refuse_in(parser->passage, parser->next.source, "ALTER TABLE ... %.*s is not supported",
-                  SHOW(parser->next.source));
+        refuse_alteration(parser, "");
     }
 }
 
 static void parse_repair(Parser *parser, Statement *statement)
 {
     parse_table(parser, statement);
+    statement->adds_found = !next_is(parser, "DROP");
+    statement->drops_missing = is_among(parser->next.source, "drop sync");
     if (is_among(parser->next.source, "add drop sync")) {
         take_token(parser);
         expect_words(parser, "PARTITIONS");
     }
 }
+
+/* ---- SHOW, DESCRIBE and the commands of Hive's shell. */
 
 static void parse_listing(Parser *parser, Statement *statement)
 {
@@ -211,6 +290,58 @@ static void parse_listing(Parser *parser, Statement *statement)
         statement->name.database = lower_name(parse_name(parser));
     if (accept_words(parser, "LIKE") || parser->next.kind == TOKEN_STRING)
         statement->pattern = parse_text(parser).s;
+}
+
+static void parse_view_listing(Parser *parser, Statement *statement)
+{
+    statement->is_view = true;
+    parse_listing(parser, statement);
+}
+
+static void parse_property_listing(Parser *parser, Statement *statement)
+{
+    parse_table(parser, statement);
+    if (accept_words(parser, "(")) {
+        statement->pattern = parse_text(parser).s;
+        expect_words(parser, ")");
+    }
+}
+
+static void parse_description(Parser *parser, Statement *statement)
+{
+    if (accept_words(parser, "DATABASE") || accept_words(parser, "SCHEMA")) {
+        statement->kind = STATEMENT_DESCRIBE_DATABASE;
+        accept_words(parser, "EXTENDED");
+        parse_database(parser, statement);
+        return;
+    }
+    statement->in_detail = accept_words(parser, "FORMATTED") || accept_words(parser, "EXTENDED");
+    parse_table_and_partitions(parser, statement);
+    if (parser->next.kind != TOKEN_END)
+        statement->column = parse_name(parser);
+}
+
+static void parse_explained(Parser *parser, Statement *statement)
+{
+    accept_words(parser, "EXTENDED");
+    parse_query_or_inserts(parser, statement);
+    if (statement->inserts.n > 1)
+        refuse_in(parser->passage, statement->source, "EXPLAIN takes one query");
+    if (statement->inserts.n)
+        statement->query = statement->inserts.item->query;
+    statement->kind = STATEMENT_EXPLAIN;
+}
+
+/* They are not tokens, and need no quotes. */
+static void parse_paths(Parser *parser, Statement *statement)
+{
+    const char *between = " \t\r\n'\"";
+    for (const char *rest = parser->end; *(rest += strspn(rest, between));
+         rest += strcspn(rest, between))
+        names_add(&statement->paths, (Str){rest, strcspn(rest, between)});
+    if (!statement->paths.n)
+        expected(parser, "a file");
+    parser->next.kind = TOKEN_END;
 }
 
 typedef struct {
@@ -229,6 +360,8 @@ static const Form FORMS[] = {
     {"DROP TABLE", STATEMENT_DROP, parse_table_and_partitions},
     {"DROP VIEW", STATEMENT_DROP, parse_drop_view},
     {"TRUNCATE TABLE", STATEMENT_TRUNCATE, parse_table_and_partitions},
+    {"TRUNCATE", STATEMENT_TRUNCATE, parse_table_and_partitions},
+    {"ALTER VIEW", STATEMENT_CREATE, parse_alter_view},
     {"ALTER TABLE", STATEMENT_NOTHING, parse_alter},
     {"MSCK REPAIR TABLE", STATEMENT_REPAIR, parse_repair},
     {"LOAD DATA", STATEMENT_LOAD, parse_load},
@@ -239,12 +372,18 @@ static const Form FORMS[] = {
     {"SHOW COLUMNS IN", STATEMENT_SHOW_COLUMNS, parse_table},
     {"SHOW COLUMNS FROM", STATEMENT_SHOW_COLUMNS, parse_table},
     {"SHOW CREATE TABLE", STATEMENT_SHOW_CREATE, parse_table},
-    {"DESCRIBE FORMATTED", STATEMENT_DESCRIBE, parse_table_and_partitions},
-    {"DESCRIBE EXTENDED", STATEMENT_DESCRIBE, parse_table_and_partitions},
-    {"DESCRIBE", STATEMENT_DESCRIBE, parse_table_and_partitions},
-    {"DESC FORMATTED", STATEMENT_DESCRIBE, parse_table_and_partitions},
-    {"DESC EXTENDED", STATEMENT_DESCRIBE, parse_table_and_partitions},
-    {"DESC", STATEMENT_DESCRIBE, parse_table_and_partitions},
+    {"SHOW VIEWS", STATEMENT_SHOW_TABLES, parse_view_listing},
+    {"SHOW TBLPROPERTIES", STATEMENT_SHOW_PROPERTIES, parse_property_listing},
+    {"DESCRIBE", STATEMENT_DESCRIBE, parse_description},
+    {"DESC", STATEMENT_DESCRIBE, parse_description},
+    {"EXPLAIN", STATEMENT_EXPLAIN, parse_explained},
+    {"ADD FILE", STATEMENT_ADD_FILES, parse_paths},
+    {"ADD FILES", STATEMENT_ADD_FILES, parse_paths},
+    {"SOURCE", STATEMENT_SOURCE, parse_paths},
+    {"EXIT", STATEMENT_EXIT, NULL},
+    {"QUIT", STATEMENT_EXIT, NULL},
+    {"DROP FUNCTION", STATEMENT_NOTHING, NULL},
+    {"RELOAD", STATEMENT_NOTHING, NULL},
     {"ANALYZE TABLE", STATEMENT_NOTHING, NULL},
     {"ADD", STATEMENT_NOTHING, NULL},
     {"RESET", STATEMENT_NOTHING, NULL},

@@ -6,6 +6,7 @@
 typedef enum {
     STATEMENT_NOTHING, /* it only tunes Hive, as ANALYZE and ADD JAR do */
     STATEMENT_QUERY,
+    STATEMENT_EXPLAIN,
     STATEMENT_INSERT,
     STATEMENT_LOAD,
     STATEMENT_USE,
@@ -16,8 +17,11 @@ typedef enum {
     STATEMENT_TRUNCATE,
     STATEMENT_ADD_PARTITIONS,
     STATEMENT_DROP_PARTITIONS,
-    STATEMENT_ADD_COLUMNS,
-    STATEMENT_SET_PROPERTIES,
+    STATEMENT_RENAME_PARTITION,
+    STATEMENT_ADD_COLUMNS, /* or REPLACE COLUMNS */
+    STATEMENT_CHANGE_COLUMN,
+    STATEMENT_SET_PROPERTIES, /* or the format */
+    STATEMENT_SET_LOCATION,
     STATEMENT_RENAME,
     STATEMENT_REPAIR,
     STATEMENT_SHOW_DATABASES,
@@ -25,7 +29,12 @@ typedef enum {
     STATEMENT_SHOW_PARTITIONS,
     STATEMENT_SHOW_COLUMNS,
     STATEMENT_SHOW_CREATE,
+    STATEMENT_SHOW_PROPERTIES,
     STATEMENT_DESCRIBE,
+    STATEMENT_DESCRIBE_DATABASE,
+    STATEMENT_ADD_FILES,
+    STATEMENT_SOURCE,
+    STATEMENT_EXIT,
 } StatementKind;
 
 typedef struct {
@@ -46,8 +55,8 @@ typedef struct {
     TableName table;
     PartitionSpec partition;
     Names columns;
-    const char *path; /* the DIRECTORY that is written, or the INPATH that is read */
-    Storage storage;  /* of the directory */
+    const char *path;       /* the DIRECTORY that is written, or the INPATH that is read */
+    const SqlTable *format; /* of the directory */
     const Query *query;
 } Insert;
 
@@ -59,19 +68,26 @@ typedef struct {
     TableName name;   /* of the table; of a database, only `database` is set */
     TableName other;  /* after LIKE or RENAME TO */
     bool if_possible; /* IF EXISTS or IF NOT EXISTS */
-    bool replace, cascade, is_view;
+    bool replace, cascade, is_view, in_detail;
     SqlTable
         *table; /* what CREATE defines, but for its database; or ALTER's columns or properties */
     const Query *query; /* also that of CREATE TABLE AS */
     ARRAY(Insert) inserts;
     ARRAY(PartitionSpec) partitions;
-    const char *pattern; /* of SHOW ... LIKE */
+    const char *pattern;            /* of SHOW ... LIKE */
+    const char *column;             /* that is changed or described */
+    const char *after;              /* the column that it is to follow, "" for FIRST, or NULL */
+    bool adds_found, drops_missing; /* partitions, in MSCK */
+    Names paths;                    /* of ADD FILE or SOURCE */
 } Statement;
 
 /* The passage holds one statement, without its semicolon. */
 Statement *parse_statement(const Passage *passage);
 
 /* The parts of CREATE TABLE. */
+TableColumn parse_column(Parser *parser, const TableColumns *others);
 void parse_columns(Parser *parser, TableColumns *columns);
 void parse_properties(Parser *parser, Properties *properties);
+const char *parse_format(Parser *parser, Storage *storage); /* returns it as it was written */
+const char *parse_stored_as(Parser *parser, Storage *storage);
 void parse_table_clauses(Parser *parser, SqlTable *table);

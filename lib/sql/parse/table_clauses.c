@@ -26,7 +26,7 @@ static void skip_constraint(Parser *parser)
     }
 }
 
-static TableColumn parse_column(Parser *parser, const TableColumns *others)
+TableColumn parse_column(Parser *parser, const TableColumns *others)
 {
     Str place = parser->next.source;
     TableColumn column = {.name = lower_name(parse_name(parser))};
@@ -90,7 +90,7 @@ static void parse_delimiters(Parser *parser, Properties *properties)
 }
 
 /* Takes a word of STORED AS, or the name of a Java class. */
-static void parse_format(Parser *parser, Storage *storage)
+const char *parse_format(Parser *parser, Storage *storage)
 {
     static const struct {
         const char *sign;
@@ -104,11 +104,22 @@ static void parse_format(Parser *parser, Storage *storage)
     for (size_t i = 0; i < COUNT(FORMATS); i++) {
         if (strcasestr(name, FORMATS[i].sign)) {
             storage->format = FORMATS[i].format;
-            return;
+            return str_copy(token.source);
         }
     }
     if (!strcasestr(name, "text") && !strcasestr(name, "lazysimple"))
         refuse_in(parser->passage, token.source, "the format %s is not supported", name);
+    return str_copy(token.source);
+}
+
+const char *parse_stored_as(Parser *parser, Storage *storage)
+{
+    const char *start = parser->next.source.s;
+    accept_words(parser, "INPUTFORMAT");
+    parse_format(parser, storage);
+    if (accept_words(parser, "OUTPUTFORMAT"))
+        parse_text(parser);
+    return str_copy(source_since(parser, start));
 }
 
 static bool parse_clause(Parser *parser, SqlTable *table)
@@ -127,11 +138,10 @@ static bool parse_clause(Parser *parser, SqlTable *table)
         expect_words(parser, "BUCKETS");
     } else if (accept_words(parser, "ROW FORMAT DELIMITED")) {
         parse_delimiters(parser, &table->properties);
-    } else if (accept_words(parser, "ROW FORMAT SERDE") ||
-               accept_words(parser, "STORED AS INPUTFORMAT") || accept_words(parser, "STORED AS")) {
-        parse_format(parser, &table->storage);
-    } else if (accept_words(parser, "OUTPUTFORMAT")) {
-        parse_text(parser);
+    } else if (accept_words(parser, "ROW FORMAT SERDE")) {
+        table->serde = parse_format(parser, &table->storage);
+    } else if (accept_words(parser, "STORED AS")) {
+        table->stored_as = parse_stored_as(parser, &table->storage);
     } else if (accept_words(parser, "WITH SERDEPROPERTIES") ||
                accept_words(parser, "TBLPROPERTIES")) {
         parse_properties(parser, &table->properties);

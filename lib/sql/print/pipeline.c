@@ -134,7 +134,10 @@ int pipeline_run(Pipeline *pipeline)
     ARRAY_EACH (stage, &pipeline->stages) {
         if (stage->is_done)
             continue;
-        if ((status = run_stage(pipeline, stage, messages)))
+        status = run_stage(pipeline, stage, messages);
+        if (status && stage->input && !stage->is_filter)
+            warning("this command failed: %s", ARRAY_LAST(&stage->words)->text);
+        if (status)
             break;
         for (size_t file = 1; file <= pipeline->files.n; file++)
             if (last_readers[file] == stage)
@@ -142,7 +145,8 @@ int pipeline_run(Pipeline *pipeline)
     }
     free(last_readers);
     Buf text = {0};
-    read_file(&text, descriptor_path(messages));
+    size_t size = (size_t)lseek(messages, 0, SEEK_END);
+    spool_read(messages, buf_push(&text, size), size, 0);
     close(messages);
     tell_messages(buf_str(&text));
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)

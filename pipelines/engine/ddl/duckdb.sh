@@ -47,7 +47,9 @@ define_table() {
     [[ " ${names[*],,} ${keys[*],,} " != *' filename '* ]] || path='part file'
     depth=${#keys[@]}
     for key in "${keys[@]}"; do
-        values+=("split_part(split_part(\"$path\", '/', -$((depth + 1))), '=', 2) AS $(quoted "$key")")
+        column="split_part(split_part(\"$path\", '/', -$((depth + 1))), '=', 2)"
+        [ -z "$hive" ] || column="url_decode(nullif($column, '__HIVE_DEFAULT_PARTITION__'))::$(sql_type "${hive_key_types[$key]}")"
+        values+=("$column AS $(quoted "$key")")
         depth=$((depth - 1))
         files+="/$key=*"
     done

@@ -24,10 +24,16 @@ LZO_FORMAT="INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzoTextInputFormat'
 
 # partition_of PART: sets clause to the PARTITION clause of its folder, if that is one.
 partition_of() {
-    local place=${1%/*}
-    [[ $place =~ ^([a-z_]+=[0-9-]+/?)+$ ]] || return
-    place=${place//=/\`=\'}
-    clause="PARTITION (\`${place//\//\', \`}')"
+    local step steps value pairs=()
+    [[ ${1%/*} =~ ^([^/=]+=[^/]+/?)+$ ]] || return
+    IFS=/ read -ra steps <<<"${1%/*}"
+    for step in "${steps[@]}"; do
+        folder_value "$step" || true
+        if [[ $value =~ ^[0-9-]+$ ]]; then value="'$value'"; else value=$(literal "$value"); fi
+        pairs+=(", \`${step%%=*}\`=$value")
+    done
+    printf -v clause %s "${pairs[@]}"
+    clause="PARTITION (${clause#, })"
 }
 
 add_partitions() {

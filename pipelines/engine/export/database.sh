@@ -42,6 +42,9 @@ in_chosen_partitions() {
     if ((${#keys[@]} == 0)); then
         echo TRUE
         return
+    elif [ "$hive" ]; then
+        in_chosen_hive_partitions
+        return
     fi
     for place in "${places[@]}"; do
         key_values "$place"
@@ -58,13 +61,15 @@ in_chosen_partitions() {
 
 export_tables() {
     local table
+    table=$(printf '%s\n' "${@#*.}" | sort | uniq -d)
+    [ -z "$table" ] || misuse "two of the tables are named $table: export them to different databases"
     [[ ${OUT:--} == - ]] || stage_for "$OUT"
     for table in $(printf '%s\n' "$@" | sort); do # so that all scripts lock them in one order
         stack "$table"
         describe_columns
-        create_table "$table" >>"$scratch/tables.sql"
-        replace_rows "$table" "$(in_chosen_partitions)" >>"$scratch/rows.sql"
-        tsv-union "$scratch/$table" | tsv-export --to "$format" --into "$table" >>"$scratch/rows.sql" ||
+        create_table "${table#*.}" >>"$scratch/tables.sql"
+        replace_rows "${table#*.}" "$(in_chosen_partitions)" >>"$scratch/rows.sql"
+        tsv-union "$scratch/$table" | tsv-export --to "$format" --into "${table#*.}" >>"$scratch/rows.sql" ||
             fail "nothing was exported, since $table could not be"
         rm -r -- "${scratch:?}/$table"
     done

@@ -32,10 +32,11 @@ comment() {
 
 # Each column names its character set, since the statement would run even if cut off after them.
 create_table() {
-    local i type columns=()
+    local i type columns=() key_length=10
+    [[ -z $hive || ${#keys[@]} == 0 ]] || key_length=$((${#keys[@]} > 3 ? 768 / ${#keys[@]} : 255))
     for i in "${!names[@]}"; do
         type=$(sql_type "${types[i]}")
-        ((i >= ${#keys[@]})) || type=${type/MEDIUMTEXT/VARCHAR(10)} # which can be indexed
+        ((i >= ${#keys[@]})) || type=${type/MEDIUMTEXT/VARCHAR($key_length)} # which can be indexed
         columns+=("$(quoted "${names[i]}") $type$(comment "${abouts[i]}")")
     done
     ((${#keys[@]} == 0)) || columns+=("INDEX $(listed quoted "${keys[@]}")")

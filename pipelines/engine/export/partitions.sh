@@ -6,6 +6,10 @@
 choose_partitions() {
     local built key folder
     chosen=() places=()
+    if [ "$hive" ]; then
+        choose_hive_partitions "$1"
+        return
+    fi
     built=$(pipehouse ask keys "$1")
     for key in $built; do
         [ -z "$DAYS_GIVEN" ] || is_in_range "$key" || continue
@@ -59,7 +63,9 @@ key_values() {
 
 # The type of a partition key. Those that are not spelt 2018-05-03 are codes.
 key_type() {
-    if [[ $1 =~ ^(day_id|month_id|year|hour)$ ]]; then echo digits; else echo date; fi
+    if [ "$hive" ]; then
+        echo "${hive_key_types[$1]}"
+    elif [[ $1 =~ ^(day_id|month_id|year|hour)$ ]]; then echo digits; else echo date; fi
 }
 
 # mark_doubt FILE TEXT
@@ -70,25 +76,31 @@ mark_doubt() {
     mv -- "$scratch/marked" "$1"
 }
 
+# with_keys CHOSEN PLACE: prints a partition as it may leave, with its keys as first columns.
+with_keys() {
+    if [ "$hive" ]; then
+        tsv-union --partitions "$1" --then tsv-map --keep "$(joined , "${keys[@]}" "${names[@]}")"
+        return
+    fi
+    key_values "$2"
+    bash engine/disclose.sh "$1" | sed "1s/^/$(joined '\t' "${keys[@]}" '')/; 1!s/^/$(joined '\t' "${values[@]}" '')/"
+}
+
 # stack TABLE [MOST_ROWS]: reads its schema, and leaves its chosen partitions as they may leave the
 # warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows. If marks_doubts
 # is set and a partition has a doubt, the last column is standing.
 stack() {
-    local i key file header_start row_start
+    local i key file
     read_schema "$1"
     choose_partitions "$1"
     for key in "${keys[@]}"; do
         [[ " ${names[*]} " != *" $key "* ]] || fail "nothing was exported: $1 has both a column and a partition key named $key"
     done
     mkdir -- "$scratch/$1"
-    header_start=$(joined '\t' "${keys[@]}" '')
     rows=0
     for i in "${!chosen[@]}"; do
         printf -v file '%s/%06d.tsv' "$scratch/$1" "$i"
-        key_values "${places[i]}"
-        row_start=$(joined '\t' "${values[@]}" '')
-        bash engine/disclose.sh "${chosen[i]}" | sed "1s/^/$header_start/; 1!s/^/$row_start/" >"$file" ||
-            fail "nothing was exported, since ${places[i]} could not be"
+        with_keys "${chosen[i]}" "${places[i]}" >"$file" || fail "nothing was exported, since ${places[i]} could not be"
         [[ -z ${marks_doubts-} || -z $(joined '' "${doubts[@]}") ]] || mark_doubt "$file" "${doubts[i]:-${standing[${chosen[i]}]}}"
         rows=$((rows + $(wc -l <"$file") - 1))
         ((rows <= ${2:-rows})) || fail "nothing was exported: $1 has more than the $2 rows that a sheet holds. Choose fewer days, or another FORMAT"

@@ -4,6 +4,7 @@
 set -euo pipefail
 source engine/messages.sh
 source engine/columns.sh
+source engine/hive.sh
 if [ "$DIALECT" = duckdb ]; then source engine/ddl/duckdb.sh; else source engine/ddl/hive.sh; fi
 
 [[ ! $FORMAT =~ xlsx|postgres|mysql ]] || misuse "an export with FORMAT=$FORMAT needs no DDL"
@@ -35,7 +36,7 @@ unescaped() {
 
 # True if the table also gets a view of its last day.
 has_latest() {
-    ((${#keys[@]} == 1)) && [[ $latest || $table == ads_* ]]
+    ((${#keys[@]} == 1)) && [[ -z $hive && ($latest || $table == ads_*) ]]
 }
 
 # An export has one more column if its small counts were hidden.
@@ -45,17 +46,32 @@ note_hidden_column() {
     [[ $header != *$'\t'hidden ]] || append_hidden_column
 }
 
+# Loaded files are described as their own table declares them.
+define_hive_table() {
+    local fault="$table cannot be read in place by $DIALECT, because of its loaded files, locations or changed columns: export it"
+    if [ "$hive_files" = parts ]; then
+        parts=("${hive_places[@]/%//part}")
+        define_table
+    elif [[ $hive_files == loaded && $DIALECT != duckdb ]]; then
+        pipehouse ask hive-ddl "$table"
+    elif [ "$TABLE" ]; then
+        fail "$fault"
+    else
+        printf -- '-- %s.\n\n' "$fault"
+    fi
+}
+
 if [ "$TABLE" ]; then
     IFS=, read -ra tables <<<"$TABLE"
     for table in "${tables[@]}"; do read_schema "$table"; done
 else
-    mapfile -t tables < <(basename -s .schema -- */*.schema | grep -v ^ods_ | sort)
+    mapfile -t tables < <({ basename -s .schema -- */*.schema | grep -v ^ods_ && pipehouse ask hive-tables; } | sort -u)
 fi
 
 unescape=$(unescaped @)
 for table in "${tables[@]}"; do
     read_schema "$table"
-    if [ "$FORMAT" ]; then folder=$OUT/$table; else folder=$(pipehouse ask path "$table"); fi
+    if [ "$FORMAT" ]; then folder=$OUT/$table; else folder=${hive:-$(pipehouse ask path "$table")}; fi
     parts=()
     [ ! -d "$folder" ] || mapfile -t parts < <(find -H "$folder" -name 'part-00000.*' ! -name '*.index' -printf '%P\n' | sort)
     if [[ $FORMAT ]]; then
@@ -63,7 +79,8 @@ for table in "${tables[@]}"; do
         [[ ${parts[0]} == *."${FORMAT/hive/txt}" ]] || fail "$folder was not exported with FORMAT=$FORMAT"
         ! is_rounded || note_hidden_column
     fi
-    define_table
+    [[ $table != *.* ]] || echo "CREATE SCHEMA IF NOT EXISTS $(quoted "${table%.*}");"
+    if [[ $hive && -z $FORMAT ]]; then define_hive_table; else define_table; fi
     defined=1
 done
 [ "${defined-}" ] || fail "nothing has been exported to $OUT"

@@ -6,6 +6,7 @@ set -euo pipefail
 shopt -s nullglob inherit_errexit
 source engine/messages.sh
 source engine/columns.sh
+source engine/hive.sh
 source engine/rounding.sh
 source engine/standing.sh
 source engine/export/partitions.sh
