@@ -41,3 +41,12 @@ same_tables() {
 snapshot() {
     find "$1" -type f -printf '%p %i %s %T@ %C@\n' | sort
 }
+
+# same_growth WAREHOUSE WAREHOUSE: the tables of tests/models/metrics have the same rows in both.
+same_growth() {
+    local table
+    for table in $(basename -s .sql "$ROOT"/tests/models/metrics/*.sql); do
+        [ "$(tsv-union "$1/${table:0:3}/$table" | wc -l)" -gt 1 ]
+        diff <(tsv-union --partitions "$1/${table:0:3}/$table" | sort) <(tsv-union --partitions "$2/${table:0:3}/$table" | sort)
+    done
+}

@@ -8,6 +8,7 @@
 #include "clashes.h"
 #include "folders.h"
 #include "kinds.h"
+#include "models/models.h"
 #include "reach.h"
 #include "rules.h"
 #include "task.h"
@@ -29,14 +30,14 @@ PRINTF(2, 3) static void complain(const char *place, const char *format, ...)
     va_start(args, format);
     buf_vprintf(&text, format, args);
     va_end(args);
-    warning("%s: %s", place, text.s);
+    warning("%s: %s", source_of(place), text.s);
     buf_free(&text);
     faults++;
 }
 
 static const char *table_of(const char *word)
 {
-    if (matches(word, "^(ods|empty|history)/"))
+    if (matches(word, "^(ods|empty|history|whole)/"))
         word = strchr(word, '/') + 1;
     return keep(subject_of(word));
 }
@@ -72,7 +73,7 @@ static void add_input(const Definitions *tables, const char *word, const char *p
         return;
     else if (!input)
         complain(place, "there is no table %s", table_of(word));
-    else if (input->raw && same_day && !matches(word, "^(ods|empty)/"))
+    else if (input->raw && same_day && !matches(word, "^(ods|empty|whole)/"))
         complain(place, "a raw table is written ods/%s", word);
     else if (same_day && !matches(word, "^empty/"))
         ARRAY_EACH (table, tables)
@@ -111,6 +112,11 @@ static void check_rule(Str rule, const char *place, const char *recipe)
 {
     Definitions tables = {0};
     Str targets, word;
+    const char *script = strchr(strstr(recipe, "build"), ',') + 1;
+    script += strspn(script, " ");
+    script = keep((Str){script, strcspn(script, " ,)")});
+    if (is_model_script(script))
+        place = source_of(script);
     str_cut(&rule, ':', &targets);
     while (str_cut(&targets, ' ', &word))
         if (word.n)
@@ -118,9 +124,6 @@ static void check_rule(Str rule, const char *place, const char *recipe)
     for (Str inputs = str(take_calls(&tables, keep(rule), place)); str_cut(&inputs, ' ', &word);)
         if (word.n)
             add_input(&tables, keep(word), place, true);
-    const char *script = strchr(strstr(recipe, "build"), ',') + 1;
-    script += strspn(script, " ");
-    script = keep((Str){script, strcspn(script, " ,)")});
     if (!strchr(script, '$') && !path_exists(script))
         complain(place, "there is no script %s", script);
     ARRAY_FREE(&tables);

@@ -1,6 +1,7 @@
 #include "expected.h"
 
 #include "bytes/hash.h"
+#include "models/models.h"
 #include "values/decimal.h"
 #include "warehouse/key.h"
 
@@ -13,7 +14,8 @@ typedef struct {
 
 _Noreturn static void refuse(const Line *line, const char *fault, Str word)
 {
-    die_usage("%s:%zu: %s: \"%.*s\"", line->table->schema_path, line->number, fault, SHOW(word));
+    const char *place = compose("%s:%zu", line->table->schema_path, line->number);
+    die_usage("%s: %s: \"%.*s\"", source_of(place), fault, SHOW(word));
 }
 
 /* Blanks and commas part words, unless they are in double quotes. False at the end, or at "--". */

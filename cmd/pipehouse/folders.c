@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bytes/file.h"
+#include "models/models.h"
 #include "warehouse/kept.h"
 
 static Names folders;  /* the installed one is the last */
@@ -96,8 +97,10 @@ void list_subjects(Names *subjects)
 {
     Names rules = {0};
     list_pipeline_files(&rules, "*/rules.mk");
+    list_pipeline_files(&rules, "*/*.sql");
     for (size_t i = 0; i < rules.n; i++)
-        if (!str_equal(subject_of(rules.name[i]), STR("engine")))
+        if (!str_equal(subject_of(rules.name[i]), STR("engine")) &&
+            !str_equal(subject_of(rules.name[i]), STR("feeds")))
             names_add_new(subjects, subject_of(rules.name[i]));
     names_free(&rules);
 }
@@ -174,6 +177,8 @@ void enter_pipelines(const char *scratch)
     unsetenv("PWD");
     for (size_t i = 0; pipelines_need_copy() && i < folders.n; i++)
         copy_below(folders.name[i], "", i == folders.n - 1);
+    if (pipelines_need_copy())
+        write_models();
 }
 
 const Names *overriding_files(void)

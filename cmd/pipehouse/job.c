@@ -2,6 +2,7 @@
 
 #include "expected.h"
 #include "values/decimal.h"
+#include "values/instant.h"
 #include "warehouse/settings.h"
 
 enum { MOST_DAYS = 36600 };
@@ -43,8 +44,36 @@ static bool stands_for_parts(const Partition *input)
     return !is_read_whole && !partition_is_leaf(input);
 }
 
+/* The first of a range of days: so many days back, or the start of the week, month or year. */
+static const char *first_day(Str start, const char *day)
+{
+    Instant midnight = 0;
+    uint64_t back = 0;
+    if (str_equal(start, STR("year")) || str_equal(start, STR("month")))
+        return key_add_days(keep(key_cut(day, *start.s == 'y' ? YEAR_KEY : MONTH_KEY)), 0);
+    if (whole_parse(start, &back))
+        return key_add_days(day, -(int)LESSER(back, MOST_DAYS));
+    instant_parse(str(day), &midnight, NULL);
+    return key_add_days(day, 1 - day_weekday(instant_day(midnight)));
+}
+
+static Need parse_days(Str word)
+{
+    Str first, last;
+    str_cut(&word, '/', &first);
+    str_cut(&word, '/', &last);
+    const Partition *own = partition_named(word);
+    const char *day = key_add_days(own->key, 0);
+    const Partition *end = partition_of(own->table, str(first_day(last, day)));
+    return range_of(NEED_LAST, end, first_day(first, day), true);
+}
+
 static Need parse_need(Str word)
 {
+    if (take_prefix(&word, "days/"))
+        return parse_days(word);
+    if (take_prefix(&word, "whole/"))
+        return range_of(NEED_PARTS, partition_named(word), "", true);
     if (take_prefix(&word, "empty/"))
         return (Need){NEED_EMPTY, .table = table_named(word)};
     if (take_prefix(&word, "holes/"))

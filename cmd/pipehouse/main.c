@@ -19,6 +19,7 @@
 #include "hive.h"
 #include "hive/change.h"
 #include "load.h"
+#include "models/models.h"
 #include "prune.h"
 #include "status.h"
 #include "supervise.h"
@@ -60,7 +61,10 @@ static void print_help_of(FILE *out, Str name, const char *path, int number)
 {
     Buf text = {0};
     Str line = {0};
-    read_file(&text, find_pipeline_file(path));
+    if (find_pipeline_file(path))
+        read_file(&text, find_pipeline_file(path));
+    else
+        buf_put(&text, STR("# Build the tables of its .sql files, for DAY."));
     for (Str rest = buf_str(&text); number > 0; number--)
         if (!str_cut(&rest, '\n', &line))
             line = STR("");
@@ -162,6 +166,8 @@ int main(int argc, char **argv)
         return finish(puts("pipehouse (pipehouse) " PIPEHOUSE_VERSION) > 0);
     if (strcmp(name, "ask") == 0)
         return finish(ask(settings));
+    if (strcmp(name, "--model") == 0)
+        return run_model(settings);
     bool is_hive = strcmp(name, "hive") == 0;
     if (is_hive)
         settings = take_hive_flags(argc - 1, argv + 1);

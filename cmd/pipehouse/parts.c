@@ -5,6 +5,7 @@
 
 #include "bytes/file.h"
 #include "domain.h"
+#include "models/models.h"
 #include "packed/source.h"
 #include "sample.h"
 #include "warehouse/process.h"
@@ -55,7 +56,7 @@ static void normalise(const Definition *table, const char *folder)
     names_add(&words, str(folder));
     if (run_program(&words, NULL, normal))
         die("not published: the script wrote a row that does not fit %s, as said above",
-            table->schema_path);
+            source_of(table->schema_path));
     remove_tree(folder);
     move_file(normal, compose("%s/part-00000.tsv", folder));
     names_free(&words);

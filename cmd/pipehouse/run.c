@@ -11,6 +11,7 @@
 #include "draft.h"
 #include "handover.h"
 #include "leave_out.h"
+#include "models/models.h"
 #include "people.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
@@ -78,6 +79,33 @@ static const char *input_path(const Partition *input, const char *stage, Share s
     return leave_out_erased(input, folder, stage);
 }
 
+/* To a model, the partition before this one is yesterday's, even after days without data. */
+static const char *label_of(const Job *job, const Need *need, const Partition *input)
+{
+    const char *key = need->kind == NEED_PREVIOUS ? key_add_days(job->key, -1) : input->key;
+    return compose("%s/%s", need->table->name, key);
+}
+
+/* The script and its first arguments. */
+static const char *command_of(const Job *job)
+{
+    if (!is_model_script(job->command))
+        return job->command;
+    Names words = {0};
+    names_add(&words, str(job->command));
+    ARRAY_EACH (need, &job->needs) {
+        if (need->is_for_checks)
+            continue;
+        ARRAY_EACH (input, &need->inputs)
+            names_add(&words, str(label_of(job, need, *input)));
+        if (need->inputs.n == 0)
+            names_add(&words, str(compose("%s/" NO_PARTITION, need->table->name)));
+    }
+    const char *command = names_join(&words, " ");
+    names_free(&words);
+    return command;
+}
+
 /* Spark's driver runs the script in pieces, and leaves each table as a folder of parts. */
 static void add_submission(Names *words, const Job *job, const char *stage, const char *split)
 {
@@ -85,7 +113,7 @@ static void add_submission(Names *words, const Job *job, const char *stage, cons
     names_add(words, str(stage));
     names_add(words, str(split));
     names_add(words, str(job->outputs.n == 1 ? job_partition(job)->table->name : ""));
-    names_add(words, str(job->command));
+    names_add(words, str(command_of(job)));
 }
 
 /* See packing_for, in lib/rows/command.c. */
@@ -143,7 +171,7 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
         add_submission(&words, job, stage, script->split);
     } else {
         names_add(&words, STR("bash"));
-        names_split(&words, job->command, ' ');
+        names_split(&words, command_of(job), ' ');
         if (job->outputs.n == 1)
             output = compose("%s%s.tsv", out, table);
         else

@@ -10,6 +10,7 @@
 #include "handover.h"
 #include "leave_out.h"
 #include "loss.h"
+#include "models/models.h"
 #include "parts.h"
 #include "reach.h"
 #include "recipe.h"
@@ -147,7 +148,7 @@ static void make_outputs(const Job *job, const char *stage, Share share)
         read_account(&account, stage, rejects, &adapted);
     if (!succeeded || account.unfinished)
         die("not built, since %s failed. Remove the cause above and run again",
-            job->scripts.name[0]);
+            source_of(job->scripts.name[0]));
     leave_out_of_rejects(rejects);
     limit_rejects(job, &account, rejects);
 

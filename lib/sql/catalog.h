@@ -24,6 +24,7 @@ typedef struct {
     const char *encoding; /* NULL for UTF-8 */
     size_t header_lines;
     bool checked; /* each value is already in the one spelling of its type */
+    Names options; /* more for the tsv-union that reads a slice, each slice by itself */
 } Storage;
 
 typedef struct {

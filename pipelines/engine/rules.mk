@@ -23,6 +23,14 @@ history = history/$(strip $1)/$*
 last = last/$(strip $1)/$(strip $2)/$*
 next = next/$(strip $1)/$(strip $2)/$*
 
+# These are for the rules that .sql files stand for.
+#   $$(call engine.days,FIRST,LAST,TABLE)  from FIRST to LAST days back; FIRST may be week, month or year
+#   $$(call engine.earlier,TABLE)          its history, without the hours of this day
+#   $$(call engine.whole,TABLE)            all its partitions
+engine.days = days/$1/$2/$3/$*
+engine.earlier = history/$1/$(call engine.day,$*)
+engine.whole = whole/$1
+
 # $$(call holes,TABLE) lists what this day of the table has lost; see pipehouse-standing(7).
 holes = holes/$(strip $1)/$*
 
@@ -33,12 +41,15 @@ history/%: ;
 last/%: ;
 next/%: ;
 holes/%: ;
+days/%: ;
+whole/%: ;
 required/%: ods/% ; $(require)
 .DEFAULT: ; $(info unknown	$@)
 
 # Helpers for rules that choose their inputs. $(call keys,TABLES): the keys that any of them has.
 keys = $(shell pipehouse ask keys $1)$(if $(filter 0,$(.SHELLSTATUS)),,$(error cannot tell what to build))
 comma := ,
+engine.day = $(firstword $(subst /, ,$1))
 year = $(word 1,$(subst -, ,$1))
 month = $(year)-$(word 2,$(subst -, ,$1))
 

@@ -1,7 +1,13 @@
 """A day's build of each subject against engines that write the same tables, as text or as Parquet."""
 
+import shutil
+import subprocess
+from pathlib import Path
+
+from reference import sql
+
 from . import day, figures
-from .measure import Entrant, race
+from .measure import Entrant, fingerprint, race
 
 FORMS = ["tsv", "parquet"]
 
@@ -26,3 +32,22 @@ def mall():
 
 def web():
     return against_engines("web", 6)
+
+
+def models():
+    """The subject growth, built in and as .sql files. Each builds four days, in a copy of a warehouse that has mall."""
+    folder = Path(__file__).parents[1] / "models"
+    rows = round(day.ROWS["mall"] * day.SCALE)
+    days = "FROM=2018-05-03 TO=2018-05-06 ODS=ods"
+    subprocess.run(["generate", "ods", "mall", "1", str(rows), day.DAY, "4"], check=True)
+    subprocess.run(f"pipehouse mall WAREHOUSE=mall {days}", shell=True, check=True, stdout=subprocess.DEVNULL)
+
+    def built():
+        return {file.stem: fingerprint(sql.built("out", file.stem)) for file in folder.glob("*/*.sql")}
+
+    for engine in ["local", "spark"] if shutil.which("spark-submit") else ["local"]:
+        build = f"cp -al mall/. out && pipehouse {{}} WAREHOUSE=out {days} ENGINE={engine}"
+        as_sql = Entrant("SQL", build.format(f"metrics PIPELINES={folder} SUBJECTS=metrics,mall"), built)
+        ours, usual = race([as_sql, Entrant("built in", build.format("growth"), built)])
+        work = f"growth in SQL, {engine}, 4 days of {rows:,} rows: CPU"
+        yield figures.Figure(work, f"{ours.cpu:.2f} s", f"{usual.cpu:.2f} s, built in", ours.cpu / usual.cpu, at_most=1.3)

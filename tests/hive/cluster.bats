@@ -116,3 +116,22 @@ deliver_awkwardly() {
     ../shared/accept/check --rows 10000 tour ENGINE=spark "SPARK_MASTER=$CLUSTER"
     killed 1
 }
+
+@test "tables that are written in SQL are split as their plans allow, and have the rows of a local build" {
+    deliver local 2018-04-30 2 mall
+    mkdir -p own/more
+    cat >own/more/lines.sql <<'END'
+CREATE TABLE dwd_length (n INT) PARTITIONED BY (dt STRING);
+INSERT OVERWRITE TABLE dwd_length PARTITION (dt = '${DAY}') SELECT length(line) FROM ods_start_log WHERE dt = '${DAY}';
+END
+    echo '{"mid":"late"}' >local/ods/ods_start_log/dt=2018-05-01/late
+    settings=(ODS=local/ods FROM=2018-04-30 TO=2018-05-01)
+    pipehouse backfill WAREHOUSE=local PIPELINES=own "${settings[@]}" >/dev/null
+    pipehouse mall WAREHOUSE=w "${settings[@]}" >/dev/null
+    pipehouse backfill WAREHOUSE=w "${settings[@]}" "PIPELINES=own:$ROOT/tests/models" SUBJECTS=metrics,more,mall \
+        ENGINE=spark "SPARK_MASTER=$CLUSTER" >/dev/null
+    same_growth local w
+    diff <(tsv-union local/dwd/dwd_length) <(tsv-union w/dwd/dwd_length)
+    [ -f w/dws/dws_mid_activity/dt=2018-05-01/part-00001.tsv ]
+    [ -f w/dwd/dwd_length/dt=2018-05-01/part-00001.tsv ]
+}

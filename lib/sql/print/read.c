@@ -17,6 +17,8 @@ static void add_reader(Chain *chain, const Plan *scan, bool with_partitions)
     if (storage->format == STORED_BY_NAME && !with_partitions && !storage->encoding && is_one_file)
         return;
     add_filter(chain, "tsv-union");
+    for (size_t i = 0; i < storage->options.n; i++)
+        add_word(chain, storage->options.name[i]);
     if (with_partitions)
         add_word(chain, "--partitions");
     if (storage->encoding)
@@ -122,8 +124,10 @@ Chain read_table(Pipeline *pipeline, Plan *scan)
         names_add(&header, str(scan->wanted.n ? names_join(&scan->wanted, "\t") : ANY_ROW));
         return chain_of_lines(pipeline, header);
     }
-    if (paths_tell_keys(scan))
+    if (paths_tell_keys(scan) && (scan->slices.n == 1 || !scan->table->storage.options.n))
         return read_slices(pipeline, scan, scan->slices.item, scan->slices.n, NULL);
+    if (scan->slices.n == 1)
+        return read_slices(pipeline, scan, scan->slices.item, 1, scan->slices.item);
     Chain all = {.pipeline = pipeline};
     ARRAY_EACH (slice, &scan->slices) {
         Chain one = read_slices(pipeline, scan, slice, 1, slice);

@@ -57,7 +57,8 @@ class Cluster:
         pack(scratch / SHIPMENT)
         self.session.sparkContext.addArchive((scratch / SHIPMENT).as_uri())
         self.task = f"{SparkFiles.getRootDirectory() if local else '.'}/{SHIPMENT}/task"
-        self.environment = {name: os.environ[name] for name in os.environ["PIPEHOUSE_SETTINGS"].split()}
+        names = ["PIPEHOUSE_SETTINGS", *os.environ["PIPEHOUSE_SETTINGS"].split()]
+        self.environment = {name: os.environ[name] for name in names}
         self.environment |= {"PIPEHOUSE_THREADS": "1", "PIPEHOUSE_MEMORY": "256M"}
 
     def pipe(self, lines: DataFrame, arguments: list[str], settings: dict[str, str]) -> DataFrame:
