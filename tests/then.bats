@@ -51,6 +51,8 @@ load suite
     expect 2 '' '--omit-header belongs to the last filter'
     given 'k\n1\n' tsv-map --then jsonflat
     expect 2 '' 'it reads lines of text and no table'
+    given 'k\n1\n' tsv-map --then join-dim --dim - --key k
+    expect 2 '' 'cannot both be standard input'
     given 'k\n1\n' tsv-route --by k --into '{}.tsv' --then tsv-map
     expect 2 '' 'it writes its rows to files, so --then cannot follow it'
     given 'k\n1\n' tsv-where --null k --rejects bad --then tsv-map --rejects bad

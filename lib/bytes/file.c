@@ -124,13 +124,17 @@ void copy_file(const char *from, const char *to, mode_t mode)
 
 void make_parents(const char *path)
 {
-    char *folder = str_copy(str(path));
-    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(folder, 0777) && errno != EEXIST)
-            die_errno("cannot create %s", folder);
-        *slash = '/';
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path)
+        return;
+    char *folder = str_copy((Str){path, (size_t)(slash - path)});
+    int failed = mkdir(folder, 0777);
+    if (failed && errno == ENOENT) {
+        make_parents(folder);
+        failed = mkdir(folder, 0777);
     }
+    if (failed && errno != EEXIST)
+        die_errno("cannot create %s", folder);
     free(folder);
 }
 

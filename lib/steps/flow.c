@@ -100,9 +100,11 @@ static void give(Block *block, Batch batch)
 {
     Block *next = block->then;
     uint32_t numbers[BATCH_ROWS];
-    for (size_t i = 0; block->numbers_rows && i < batch.n; i++)
-        numbers[i] = (uint32_t)(block->handed + i);
-    batch.lines = block->numbers_rows ? numbers : batch.lines;
+    if (block->numbers_rows) {
+        for (uint32_t i = 0, first = (uint32_t)block->handed; i < BATCH_ROWS; i++)
+            numbers[i] = first + i;
+        batch.lines = numbers;
+    }
     block->handed += batch.n;
     if (next->bad.n && !next->tolerant)
         return;

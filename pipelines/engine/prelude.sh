@@ -18,6 +18,6 @@ trap '[[ $- != *e* || $BASH_SUBSHELL == 0 || -z ${PIPEHOUSE_TALLY-} ]] || : >"$P
 
 # For a hand-over, the build first asks a script what it would exec.
 if [ "${PIPEHOUSE_ASK-}" ]; then
-    exec 2>/dev/null
+    command exec 2>/dev/null
     exec() { printf '%s\0' "$@" && exit; }
 fi

@@ -36,6 +36,11 @@ CONDITIONS = {
     "money": "price * quantity > 500 AND country IN ('China', 'Japan')",
     "text": "path LIKE '%/tea/%' OR length(country) > 6",
 }
+# The shape of TPC-H's first query.
+CHAIN = """tsv-where --test "time <= date '2021-12-01'" orders.tsv --then tsv-map --calc 'total=price * quantity'
+    --calc 'net=total * (1 - discount)' --then groupcount --by country --sum price --sum total --sum net --count n"""
+CHAIN_QUERY = """SELECT country, sum(price), sum(price * quantity), sum(price * quantity * (1 - discount)), count(*)
+    FROM {} WHERE time <= date '2021-12-01' GROUP BY ALL"""
 TYPES = {"price": "DECIMAL(9, 2)", "quantity": "INT", "discount": "DECIMAL(3, 2)", "time": "TIMESTAMP"}
 
 
@@ -77,3 +82,10 @@ def expressions() -> Iterator[figures.Figure]:
     for kind, text in CONDITIONS.items():
         query = f"FROM {read_orders(text)} WHERE {text}"
         yield from compare(f"--test of {kind}, {rows:,} rows", ["tsv-where", "--test", text], query)
+    query = CHAIN_QUERY.format(read_orders(CHAIN_QUERY))
+    entrants = [
+        Entrant("pipehouse", f"{' '.join(CHAIN.split())} >out/rows", commands.lines),
+        Entrant("DuckDB", f"{commands.duckdb(query)} >out/rows", commands.lines, peer=True),
+    ]
+    ours, peer = race(entrants, synced=False)
+    yield figures.speed(f"three filters with --then, {rows:,} rows", ours, [peer], at_least=2)

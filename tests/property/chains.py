@@ -62,6 +62,7 @@ ALL = "--keep k,n,m,d,j"
 
 def random_steps(rng):
     """One or two filters that take the table's five columns, and give them again."""
+    join = rng.choice([["--left", "--duplicates", "all"], ["--duplicates", "last"], ["--full", "--test", "n > 9"]])
     return rng.choice(
         [
             [["tsv-where", "--test", condition(rng)]],
@@ -72,9 +73,13 @@ def random_steps(rng):
             [["tsv-map", "--rename", "n=m,m=n", "--keep", "j,d,m,n,k"]],
             [["tsv-sort", "--by", rng.choice(["k", "n:num:desc", "d,m"]), *rng.choice([[], ["--limit", "600"]])]],
             [["tsv-union", "--schema", "keyed.schema"], ["tsv-map", *ALL.split()]],
+            [["join-dim", "--dim", "names", "--key", "k", *join], ["tsv-map", "--keep", "k,n,m,d,j=name"]],
             [["groupcount", "--by", "k,d", "--sum", "n=n", "--max", "m=m", "--least", "j=j"]],
             [["groupcount", "--by", "d", "--distinct", "k=k", "--median", "n=n", "--count", "m", "--greatest", "j=j"]],
-            [["jsonflat", "--field", "j", "--explode", "$.a", "--take", "e=@,j=$"], ["tsv-map", "--keep", "k,n=e,m,d,j"]],
+            [
+                ["jsonflat", "--field", "j", "--explode", "$.a", "--take", "e=@,j=$"],
+                ["tsv-map", "--keep", "k,n=e,m,d,j"],
+            ],
         ]
     )
 

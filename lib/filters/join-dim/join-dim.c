@@ -30,7 +30,9 @@ static void check_options(const Step *step, Job *job)
         die_usage("--semi and --anti append nothing, so --take has no use with them");
     if ((job->keep.n || join->unmatched) && writes_only_dimension(join))
         die_usage("--right-semi and --right-anti write nothing of the input");
-    if (reads_stdin(&job->dim_files) && !step->before && reads_stdin(&step->command.operands))
+    while (step->before) /* the first has the input */
+        step = step->before;
+    if (reads_stdin(&job->dim_files) && reads_stdin(&step->command.operands))
         die_usage("the dimension and the input cannot both be standard input");
     if (join->reason && (join->unmatched || stands_alone(join, false)))
         die_usage("--reject cannot go with --left, --anti or --unmatched, which keep those rows");
