@@ -222,7 +222,7 @@ static Vector compute_numbers(const Expr *expr, Frame *frame)
  * there are no others. */
 static bool slice_fields(const Expr *expr, Batch *batch, Str **fields)
 {
-    const Node *root = expr->root, *first = root->args.n ? root->args.item[0] : NULL;
+    const Node *root = expr->root, *first = root->slice_all ? root->args.item[0] : root;
     if (!root->slice_all || !is_column(first) ||
         !batch->columns[expr->places[first->column]].plain) {
         *fields = memset(BATCH_ARRAY(batch, Str), 0, batch->n * sizeof(Str));
@@ -298,8 +298,11 @@ size_t expr_compute(const Expr *expr, Batch *batch, Vector *result)
 
 void expr_warn(const Expr *expr, Tally *tally)
 {
-    Names kinds = {0};
-    ARRAY(uint64_t) counts = {0};
+    Names kinds = {0}, sorted = {0}; /* the order in which threads met them varies */
+    size_t most = 0;
+    for (size_t i = 0; i < expr->program.threads; i++)
+        most += expr->workspaces[i].lapses.n;
+    uint64_t *counts = allocate(most, sizeof *counts);
     for (size_t i = 0; i < expr->program.threads; i++) {
         ARRAY_EACH (lapse, &expr->workspaces[i].lapses) {
             const Node *culprit = lapse->culprit;
@@ -307,13 +310,15 @@ void expr_warn(const Expr *expr, Tally *tally)
                                           : characters_first(culprit->source, MOST_QUOTED);
             char *kind = format("values taken as NULL because %.*s %s", SHOW(name), lapse->reason);
             if (names_add_new(&kinds, str(kind)))
-                *ARRAY_PUSH(&counts) = 0;
-            counts.item[names_find(&kinds, str(kind))] += lapse->count;
+                names_add(&sorted, str(kind));
+            counts[names_find(&kinds, str(kind))] += lapse->count;
             free(kind);
         }
     }
-    for (size_t i = 0; i < counts.n; i++)
-        tally_warn(tally, kinds.name[i], counts.item[i]);
+    names_sort(&sorted);
+    for (size_t i = 0; i < sorted.n; i++)
+        tally_warn(tally, sorted.name[i], counts[names_find(&kinds, str(sorted.name[i]))]);
+    names_free(&sorted);
     names_free(&kinds);
-    ARRAY_FREE(&counts);
+    free(counts);
 }

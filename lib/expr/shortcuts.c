@@ -8,7 +8,7 @@
 /* The option's last part. */
 static Str detail(const Node *node)
 {
-    return (*ARRAY_LAST(&node->args))->constant.text;
+    return node->args.item[node->args.n - 1]->constant.text;
 }
 
 static bool blame(const Node *node, size_t arg, Frame *frame, const char *reason)

@@ -12,6 +12,8 @@ Vector vector_of_field(Arena *arena, Str field, size_t n)
 
 Str batch_spell(const Batch *batch, const Decimal *number)
 {
+    if (!number)
+        die("a column is read that no step has asked for");
     if (number->scale < 0)
         return null_field();
     enum { ROOM = 4 * BUF_SLACK };

@@ -6,8 +6,6 @@
 #include "steps/flow.h"
 #include "values/timezone.h"
 
-#define FOR_FIRST_FILTER "options for the input belong to the first filter, before --then"
-
 /* The step that is at work has its own environment, and messages begin with its name. */
 static void in_step(Step *step, void (*stage)(Step *step))
 {
@@ -112,12 +110,11 @@ static void check_place(const Step *step)
     if (step->before && command->operands.n)
         die_usage("after --then it reads the rows of %s, and no file such as \"%s\"",
                   step->before->command.name, command->operands.name[0]);
-    if (step->before && ((dialect->columns.n && !dialect->optional) || dialect->encoding))
-        die_usage(FOR_FIRST_FILTER);
+    if (step->before &&
+        (step->reads_itself || (dialect->columns.n && !dialect->optional) || dialect->encoding))
+        die_usage("options for the input belong to the first filter, before --then");
     if (step->before && dialect->format == FORMAT_LINES)
         die_usage("it reads lines of text and no table, so it must come before any --then");
-    if (step->before && step->reads_itself)
-        die_usage(FOR_FIRST_FILTER);
     if (command->rest && step->ends)
         die_usage("it writes its rows to files, so --then cannot follow it");
     if (command->rest && command->omit_header && !dialect->transform)
@@ -142,7 +139,8 @@ static void parse_step(Step *step)
 static Step *parse_link(const Filter *const *filters, const Link *link, Step **first)
 {
     Step *last = NULL;
-    for (char **words = link->argv; words; words = last->command.rest) {
+    char **words = link->argv;
+    do {
         const Filter *filter = find_filter(filters, *words);
         Step *step = allocate(1, sizeof *step);
         *step = (Step){filter->command, filter, allocate_apart(1, filter->job_size), .before = last,
@@ -152,7 +150,7 @@ static Step *parse_link(const Filter *const *filters, const Link *link, Step **f
         else
             *first = step;
         in_step(last = step, parse_step);
-    }
+    } while ((words = last->command.rest));
     if ((*first)->command.dialect.transform)
         last->command.raw_output = last->command.omit_header = true;
     return last;

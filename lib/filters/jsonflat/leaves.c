@@ -215,7 +215,7 @@ void leaves_commit(Leaves *leaves, Block *block)
         cell.column = cell.branch->column;
         memcpy(place, &cell, sizeof cell);
     }
-    uint64_t offset = *ARRAY_LAST(&leaves->offsets);
+    uint64_t offset = leaves->offsets.item[leaves->offsets.n - 1];
     spool_write(leaves->spool, buf_str(&block->aside), offset);
     *ARRAY_PUSH(&leaves->offsets) = offset + block->aside.n;
 }

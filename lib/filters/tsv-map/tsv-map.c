@@ -104,9 +104,10 @@ static bool parse_shortcut(Request *request)
     if (shortcut->columns.n != form->columns || (form->detail == ALWAYS && !detail.s))
         return false;
 
-    if (is(request, "band"))
-        shortcut->detail = with_divisor(shortcut->columns.name[0], detail.s);
-    request->name = str_copy(named || !form->columns ? name : str(shortcut->columns.name[0]));
+    char *column = form->columns ? shortcut->columns.name[0] : NULL;
+    if (column && is(request, "band"))
+        shortcut->detail = with_divisor(column, detail.s);
+    request->name = str_copy(named || !column ? name : str(column));
     if (strcmp(form->function, "coalesce") == 0 && !utf8_valid(detail))
         die_usage("the text for column %s is not UTF-8", request->name);
     return true;
