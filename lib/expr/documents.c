@@ -74,6 +74,36 @@ static void follow(const Path *path, size_t done, Str value, JsonItems *found)
         follow(path, done + 1, json_member(value, turn->key, false), found);
 }
 
+enum { MOST_LEADING = 8 };
+
+/* A constant path. The parser finds its leading keys while it checks a document. */
+typedef struct {
+    Path path;
+    JsonPaths leading;
+    size_t slots[MOST_LEADING], n; /* the first is that of $ */
+} KnownPath;
+
+/* These two are false if the text is not JSON. */
+static bool seek_known(const KnownPath *known, Str text, JsonItems *found)
+{
+    Str values[MOST_LEADING] = {0};
+    if (json_find(text, &known->leading, known->slots, known->n, values))
+        return false;
+    size_t done = 0;
+    while (done + 1 < known->n && json_is_object(values[done]))
+        done++;
+    follow(&known->path, done, values[done], found);
+    return true;
+}
+
+static bool seek(const Path *path, Str text, JsonItems *found)
+{
+    if (json_check(&text))
+        return false;
+    follow(path, 0, text, found);
+    return true;
+}
+
 static bool evaluate_get_json_object(const Node *node, Frame *frame, Value *result)
 {
     Path *path = THREAD_OWN(Path);
@@ -81,12 +111,11 @@ static bool evaluate_get_json_object(const Node *node, Frame *frame, Value *resu
     Value arg[2] = {0};
     if (!evaluate_args(node, frame, arg) || arg[0].text.n == 0)
         return false;
-    if (!read_path(arg[1].text, path))
+    if (!node->data && !read_path(arg[1].text, path))
         return fault(frame, node->args.item[1], NOT_A_PATH, arg[1].text);
-    if (json_check(&arg[0].text))
-        return fault(frame, node->args.item[0], "is not JSON", arg[0].text);
     found->n = 0;
-    follow(path, 0, arg[0].text, found);
+    if (!(node->data ? seek_known(node->data, arg[0].text, found) : seek(path, arg[0].text, found)))
+        return fault(frame, node->args.item[0], "is not JSON", arg[0].text);
     if (found->n == 0)
         return false;
     if (found->n == 1 && !json_is_nested(found->item[0]))
@@ -102,13 +131,37 @@ static bool evaluate_get_json_object(const Node *node, Frame *frame, Value *resu
     return give_text(node, frame, result);
 }
 
+static void add_leading_keys(KnownPath *known)
+{
+    Buf spelt = {0};
+    buf_putc(&spelt, '$');
+    json_paths_init(&known->leading);
+    known->slots[known->n++] = JSON_ROOT_SLOT;
+    ARRAY_EACH (turn, &known->path) {
+        if (turn->kind != BY_KEY || known->n == MOST_LEADING)
+            break;
+        buf_putc(&spelt, '.');
+        json_put_string(&spelt, turn->key);
+        spelt.s[spelt.n] = '\0';
+        if (json_paths_add(&known->leading, spelt.s, &known->slots[known->n]))
+            break;
+        known->n++;
+    }
+    buf_free(&spelt);
+}
+
 static void prepare_get_json_object(Program *program, Node *node)
 {
     const Node *arg = node->args.item[1];
-    Path path = {0};
-    if (is_constant(arg) && !program->lenient && !read_path(arg->constant.text, &path))
+    if (!is_constant(arg))
+        return;
+    KnownPath *known = allocate_lasting(sizeof *known);
+    if (read_path(arg->constant.text, &known->path)) {
+        add_leading_keys(known);
+        node->data = known;
+    } else if (!program->lenient) {
         refuse(program, arg->source, "%.*s " NOT_A_PATH, SHOW(arg->source));
-    ARRAY_FREE(&path);
+    }
 }
 
 /* ---- Text that is given a type. */

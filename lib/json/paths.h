@@ -53,20 +53,21 @@ void json_put_key(Buf *path, Str key);
 /* Eight bytes from the start of the key must be readable, however short it is. */
 static inline JsonFingerprint json_fingerprint(Str key)
 {
-    static const uint64_t FIRST[] = {0,
-                                     0xff,
-                                     0xffff,
-                                     0xffffff,
-                                     0xffffffff,
-                                     0xffffffffff,
-                                     0xffffffffffff,
-                                     0xffffffffffffff,
-                                     0xffffffffffffffff};
+    static const uint64_t BYTE_MASKS[] = {0,
+                                          0xff,
+                                          0xffff,
+                                          0xffffff,
+                                          0xffffffff,
+                                          0xffffffffff,
+                                          0xffffffffffff,
+                                          0xffffffffffffff,
+                                          0xffffffffffffffff};
     size_t some = LESSER(key.n, 8);
     uint64_t head, tail;
     memcpy(&head, key.s, 8);
     memcpy(&tail, key.s + key.n - some, 8);
-    return (JsonFingerprint){le64toh(head) & FIRST[some], le64toh(tail) & FIRST[some], key.n};
+    return (JsonFingerprint){le64toh(head) & BYTE_MASKS[some], le64toh(tail) & BYTE_MASKS[some],
+                             key.n};
 }
 
 /* The edge that has the key, or else the empty one where it belongs. The node has edges. */

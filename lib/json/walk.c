@@ -11,26 +11,35 @@ static bool is_space(char c)
     return (unsigned char)c <= ' ';
 }
 
-/* Several columns are often taken from one document, so a thread remembers the last. */
-const char *json_check(Str *text)
+/* The parser needs a control character after the text, so it is given a copy. */
+const char *json_find(Str text, const JsonPaths *paths, const size_t *slots, size_t n, Str *found)
 {
     JsonParser *parser = THREAD_OWN(JsonParser);
-    JsonPaths *no_paths = THREAD_OWN(JsonPaths);
-    Buf *last = THREAD_OWN(Buf);
-    static _Thread_local const char *verdict;
-    if (!last->s)
-        json_paths_init(no_paths);
-    if (!last->s || !str_equal(buf_str(last), *text)) {
-        last->n = 0;
-        buf_put(last, *text);
-        last->s[last->n] = '\0';
-        verdict = json_parse(parser, no_paths, buf_str(last));
+    Buf *copy = THREAD_OWN(Buf);
+    copy->n = 0;
+    buf_put(copy, text);
+    copy->s[copy->n] = '\0';
+    const char *reason = json_parse(parser, paths, buf_str(copy));
+    for (size_t i = 0; i < n; i++) {
+        JsonValue value = parser->values.item[slots[i]];
+        size_t quote = value.kind == JSON_STRING;
+        found[i] = JSON_NULL_VALUE;
+        if (!reason && value.kind != JSON_NULL)
+            found[i] = (Str){text.s + (value.s - copy->s) - quote, value.n + 2 * quote};
     }
-    while (!verdict && is_space(text->s[0]))
-        *text = str_after(*text, 1);
-    while (!verdict && is_space(text->s[text->n - 1]))
-        text->n--;
-    return verdict;
+    return reason;
+}
+
+const char *json_check(Str *text)
+{
+    JsonPaths *no_paths = THREAD_OWN(JsonPaths);
+    if (!no_paths->document.root)
+        json_paths_init(no_paths);
+    Str value;
+    const char *reason = json_find(*text, no_paths, &(size_t){JSON_ROOT_SLOT}, 1, &value);
+    if (!reason)
+        *text = value;
+    return reason;
 }
 
 static const char *pass_string(const char *p)

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "bytes/array.h"
+#include "json/paths.h"
 
 #define JSON_NULL_VALUE STR("null")
 
 /* Takes the space from around a value. Returns why the text is not JSON, or NULL. */
 const char *json_check(Str *text);
+
+/* The same, and in that one pass it finds the values of some slots, or null for them. */
+const char *json_find(Str text, const JsonPaths *paths, const size_t *slots, size_t n, Str *found);
 
 static inline bool json_is_null(Str value)
 {
