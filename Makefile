@@ -183,6 +183,7 @@ lint:
 	@$(MAKE) -s $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(sources)))
 	@clang-format --dry-run --Werror $(sources)
 	@shellcheck --external-sources --source-path=pipelines:SCRIPTDIR $(sort $(shell_files) $(shell find tests -name '*.bats' -o -name '*.bash'))
+	@tests/lint-bats $(shell find tests -name '*.bats')
 	@mandoc -Tlint -Wwarning $(pages)
 
 # The report's JavaScript is checked with tools from npm. Neither it nor its users need them.

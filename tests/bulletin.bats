@@ -92,11 +92,14 @@ sheet() {
     bulletin PERIOD=2018-劳动节
     mv table wanted
     for period in 2018-labour-day '2018-Labor Day' 2018-五一 20180429..20180501; do
-        bulletin PERIOD="$period" && cmp wanted table
+        bulletin PERIOD="$period"
+        cmp wanted table
     done
-    bulletin FROM=2018-04-29 TO=2018-05-01 && cmp wanted table
+    bulletin FROM=2018-04-29 TO=2018-05-01
+    cmp wanted table
     printf 'date,kind,name\n2018-04-30,holiday,Fair\n2018-04-28,workday,\n2018-05-01,holiday,Fair\n' >days.csv
-    bulletin PERIOD=2018-Fair HOLIDAYS_FILE=days.csv && cmp wanted table
+    bulletin PERIOD=2018-Fair HOLIDAYS_FILE=days.csv
+    cmp wanted table
 }
 
 @test "a county that its province governs has its own row among the cities" {
@@ -151,7 +154,8 @@ sheet() {
     bulletin PERIOD=2018-劳动节
     mv table wanted
     rm -r w/ads/ads_origin_d
-    bulletin PERIOD=2018-劳动节 && cmp wanted table
+    bulletin PERIOD=2018-劳动节
+    cmp wanted table
     rm -r w/dws/dws_visitor_d/day_id=20180430
     build bulletin PERIOD=2018-劳动节
     expect 1 '' 'the origins of 2018-04-30 are lacking'

@@ -15,7 +15,10 @@ load warehouse
         run -2 bash -c "$command"
         [[ $output == *'is an input, and would be overwritten'* ]]
     done
-    cmp was in && cmp was dim && cmp was folder/part && [[ $(<key) == secret && $(<s.schema) == $'k\nv' ]]
+    cmp was in
+    cmp was dim
+    cmp was folder/part
+    [[ $(<key) == secret && $(<s.schema) == $'k\nv' ]]
 }
 
 @test "a forgotten value does not swallow the next option" {
