@@ -91,13 +91,20 @@ static void print_remarks(const Job *job, const Partition *partition)
     buf_free(&remarks);
 }
 
-/* A job that failed for its rejects has counts too. */
+/* A job that failed for its rejects has the counts of that build, also if an older one is stored.
+ */
+static Manifest counted_build(const Job *job, const Partition *partition)
+{
+    Manifest failed = partition == job_partition(job) ? last_failure(job) : (Manifest){0};
+    Str text = failed.text, count;
+    return !partition->stored || next_line_of(&text, "rows_rejected", &count) ? failed
+                                                                              : partition->manifest;
+}
+
 static void print_row(const Job *job, const Partition *partition)
 {
     static const char *const counts[] = {"rows_in", "rows_out", "rows_rejected"};
-    Manifest shown = partition->manifest;
-    if (!partition->stored)
-        shown = partition == job_partition(job) ? last_failure(job) : (Manifest){0};
+    Manifest shown = counted_build(job, partition);
     printf("%s\t%s\t%s", partition->table->name, partition->place, state_of(job, partition));
     for (size_t i = 0; i < COUNT(counts); i++) {
         Str text = shown.text, count = NULL_FIELD;
