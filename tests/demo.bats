@@ -15,6 +15,7 @@ generate() {
     name=$(awk -v id="$county" '$1 == id { print $2 }' w/ods/ods_ciss_base_areas/*)
     grep -P "^ +[12] .* $name +($((most / 5 * 5))|$(((most + 4) / 5 * 5)))$" <<<"$output"
     grep -P "^dwm +\d+ +$(($(cat w/dwm/*/*/part* | wc -l) - $(find w/dwm -name 'part*' | wc -l))) " <<<"$output"
+    [ "$(grep -c '"adcode"' w/demo-borders.geojson)" = 32 ]
     given '' bash -c 'pipehouse status WAREHOUSE=w | groupcount --by state --keys-only'
     expect 0 'state\nbuilt\n'
 

@@ -42,3 +42,4 @@ void generate_tour(const Request *request);
 void generate_mall(const Request *request);
 void generate_web(const Request *request);
 void generate_dims(const Request *request);
+void generate_borders(const Request *request);

@@ -7,10 +7,8 @@ static const struct {
     const char *name;
     void (*generate)(const Request *request);
 } SUBJECTS[] = {
-    {"tour", generate_tour},
-    {"mall", generate_mall},
-    {"web", generate_web},
-    {"dims", generate_dims},
+    {"tour", generate_tour}, {"mall", generate_mall},       {"web", generate_web},
+    {"dims", generate_dims}, {"borders", generate_borders},
 };
 
 static int whole(const char *name, const char *text, int least, int most)
@@ -26,7 +24,7 @@ int main(int argc, char **argv)
     Instant first;
     program_name = "generate";
     if (argc != 7)
-        die_usage("usage: generate ODS tour|mall|web|dims SEED ROWS FIRST_DAY DAYS");
+        die_usage("usage: generate ODS tour|mall|web|dims|borders SEED ROWS FIRST_DAY DAYS");
     if (instant_parse(str(argv[5]), &first, NULL) || first < 0)
         die_usage("FIRST_DAY takes a day since 1970, such as 2018-05-01, not \"%s\"", argv[5]);
     Request request = {
