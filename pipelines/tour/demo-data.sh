@@ -5,11 +5,11 @@ ods=$1
 
 # coach DAY SEATS STOP...: a party from Hefei that sees two places in a day. A stop is COUNTY:CELL:HOUR:HOUR.
 coach() {
-    local home=8340104:117210031795040 stop county cell from to
+    local home=8340104:117210031795040 stop county cell comes goes
     seq -f "coach-$1-${4%%:*}-%g" "$2" >"$ods/party"
     for stop in "$home:00:06" "${@:3}" "$home:22:23"; do
-        IFS=: read -r county cell from to <<<"$stop"
-        sed "s/$/\t$1${from}0000,$1${to}0000\t$county\t\t\t\t$cell\t\t\t/" "$ods/party"
+        IFS=: read -r county cell comes goes <<<"$stop"
+        sed "s/$/\t$1${comes}0000,$1${goes}0000\t$county\t\t\t\t$cell\t\t\t/" "$ods/party"
     done >>"$ods/ods_oidd/day_id=$1/coaches"
     sed "s/$/\t\\\\N\t2\t62\t\\\\N\t\\\\N\t\\\\N\t\\\\N\t\\\\N\t\\\\N\t${home#*:}\t${home%:*}/" "$ods/party" \
         >>"$ods/ods_usertag/month_id=${1:0:6}/coaches"

@@ -12,7 +12,7 @@ const {
   pick,
   pipehouse,
   reading,
-  saved,
+  savedTable,
   roundedOn,
   sum,
   written,
@@ -23,25 +23,21 @@ const COUNTS = ["visitors", "arrivals", "visitor_days", "nights", "same_day_trip
 const printed = (wanted, ...settings) => parsed(pipehouse("bulletin", ...settings), wanted);
 
 test("a holiday has the bulletin's figures, which can be downloaded for every place", () =>
-  reading(`${DEMO}#level=city&zone=83410`, async (page) => {
-    await page.locator("#bulletin").getByRole("button", { name: "Holiday 2018-04-29 – 2018-05-01" }).click();
+  reading(`${DEMO}#level=city&zone=83410&tab=bulletin`, async (page) => {
+    await pick(page, { day: "2018-04-29..2018-05-01" });
     const cities = printed({ level: "city" }, "PERIOD=2018-劳动节");
     const origins = cities.filter((row) => row.zone_id === "83410");
     const shown = await cells(card(page, "bulletin", "By origin"));
-    const figures = [...COUNTS, "mean_hours", "overnight_share"];
-    assert.deepEqual(shown[0], ["合计 All", ...figures.map((figure) => origins[0][figure])]);
+    const [all] = origins;
+    const counts = COUNTS.map((count) => written(all[count]));
+    assert.deepEqual(shown[0], ["合计 All", ...counts, all.mean_hours, all.overnight_share]);
     assertDisclosed(origins.flatMap((row, i) => COUNTS.map((count, n) => [row[count], shown[i][n + 1]])));
 
-    const { bytes } = await saved(card(page, "bulletin", "Every city, origin: All"), "CSV");
-    const [, ...lines] = bytes
-      .toString()
-      .trimEnd()
-      .split("\r\n")
-      .map((line) => line.split(","));
-    assert.match(lines.at(-1)[0], /Counts are rounded to 5 and may not add up/);
-    const visitors = new Map(lines.map(([name, count]) => [name.split(" ")[0], count]));
+    const { rows, notes } = await savedTable(card(page, "bulletin", "Every city, origin: All"));
+    assert.match(notes, /Counts are rounded to 5 and may not add up/);
+    const visitors = new Map(rows.map(([name, count, mark]) => [name.split(" ")[0], count || mark]));
     const totals = cities.filter((row) => row.origin === "all");
-    assert.equal(lines.filter((fields) => fields.at(-1)).length, totals.length);
+    assert.equal(rows.length - 1, totals.length);
     assertDisclosed(totals.map((row) => [row.visitors, visitors.get(row.name)]));
   }));
 

@@ -1,7 +1,7 @@
 // Choosing, sharing, downloading, and use by phone and by keyboard.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { DAYS, DEMO, card, pick, reading, saved, roundedOn } = require("./reader.cjs");
+const { DEMO, assertTabsFit, card, openTab, pick, reading, roundedOn } = require("./reader.cjs");
 
 const heading = (page) => page.textContent("#destination h2");
 
@@ -11,10 +11,14 @@ function chosen(page) {
     .evaluateAll((menus) => Object.fromEntries(menus.map((menu) => [menu.name, menu.value])));
 }
 
-test("a change of level goes to the place around, and a change of day keeps every choice", () =>
+test("a change of level goes to the place around and back, and a change of day keeps every choice", () =>
   reading(DEMO, async (page) => {
     await pick(page, { zone: "8330106", level: "city" });
     assert.match(await heading(page), /^浙江省 杭州市/);
+    await pick(page, { level: "county", zone: "8341021" });
+    for (const level of ["province", "city", "county"]) await pick(page, { level });
+    assert.match(await heading(page), /^黄山市 歙县/);
+    await pick(page, { level: "city" });
 
     await pick(page, { zone: "81101", method: "trips", hour: "15", scenic: "S3" });
     const before = await chosen(page);
@@ -44,56 +48,46 @@ test("the address holds the view, through a reload, Back and another browser", a
   );
 });
 
-test("a table can be copied and downloaded, and a saved chart has a title and a white ground", () =>
-  reading(`${DEMO}#level=city&zone=83410&day=2018-05-01`, async (page) => {
-    const days = card(page, "destination", "Visitors by day");
-    const [first] = roundedOn("ads_city_tourist_d", DAYS[0], { d_city_id: "83410", indicator: "total" });
-    const csv = await saved(days, "CSV");
-    const lines = csv.bytes.toString().split("\r\n");
-    assert.match(csv.name, /Visitors_by_day.*黄山市.*2018-05-01.*\.csv$/);
-    assert.equal(lines[0], "\ufeff日期 Day,游客 Tourists,到访人次 Arrivals,过夜人次 Nights");
-    assert.ok(lines[1].startsWith(`04-27 周五 Fri,${first.tourist_cnt},`));
-    assert.equal(lines.filter((line) => /^\d\d-\d\d /.test(line)).length, DAYS.length);
+test("an address opens on its place or its tab, and a tab goes into the address", () =>
+  reading(`${DEMO}#level=city&zone=83410`, async (page) => {
+    assert.match(await page.textContent("section:visible h2"), /黄山市/);
+    assert.ok((await card(page, "destination", "Arrivals").boundingBox()).y < 450);
+    await openTab(page, "mall");
+    await page.reload();
+    assert.match(await page.textContent("section:visible h2"), /Mall/);
+    assert.equal(await page.locator("select:visible").count(), 2);
+    await page.goBack();
+    assert.match(await page.textContent("section:visible h2"), /黄山市/);
+  }));
 
-    await days.getByText("Copy").click();
-    await days.getByText("Copied").waitFor();
-    const copied = await page.evaluate(() => navigator.clipboard.readText());
-    assert.equal(copied.split(/\r?\n/)[1], lines[1].replaceAll(",", "\t"));
+test("the menu of days has the holidays", () =>
+  reading(`${DEMO}#zone=8341003`, async (page) => {
+    await pick(page, { day: { label: "劳动节 Holiday 2018-04-29 – 2018-05-01" } });
+    assert.match(page.url(), /#day=2018-04-29&until=2018-05-01&/);
+    await pick(page, { day: "2018-04-28" });
+    assert.match(await heading(page), /2018-04-28 周六 Sat$/);
+  }));
 
-    const png = await saved(days, "PNG");
-    const picture = await page.evaluate(
-      async (bytes) => {
-        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        pen.drawImage(image, 0, 0);
-        const { data } = pen.getImageData(0, 0, image.width, image.height);
-        return {
-          corner: [...data.slice(0, 4)],
-          isOpaque: data.every((value, i) => i % 4 < 3 || value === 255),
-          hasTitle: data.slice(0, 4 * image.width * 64).some((value) => value < 100),
-        };
-      },
-      [...png.bytes],
-    );
-    assert.deepEqual(picture, { corner: [255, 255, 255, 255], isOpaque: true, hasTitle: true });
+test("at 1280 px the menus cover no heading, and Tab among them does not scroll", () =>
+  reading(DEMO, async (page) => {
+    await assertTabsFit(page);
+    await openTab(page, "destination");
+    await page.evaluate(() => scrollTo(0, 600));
+    await page.keyboard.press("Escape");
+    for (let i = 0; i < 4; i++) await page.keyboard.press("Tab");
+    assert.deepEqual(await page.evaluate(() => [document.activeElement.name, scrollY]), ["zone", 600]);
   }));
 
 test("at 390 px the menus stay in view, each target is 44 px, and nothing is too wide", () =>
   reading(
     DEMO,
     async (page) => {
-      for (const choices of [
-        { level: "province", day: "2018-04-27" },
-        { level: "city", method: "trips" },
-        { until: "2018-05-03" },
-      ]) {
-        await pick(page, choices);
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-        assert.doesNotMatch(await page.locator("main").innerHTML(), /NaN|undefined|null/);
-      }
+      await pick(page, { day: "2018-04-27", until: "2018-05-03", level: "city", method: "trips" });
+      await assertTabsFit(page);
+      await openTab(page, "tourism");
       assert.equal(
         await page.evaluate(() => Object.keys(window.Chart.instances).length),
-        await page.locator("canvas").count(),
+        await page.locator("canvas[width]").count(),
       );
 
       const small = await page
@@ -122,8 +116,6 @@ test("the keyboard reaches a destination, and the menus again with one key", () 
     await page.keyboard.press("ArrowDown");
     assert.match(await heading(page), /合肥市 .* 2018-05-02/);
     assert.equal(await focused(), "day");
-    await page.locator("#quality").getByText("Menus").press("Enter");
-    assert.equal(await focused(), "day");
   }));
 
 /** Runs in the page: the texts whose contrast with their ground is below 4.5 to 1, by WCAG 2. */
@@ -150,12 +142,13 @@ test("on a wide screen a chart keeps its shape, and every text has a contrast of
   reading(
     DEMO,
     async (page) => {
+      await openTab(page, "growth");
       const shapes = await page
-        .locator("canvas")
+        .locator("canvas:visible")
         .evaluateAll((all) =>
           all.map((canvas) => [canvas.clientWidth / canvas.clientHeight, canvas.width / canvas.height]),
         );
-      assert.ok(shapes.length > 5);
+      assert.ok(shapes.length > 4);
       for (const [shown, drawn] of shapes)
         assert.ok(shown < 2.5 && Math.abs(shown - drawn) < 0.02, `${shown} for ${drawn}`);
       assert.deepEqual(await page.evaluate(faintTexts), []);

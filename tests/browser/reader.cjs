@@ -11,6 +11,7 @@ const { chromium } = require("playwright-core");
 
 const DEMO = "warehouse/report.html";
 const DAYS = ["04-27", "04-28", "04-29", "04-30", "05-01", "05-02", "05-03"].map((day) => `2018-${day}`);
+const HOME = ["340104", "117210031795040"];
 const HIDDEN = "隐藏 hidden";
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pipehouse-browser-"));
 let browser;
@@ -36,6 +37,18 @@ function pipehouse(...words) {
 function deliver(file, text) {
   fs.mkdirSync(path.dirname(path.join(scratch, file)), { recursive: true });
   fs.writeFileSync(path.join(scratch, file), text);
+}
+
+/** People from Hefei, who spend a day in these places: each with the hours at which they come and go. */
+function travellers(warehouse, name, count, visits, brand = "b", day = "20180503") {
+  const people = Array.from({ length: count }, (_, i) => `${name}${i}`);
+  const seen = (person) =>
+    visits.map(
+      ([[county, grid], from, to]) => `${person}\t${day}${from}0000,${day}${to}0000\t${county}\t\t\t\t${grid}\t\t\t\n`,
+    );
+  deliver(`${warehouse}/ods/ods_oidd/day_id=${day}/${name}`, people.flatMap(seen).join(""));
+  const profile = (person) => `${person}\tn\t1\t30\ti\t1\t${brand}\t1\t1\t1\t${HOME[1]}\t${HOME[0]}\n`;
+  deliver(`${warehouse}/ods/ods_usertag/month_id=201805/${name}`, people.map(profile).join(""));
 }
 
 const read = (file) => fs.readFileSync(path.join(scratch, file), "utf8");
@@ -96,8 +109,11 @@ async function reading(address, look, width = 1280) {
 }
 
 async function pick(page, choices) {
-  for (const [name, value] of Object.entries(choices)) await page.selectOption(`[name=${name}]`, value);
+  for (const [name, value] of Object.entries(choices))
+    await page.selectOption(`[name=${name}]`, value, { force: true });
 }
+
+const openTab = (page, section) => page.click(`nav [aria-controls=${section}]`);
 
 const written = (number) => Number(number).toLocaleString("en");
 const card = (page, section, title) => page.locator(`#${section} [aria-label="${title}"]`);
@@ -121,6 +137,37 @@ async function saved(element, label) {
   return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
+/** The rows of a card's CSV file, and the caption and notes below them. No figure or label here has a comma. */
+async function savedTable(element) {
+  const { name, bytes } = await saved(element, "CSV");
+  const [table, ...notes] = bytes
+    .toString()
+    .slice(1)
+    .split(/\r\n,*\r\n/);
+  return { name, rows: table.split("\r\n").map((line) => line.split(",")), notes: notes.join("") };
+}
+
+/** Runs in the page: what is wider than the place that it has. */
+function overflowing() {
+  return [...document.querySelectorAll("html, nav, .card, .tile, .tile strong, .scroll, td")]
+    .filter((element) => element.scrollWidth > element.clientWidth + 1)
+    .map((element) => element.textContent.slice(0, 80));
+}
+
+/** Each tab shows its section alone, within the page's width, below the menus and without a slip. */
+async function assertTabsFit(page) {
+  for (const id of await page.locator("section").evaluateAll((all) => all.map((section) => section.id))) {
+    await openTab(page, id);
+    assert.equal(await page.locator("section:visible").getAttribute("id"), id);
+    assert.deepEqual(await page.evaluate(overflowing), []);
+    const [menus, heading] = await Promise.all(
+      ["#choices", `#${id} h2`].map((part) => page.locator(part).boundingBox()),
+    );
+    assert.ok(heading.y >= menus.y + menus.height && heading.y < 450, `${id} is at ${heading.y}`);
+    assert.doesNotMatch(await page.innerHTML(`#${id}`), /NaN|undefined|null|Infinity/);
+  }
+}
+
 /** A small rounded count is hidden, a large one is shown, and both kinds were seen. */
 function assertDisclosed(pairs) {
   for (const [rounded, shown] of pairs)
@@ -132,12 +179,15 @@ module.exports = {
   DAYS,
   DEMO,
   HIDDEN,
+  HOME,
   assertDisclosed,
+  assertTabsFit,
   card,
   cells,
   deliver,
   exactOn,
   headline,
+  openTab,
   parsed,
   pick,
   pipehouse,
@@ -146,7 +196,9 @@ module.exports = {
   reading,
   roundedOn,
   saved,
+  savedTable,
   stored,
   sum,
+  travellers,
   written,
 };

@@ -3,4 +3,6 @@ require("./tourism.cjs");
 require("./bulletin.cjs");
 require("./subjects.cjs");
 require("./handling.cjs");
+require("./downloads.cjs");
 require("./states.cjs");
+require("./troubled.cjs");

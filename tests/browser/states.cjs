@@ -1,25 +1,11 @@
 // Warehouses that the demo is not: with gaps, borders, onward journeys and hostile text.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { card, cells, deliver, headline, pick, pipehouse, reading, saved } = require("./reader.cjs");
+const { HOME, card, cells, deliver, headline, pick, pipehouse, reading, saved, travellers } = require("./reader.cjs");
 
-const HOME = ["340104", "117210031795040"];
 const XIANTAO = ["429004", "113450030360040"];
 const QIANJIANG = ["429005", "112900030400040"];
 const WUCHANG = ["420106", "114300030550040"];
-
-/** People from Hefei, who spend 2018-05-03 in these places: each with the hours at which they come and go. */
-function travellers(warehouse, name, count, visits, brand = "b") {
-  const people = Array.from({ length: count }, (_, i) => `${name}${i}`);
-  const seen = (person) =>
-    visits.map(
-      ([[county, grid], from, to]) =>
-        `${person}\t20180503${from}0000,20180503${to}0000\t${county}\t\t\t\t${grid}\t\t\t\n`,
-    );
-  deliver(`${warehouse}/ods/ods_oidd/day_id=20180503/${name}`, people.flatMap(seen).join(""));
-  const profile = (person) => `${person}\tn\t1\t30\ti\t1\t${brand}\t1\t1\t1\t${HOME[1]}\t${HOME[0]}\n`;
-  deliver(`${warehouse}/ods/ods_usertag/month_id=201805/${name}`, people.map(profile).join(""));
-}
 
 /** Each zone is its id, name, parent and rank. */
 function areas(warehouse, zones) {
@@ -107,7 +93,7 @@ test("users' text stays text, and SUPPRESS=0 shows everything under a warning", 
   travellers("text", "u", 1, [[WUCHANG, "08", "20"]], "</script><b>");
   pipehouse("daily", "WAREHOUSE=text", "DAY=2018-05-03", "SHOP_PATTERN=^/shop/(.*)", "PROVINCE_KM=100");
   pipehouse("report", "WAREHOUSE=text", "DAY=2018-05-03", "SUPPRESS=0", "OUT=text.html");
-  return reading("text.html#level=province", async (page) => {
+  return reading("text.html#level=province&tab=web", async (page) => {
     assert.deepEqual(await card(page, "web", "Requests per shop").locator("bdi").allInnerTexts(), shops);
     assert.match(await page.textContent("#destination h2"), /^<b>鄂<\/b> Province, code 420000 /);
     assert.deepEqual(await cells(card(page, "destination", "Handset brand")), [["</script><b>", "1", "100.0%"]]);
@@ -137,10 +123,9 @@ test("what is not built, stale or missing is said to be so, in plain words", () 
       /Data is missing for 2018-05-04.*Out of date, and due to be built again: 2018-05-03 \(/,
     );
     assert.match(await page.textContent("#quality"), /2018-05-03 缺少数据源：ods_user_info Missing feeds/);
-    const states = (await cells(page.locator("#quality"))).map(([, state]) => state);
+    const states = (await cells(card(page, "quality", "Rows per table"))).map(([, state]) => state);
     assert.deepEqual([...new Set(states)], ["未构建 not built", "已过期 stale", "已构建 built"]);
     assert.deepEqual(await cells(card(page, "mall", "New by day")), [
-      ["05-02 周三 Wed", "1", "0"],
       ["05-03 周四 Thu", "1", "≥\u00a00"],
       ["05-04 周五 Fri", "无数据 no data", "无数据 no data"],
     ]);
@@ -153,7 +138,7 @@ test("an incomplete day is left out of sums, is not compared, and says so in dow
   deliver("holes/ods/ods_payment_info/dt=2018-05-04/a", "2\tx\t1\tv\ty\t5.00\ttea\talipay\t2018-05-04 10:00:00\n");
   pipehouse("mall", "WAREHOUSE=holes", "DAY=2018-05-04", "ALLOW_MISSING=1");
   pipehouse("report", "WAREHOUSE=holes", "FROM=2018-05-02", "TO=2018-05-04", "OUT=holes.html");
-  return reading("holes.html#day=2018-05-03", async (page) => {
+  return reading("holes.html#tab=mall&day=2018-05-03", async (page) => {
     assert.match(await card(page, "mall", "New payers").textContent(), /≥\u00a00.*Too incomplete to compare/);
     const { bytes } = await saved(card(page, "mall", "New by day"), "CSV");
     assert.match(bytes.toString(), /Incomplete, .*: 2018-05-03 \(.*ods_payment_info/);

@@ -13,7 +13,7 @@ const {
   plotted,
   read,
   reading,
-  saved,
+  savedTable,
   stored,
   roundedOn,
   sum,
@@ -21,7 +21,7 @@ const {
 } = require("./reader.cjs");
 
 test("scenic areas are ranked, and one shows its days, hours and origins", () =>
-  reading(`${DEMO}#day=2018-05-01`, async (page) => {
+  reading(`${DEMO}#day=2018-05-01&tab=scenic`, async (page) => {
     const areas = roundedOn("ads_scenic_d", "2018-05-01").sort((a, b) => b.visitors - a.visitors);
     assert.deepEqual(
       await cells(card(page, "scenic", "Scenic areas")),
@@ -40,7 +40,7 @@ test("scenic areas are ranked, and one shows its days, hours and origins", () =>
   }));
 
 test("the mall and growth show a day, and of a period the sum or the last day", () =>
-  reading(`${DEMO}#day=2018-05-02`, async (page) => {
+  reading(`${DEMO}#tab=mall&day=2018-05-02`, async (page) => {
     const row = (table, day = "2018-05-02") => stored(`${table}/dt=${day}`)[0];
     const ratio = row("ads_pay_user_ratio").pay_count_ratio;
     assert.equal(await headline(page, "mall", "New devices"), row("ads_new_mid_count").new_mid_count);
@@ -57,15 +57,39 @@ test("the mall and growth show a day, and of a period the sum or the last day", 
     assert.equal(await headline(page, "growth", "Active that day"), row("ads_uv_count", "2018-05-03").day_count);
   }));
 
-test("data quality has the worst table first, with its reasons", () =>
-  reading(`${DEMO}#day=2018-05-02`, async (page) => {
-    const rows = await cells(page.locator("#quality"));
-    const number = (text) => Number(text.replace(/\D/g, ""));
-    const shares = rows.map(([, , rowsIn, , rejected]) => number(rejected) / (number(rowsIn) || 1));
-    assert.ok(shares[0] > 0);
+test("the funnel and retention have a trend, and silent devices say when they can be known", () =>
+  reading(`${DEMO}#tab=growth&day=2018-05-02`, async (page) => {
+    const funnel = DAYS.map((day) => stored(`ads_user_action_convert_day/dt=${day}`)[0]);
+    const daily = (column) => funnel.map((row) => Number(row[column]));
     assert.deepEqual(
-      shares,
-      shares.toSorted((a, b) => b - a),
+      await plotted(card(page, "growth", "Visit to order by day, %")),
+      daily("visitor2order_convert_ratio"),
+    );
+    assert.deepEqual(
+      await plotted(card(page, "growth", "Order to payment by day, %")),
+      daily("order2payment_convert_ratio"),
+    );
+    const back = (day) =>
+      Number(stored(`ads_user_retention_day_rate/dt=${day}`, { retention_day: "1" })[0]?.retention_ratio);
+    assert.deepEqual(await plotted(card(page, "growth", "Retention by day, %")), DAYS.map(back));
+    for (const title of ["Silent", "Lost"])
+      assert.match(await card(page, "growth", title).innerText(), /not known yet.*until 2018-05-04/s);
+
+    await pick(page, { until: "2018-05-03" });
+    const [paid, ordered] = ["payment_u_count", "order_u_count"].map((column) => sum(funnel.slice(5), column));
+    assert.equal(await headline(page, "growth", "Order to payment"), `${((100 * paid) / ordered).toFixed(2)}%`);
+  }));
+
+test("data quality has the most rejects first, with its reasons", () =>
+  reading(`${DEMO}#tab=quality&day=2018-05-02`, async (page) => {
+    const accounts = card(page, "quality", "Rows per table");
+    const rows = await cells(accounts);
+    const number = (text) => Number(text.replace(/\D/g, ""));
+    const rejects = rows.map(([, , , , rejected]) => number(rejected));
+    assert.ok(rejects[0] > 0);
+    assert.deepEqual(
+      rejects,
+      rejects.toSorted((a, b) => b - a),
     );
 
     const hundreds = (count) => 100 * Math.round(count / 100); // its rows are of people
@@ -75,12 +99,14 @@ test("data quality has the worst table first, with its reasons", () =>
       "已构建 built",
       ...[starts.length, starts.length - cut].map((count) => `≈\u00a0${written(hundreds(count))}`),
       written(cut),
-      `${((100 * cut) / hundreds(starts.length)).toFixed(1)}%`,
-      `not JSON: it ends too soon (${cut})`,
+      `≈\u00a0${((100 * cut) / hundreds(starts.length)).toFixed(1)}%`,
+      `JSON 不完整 not JSON: it ends too soon (${cut})`,
     ]);
+    const line = (await savedTable(accounts)).rows.find(([name]) => name === "dwd_start_log");
+    assert.deepEqual(line.slice(2, 4), [String(hundreds(starts.length)), "≈"]);
   }));
 
-test("an hour's ranking keeps the shops that tie", () => {
+test("shops that tie keep their rank, and do not flood the ranking", () => {
   const tied = Array.from({ length: 30 }, (_, i) => `s${i + 10}`);
   const log = ["top", "top", "top", ...tied, ...tied, "last"].map((shop) => `/shop/${shop}\n`);
   deliver("ties/ods/ods_web_log/day=2018-05-03/hour=09/log", log.join(""));
@@ -91,7 +117,9 @@ test("an hour's ranking keeps the shops that tie", () => {
     await pick(page, { hour: "09" });
     const shops = card(page, "web", "Requests per shop");
     assert.deepEqual(await cells(shops), [["top", "3"], ...tied.map((shop) => [shop, "2"])]);
-    assert.equal(await shops.locator('[data-rank="2"]:visible').count(), tied.length);
+    assert.equal(await shops.locator('[data-rank="2"]:visible').count(), 11);
+    assert.equal((await cells(card(page, "web", "Rank by hour"))).length, 12);
+    assert.match(await card(page, "web", "Rank by hour").innerText(), /19 more shops share rank 2/);
   });
 });
 
@@ -117,6 +145,6 @@ test("a user's own subject shows its ADS tables, with small counts hidden", () =
       ["2021-06-01", "=tea", "20"],
       ["2021-06-01", "silk", "隐藏 hidden"],
     ]);
-    assert.equal((await saved(items, "CSV")).bytes.toString().split("\r\n")[1], `"=""2021-06-01""",'=tea,20`);
+    assert.deepEqual((await savedTable(items)).rows[1], ["2021-06-01", "'=tea", "20", ""]);
   });
 });

@@ -125,6 +125,7 @@ test("the profile has plain bands and percentages, and the place has its name an
     const homes = new Map(await cells(card(page, "destination", "Home city")));
     assert.equal(homes.get("合肥市 安徽省"), count("resi_city", "83401"));
     const numbers = new Map(await cells(card(page, "destination", "City of the number")));
+    numbers.set("\\N", numbers.get("未知 Unknown"));
     assertDisclosed(rows("number_attr").map((row) => [row.tourist_cnt, numbers.get(row.value)]));
     assert.deepEqual(
       await plotted(card(page, "destination", "Visitors by day")),
@@ -150,21 +151,32 @@ test("trips show their hours with the busiest named, their lengths and their pro
     assert.deepEqual(lengths[4], ["05-01 周二 Tue", zone.same_day_trips, zone.overnight_trips]);
     const [men] = roundedOn("ads_visitor_profile_d", "2018-05-01", { ...own, indicator: "gender", value: "1" });
     assert.equal(new Map(await cells(card(page, "destination", "Gender"))).get("男 Male"), men.arrivals);
-    assert.equal(await card(page, "destination", "Next destination").count(), 0);
+    const onward = await cells(card(page, "destination", "Next destination"));
+    assert.deepEqual(onward, [
+      ["黟县 黄山市", "40"],
+      ["青阳县 池州市", "25"],
+    ]);
   }));
 
-test("the map has every county, both maps have a legend, and a click picks a destination", () =>
+test("the map has every border and labels by rank, both maps have a legend, and a click picks a destination", () =>
   reading(`${DEMO}#day=2018-05-01`, async (page) => {
     const counties = roundedOn("ads_county_tourist_d", "2018-05-01", { indicator: "total" });
-    const drawn = await page.locator("circle").evaluateAll((all) => all.map((circle) => circle.dataset.zone));
+    const drawn = await page.locator("path[data-zone]").evaluateAll((all) => all.map((path) => path.dataset.zone));
     assert.equal(drawn.length, 32);
     assert.deepEqual(drawn.sort(), counties.map((row) => row.d_county_id).sort());
-    assert.match(await page.textContent("#tourism .legend"), /^游客 Tourists\d+隐藏 hidden$/);
+    assert.match(await page.textContent("#tourism .legend"), /^游客 Tourists1–\d+.*隐藏 hidden/);
     assert.match(await page.textContent("#destination .legend"), /^游客 Tourists1–\d+/);
     assert.ok((await page.locator("#destination .map rect").count()) > 1);
 
-    await page.click('circle[data-zone="8110101"]');
-    assert.match(await page.textContent("#destination h2"), /^北京市 东城区/);
+    const first = await card(page, "tourism", "Tourists by county")
+      .locator("[data-rank]")
+      .evaluateAll((all) =>
+        all.slice(0, 10).map((label) => `${label.dataset.rank} ${label.textContent.split(" ")[0]}`),
+      );
+    assert.deepEqual((await page.locator("#tourism .name").allTextContents()).slice(0, 10), first);
+
+    await page.click('path[data-zone="8330106"]');
+    assert.match(await page.textContent("section:visible h2"), /^杭州市 西湖区/);
     const ranking = (await cells(card(page, "tourism", "Tourists by county"))).map(([, count]) => count);
     const counts = counties.map((row) => Number(row.tourist_cnt)).sort((a, b) => b - a);
     assert.deepEqual(ranking.slice(0, 8), counts.slice(0, 8).map(written));

@@ -1,5 +1,7 @@
 // The section with the bulletin's figures: those of the chosen destination by origin, and those of every place.
 
+const PLACES_SHOWN = 12;
+
 /** @type {Record<string, Words>} by column */
 const BULLETIN_FIGURES = {
   visitors: ["游客人数", "Visitors"],
@@ -51,7 +53,7 @@ function bulletinColumns(days, group) {
  */
 function bulletinCell(rows, column, partial) {
   const [row] = rows;
-  if (row[column] === null && !hides(row, column)) return "–";
+  if (row[column] === null && !hides(row, column)) return numeral("", "–");
   const digits = row[column]?.split(".")[1]?.length;
   return figure({ ...total(rows, column), digits, partial: partial && column in BULLETIN_FIGURES && !digits });
 }
@@ -67,7 +69,7 @@ function bulletinSheet(days, group, heading, lines) {
   const columns = bulletinColumns(days, group);
   const partial = lacksDays("bulletin", days);
   return sheet(
-    "bulletin",
+    "",
     [heading, ...columns.map((name) => BULLETIN_FIGURES[name])].map(both),
     lines.map(([label, rows]) => [label, ...columns.map((name) => bulletinCell(rows, group + name, partial))]),
   );
@@ -112,40 +114,31 @@ function placesCard({ days, level, origin }, group) {
   places.sort(([, these], [, those]) => total(those, "visitor_days").shown - total(these, "visitor_days").shown);
   /** @type {[Part, Row[]][]} */
   const lines = places.map(([id, rows]) => [zoneLabel(String(id)), rows]);
+  const rest = lines.splice(PLACES_SHOWN);
   const [chinese, english] = originName(origin, level);
   return card(
     [`各${LEVELS[level][0]}（${chinese}）`, `Every ${level}, origin: ${english}`],
     groupTag(days, group),
     bulletinSheet(days, group, LEVELS[level], lines),
+    rest.length
+      ? folded(`其余 ${rest.length} 项 · ${rest.length} more`, bulletinSheet(days, group, LEVELS[level], rest))
+      : "",
   );
-}
-
-/** A button for each period whose different people were counted. */
-function periodButtons() {
-  const periods = [...document.querySelectorAll('template[id^="table/bulletin/"][id*=".."]')]
-    .map(({ id }) => id.split("/")[2].split(".."))
-    .filter(([first, last]) => first !== last);
-  return periods.map(([day, until]) => {
-    const name = dayRange(day, until).every(isHoliday) ? "节假日 Holiday" : "全部日期 All days";
-    return button(`${name} ${periodText([day, until])}`, () => choose({ day, until }));
-  });
 }
 
 /** @param {View} view */
 function bulletinSection(view) {
   const { days, zone } = view;
-  const controls = html("div", { class: "controls" }, periodButtons());
-  if (!rowsOf("bulletin", days).length) return [controls, absent(["没有访客。", "There were no visitors."])];
+  if (!rowsOf("bulletin", days).length) return [absent(["没有访客。", "There were no visitors."])];
   const offered = Object.keys(BULLETIN_GROUPS).filter((group) => bulletinColumns(days, group).length);
   const isSummed = keysOf("bulletin", days).length > 1;
   const doubts = table("bulletin_doubts", keysOf("bulletin", days)[0])?.[0].doubts;
   return [
-    controls,
     doubts ? doubtNotice(["注意：", doubts]) : "",
     isSummed
       ? notice([
-          "游客人数和平均停留时间不能按日相加，只对单日和上列时段给出。",
-          "Visitors and mean hours cannot be summed over days. They are given for one day, and for the periods above.",
+          "游客人数和平均停留时间不能按日相加，只对单日和日期菜单中的时段给出。",
+          "Visitors and mean hours cannot be summed over days. They are given for one day, and for the periods in the menu Day.",
         ])
       : "",
     ...offered.map((group) => (zone ? originCard(view, group) : "")),
@@ -177,6 +170,7 @@ addSection({
 addMenu({
   name: "origin",
   title: ["客源", "Origin"],
+  tab: "bulletin",
   inline: true,
   options: ({ level }) => Object.keys(ORIGINS).map((origin) => [origin, originName(origin, level).join(" ")]),
 });

@@ -11,7 +11,7 @@
  * @typedef {object} Axis
  * @property {Words} name
  * @property {string[][]} labels each of one or two lines
- * @property {boolean[]} holidays
+ * @property {string[]} [days] if it has days
  */
 
 /** @type {typeof import("chart.js").Chart} */
@@ -26,13 +26,13 @@ function dayAxis() {
   return {
     name: ["日期", "Day"],
     labels: days.map((day) => [day.slice(5), weekday(day)]),
-    holidays: days.map(isHoliday),
+    days,
   };
 }
 
 /** @returns {Axis} */
 function hourAxis() {
-  return { name: ["时刻", "Hour"], labels: Array.from({ length: 24 }, (_, hour) => [`${hour}:00`]), holidays: [] };
+  return { name: ["时刻", "Hour"], labels: Array.from({ length: 24 }, (_, hour) => [`${hour}:00`]) };
 }
 
 /**
@@ -42,6 +42,7 @@ function hourAxis() {
  * @returns {import("chart.js").Plugin}
  */
 function marks(axis, series) {
+  const holidays = axis.days?.map(isHoliday) ?? [];
   return {
     id: "marks",
     beforeDraw({ ctx, chartArea, scales }) {
@@ -51,15 +52,15 @@ function marks(axis, series) {
       ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
       ctx.textAlign = "center";
       ctx.font = `11px ${Chart.defaults.font.family}`;
-      for (let first = axis.holidays.indexOf(true); first >= 0; ) {
-        const end = [...axis.holidays, false].indexOf(false, first);
+      for (let first = holidays.indexOf(true); first >= 0; ) {
+        const end = [...holidays, false].indexOf(false, first);
         const left = scales.x.getPixelForValue(first) - step / 2;
         const width = (end - first) * step;
         ctx.fillStyle = HOLIDAY_COLOUR;
         ctx.fillRect(left, chartArea.top - 16, width, chartArea.height + 16);
         ctx.fillStyle = SERIES_COLOURS[1];
         ctx.fillText(width > 80 ? "节假日 Holiday" : "休", left + width / 2, chartArea.top - 4);
-        first = axis.holidays.indexOf(true, end);
+        first = holidays.indexOf(true, end);
       }
       ctx.restore();
     },
@@ -132,30 +133,30 @@ function plot(canvas, axis, series) {
 }
 
 /**
- * A chart is drawn once the caller has put it into the page, where it has a size.
+ * A chart is drawn once the caller has put it into the page, where it has a size, unless its tab is closed.
  * @param {Axis} axis
  * @param {Series[]} series
  */
 function chart(axis, series) {
   const canvas = html("canvas", { role: "img", "aria-label": series.map(({ name }) => name.join(" ")).join(", ") });
-  queueMicrotask(() => plot(canvas, axis, series));
+  queueMicrotask(() => canvas.closest("[hidden]") || plot(canvas, axis, series));
   const counts = series.flatMap((each) => each.counts);
   const key = [
     counts.some((count) => count && isHidden(count)) ? "× 隐藏 hidden" : "",
     counts.some((count) => count?.hidden && count.shown) ? "不含隐藏部分 hidden parts left out" : "",
     counts.includes(undefined) ? "– 无数据 no data" : "",
   ].filter(Boolean);
-  const rows = axis.labels.map((label, i) => [label.join(" "), ...series.map((each) => figure(each.counts[i]))]);
+  const rows = axis.labels.map((label, i) => [
+    axis.days ? dated(axis.days[i], label.join(" ")) : label.join(" "),
+    ...series.map((each) => figure(each.counts[i])),
+  ]);
   return [
+    axis.days ? html("p", { class: "period" }, periodText(axis.days)) : "",
     html("div", { class: "chart" }, canvas),
     key.length ? html("p", { class: "note" }, key.join("\u2003")) : "",
-    folded(
-      "数据 · Numbers",
-      sheet(
-        "",
-        [axis, ...series].map(({ name }) => both(name)),
-        rows,
-      ),
+    numbersBehind(
+      [axis, ...series].map(({ name }) => name),
+      rows,
     ),
   ];
 }

@@ -5,6 +5,8 @@
  * @property {number} shown the sum of the parts that are known
  * @property {number} hidden how many parts were suppressed
  * @property {boolean} [partial] whether other parts are lacking, such as a day that is not built or not whole
+ * @property {boolean} [near] whether it is roughly rounded
+ * @property {boolean} [early] whether it cannot be known yet
  * @property {number} [digits] after the decimal point
  * @property {string} [unit]
  * @property {boolean} [uncompared] whether its change in percent would mislead
@@ -70,17 +72,23 @@ function isHidden(count) {
 
 /** @param {Count} count */
 function isExact(count) {
-  return !count.hidden && !count.partial;
+  return !count.hidden && !count.partial && !count.early;
 }
 
 /**
- * A count in plain text. One that lacks parts is at least the sum of the others; a ratio is only near.
- * @param {Count | undefined} count
+ * A count that lacks parts is at least the sum of the others; a ratio is only near.
+ * @param {Count} count
  */
+function signOf(count) {
+  if (count.near) return "≈";
+  return isExact(count) ? "" : count.unit ? "≈" : "≥";
+}
+
+/** @param {Count | undefined} count */
 function countText(count) {
   if (!count) return "无数据 no data";
+  if (count.early) return "尚无法得知 not known yet";
   if (isHidden(count)) return "隐藏 hidden";
   const digits = { minimumFractionDigits: count.digits ?? 0, maximumFractionDigits: count.digits ?? 0 };
-  const sign = count.unit ? "≈\u00a0" : "≥\u00a0";
-  return (isExact(count) ? "" : sign) + count.shown.toLocaleString("en", digits) + (count.unit ?? "");
+  return (signOf(count) && `${signOf(count)}\u00a0`) + count.shown.toLocaleString("en", digits) + (count.unit ?? "");
 }

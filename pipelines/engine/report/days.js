@@ -25,10 +25,24 @@ function reportDays() {
   return dayRange(about("FROM"), about("TO"));
 }
 
-/** The days of the charts. Before FROM they begin with the first that has a table. */
-function chartDays() {
+/** The days that the page has. Before FROM they begin with the first that has a table. */
+function carriedDays() {
   const days = dayRange(about("FIRST"), about("TO"));
   return days.slice(days.findIndex((day) => day >= about("FROM") || document.querySelector(`[id$="/${day}"]`)));
+}
+
+/** The days of the charts: the chosen period, or all days if only one is chosen. */
+function chartDays() {
+  return currentChoices.until ? dayRange(currentChoices.day, currentChoices.until) : carriedDays();
+}
+
+/** The holidays of more than a day, and the whole report. */
+function namedPeriods() {
+  const holidays = (table("holiday_names") ?? []).map(({ first, last, name }) => ({
+    name: `${name} Holiday`,
+    days: reportDays().filter((day) => day >= String(first) && day <= String(last)),
+  }));
+  return [{ name: "全部日期 All days", days: reportDays() }, ...holidays].filter(({ days }) => days.length > 1);
 }
 
 /**

@@ -57,6 +57,10 @@ function absent(words) {
   return html("p", { class: "absent" }, both(words));
 }
 
+function nothingChosen() {
+  return absent(["所选范围没有数据。", "There is nothing for this selection."]);
+}
+
 /**
  * Says by which method a card or a tile counts.
  * @param {Words} words
@@ -66,7 +70,7 @@ function tag(words) {
 }
 
 /**
- * A card's tables can be copied and downloaded, and its chart saved.
+ * A card's tables can be copied and downloaded, and what it draws saved as a picture.
  * @param {Words} title
  * @param {...(Part | Part[])} parts
  */
@@ -102,12 +106,15 @@ function glossary(entries) {
 }
 
 /**
- * A table whose rows each begin with their heading.
+ * A table whose rows each begin with their heading. Where its columns do not fit, each cell has its own label.
  * @param {string} kind its classes in the style sheet
  * @param {Part[]} headings
  * @param {Part[][]} rows
  */
 function sheet(kind, headings, rows) {
+  if (!rows.length) return nothingChosen();
+  const labels = headings.map((heading) => (typeof heading === "string" ? heading : (heading.textContent ?? "")));
+  const width = headings.length > 4 ? "wide" : "";
   const head = html(
     "tr",
     {},
@@ -118,12 +125,21 @@ function sheet(kind, headings, rows) {
       "tr",
       {},
       html("th", { scope: "row" }, first),
-      others.map((cell) => html("td", {}, cell)),
+      others.map((cell, i) => html("td", { "data-label": labels[i + 1] }, cell)),
     ),
   );
   return html(
     "div",
     { class: "scroll" },
-    html("table", { class: `sheet ${kind}` }, html("thead", {}, head), html("tbody", {}, body)),
+    html("table", { class: `sheet ${kind} ${width}` }, html("thead", {}, head), html("tbody", {}, body)),
   );
+}
+
+/**
+ * The table of a chart or a map, which its downloads hold.
+ * @param {Words[]} headings
+ * @param {Part[][]} rows
+ */
+function numbersBehind(headings, rows) {
+  return filled(folded("数据 · Numbers", sheet("", headings.map(both), rows)), { class: "numbers" }, []);
 }

@@ -1,19 +1,28 @@
 // Numbers as the reader sees them: alone, as a headline, and as bars.
 
 /**
- * A number, which stays one in a download.
+ * A number, which stays one in a download. What qualifies it, or stands for it, gets a column of its own there.
  * @param {string} plain as a spreadsheet reads it
  * @param {string} [text] as the page shows it
+ * @param {string} [mark]
  */
-function numeral(plain, text = plain) {
-  return html("span", { "data-number": plain }, text);
+function numeral(plain, text = plain, mark = "") {
+  return html("span", { "data-plain": plain, "data-mark": mark, class: !plain && mark !== "" && "hidden" }, text);
+}
+
+/**
+ * A day, which has its year in a download.
+ * @param {string} day
+ * @param {string} [text]
+ */
+function dated(day, text = day) {
+  return html("time", { "data-plain": day }, text);
 }
 
 /** @param {Count | undefined} count */
 function figure(count) {
-  if (!count || !isExact(count))
-    return html("span", { class: (!count || isHidden(count)) && "hidden" }, countText(count));
-  return numeral(count.shown.toFixed(count.digits ?? 0) + (count.unit ?? ""), countText(count));
+  if (!count || count.early || isHidden(count)) return numeral("", countText(count), countText(count));
+  return numeral(count.shown.toFixed(count.digits ?? 0), countText(count), signOf(count));
 }
 
 /**
@@ -26,7 +35,7 @@ function figure(count) {
 function comparison(days, now, before) {
   const [chinese, english] =
     days.length > 1 ? [`前 ${days.length} 天`, `${days.length} days before`] : ["前一日", "day before"];
-  if (!now) return [];
+  if (!now || now.early) return [];
   if (!before) return [html("small", {}, `${chinese}无数据 No data for the ${english}`)];
   if (!isExact(now) || !isExact(before)) return [html("small", {}, "数字不全，不作比较 Too incomplete to compare")];
   const earlier = html("small", {}, `${chinese} ${english} ${countText(before)}`);
@@ -50,13 +59,54 @@ function tile(title, days, measure, ...remarks) {
     "article",
     { class: "tile", "aria-label": title[1] },
     html("h3", {}, both(title)),
-    html("strong", {}, figure(now)),
+    html("strong", { style: `--length: ${now && !now.early ? countText(now).length : 1}` }, figure(now)),
     html("p", {}, comparison(days, now, measure(daysBefore(days)))),
     remarks,
   );
 }
 
-/** @typedef {{label: Part, count: Count}} Bar */
+/**
+ * Tiles, which can be taken away together.
+ * @param {HTMLElement[]} tiles
+ * @param {...Part} remarks
+ */
+function headlines(tiles, ...remarks) {
+  const rows = tiles.map(({ children: [title, strong, ...others] }) => {
+    const [change, ...meanings] = others.map((part) => part.textContent ?? "");
+    const unit = strong.textContent?.endsWith("%") ? " (%)" : "";
+    return [title.textContent + unit, strong.children[0].cloneNode(true), change, meanings.join(" · ")];
+  });
+  const numbers = sheet("", ["指标 Figure", "数值 Value", "比较 Comparison", "说明 Meaning"], rows);
+  numbers.hidden = true;
+  return filled(
+    card(["主要指标", "Headlines"], grid("tiles", tiles), numbers, ...remarks),
+    { class: "card headlines" },
+    [],
+  );
+}
+
+/** @typedef {{label: Part, count: Count, rank?: number}} Bar */
+
+/**
+ * Largest first. Equal counts share a rank, and a hidden count has none.
+ * @template {{count: Count}} T
+ * @param {T[]} list
+ * @returns {(T & {rank?: number})[]}
+ */
+function withRanks(list) {
+  const sorted = [...list].sort((a, b) => b.count.shown - a.count.shown);
+  const ranks = new Map([...new Set(sorted.map(({ count }) => count.shown))].map((shown, i) => [shown, i + 1]));
+  return sorted.map((each) => ({ ...each, rank: isHidden(each.count) ? undefined : ranks.get(each.count.shown) }));
+}
+
+/**
+ * A row's label with its rank, which is a column of its own in a download.
+ * @param {Part} label
+ * @param {number | undefined} rank
+ */
+function rankedLabel(label, rank) {
+  return html("span", { "data-rank": rank ?? false }, label);
+}
 
 /**
  * @param {Count} part
@@ -64,7 +114,7 @@ function tile(title, days, measure, ...remarks) {
  */
 function share(part, whole) {
   return isExact(part) && isExact(whole) && whole.shown
-    ? numeral(`${((100 * part.shown) / whole.shown).toFixed(1)}%`)
+    ? figure({ shown: (100 * part.shown) / whole.shown, hidden: 0, digits: 1, unit: "%", near: whole.near })
     : "";
 }
 
@@ -77,22 +127,24 @@ function share(part, whole) {
  * @returns {Part[]}
  */
 function bars(unit, list, few, whole) {
-  if (!list.length) return [absent(["无", "None"])];
+  if (!list.length) return [nothingChosen()];
   const most = list.reduce((largest, { count }) => Math.max(largest, count.shown), 1);
-  const rows = list.map(({ label, count }) => {
+  const rows = list.map(({ label, count, rank }) => {
     const bar = isHidden(count)
       ? html("div", { class: "bar hatched" })
       : html("div", { class: "bar", style: `width: ${(100 * count.shown) / most}%` });
     return html(
       "tr",
       {},
-      html("th", { scope: "row" }, label),
+      html("th", { scope: "row" }, rankedLabel(label, rank)),
       html("td", { class: "drawing" }, bar),
       html("td", { class: "count" }, figure(count)),
       whole ? html("td", { class: "share" }, share(count, whole)) : "",
     );
   });
-  const headings = ["名称 Name", unit.join(" "), ...(whole ? ["占比 Share"] : [])].map((text) => html("th", {}, text));
+  const headings = ["名称 Name", unit.join(" "), ...(whole ? ["占比 Share (%)"] : [])].map((text) =>
+    html("th", {}, text),
+  );
   const rest = rows.length > few + 1 ? rows.splice(few) : [];
   const first = html("table", { class: "bars" }, html("thead", { hidden: "" }, html("tr", {}, headings)), rows);
   if (!rest.length) return [first];
@@ -108,6 +160,5 @@ function bars(unit, list, few, whole) {
  */
 function rankedBars(unit, list, few, whole) {
   const shown = list.filter(({ count }) => !isHidden(count)).length;
-  const ranked = [...list].sort((a, b) => b.count.shown - a.count.shown);
-  return bars(unit, ranked, Math.min(few, shown + 2), whole);
+  return bars(unit, withRanks(list), Math.min(few, shown + 2), whole);
 }

@@ -1,6 +1,6 @@
 // The page: its menus and sections, which the subjects add, and the reader's choices, which its address holds.
 
-/** @typedef {Record<string, string>} Choices by the name of their menu */
+/** @typedef {Record<string, string>} Choices by the name of their menu, and the section that is shown as `tab` */
 /** @typedef {{days: string[], [menu: string]: any}} View the choices, and the days that they span */
 
 /**
@@ -21,6 +21,8 @@
  * @property {Words} title
  * @property {(view: View) => string[][]} options each a value and its label; the view has the menus before this one
  * @property {(view: View, wanted: string) => string | undefined} [nearest] an option for a value that is none
+ * @property {(value: string) => Choices} [implies] the choices that picking a value makes, if more than its own
+ * @property {string} [tab] the section that an address opens, if it has this menu and no tab
  * @property {boolean} [inline] whether a section shows it, with menuControl, and not the top of the page
  */
 
@@ -47,7 +49,7 @@ function addSection(section) {
 /** @param {Menu} menu */
 function addMenu(menu) {
   const select = html("select", { name: menu.name });
-  select.addEventListener("change", () => choose({ [menu.name]: select.value }));
+  select.addEventListener("change", () => choose(menu.implies?.(select.value) ?? { [menu.name]: select.value }));
   menus.set(menu.name, { ...menu, select });
 }
 
@@ -60,12 +62,6 @@ function menuControl(name) {
 /** @param {string} selector */
 function pagePart(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));
-}
-
-/** @param {string} id */
-function goToSection(id) {
-  pagePart(`#${id}`).focus({ preventScroll: true });
-  pagePart(`#${id}`).scrollIntoView();
 }
 
 function goToMenus() {
@@ -94,7 +90,40 @@ function fillMenus(wanted) {
     select.replaceChildren(...list.map(([value, label]) => new Option(label, value, false, value === choice)));
     picked[name] = select.value;
   }
+  offerPeriods(picked);
+  picked.tab = (sections.find(({ id }) => id === wanted.tab) ?? sections[0]).id;
   return picked;
+}
+
+/**
+ * Heads the menu of days with the named periods, each as FIRST..LAST.
+ * @param {Choices} picked
+ */
+function offerPeriods({ day, until }) {
+  const menu = /** @type {HTMLSelectElement} */ (menus.get("day")?.select);
+  for (const { name, days } of namedPeriods().reverse()) {
+    const value = `${days[0]}..${days[days.length - 1]}`;
+    menu.prepend(new Option(`${name} ${periodText(days)}`, value));
+    if (value === `${day}..${until}`) menu.value = value;
+  }
+}
+
+/** @param {Section} section */
+function menusOf(section) {
+  return ["day", "until", ...(section.menus ?? [])];
+}
+
+/**
+ * Shows one section, with the menus that it depends on.
+ * @param {Section} shown
+ */
+function showTab(shown) {
+  for (const { id } of sections) {
+    pagePart(`#${id}`).hidden = id !== shown.id;
+    pagePart(`nav [aria-controls="${id}"]`).ariaCurrent = id === shown.id ? "page" : null;
+  }
+  for (const [name, { select }] of menus)
+    select.parentElement?.toggleAttribute("hidden", !menusOf(shown).includes(name));
 }
 
 /**
@@ -128,8 +157,14 @@ function drawSection(section, view) {
   const days = view.days.length > 1 ? periodText(view.days) : dayInFull(view.days[0]);
   discardCharts(place);
   try {
-    const heading = html("h2", {}, both(section.heading?.(view) ?? section.title), " ", html("small", {}, days));
-    place.replaceChildren(html("header", {}, heading, button("菜单 Menus", goToMenus)), ...sectionBody(section, view));
+    const heading = html(
+      "h2",
+      {},
+      both(section.heading?.(view) ?? section.title),
+      " ",
+      html("small", { class: "period" }, days),
+    );
+    place.replaceChildren(heading, ...sectionBody(section, view));
   } catch (error) {
     console.error(error);
     place.replaceChildren(notice([`${section.title[0]}无法显示。`, `${section.title[1]} cannot be shown: ${error}`]));
@@ -142,28 +177,31 @@ function showChoices(wanted) {
   const [before, focused] = [currentChoices, document.activeElement];
   const around = focused?.closest("section");
   currentChoices = fillMenus(wanted);
-  for (const section of sections)
-    if (["day", "until", ...(section.menus ?? [])].some((name) => before[name] !== currentChoices[name]))
-      drawSection(section, viewOf(currentChoices));
+  const changed = (/** @type {string} */ name) => before[name] !== currentChoices[name];
+  for (const section of sections) {
+    const opens = changed("tab") && section.id === currentChoices.tab;
+    if (opens) showTab(section);
+    if (opens || menusOf(section).some(changed)) drawSection(section, viewOf(currentChoices));
+  }
   // What had the focus may have been moved, or drawn anew.
   if (focused instanceof HTMLElement) (focused.isConnected ? focused : around)?.focus({ preventScroll: true });
+  if (around?.hidden) pagePart(`#${currentChoices.tab}`).focus({ preventScroll: true });
+  if (changed("tab")) scrollTo(0, 0);
   pagePart("#address").replaceChildren();
 }
 
-/**
- * @param {Choices} changes
- * @param {string} [section] where the reader is then taken
- */
-function choose(changes, section) {
+/** @param {Choices} changes */
+function choose(changes) {
   showChoices({ ...currentChoices, ...changes });
   const address = `#${new URLSearchParams(Object.entries(currentChoices).filter(([, value]) => value))}`;
   if (address !== location.hash) history.pushState(null, "", address);
-  if (section) goToSection(section);
 }
 
 function showAddress() {
-  const given = [...new URLSearchParams(location.hash.slice(1))].filter(([name, value]) => menus.has(name) && value);
-  showChoices({ ...openingChoices, ...Object.fromEntries(given) });
+  const address = new URLSearchParams(location.hash.slice(1));
+  const given = [...address].filter(([name, value]) => (name === "tab" || menus.has(name)) && value);
+  const implied = sections.find(({ id }) => given.some(([name]) => menus.get(name)?.tab === id));
+  showChoices({ ...openingChoices, tab: implied?.id ?? "", ...Object.fromEntries(given) });
   const unknown = String(new URLSearchParams(given.filter(([name, value]) => currentChoices[name] !== value)));
   if (unknown)
     pagePart("#address").append(notice([`本报告没有 ${unknown}。`, `This report does not have ${unknown}.`]));
@@ -198,13 +236,13 @@ function leaveOutEmptySections() {
 function openPage() {
   sections.sort((a, b) => a.order - b.order);
   leaveOutEmptySections();
-  const used = ["day", "until", ...sections.flatMap((section) => section.menus ?? [])];
+  const used = sections.flatMap(menusOf);
   for (const [name, { inline }] of menus) {
     if (!used.includes(name)) menus.delete(name);
     else if (!inline) pagePart("#choices").append(menuControl(name));
   }
   for (const { id, title, rounded = false } of sections) {
-    pagePart("nav").append(button(both(title), () => goToSection(id)));
+    pagePart("nav").append(button(both(title), () => choose({ tab: id }), { "aria-controls": id }));
     pagePart("main").append(
       html("section", { id, tabindex: -1, "data-rounded": rounded && about("SUPPRESS") === "1" && "" }),
     );
@@ -221,6 +259,11 @@ addMenu({
   title: ["日期", "Day"],
   options: () => reportDays().map((day) => [day, dayInFull(day)]),
   nearest: () => openingChoices.day,
+  implies: (value) => {
+    const [day, last] = value.split("..");
+    const leavesPeriod = namedPeriods().some(({ days }) => String(days) === String(viewOf(currentChoices).days));
+    return { day, until: last ?? (leavesPeriod ? "" : currentChoices.until) };
+  },
 });
 
 addMenu({

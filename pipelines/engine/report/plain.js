@@ -34,7 +34,10 @@ function plainCard(name, partitions) {
   if (withheld) return card(title, description, absent(WITHHELD[withheld]));
   const columns = schema.get("column") ?? [];
   const rows = partitions.flatMap(({ key }) =>
-    (table(name, String(key)) ?? []).map((row) => [String(key), ...columns.map((column) => plainCell(row, column))]),
+    (table(name, String(key)) ?? []).map((row) => [
+      /^[\d-]{10}$/.test(String(key)) ? dated(String(key)) : String(key),
+      ...columns.map((column) => plainCell(row, column)),
+    ]),
   );
   const headings = columns.map((column) => html("span", { title: column.about ?? "" }, String(column.name)));
   const all = total(partitions, "rows").shown;

@@ -17,7 +17,7 @@ const TABLES_SHOWN = 8;
  */
 function statusByDay(matches) {
   const days = groups((table("status") ?? []).filter(matches), "period");
-  return chartDays().flatMap((day) => {
+  return carriedDays().flatMap((day) => {
     const rows = days.get(day.replaceAll("-", ""));
     return rows ? [{ day, rows }] : [];
   });
@@ -28,11 +28,29 @@ function missingFeeds(row) {
   return [...(row.remark ?? "").matchAll(/missing feed (\w+)/g)].map((match) => match[1]);
 }
 
+/**
+ * A partition's remarks. That it is provisional is no trouble, and a notice says it once.
+ * @param {Row} row
+ */
+function troubleRemarks({ remark }) {
+  return remark?.split("; ").filter((part) => part && !part.endsWith("may revise it")) ?? [];
+}
+
 function feedNotices() {
   return statusByDay((row) => missingFeeds(row).length > 0).map(({ day, rows }) => {
     const feeds = [...new Set(rows.flatMap(missingFeeds))].join(", ");
     return notice([`${day} 缺少数据源：${feeds}`, "Missing feeds"]);
   });
+}
+
+/**
+ * The reasons of a build that failed. It left no manifest, so only its status has them.
+ * @param {Row} partition
+ * @returns {Row[]}
+ */
+function failureReasons({ failed, reasons }) {
+  const found = failed === "y" ? [...(reasons ?? "").matchAll(/(.+?) \((\d+)\)(?:; |$)/g)] : [];
+  return found.map(([, reason, rows]) => ({ reason, rows }));
 }
 
 /**
@@ -44,17 +62,29 @@ function feedNotices() {
 function account(name, partitions, reasons) {
   const [state, words] = STATES.find(([each]) => partitions.some((row) => row.state === each)) ?? STATES[0];
   const stored = partitions.filter((row) => row.rejected !== null);
-  const remarks = [...new Set(partitions.map((row) => row.remark ?? ""))].filter(Boolean);
-  const causes = [...groups(reasons, "reason")].map(([reason, rows]) => `${reason} (${total(rows, "rows").shown})`);
-  const sign = stored.some((row) => row.rounded) ? "≈\u00a0" : "";
-  const rows = ["rows_in", "rows_out"].map((column) => total(stored, column));
+  const remarks = [...new Set(partitions.flatMap(troubleRemarks))];
+  const causes = [...groups([...reasons, ...partitions.flatMap(failureReasons)], "reason")]
+    .map(([reason, rows]) => ({ reason, count: total(rows, "rows") }))
+    .sort((a, b) => b.count.shown - a.count.shown)
+    .map(({ reason, count }) => reasonWords(`${reason} (${count.shown})`, "不符合规则"));
+  const explained = [...causes, ...remarks.map((remark) => reasonWords(remark, "备注"))];
+  const near = stored.some((row) => row.rounded);
+  const published = stored.filter((row) => row.failed !== "y");
+  const rowsIn = { ...total(stored, "rows_in"), near };
+  const kept = { ...total(published, "rows_out"), near: near && published.length > 0 };
+  const rejected = total(stored, "rejected");
   return [
     name,
     html("span", { class: state }, both(words)),
-    ...rows.map((count) => (stored.length ? html("span", {}, isHidden(count) ? "" : sign, figure(count)) : "")),
-    stored.length ? figure(total(stored, "rejected")) : "",
-    total(stored, "rejected").shown ? share(total(stored, "rejected"), total(stored, "rows_in")) : "",
-    [...remarks, ...causes].join("\n"),
+    ...[rowsIn, kept, rejected].map((count) => (stored.length ? figure(count) : "")),
+    rejected.shown ? share(rejected, rowsIn) : "",
+    explained.length
+      ? html(
+          "div",
+          {},
+          explained.map((each) => html("p", {}, both(each), " ")),
+        )
+      : "",
   ];
 }
 
@@ -63,12 +93,11 @@ function account(name, partitions, reasons) {
  * @param {Row[]} partitions
  */
 function troubleMarks(partitions) {
-  const { shown: rejected } = total(partitions, "rejected");
   return [
+    total(partitions, "rejected").shown,
     Number(partitions.some((row) => row.state === "missing")),
     Number(partitions.some((row) => row.state === "stale")),
-    rejected / Math.max(total(partitions, "rows_in").shown, rejected, 1),
-    Number(partitions.some((row) => row.remark)),
+    Number(partitions.some((row) => troubleRemarks(row).length)),
     -LAYERS.indexOf(String(partitions[0].table).slice(0, 3)),
   ];
 }
@@ -80,6 +109,21 @@ function troubleMarks(partitions) {
 function worstFirst(these, those) {
   const [ours, theirs] = [these, those].map(troubleMarks);
   return theirs.map((mark, i) => mark - ours[i]).find(Boolean) ?? 0;
+}
+
+/** The rejects of each day, with a way to the worst. */
+function rejectsCard() {
+  const counts = new Map(
+    statusByDay((row) => row.rejected !== null).map(({ day, rows }) => [day, total(rows, "rejected")]),
+  );
+  const [worst] = withRanks(reportDays().map((day) => ({ day, count: counts.get(day) ?? { shown: 0, hidden: 0 } })));
+  if (!worst.count.shown) return "";
+  const link = button(`${worst.day} (${countText(worst.count)})`, () => choose({ day: worst.day, until: "" }));
+  return card(
+    ["每日拒收行数", "Rejects by day"],
+    html("p", { class: "finding" }, both(["本报告中拒收最多的一天", "Worst day of the report"]), " ", link),
+    chart(dayAxis(), [{ name: ["拒收", "Rejected"], type: "bar", counts: chartDays().map((day) => counts.get(day)) }]),
+  );
 }
 
 /** @param {View} view */
@@ -94,7 +138,7 @@ function qualitySection({ days }) {
   const reasons = byTable("reasons");
   const tables = [...byTable("status")].sort(([, these], [, those]) => worstFirst(these, those));
   const rows = tables.map(([name, partitions]) => account(String(name), partitions, reasons.get(name) ?? []));
-  if (!rows.length) return [absent(["所选日期没有任何表。", "No table has these days."])];
+  if (!rows.length) return [nothingChosen(), rejectsCard()];
   /** @type {Words[]} */
   const headings = [
     ["表", "Table"],
@@ -102,7 +146,7 @@ function qualitySection({ days }) {
     ["读入", "Rows in"],
     ["保留", "Kept"],
     ["拒收", "Rejected"],
-    ["拒收率", "Share"],
+    ["拒收率", "Share (%)"],
     ["原因", "Reasons"],
   ];
   const feeds = feedNotices();
@@ -111,6 +155,7 @@ function qualitySection({ days }) {
   return [
     ...doubtNotices([...groups(table("standing") ?? [], "table").keys()].map(String)),
     ...feeds,
+    rejectsCard(),
     card(
       ["各表行数", "Rows per table"],
       sheet("accounts", headings.map(both), rows),
@@ -121,8 +166,8 @@ function qualitySection({ days }) {
           )
         : "",
       note([
-        "问题最大的表在前：未构建、已过期，然后按拒收率。",
-        "The worst tables come first: those not built, the stale, and then by the share of rejected rows.",
+        "拒收最多的表在前，然后是未构建和已过期的表。",
+        "The most rejects come first, then the tables that are not built or stale.",
       ]),
       note([
         "“保留”是表中的行数：经过筛选、汇总或展开，它可以多于或少于读入的行数。",

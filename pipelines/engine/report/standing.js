@@ -64,11 +64,11 @@ function doubtNotice(words) {
 }
 
 /**
- * A notice for each doubt that these tables have on the days of the charts.
+ * A notice for each doubt that these tables have on the days of the page.
  * @param {string[]} names
  */
 function doubtNotices(names) {
-  const doubts = chartDays().flatMap((day) =>
+  const doubts = carriedDays().flatMap((day) =>
     names
       .flatMap((name) => doubtsOf(name, day))
       .map(({ standing, reason, as_of }) => {

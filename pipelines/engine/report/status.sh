@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # FIRST LAST: the target status for the partitions of those days, each with the digits of its day,
-# month or year as `period`, and without the row counts that would undo suppression.
+# month or year as `period`, and without the row counts that would undo suppression. A partition that
+# has `failed` for its rejects has the counts of that build.
 set -euo pipefail
 first=${1//-/} last=${2//-/}
 
 scratch=$(mktemp -d)
 
 # Asked for a day before the first, status would take it for a gap and call all later days stale.
-pipehouse ask status | tsv-map --drop reasons,standing |
+pipehouse ask status | tsv-map --calc "failed=if(rejected IS NOT NULL AND rows_out IS NULL, 'y', 'n')" --drop standing |
     awk -F '\t' -v first="$first" -v last="$last" '
         NR == 1 { print $0 FS "period"; next }
         { period = $2; gsub(/\/.*|[^0-9]/, "", period); n = length(period) }

@@ -9,9 +9,9 @@ scratch=$(mktemp -d)
 first=$(date -u -f - +%F <<<"$FROM 1 day ago"$'\n'"$TO 6 days ago" | sort | sed -n 1p)
 mapfile -t days < <(FROM=$first pipehouse ask days)
 
-# Why partitions rejected rows. The engine has the reasons, and none of the rows' text.
+# Why the stored partitions rejected rows. The engine has the reasons, and none of the rows' text.
 reasons() {
-    tsv-where --gt rejected:0 "$scratch/status" >"$scratch/rejecting"
+    tsv-where --gt rejected:0 --is failed:n "$scratch/status" >"$scratch/rejecting"
     tsv-map --omit-header --calc "key=regexp_replace(partition, '[^/=]+=', '')" \
         --calc "target=concat_ws('/', table, regexp_replace(key, '^(\d{4})(\d\d)', '\$1-\$2-'))" --keep target "$scratch/rejecting" |
         xargs pipehouse ask reasons | tsv-where --is-not table:table |

@@ -1,5 +1,8 @@
 // The section on growth: active devices, sales, the funnel and retention.
 
+/** No device can be silent or lost before the history is 7 days old. */
+const ABSENCE_KNOWN_FROM = addDays(table("first_activity")?.[0]?.day ?? about("FIRST"), 7);
+
 /** @type {Record<string, Metric>} */
 const ACTIVITY = {
   day: { name: ["日活跃设备", "Active that day"], table: "ads_uv_count", column: "day_count" },
@@ -15,12 +18,14 @@ const ACTIVITY = {
     name: ["沉默设备", "Silent"],
     table: "ads_silent_count",
     column: "silent_count",
+    knownFrom: ABSENCE_KNOWN_FROM,
     meaning: ["只来过一天，且已过 7 天。", "Seen on one day only, 7 or more days ago."],
   },
   lost: {
     name: ["流失设备", "Lost"],
     table: "ads_wastage_count",
     column: "wastage_count",
+    knownFrom: ABSENCE_KNOWN_FROM,
     meaning: ["至少 7 天未出现。", "Last seen 7 or more days ago."],
   },
 };
@@ -37,6 +42,40 @@ const SALES = {
   },
   paid: { name: ["支付金额", "Payments"], table: "ads_gmv_sum_day", column: "gmv_payment", addsUp: true, digits: 2 },
 };
+
+const RATE = { digits: 2, unit: "%", uncompared: true };
+
+/** @type {Record<string, Metric>} */
+const CONVERSION = {
+  order: {
+    ...RATE,
+    name: ["访问到下单", "Visit to order"],
+    table: "ads_user_action_convert_day",
+    column: "visitor2order_convert_ratio",
+    shareOf: ["order_u_count", "total_visitor_m_count"],
+  },
+  payment: {
+    ...RATE,
+    name: ["下单到支付", "Order to payment"],
+    table: "ads_user_action_convert_day",
+    column: "order2payment_convert_ratio",
+    shareOf: ["payment_u_count", "order_u_count"],
+  },
+};
+
+/** @returns {Metric[]} one for each age that the charts' days have */
+function retentionRates() {
+  const rows = chartDays().flatMap((day) => table("ads_user_retention_day_rate", day) ?? []);
+  return [...groups(rows, "retention_day").keys()]
+    .sort((a, b) => Number(a) - Number(b))
+    .map((age) => ({
+      ...RATE,
+      name: [`第 ${age} 天`, `Day ${age}`],
+      table: "ads_user_retention_day_rate",
+      column: "retention_ratio",
+      wanted: { retention_day: age },
+    }));
+}
 
 /** @param {string[]} days */
 function funnelCard(days) {
@@ -67,11 +106,11 @@ function retentionCard(days) {
   const rows = [...groups(all, "create_date")]
     .sort(([a], [b]) => String(a).localeCompare(String(b)))
     .map(([day, cohort]) => [
-      String(day),
+      dated(String(day)),
       figure(total([cohort[0]], "new_mid_count")),
       ...ages.map((age) => {
         const row = cohort.find((each) => each.retention_day === age);
-        return row ? numeral(`${row.retention_ratio}%`) : "";
+        return row ? figure({ ...total([row], "retention_ratio"), ...RATE }) : "";
       }),
     ]);
   /** @type {Words[]} */
@@ -79,7 +118,7 @@ function retentionCard(days) {
     ["首次出现", "First seen"],
     ["新增设备", "New devices"],
   ];
-  for (const age of ages) headings.push([`第 ${age} 天`, `Day ${age}`]);
+  for (const age of ages) headings.push([`第 ${age} 天`, `Day ${age} (%)`]);
   return card(
     ["留存率", "Retention"],
     rows.length
@@ -102,16 +141,26 @@ addSection({
     "ads_user_retention_day_rate",
   ],
   draw: ({ days }) => [
-    ...[ACTIVITY, SALES].map((metrics) =>
-      grid(
-        "tiles",
-        Object.values(metrics).map((metric) => metricTile(metric, days)),
-      ),
-    ),
+    metricHeadlines(Object.values(ACTIVITY), days),
+    metricHeadlines(Object.values({ ...SALES, ...CONVERSION }), days),
     grid("two", [
       metricCard(["活跃设备", "Active devices"], "line", [ACTIVITY.day, ACTIVITY.week, ACTIVITY.month]),
       metricCard(["每日金额", "Sales by day"], "bar", [SALES.value, SALES.paid]),
+    ]),
+    grid("three", [
       funnelCard(days),
+      metricCard(["每日下单率（%）", "Visit to order by day, %"], "line", [CONVERSION.order]),
+      metricCard(["每日支付率（%）", "Order to payment by day, %"], "line", [CONVERSION.payment]),
+    ]),
+    grid("two", [
+      retentionRates().length
+        ? metricCard(
+            ["每日留存率（%）", "Retention by day, %"],
+            "line",
+            retentionRates(),
+            note(["按回访的日期计。", "By the day on which the devices came back."]),
+          )
+        : "",
       retentionCard(days),
     ]),
   ],

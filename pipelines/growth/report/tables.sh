@@ -9,3 +9,8 @@ for day; do
         disclosed "$table/$day"
     done
 done
+
+{
+    echo day
+    for table in dws_mid_activity ads_uv_count; do pipehouse ask keys "$table"; done | sort | sed -n 1p
+} | embed first_activity

@@ -23,10 +23,7 @@ addSection({
   order: 50,
   tables: ["ads_new_mid_count", "ads_pay_user_count", "ads_pay_user_ratio"],
   draw: ({ days }) => [
-    grid(
-      "tiles",
-      Object.values(MALL).map((metric) => metricTile(metric, days)),
-    ),
+    metricHeadlines(Object.values(MALL), days),
     grid("two", [
       metricCard(["每日新增", "New by day"], "bar", [MALL.devices, MALL.payers]),
       metricCard(["付费率（%）", "Paying ratio, %"], "line", [MALL.ratio]),

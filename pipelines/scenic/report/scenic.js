@@ -3,9 +3,13 @@
 /** @param {string[]} days */
 function rankedAreas(days) {
   const names = new Map(rowsOf("ads_scenic_d", days).map((row) => [row.scenic_id, row.name]));
-  return periodTotals("ads_scenic_d", days, "scenic_id", "visitors")
-    .map(({ value, count }) => ({ id: String(value), name: String(names.get(value) ?? value), count }))
-    .sort((a, b) => b.count.shown - a.count.shown);
+  return withRanks(
+    periodTotals("ads_scenic_d", days, "scenic_id", "visitors").map(({ value, count }) => ({
+      id: String(value),
+      name: String(names.get(value) ?? value),
+      count,
+    })),
+  );
 }
 
 /**
@@ -36,6 +40,7 @@ function scenicSection({ days, scenic }) {
   const ranking = rankedAreas(days).map((each) => ({
     label: button(each.name, () => choose({ scenic: each.id }), { "aria-current": each.id === scenic && "true" }),
     count: each.count,
+    rank: each.rank,
   }));
   const origins = Object.entries(ORIGINS).flatMap(([column, words]) => {
     const count = column !== "all" && visitors(days, column);
@@ -43,10 +48,14 @@ function scenicSection({ days, scenic }) {
   });
   return [
     menuControl("scenic"),
-    grid("tiles", [
-      tile(unit, days, visitors, note(["不含路过者、居民和员工。", "Without passers-by, residents and staff."])),
-      tile(["平均停留（分钟）", "Mean stay, minutes"], days, (period) => meanMinutes(period, area)),
-    ]),
+    rowsOf("ads_scenic_d", days, area).length ? "" : nothingChosen(),
+    headlines(
+      [
+        tile(unit, days, visitors, note(["不含路过者、居民和员工。", "Without passers-by, residents and staff."])),
+        tile(["平均停留（分钟）", "Mean stay, minutes"], days, (period) => meanMinutes(period, area)),
+      ],
+      named(),
+    ),
     grid("two", [
       card(["景区排行", "Scenic areas"], bars(unit, ranking, 8)),
       card(["访客来源", "Visitors by origin"], named(), bars(unit, origins, origins.length, visitors(days))),
@@ -80,6 +89,7 @@ addSection({
 addMenu({
   name: "scenic",
   title: ["景区", "Area"],
+  tab: "scenic",
   inline: true,
   options: () => rankedAreas(reportDays()).map(({ id, name }) => [id, name]),
 });

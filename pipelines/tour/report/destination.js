@@ -104,6 +104,7 @@ function destinationSection(view) {
   ]);
   if (!methods.some(hasVisitors)) return [nobody, grid("two", [dayCard(count)])];
   return [
+    ...methods.flatMap(({ notices }) => notices?.(view) ?? []),
     hasVisitors(method) ? "" : nobody,
     measureTiles(view.days, count),
     grid("two", [

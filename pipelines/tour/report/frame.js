@@ -5,7 +5,8 @@
 
 const MAP_WIDTH = 560;
 const MAP_HEIGHT = 360;
-const NAME_SIZE = 14;
+const NAME_SIZE = 16;
+const ALWAYS_NAMED = 10;
 const KM_PER_DEGREE = 111.32;
 const SHADES = ["#fde8cd", "#f9c185", "#ee9348", "#cf6019", "#8f3808"];
 
@@ -81,27 +82,39 @@ function overlap(a, b) {
   return 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
 }
 
+/** @param {Box} box */
+function isOnMap({ x, y, width, height }) {
+  return (
+    2 * Math.abs(x - MAP_WIDTH / 2) + width <= MAP_WIDTH && 2 * Math.abs(y - MAP_HEIGHT / 2) + height <= MAP_HEIGHT
+  );
+}
+
 /**
- * Names the places, the largest first. A name stands on a free side of its circle, so that it is not taken
- * for a neighbour's. A place without a circle, or with a large one, may have its name in the middle.
+ * Labels the places with their rank and name, in that order. Each of the first gets the nearest free
+ * spot, and a line to it. The others are labelled only where there is room beside them.
  * @param {Frame} frame
- * @param {{x: number, y: number, r: number, name: string}[]} places
+ * @param {{x: number, y: number, r: number, id: string, rank?: number}[]} places
  */
 function namePlaces(frame, places) {
-  const circles = places.filter(({ r }) => r > 5).map(({ x, y, r }) => ({ x, y, width: 2 * r, height: 2 * r }));
   /** @type {Box[]} */
-  const names = [];
-  for (const { x, y, r, name } of places.slice(0, 40)) {
-    const middle = { x, y, width: NAME_SIZE * name.length, height: NAME_SIZE };
-    const [across, down] = [middle.width, middle.height].map((size) => r + size / 2 + 1);
-    const sides = [{ x: x + across }, { x: x - across }, { y: y + down }, { y: y - down }]
-      .map((side) => ({ ...middle, ...side }))
-      .filter((box) => r && !circles.some((circle) => overlap(box, circle)));
-    const spots = !r || r > NAME_SIZE ? [...sides, middle] : sides;
-    const free = spots.find((box) => !names.some((other) => overlap(box, other)));
-    if (!free) continue;
-    names.push(free);
-    frame.svg.append(svg("text", { class: "name", x: free.x, y: free.y + 4 }, name));
+  const taken = places.slice(0, ALWAYS_NAMED).map(({ x, y, r }) => ({ x, y, width: 2 * r + 4, height: 2 * r + 4 }));
+  for (const [i, { x, y, r, id, rank }] of places.slice(0, 2 * ALWAYS_NAMED).entries()) {
+    const [width, height] = [NAME_SIZE * (zoneName(id).length + 1), NAME_SIZE];
+    const spots = (i < ALWAYS_NAMED ? [3, 15, 30, 50, 75, 110, 150] : [3]).flatMap((gap) =>
+      [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => {
+        const [across, down] = [Math.cos, Math.sin].map((wave) => Math.round(wave((eighth * Math.PI) / 4)));
+        const [x2, y2] = [x + across * (r + gap), y + down * (r + gap)];
+        return { x: x2 + (across * width) / 2, y: y2 + (down * height) / 2, width, height, x2, y2 };
+      }),
+    );
+    const free = spots.find((box) => isOnMap(box) && !taken.some((other) => overlap(box, other)));
+    const isCovered = i >= ALWAYS_NAMED && taken.some((other) => overlap({ x, y, width: 4, height: 4 }, other));
+    if (!free || isCovered) continue;
+    taken.push(free);
+    frame.svg.append(
+      svg("path", { class: "leader", d: `M${free.x2} ${free.y2}L${x} ${y}m-1 0a1 1 0 1 1 0 .1` }),
+      svg("text", { class: "name", x: free.x, y: free.y + 5 }, `${rank ?? ""} ${zoneName(id)}`),
+    );
   }
 }
 

@@ -89,6 +89,35 @@ function undrawnNote(ranking, drawn, why) {
 }
 
 /**
+ * Those that a map must hold: the first, the chosen, and three quarters of the count. A few small places far
+ * off would squeeze the others into a clump.
+ * @template {Destination} T
+ * @param {View} view
+ * @param {T[]} ranking
+ */
+function mainPlaces(view, ranking) {
+  let rest = 0.75 * ranking.reduce((sum, { count }) => sum + count.shown, 0);
+  return ranking.filter(({ id, count }, i) => {
+    const isMain = i < ALWAYS_NAMED || rest > 0 || id === view.zone;
+    rest -= count.shown;
+    return isMain;
+  });
+}
+
+/**
+ * Labels the places, and notes those that lie beyond the map's edge.
+ * @param {Frame} frame
+ * @param {(Destination & Position & {r?: number})[]} places
+ */
+function labelPlaces(frame, places) {
+  const within = places
+    .map((place) => ({ r: 0, ...place, x: frame.x(place.lon), y: frame.y(place.lat) }))
+    .filter(({ x, y }) => isOnMap({ x, y, width: 0, height: 0 }));
+  namePlaces(frame, within);
+  return undrawnNote(places, within, ["在图幅之外", "they lie beyond the edge"]);
+}
+
+/**
  * Each destination within its borders, the darker the larger its count.
  * @param {View} view
  * @param {Destination[]} ranking
@@ -99,7 +128,7 @@ function shadedMap(view, ranking, unit) {
     .map((each) => ({ ...each, outlines: outlinesOf(each.id) }))
     .filter((each) => each.outlines.length);
   if (!zones.length) return undefined;
-  const frame = frameAround(cornersOf(zones.flatMap(({ outlines }) => outlines)), 0);
+  const frame = frameAround(cornersOf(mainPlaces(view, zones).flatMap(({ outlines }) => outlines)), 0);
   const { keys, colourOf } = shadesFor(zones.map(({ count }) => count));
   const shapes = zones.map((zone) =>
     filled(
@@ -109,10 +138,9 @@ function shadedMap(view, ranking, unit) {
     ),
   );
   frame.svg.prepend(outlinePath(frame, OUTLINES), ...shapes.reverse());
-  const middles = zones.map(({ id, outlines }) => ({ name: zoneName(id), ...middleOf(cornersOf(outlines)) }));
-  namePlaces(
+  const beyond = labelPlaces(
     frame,
-    middles.map(({ name, lon, lat }) => ({ name, x: frame.x(lon), y: frame.y(lat), r: 0 })),
+    zones.map((zone) => ({ ...zone, ...middleOf(cornersOf(zone.outlines)) })),
   );
   return [
     frame.svg,
@@ -121,6 +149,7 @@ function shadedMap(view, ranking, unit) {
       legendKey("background: var(--unknown)", "隐藏 hidden"),
       legendKey("background: white", "无 none"),
     ]),
+    beyond,
     undrawnNote(ranking, zones, ["边界文件中没有", "the file of borders lacks them"]),
   ];
 }
@@ -156,15 +185,15 @@ function circleMap(view, ranking, unit) {
     return place ? [{ ...destination, ...place }] : [];
   });
   if (!places.length) return [absent(["没有可画的目的地。", "No destination has a known place."])];
-  const frame = frameAround(places, 0.3);
+  const frame = frameAround(mainPlaces(view, places), 0.3);
   const most = Math.max(places[0].count.shown, 1);
   const radius = (/** @type {number} */ count) => Math.max(3, LARGEST_RADIUS * Math.sqrt(count / most));
   const circles = places.map((place) => {
     const [x, y, r] = [frame.x(place.lon), frame.y(place.lat), radius(place.count.shown)];
     frame.svg.append(choosable(svg("circle", { cx: x, cy: y, r }), view, place));
-    return { x, y, r, name: zoneName(place.id) };
+    return { ...place, r };
   });
-  namePlaces(frame, circles);
+  const beyond = labelPlaces(frame, circles);
   // A sample is as large as a circle in the map, whatever the map's width.
   const sample = (/** @type {number} */ count) => `border-radius: 50%; --side: ${(200 * radius(count)) / MAP_WIDTH}cqw`;
   const samples = [...new Set([most / 5, most].map((count) => Math.max(1, roundStep(count))))];
@@ -172,6 +201,7 @@ function circleMap(view, ranking, unit) {
   return [
     frame.svg,
     legend(unit, [...keys, legendKey(`${sample(0)}; background: var(--unknown)`, "隐藏 hidden")]),
+    beyond,
     undrawnNote(ranking, places, ["其停留点已不在仓库中", "their stay points are not in the warehouse"]),
     OUTLINES.length ? note(["边界文件中没有这些目的地。", "The file of borders has none of these destinations."]) : "",
   ];
@@ -185,7 +215,13 @@ function overviewCard(view) {
   return card(
     ["目的地分布", "Where visitors went"],
     tag(METHODS[view.method].name),
-    html("div", { class: "atlas" }, map),
+    ranking.length ? html("div", { class: "atlas" }, map) : nothingChosen(),
+    ranking.length
+      ? numbersBehind(
+          [LEVELS[view.level], unit],
+          ranking.map(({ id, count, rank }) => [rankedLabel(zoneLabel(id), rank), figure(count)]),
+        )
+      : "",
   );
 }
 
@@ -204,7 +240,7 @@ function cellMap({ days, zone }) {
   }));
   if (!cells.length) return [absent(["没有可显示的网格。", "There is no cell that may be shown."])];
   const outlines = outlinesOf(zone);
-  const frame = frameAround([...cells, ...cornersOf(outlines)], 2 * cells[0].side);
+  const frame = frameAround(cells, 2 * cells[0].side);
   const { keys, colourOf } = shadesFor(cells.map(({ count }) => count));
   frame.svg.prepend(outlinePath(frame, outlines));
   for (const { lon, lat, side, count } of cells) {
@@ -214,7 +250,9 @@ function cellMap({ days, zone }) {
     frame.svg.append(svg("rect", { x: x - width / 2, y: y - height / 2, width, height, fill }, title));
     if (width > 8 * text.length) frame.svg.append(svg("text", { class: "name", x, y: y + 4 }, text));
   }
-  return [frame.svg, legend(measureName(METHODS.tour.measures[0], days), keys)];
+  const unit = measureName(METHODS.tour.measures[0], days);
+  const rows = cells.map(({ lon, lat, count }) => [numeral(lon.toFixed(2)), numeral(lat.toFixed(2)), figure(count)]);
+  return [frame.svg, legend(unit, keys), numbersBehind([["经度", "Longitude"], ["纬度", "Latitude"], unit], rows)];
 }
 
 /** @param {View} view */

@@ -1,6 +1,6 @@
 // The ways in which the warehouse counts visitors, behind one interface. Other subjects add theirs.
 
-/** @typedef {{id: string, count: Count}} Destination */
+/** @typedef {{id: string, count: Count, rank?: number}} Destination */
 
 /**
  * @typedef {object} Measure
@@ -75,7 +75,7 @@ function destinations(measure, days, level) {
     .map(({ value, count }) => ({ id: String(value), count }))
     .filter(({ id }) => id !== "all" && !(level === "city" && isDirect(id)));
   if (level === "city") found.push(...destinations(measure, days, "county").filter(({ id }) => isDirect(id)));
-  return found.sort((a, b) => b.count.shown - a.count.shown);
+  return withRanks(found);
 }
 
 /**
@@ -94,18 +94,22 @@ function levelCount(measure, days, level) {
  * A tile for each measure of each method.
  * @param {string[]} days
  * @param {(measure: Measure, days: string[]) => Count | undefined} count
+ * @param {...Part} remarks
  */
-function measureTiles(days, count) {
+function measureTiles(days, count, ...remarks) {
   const tiles = Object.values(METHODS).flatMap(({ name, measures }) =>
     measures.map((measure) =>
       tile(measureName(measure, days), days, (period) => count(measure, period), tag(name), note(measure.meaning)),
     ),
   );
-  return grid("tiles", tiles);
+  return headlines(tiles, ...remarks);
 }
 
-/** @param {(measure: Measure, days: string[]) => Count | undefined} count */
-function dayCard(count) {
+/**
+ * @param {(measure: Measure, days: string[]) => Count | undefined} count
+ * @param {...Part} remarks
+ */
+function dayCard(count, ...remarks) {
   const series = Object.values(METHODS)
     .flatMap(({ measures }) => measures)
     .flatMap((measure) =>
@@ -113,7 +117,7 @@ function dayCard(count) {
         ? [{ name: measure.name, type: measure.charted, counts: chartDays().map((day) => count(measure, [day])) }]
         : [],
     );
-  return card(["每日客流", "Visitors by day"], chart(dayAxis(), series));
+  return card(["每日客流", "Visitors by day"], chart(dayAxis(), series), remarks);
 }
 
 /** @param {string} level */

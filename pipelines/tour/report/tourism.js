@@ -13,7 +13,7 @@ function rankedMeasure(view) {
  * @param {string} zone
  */
 function chooseDestination(level, zone) {
-  choose({ level, zone }, "destination");
+  choose({ level, zone, tab: "destination" });
 }
 
 /**
@@ -23,9 +23,10 @@ function chooseDestination(level, zone) {
 function rankingCard(view, level) {
   const name = measureName(rankedMeasure(view), view.days);
   const ranking = destinations(rankedMeasure(view), view.days, level);
-  const list = ranking.map(({ id, count }) => ({
+  const list = ranking.map(({ id, count, rank }) => ({
     label: button(zoneLabel(id), () => chooseDestination(level, id), { "aria-current": id === view.zone && "true" }),
     count,
+    rank,
   }));
   return card(
     [`${LEVELS[level][0]}${name[0]}排行`, `${name[1]} by ${level}`],
@@ -43,18 +44,19 @@ function tourismSection(view) {
   const count = (measure, days) => levelCount(measure, days, view.level);
   const [chinese, english] = LEVELS[view.level];
   const methods = Object.values(METHODS);
+  const scope = () =>
+    tag([
+      `各${chinese}之和，去过多地的人会重复计入`,
+      `Sum over every ${english.toLowerCase()}: someone who went to two counts twice`,
+    ]);
   return [
     ...methods.flatMap(({ notices }) => notices?.(view) ?? []),
-    measureTiles(view.days, count),
-    note([
-      `以上为各${chinese}之和，去过多地的人会重复计入。`,
-      `These are sums over every ${english.toLowerCase()}: someone who went to two counts twice.`,
-    ]),
+    measureTiles(view.days, count, scope()),
+    grid("two", [overviewCard(view), dayCard(count, scope())]),
     grid(
       "three",
       Object.keys(LEVELS).map((level) => rankingCard(view, level)),
     ),
-    grid("two", [overviewCard(view), dayCard(count)]),
     card(["指标说明", "What the figures mean"], glossary(methods.flatMap(({ definitions }) => definitions(view)))),
   ];
 }
@@ -85,6 +87,18 @@ function offeredZones(view) {
   return [...new Set([...ranked, ...knownZones(view.level)])];
 }
 
+/** The smallest place that the reader has chosen within the present one, so that a change of level leads back to it. */
+let narrowestZone = "";
+
+/**
+ * @param {View} view
+ * @param {string} wanted a zone at another level
+ */
+function nearestZone(view, wanted) {
+  if (!liesIn(narrowestZone, wanted)) narrowestZone = wanted;
+  return offeredZones(view).find((id) => liesIn(narrowestZone, id) || liesIn(id, narrowestZone));
+}
+
 /** The day with the most tourists, or the last of those that tie. */
 function busiestDay() {
   const tourists = reportDays().map((day) => levelCount(METHODS.tour.measures[0], [day], "county")?.shown ?? -1);
@@ -109,7 +123,7 @@ addSection({
   order: 20,
   rounded: true,
   tables: tourismTables,
-  menus: ["method", "zone"],
+  menus: ["method", "level", "zone"],
   heading: destinationHeading,
   draw: destinationSection,
 });
@@ -130,5 +144,7 @@ addMenu({
   name: "zone",
   title: ["目的地", "Destination"],
   options: (view) => offeredZones(view).map((id) => [id, `${zoneName(id)} ${parentName(id)}`.trim()]),
-  nearest: (view, wanted) => offeredZones(view).find((id) => liesIn(wanted, id) || liesIn(id, wanted)),
+  nearest: nearestZone,
+  tab: "destination",
+  implies: (zone) => ({ zone, tab: currentChoices.tab === "tourism" ? "destination" : currentChoices.tab }),
 });

@@ -56,7 +56,7 @@ function overnightCard({ zone }) {
 }
 
 function overcountNotices() {
-  const days = daysText(chartDays().filter((day) => hasTable("warm_up", day)));
+  const days = daysText(carriedDays().filter((day) => hasTable("warm_up", day)));
   if (!days) return [];
   return [
     doubtNotice([
