@@ -77,6 +77,12 @@ build_web_log() {
     pipehouse verify
 }
 
+@test "a quote in delimited text is text, whatever the file is called" {
+    printf 'size,item\r\n5" disk,"new"\r\n' >items.csv
+    answers "CREATE TABLE t (size STRING, item STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
+        TBLPROPERTIES ('skip.header.line.count' = '1'); LOAD DATA LOCAL INPATH 'items.csv' INTO TABLE t; SELECT * FROM t" '5" disk\t"new"\n'
+}
+
 @test "an external table keeps its files, and MSCK finds them and those that were delivered" {
     create="CREATE EXTERNAL TABLE t (n INT) PARTITIONED BY (hour INT) LOCATION 'hdfs://namenode:8020/data/t'"
     hive "$create; INSERT INTO t PARTITION (hour) VALUES (1, 1), (2, 2); ALTER TABLE t DROP PARTITION (hour = 1); DROP TABLE t"
@@ -214,6 +220,7 @@ build_web_log() {
     answers 'SELECT n FROM counter; SELECT sum(n) FROM log' '6\n21\n'
 }
 
+# bats test_tags=repetitive
 @test "random kills during dynamic inserts leave every table as before or as after" {
     python3 "$ROOT/tests/property/hive_kills.py"
 }

@@ -41,7 +41,7 @@ static Lines open_lines(const char *path)
 
 static const char *new_spool(void)
 {
-    return compose("/proc/self/fd/%d", dup(spool_open())); /* which programs inherit */
+    return compose("/proc/%d/fd/%d", getpid(), spool_open()); /* other programs can open it too */
 }
 
 const char *spool_result(const SqlPlan *plan)

@@ -9,7 +9,7 @@ typedef enum {
     FORMAT_BY_NAME, /* CSV if the file's name says so, else FORMAT_TSV */
     FORMAT_TSV,
     FORMAT_CSV,
-    FORMAT_HIVE,  /* no header and no escapes; .csv files are still CSV */
+    FORMAT_HIVE,  /* no header and no escapes; .csv files are still CSV, unless lenient */
     FORMAT_LINES, /* no columns: a row's one field is the line, as it is */
 } Format;
 

@@ -91,7 +91,8 @@ static Header find_header(const Input *input, Str top)
     const Dialect *dialect = input->dialect;
     if (is_table_stream(input))
         return (Header){.found = true, .delimiter = '\t'};
-    bool by_name = dialect->format == FORMAT_BY_NAME || dialect->format == FORMAT_HIVE;
+    bool by_name =
+        dialect->format == FORMAT_BY_NAME || (dialect->format == FORMAT_HIVE && !dialect->lenient);
     Header header = {.found = !dialect->columns.n,
                      .csv = dialect->format == FORMAT_CSV || (by_name && named_csv(input->path)),
                      .settled = dialect->delimiter != 0};

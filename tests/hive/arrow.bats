@@ -174,3 +174,10 @@ orc.write_table(table, 't.orc'), parquet.write_table(table, 't.parquet')"
 @test "the example of tsv-arrow(1) gives the output that it shows" {
     python3 "$ROOT/tests/examples.py" "$ROOT/man/tsv-arrow.1"
 }
+
+@test "pipehouse hive writes a directory of Parquet, and loads it into a table" {
+    given '' pipehouse hive -e "INSERT OVERWRITE DIRECTORY '/out' STORED AS PARQUET SELECT 7 AS id, 1.50 AS paid;
+        CREATE TABLE t (paid DECIMAL(4, 2), id INT) STORED AS PARQUET; LOAD DATA INPATH '/out' INTO TABLE t;
+        INSERT INTO t VALUES (2, 8); SELECT * FROM t ORDER BY id"
+    expect 0 '1.50\t7\n2.00\t8\n'
+}

@@ -172,6 +172,13 @@ static void parse_drop_view(Parser *parser, Statement *statement)
     parse_table(parser, statement);
 }
 
+static void parse_alter_database(Parser *parser, Statement *statement)
+{
+    parse_database(parser, statement);
+    expect_words(parser, "SET DBPROPERTIES");
+    parse_properties(parser, &statement->table->properties);
+}
+
 static void parse_alter_view(Parser *parser, Statement *statement)
 {
     statement->is_view = statement->replace = true;
@@ -361,6 +368,7 @@ static const Form FORMS[] = {
     {"DROP VIEW", STATEMENT_DROP, parse_drop_view},
     {"TRUNCATE TABLE", STATEMENT_TRUNCATE, parse_table_and_partitions},
     {"TRUNCATE", STATEMENT_TRUNCATE, parse_table_and_partitions},
+    {"ALTER DATABASE", STATEMENT_NOTHING, parse_alter_database},
     {"ALTER VIEW", STATEMENT_CREATE, parse_alter_view},
     {"ALTER TABLE", STATEMENT_NOTHING, parse_alter},
     {"MSCK REPAIR TABLE", STATEMENT_REPAIR, parse_repair},
@@ -410,6 +418,9 @@ Statement *parse_statement(const Passage *passage)
         form->parse_rest(&parser, statement);
     } else if (is_among(parser.next.source, "select with from insert values (")) {
         parse_query_or_inserts(&parser, statement);
+    } else if (next_is(&parser, "SHOW") || next_is(&parser, "ALTER")) {
+        refuse_in(passage, statement->source, "%.*s %.*s is not supported", SHOW(statement->source),
+                  SHOW(token_after_next(&parser).source));
     } else {
         refuse_in(passage, statement->source, "a statement that begins with %.*s is not supported",
                   SHOW(statement->source));
