@@ -37,6 +37,8 @@ build_web_log() {
     expect 2 't\n' 'standard input:2'
     given '' hive 'SET hive.cli.print.header=true; SELECT count(*) AS n FROM shop.t' WAREHOUSE=w
     expect 0 'n\n0\n'
+    given '-- a comment\rSELECT 1; -- another\rSELECT 2' pipehouse hive
+    expect 0 '1\n2\n'
     given '' pipehouse hive --database nowhere -e 'SELECT 1'
     expect 2 '' 'no database nowhere'
 }
@@ -197,6 +199,7 @@ build_web_log() {
 @test "what is made from a table of people is not exported unasked, and erase names it" {
     mkdir -p warehouse/dwd/dwd_start_log
     hive 'CREATE TABLE copy AS SELECT * FROM dwd_start_log; CREATE TABLE counts AS SELECT count(*) AS n FROM copy'
+    [ -z "$(find warehouse/hive -perm /o=rwx)" ]
     given '' pipehouse export TABLE=counts OUT=counts.csv
     expect 1 '' 'only with SUPPRESS=0'
     echo 7 >ids

@@ -102,6 +102,8 @@ bool run_hive(void)
 {
     if (chdir(setting("CALLED_FROM")))
         die_errno("cannot enter %s", setting("CALLED_FROM"));
+    make_parents(compose("%s/", setting("WAREHOUSE")));
+    umask(umask(0) | S_IRWXO); /* as for raw files: nothing says which tables are of people */
     if (*setting("TIME_ZONE"))
         timezone_choose(setting("TIME_ZONE"));
     if (*setting("THREADS") || *setting("MEMORY"))

@@ -55,12 +55,14 @@ static size_t variable_length(Str text)
 /* Of a comment at the start of the text, or 0. */
 static size_t comment_length(Str text)
 {
-    bool is_block = str_starts(text, STR("/*"));
-    if (!is_block && !str_starts(text, STR("--")))
-        return 0;
-    Str closing = is_block ? STR("*/") : STR("\n");
-    const char *end = memmem(text.s + 2, text.n - 2, closing.s, closing.n);
-    return end ? (size_t)(end - text.s) + closing.n : text.n;
+    if (str_starts(text, STR("/*"))) {
+        const char *end = memmem(text.s + 2, text.n - 2, "*/", 2);
+        return end ? (size_t)(end - text.s) + 2 : text.n;
+    }
+    size_t n = 0;
+    while (str_starts(text, STR("--")) && n < text.n && !str_has(STR("\r\n"), text.s[n]))
+        n++;
+    return n;
 }
 
 static Str take_bytes(SqlScript *script, size_t n)
