@@ -73,7 +73,10 @@ def random_steps(rng):
             [["tsv-map", "--rename", "n=m,m=n", "--keep", "j,d,m,n,k"]],
             [["tsv-sort", "--by", rng.choice(["k", "n:num:desc", "d,m"]), *rng.choice([[], ["--limit", "600"]])]],
             [["tsv-union", "--schema", "keyed.schema"], ["tsv-map", *ALL.split()]],
-            [["join-dim", "--dim", "names", "--key", "k", *join], ["tsv-map", "--keep", "k,n,m,d,j=name"]],
+            [
+                ["join-dim", "--dim", "names", "--key", "k", "--take", "name", *join],
+                ["tsv-map", "--keep", "k,n,m,d,j=name"],
+            ],
             [["groupcount", "--by", "k,d", "--sum", "n=n", "--max", "m=m", "--least", "j=j"]],
             [["groupcount", "--by", "d", "--distinct", "k=k", "--median", "n=n", "--count", "m", "--greatest", "j=j"]],
             [

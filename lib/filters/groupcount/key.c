@@ -13,11 +13,17 @@ Str key_piece_of(Block *block, Str field)
     return arena_copy(&block->arena, buf_str(&block->scratch));
 }
 
+/* With slack before it too, since a field is copied with some of what follows it in the arena. */
+static char *take_room(Arena *arena, size_t size)
+{
+    return (char *)arena_take(arena, size + 2 * (size_t)BUF_SLACK) + BUF_SLACK;
+}
+
 void keys_make(Batch *batch, const Vector *columns, size_t width, const uint32_t *rows, size_t n,
                Str *keys)
 {
     enum { ROOM = 16 << 10 };
-    char *to = arena_take(batch->arena, ROOM), *limit = to + ROOM;
+    char *to = take_room(batch->arena, ROOM), *limit = to + ROOM;
     for (size_t i = 0; i < n; i++) {
         char *key = to;
         for (const Vector *column = columns; column < columns + width; column++) {
@@ -26,7 +32,7 @@ void keys_make(Batch *batch, const Vector *columns, size_t width, const uint32_t
                 piece = key_piece_of(batch->block, piece);
             if (piece.n + 2 > (size_t)(limit - to)) { /* the key moves to more room */
                 size_t begun = (size_t)(to - key), room = ROOM + 2 * (begun + piece.n);
-                key = memcpy(arena_take(batch->arena, room), key, begun);
+                key = memcpy(take_room(batch->arena, room), key, begun);
                 to = key + begun;
                 limit = key + room;
             }
