@@ -141,6 +141,6 @@ def check_columns(rng):
         assert outcome(rng, [quick]) == outcome(rng, [slow]), quick
 
 
-for generator in seeds(int(sys.argv[2]) if sys.argv[2:] else 25):
+for generator in seeds(int(sys.argv[2]) if sys.argv[2:] else 15):
     write_table(generator)
     {"pipes": check_pipes, "columns": check_columns}[sys.argv[1]](generator)

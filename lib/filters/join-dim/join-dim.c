@@ -227,6 +227,9 @@ static void open(Step *step)
     for (size_t i = 0; i < kept.n; i++)
         if (join->unmatched || step_is_wanted(step, i))
             reader_use(join->input.reader, join->input.held.item[i]);
+    names_free(&columns);
+    names_free(&taken);
+    names_free(&kept);
     dimension_load(join);
 }
 
