@@ -191,6 +191,8 @@ build_web_log() {
     pipehouse export TABLE=shop.t FORMAT=hive OUT=out DAY=2021-06-01
     [ "$(grep -r . out)" = out/shop.t/dt=2021-06-01/city=a%2Fb/part-00000.txt:1.00 ]
     pipehouse export TABLE=shop.t FORMAT=postgres DAY=2021-06-02 | grep -Fx "DELETE FROM \"t\" WHERE \"dt\" IN (NULL, '2021-06-02');"
+    hive 'CREATE TABLE odd (`a b` INT)'
+    pipehouse ddl DIALECT=duckdb 2>&1 | grep -F 'odd is left out'
     pipehouse ddl TABLE=shop.t | pipehouse hive WAREHOUSE=other
     given '' hive 'SELECT * FROM shop.t ORDER BY paid' WAREHOUSE=other
     expect 0 '1.00\t2021-06-01\ta/b\n2.00\t2021-06-02\tNULL\n'

@@ -149,8 +149,15 @@ size_t warn_of_hive_people(void)
 void print_hive_tables(char **none)
 {
     (void)none;
-    for (Walk walk = walk_tables(); next_table(&walk);)
-        puts(shown_name(&walk.table->sql));
+    for (Walk walk = walk_tables(); next_table(&walk);) {
+        const SqlTable *sql = &walk.table->sql;
+        const char *unfit = name_unfit_for_schema(sql->columns.item, data_width(sql));
+        if (unfit)
+            warning("warning: %s is left out, for the name of its column \"%s\"", shown_name(sql),
+                    unfit);
+        else
+            puts(shown_name(sql));
+    }
 }
 
 static bool has_usual_places(const HiveTable *table)

@@ -126,8 +126,9 @@ void change_move(const char *from, const char *to)
 
 const char *change_stage(const char *path)
 {
-    change_move(private_path_near(path), path);
-    return ARRAY_LAST(&moves)->from;
+    const char *staged = private_path_near(path);
+    change_move(staged, path);
+    return staged;
 }
 
 void change_remove(const char *path)

@@ -142,8 +142,9 @@ static const char *stage_file(const Draft *draft, const char *name)
 
 static const char *add_file(Draft *draft, const char *name, const char *columns)
 {
-    *ARRAY_PUSH(&draft->files) = (NewFile){name, stage_file(draft, name), columns};
-    return ARRAY_LAST(&draft->files)->staged;
+    const char *staged = stage_file(draft, name);
+    *ARRAY_PUSH(&draft->files) = (NewFile){name, staged, columns};
+    return staged;
 }
 
 static const char *new_stem(Draft *draft, const char *prefix)

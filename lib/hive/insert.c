@@ -108,7 +108,8 @@ static void write_table(Writing *writing)
 
 void fill_new_table(HiveTable *table, const SqlPlan *plan)
 {
-    write_table(&(Writing){&(Insert){.overwrite = true}, table, .plan = *plan});
+    add_sources(table);
+    run_plan(plan, draft_add_part(draft_for(table->folder, true), &table->sql));
 }
 
 /* ---- Into directories. */

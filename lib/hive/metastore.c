@@ -302,7 +302,7 @@ void require_no_table_below(const char *folder)
         Names location = recorded_values(tables.name[folders.n], "location");
         names_add(&folders, str(location.n ? path_of(location.name[0], false) : ""));
     }
-    for (size_t i = 0; i < folders.n; i++)
+    for (size_t i = 0; i < tables.n; i++)
         if (is_within(folders.name[i], folder) && strcmp(folders.name[i], folder) != 0)
             die("cannot replace or remove %s: the table %s lies in it", folder, tables.name[i]);
 }

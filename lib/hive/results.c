@@ -139,9 +139,8 @@ static void write_text(const char *result, const TableColumns *columns, const St
     for (Lines lines = open_lines(result); next_line(&lines);) {
         ARRAY_EACH (column, columns) {
             put_text_field(&out, next_word(&lines.line), column, storage);
-            buf_putc(&out, storage->delimiter);
+            buf_putc(&out, column == ARRAY_LAST(columns) ? '\n' : storage->delimiter);
         }
-        out.s[out.n - 1] = '\n';
         if (out.n >= FLUSH_SIZE)
             flush(&out, fd, path);
     }
@@ -170,15 +169,23 @@ static const char *on_one_line(const char *text)
     return line;
 }
 
+const char *name_unfit_for_schema(const TableColumn *columns, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        if (strpbrk(columns[i].name, " \t\n\r#@=,"))
+            return columns[i].name;
+    return NULL;
+}
+
 void write_schema(const char *path, const TableColumn *columns, size_t n, const char *about)
 {
+    const char *unfit = name_unfit_for_schema(columns, n);
+    if (unfit)
+        die_usage("the column \"%s\" must be renamed first: it has a space or one of #@=,", unfit);
     Buf text = {0};
     if (about)
         buf_printf(&text, "@about %s\n", on_one_line(about));
     for (const TableColumn *column = columns; column < columns + n; column++) {
-        if (strpbrk(column->name, " \t\n\r#@=,"))
-            die_usage("the column \"%s\" needs a name without spaces or signs to leave in this way",
-                      column->name);
         buf_printf(&text, "%s %s -- %s\n", column->name, schema_type(column->type),
                    on_one_line(column->comment ? column->comment : ""));
     }
@@ -233,6 +240,15 @@ static void flush_routes(Routes *routes)
     }
 }
 
+static Route new_route(const Routing *routing, Str key, const char *header)
+{
+    if (str_has(key, '\0'))
+        die("a partition's value cannot hold a NUL byte");
+    Route route = {.path = routing->file_for(key, routing->context)};
+    buf_put(&route.waiting, str(header));
+    return route;
+}
+
 void route_result(const char *result, const Routing *routing)
 {
     Lines lines = open_lines(result);
@@ -243,14 +259,11 @@ void route_result(const char *result, const Routing *routing)
     for (size_t waiting = 0; next_line(&lines);) {
         Str key = cut_keys(&lines.line, routing->keys);
         size_t i = names_find(&keys, key);
-        if (i == NOT_FOUND) {
-            if ((i = keys.n) == MOST_PARTITIONS)
+        if (i >= routes.n) {
+            if ((i = routes.n) == MOST_PARTITIONS)
                 die("the statement writes more than the limit of %d partitions", MOST_PARTITIONS);
-            if (str_has(key, '\0'))
-                die("a partition's value cannot hold a NUL byte");
             names_add(&keys, key);
-            *ARRAY_PUSH(&routes) = (Route){.path = routing->file_for(key, routing->context)};
-            buf_put(&routes.item[i].waiting, str(header));
+            *ARRAY_PUSH(&routes) = new_route(routing, key, header);
         }
         buf_put(&routes.item[i].waiting, lines.line);
         buf_putc(&routes.item[i].waiting, '\n');

@@ -26,4 +26,5 @@ void route_result(const char *result, const Routing *routing);
 
 /* The nearest that pipehouse-schema(5) can say of these columns. */
 const char *schema_type(const HiveType *type);
+const char *name_unfit_for_schema(const TableColumn *columns, size_t n); /* or NULL */
 void write_schema(const char *path, const TableColumn *columns, size_t n, const char *about);
