@@ -35,7 +35,10 @@ def web():
 
 
 def models():
-    """The subject growth, built in and as .sql files. Each builds four days, in a copy of a warehouse that has mall."""
+    """The subject growth, built in and as .sql files. Each builds four days, in a copy of a warehouse that has mall.
+
+    Where Spark is installed, each also builds them on Spark, with the tables of mall that they need.
+    """
     folder = Path(__file__).parents[1] / "models"
     rows = round(day.ROWS["mall"] * day.SCALE)
     days = "FROM=2018-05-03 TO=2018-05-06 ODS=ods"
@@ -46,7 +49,8 @@ def models():
         return {file.stem: fingerprint(sql.built("out", file.stem)) for file in folder.glob("*/*.sql")}
 
     for engine in ["local", "spark"] if shutil.which("spark-submit") else ["local"]:
-        build = f"cp -al mall/. out && pipehouse {{}} WAREHOUSE=out {days} ENGINE={engine}"
+        start = "cp -al mall/. out &&" if engine == "local" else ""
+        build = f"{start} pipehouse {{}} WAREHOUSE=out {days} ENGINE={engine}"
         as_sql = Entrant("SQL", build.format(f"metrics PIPELINES={folder} SUBJECTS=metrics,mall"), built)
         ours, usual = race([as_sql, Entrant("built in", build.format("growth"), built)])
         work = f"growth in SQL, {engine}, 4 days of {rows:,} rows: CPU"
