@@ -50,8 +50,7 @@ reads() {
     total_where ads_moving "dt > add_months('\${DAY}', -1) AND dt < '\${DAY}'"
     total_where ads_fixed "dt = '\${DAY}' OR dt = '2021-04-30'"
     total_where ads_whole true
-    build store DAY=2021-06-02 SINCE=2021-04-30
-    [ "$status" = 0 ]
+    run -0 pipehouse store WAREHOUSE=w DAY=2021-06-02
     for result in day=16 before=8 apart=18 so_far=31 week=28 to_date=24 month=56 moving=14 fixed=17 whole=63; do
         holds "ads_${result%=*}/dt=2021-06-02" "${result#*=}\n"
     done
@@ -123,6 +122,8 @@ END
     holds ads_late '2\n4\n'
     holds ads_month/month_id=202106 '7\n'
     holds ads_ever '["2021-06-01","2021-06-02"]\n'
+    build hive -e 'SELECT days[1] FROM ads_ever'
+    expect 0 '2021-06-02\n'
 }
 
 @test "raw files are checked and masked, and properties say what a schema would" {

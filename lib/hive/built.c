@@ -4,6 +4,7 @@
 
 #include "bytes/file.h"
 #include "hive/metastore.h"
+#include "models/models.h"
 #include "warehouse/lock.h"
 #include "warehouse/partition.h"
 #include "warehouse/settings.h"
@@ -30,10 +31,13 @@ const SqlTable *built_table(const char *name)
 {
     const char *here = enter(setting("PIPEHOUSE_PIPELINES"));
     const Definition *definition = table_if_known(str(name));
+    const SqlTable *declared = declared_table(name);
     enter(here);
     if (!is_built(definition))
         return NULL;
     SqlTable *table = sql_table_of(definition);
+    if (declared)
+        table->columns = declared->columns;
     table->database = "default";
     table->location = compose("file:%s", definition->folder);
     table->storage.checked = false; /* a retired day has the columns of its time */

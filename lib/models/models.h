@@ -6,7 +6,7 @@
  * must list, and pieces how Spark may split the work. */
 #pragma once
 
-#include <stdbool.h>
+#include "sql/catalog.h"
 
 /* Writes them into the working folder. Whatever is wrong is misuse, told with its file and line. */
 void write_models(void);
@@ -14,6 +14,9 @@ void write_models(void);
 /* For a path that write_models made, with or without ":LINE", the FILE:LINE of its statement. Any
  * other place is returned as it is. */
 const char *source_of(const char *place);
+
+/* The table or view as a .sql file creates it, or NULL. Its types say more than its schema. */
+const SqlTable *declared_table(const char *name);
 
 bool is_model_script(const char *path);
 

@@ -7,6 +7,14 @@ static bool has(const Names *columns, const Term *term)
     return term->kind == SYNTAX_COLUMN && names_find(columns, term->text) != NOT_FOUND;
 }
 
+static bool has_any(const Names *columns, const Terms *terms)
+{
+    ARRAY_EACH (term, terms)
+        if (has(columns, *term))
+            return true;
+    return false;
+}
+
 static bool goes_row_by_row(const Plan *plan)
 {
     if (plan->kind == PLAN_FILTER || plan->kind == PLAN_MAP || plan->kind == PLAN_EXPLODE)
@@ -27,6 +35,15 @@ static bool scan_keeps_apart(const Plan *scan, const TableColumn *by, Names *hol
             names_add(holders, scan->made.item[i]->text);
     }
     return holders->n && !table_named(str(table->name))->raw;
+}
+
+static bool map_keeps_apart(const Plan *map, const TableColumn *by, Names *holders)
+{
+    bool keeps = keeps_apart(map->input, by, holders);
+    ARRAY_EACH (definition, &map->definitions)
+        if (has(holders, definition->value))
+            names_add(holders, definition->column->text);
+    return keeps;
 }
 
 static bool use_keeps_apart(const Plan *use, const TableColumn *by, Names *holders)
@@ -74,7 +91,6 @@ static bool union_keeps_apart(const Plan *plan, const TableColumn *by, Names *ho
 
 static bool keeps_apart(const Plan *plan, const TableColumn *by, Names *holders)
 {
-    bool keeps = plan->input && plan->kind != PLAN_JOIN && keeps_apart(plan->input, by, holders);
     switch (plan->kind) {
     case PLAN_SCAN:
         return scan_keeps_apart(plan, by, holders);
@@ -85,18 +101,15 @@ static bool keeps_apart(const Plan *plan, const TableColumn *by, Names *holders)
     case PLAN_UNION:
         return union_keeps_apart(plan, by, holders);
     case PLAN_MAP:
-        ARRAY_EACH (definition, &plan->definitions)
-            if (has(holders, definition->value))
-                names_add(holders, definition->column->text);
-        return keeps;
+        return map_keeps_apart(plan, by, holders);
     case PLAN_GROUP:
     case PLAN_WINDOW:
-        ARRAY_EACH (key, &plan->keys)
-            if (has(holders, *key))
-                return keeps;
-        return false;
+        return keeps_apart(plan->input, by, holders) && has_any(holders, &plan->keys);
+    case PLAN_FILTER:
+    case PLAN_EXPLODE:
+        return keeps_apart(plan->input, by, holders);
     default:
-        return keeps && (plan->kind == PLAN_FILTER || plan->kind == PLAN_EXPLODE);
+        return false;
     }
 }
 

@@ -111,10 +111,8 @@ static const SqlTable *find_table(Catalog *catalog, const char *database, const 
 {
     (void)database;
     Tables *tables = (Tables *)catalog;
-    const SqlTable *declared = NULL;
-    ARRAY_EACH (create, &tables->project->creates)
-        if (strcmp((*create)->name.name, name) == 0)
-            declared = (*create)->table;
+    const Statement *create = find_create(tables->project, name);
+    const SqlTable *declared = create ? create->table : NULL;
     if (declared && declared->view) {
         put_tokens(&tables->method, declared->passage);
         return declared;

@@ -94,6 +94,14 @@ const Model *find_model(const Project *project, const char *table)
     return NULL;
 }
 
+const Statement *find_create(const Project *project, const char *name)
+{
+    ARRAY_EACH (create, &project->creates)
+        if (strcmp((*create)->name.name, name) == 0)
+            return *create;
+    return NULL;
+}
+
 static void add_model(Project *project, const Statement *statement, const Insert *insert)
 {
     const Passage *passage = statement->passage;
@@ -120,10 +128,10 @@ static void add_create(Project *project, const Statement *create)
         refuse_in(create->passage, create->name.source,
                   "this cannot be a daily table: give CREATE TABLE its columns, and fill it with "
                   "INSERT OVERWRITE. For a step on the way, use WITH or a view");
-    ARRAY_EACH (other, &project->creates)
-        if (strcmp((*other)->name.name, create->name.name) == 0)
-            refuse_in(create->passage, create->name.source, "%s is also defined at %s",
-                      create->name.name, place_in((*other)->passage, (*other)->name.source));
+    const Statement *other = find_create(project, create->name.name);
+    if (other)
+        refuse_in(create->passage, create->name.source, "%s is also defined at %s",
+                  create->name.name, place_in(other->passage, other->name.source));
     create->table->database = "default";
     *ARRAY_PUSH(&project->creates) = create;
 }

@@ -20,7 +20,8 @@ typedef struct {
 
 /* A key is a partition's. ${DAY} is its first day. */
 const Project *project_for(const char *key);
-const Model *find_model(const Project *project, const char *table); /* or NULL */
+const Model *find_model(const Project *project, const char *table);     /* or NULL */
+const Statement *find_create(const Project *project, const char *name); /* or NULL */
 
 const char *place_in(const Passage *passage, Str source); /* FILE:LINE */
 

@@ -29,6 +29,12 @@ bool is_model_script(const char *path)
     return strstr(path, SCRIPTS) != NULL;
 }
 
+const SqlTable *declared_table(const char *name)
+{
+    const Statement *create = find_create(project_for(""), name);
+    return create ? create->table : NULL;
+}
+
 static void write_schema(const Statement *create)
 {
     const char *name = create->name.name;

@@ -54,4 +54,5 @@ def models():
         as_sql = Entrant("SQL", build.format(f"metrics PIPELINES={folder} SUBJECTS=metrics,mall"), built)
         ours, usual = race([as_sql, Entrant("built in", build.format("growth"), built)])
         work = f"growth in SQL, {engine}, 4 days of {rows:,} rows: CPU"
-        yield figures.Figure(work, f"{ours.cpu:.2f} s", f"{usual.cpu:.2f} s, built in", ours.cpu / usual.cpu, at_most=1.3)
+        against = f"{usual.cpu:.2f} s, built in"
+        yield figures.Figure(work, f"{ours.cpu:.2f} s", against, ours.cpu / usual.cpu, at_most=1.3)
