@@ -170,6 +170,22 @@ const Decimal *columns_compute(const Node *node, Frame *frame, const uint32_t *r
     return out;
 }
 
+const Vector *columns_unchanged(const Node *node, const Frame *frame)
+{
+    if (node->evaluate != evaluate_fit || node->declared->kind < HIVE_INT ||
+        node->declared->kind > HIVE_BIGINT || !is_column(origin_of(node->args.item[0])))
+        return NULL;
+    const Vector *found = vector_of(origin_of(node->args.item[0]), frame), column = *found;
+    size_t most = node->declared->kind == HIVE_INT ? 9 : SHORT_TEXT - 1;
+    bool same = !column.numbers;
+    for (size_t row = 0, n = frame->batch->n; same && row < n; row++) {
+        Str field = vector_field(frame->batch, &column, row);
+        size_t digits = first_set((ShortText)(short_load(field.s) - '0' > 9));
+        same = (field.n - 1 < most) & (digits >= field.n) & ((*field.s != '0') | (field.n == 1));
+    }
+    return same ? found : NULL;
+}
+
 /* ---- Conditions. */
 
 static size_t compare(Lane left, Lane right, int passes, uint32_t *rows, size_t n, bool *in_doubt)

@@ -12,6 +12,9 @@ size_t columns_select(const Node *node, Frame *frame, uint32_t *rows, size_t n, 
 /* A number for each listed row, by row. In doubt, its scale is negative. */
 const Decimal *columns_compute(const Node *node, Frame *frame, const uint32_t *rows, size_t n);
 
+/* The column that a cast to a whole number reads, if that would change none of its fields. */
+const Vector *columns_unchanged(const Node *node, const Frame *frame);
+
 /* The nodes that have a quick way. */
 Evaluate evaluate_junction, evaluate_comparison, evaluate_between, evaluate_in_sorted;
 Evaluate evaluate_sum, evaluate_product, evaluate_fit;

@@ -195,6 +195,9 @@ size_t expr_select(const Expr *expr, Batch *batch, uint32_t *rows, size_t n)
 
 static Vector compute_numbers(const Expr *expr, Frame *frame)
 {
+    const Vector *unchanged = columns_unchanged(expr->root, frame);
+    if (unchanged)
+        return *unchanged;
     Batch *batch = frame->batch;
     Frame quick = quick_frame(*frame);
     uint32_t rows[BATCH_ROWS];

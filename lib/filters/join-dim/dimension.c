@@ -142,7 +142,7 @@ static Sieve sieve_of(const Table *table)
     sieve.words = allocate(sieve.mask + 1, sizeof *sieve.words);
     for (size_t i = 0; table->count && i <= table->mask; i++) {
         const Slot *slot = table_slot(table, i);
-        sieve.words[slot->hash & sieve.mask] |= slot->place ? sieve_bits(slot->hash) : 0;
+        *sieve_word(&sieve, slot->hash) |= slot->place ? sieve_bits(slot->hash) : 0;
     }
     return sieve;
 }

@@ -57,10 +57,15 @@ static inline uint64_t sieve_bits(uint32_t hash)
     return UINT64_C(1) << (mixed >> 26) | UINT64_C(1) << (mixed >> 20 & 63);
 }
 
+static inline uint64_t *sieve_word(const Sieve *sieve, uint64_t hash)
+{
+    return &sieve->words[hash & sieve->mask];
+}
+
 static inline bool may_have(const Sieve *sieve, uint64_t hash)
 {
     uint64_t bits = sieve_bits((uint32_t)hash);
-    return (sieve->words[hash & sieve->mask] & bits) == bits;
+    return (*sieve_word(sieve, hash) & bits) == bits;
 }
 
 typedef struct Spill Spill;

@@ -166,31 +166,44 @@ static inline void meet(Probe *probe, uint32_t row, const Record *record)
     }
 }
 
+static void find_keys(const Join *join, const Batch *batch, Str *keys)
+{
+    const Places *places = &join->input.keys;
+    const Vector first = places->n == 1 ? batch->columns[places->item[0]] : (Vector){0};
+    for (size_t row = 0, n = batch->n; row < n; row++)
+        keys[row] = first.plain ? vector_field(batch, &first, row) : key_of(join, batch, row);
+}
+
 /* Each step is taken for all rows before the next, so that their cache misses overlap. A key that
  * can match nothing is not in the table. */
 static void look_up(Probe *probe)
 {
     const Join *join = probe->join;
+    const size_t LEAD = 2 * (size_t)PREFETCH_AHEAD;
     const Table *table = &join->dimension;
     const Batch *batch = probe->batch;
     Str keys[BATCH_ROWS];
     uint64_t hashes[BATCH_ROWS];
     uint32_t rows[BATCH_ROWS];
+    find_keys(join, batch, keys);
+    for (size_t row = 0; row < batch->n; row++) {
+        hashes[row] = hash_str(keys[row]);
+        __builtin_prefetch(sieve_word(&join->sieve, hashes[row]));
+    }
     size_t n = 0;
     for (uint32_t row = 0; row < batch->n; row++) {
-        keys[n] = key_of(join, batch, row);
-        hashes[n] = hash_str(keys[n]);
         rows[n] = row;
-        n += may_have(&join->sieve, hashes[n]) & !batch->gone[row];
+        n += may_have(&join->sieve, hashes[row]) & !batch->gone[row];
     }
-    for (size_t i = 0; i < n + 2 * PREFETCH_AHEAD; i++) {
+    for (size_t i = 0; i < n + 2 * LEAD; i++) {
         if (i < n)
-            table_prefetch_slot(table, hashes[i]);
-        if (i - PREFETCH_AHEAD < n)
-            table_prefetch_record(table, hashes[i - PREFETCH_AHEAD]);
-        size_t due = i - 2 * PREFETCH_AHEAD;
-        if (due < n)
-            meet(probe, rows[due], table_find(table, hashes[due], keys[due]));
+            table_prefetch_slot(table, hashes[rows[i]]);
+        if (i - LEAD < n)
+            table_prefetch_record(table, hashes[rows[i - LEAD]]);
+        if (i >= 2 * LEAD) {
+            uint32_t row = rows[i - 2 * LEAD];
+            meet(probe, row, table_find(table, hashes[row], keys[row]));
+        }
     }
 }
 
