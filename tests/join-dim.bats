@@ -91,3 +91,14 @@ setup() {
     given '' join-dim --mask-key key --dim dim --key k
     expect 2 '' '--mask-key needs --schema'
 }
+
+@test "every kind of join gives the rows of nested loops, under any threads and memory" {
+    python3 "$ROOT/tests/property/join_kinds.py"
+}
+
+@test "a value that --test cannot convert ends the command, or with --lenient is NULL" {
+    given "$FACTS" join-dim --dim dim --key k --test 'name > v + 0'
+    expect 1 'k\tv\tname\n' '--test: column name: is not a number: "Beijing"'
+    given "$FACTS" join-dim --dim dim --key k --test 'name > v + 0' --lenient
+    expect 0 'k\tv\tname\n' 'name is not a number: 3'
+}

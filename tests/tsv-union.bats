@@ -233,3 +233,8 @@ with open("in", "w", encoding="utf-8") as given, open("want", "w") as wanted:
 END
     tsv-union --input-columns n,id --schema s.schema --mask-key key --omit-header in | cmp - want
 }
+
+@test "--lenient reads short and long lines as Hive does, and --skip passes over the first lines" {
+    given 'title\n1\n2|b|c\n' tsv-union --from hive --delimiter '|' --input-columns x,y --lenient --skip 1
+    expect 0 'x\ty\n1\t\\N\n2\tb\n'
+}

@@ -15,6 +15,20 @@ static const SqlTable **find_place(Session *session, const char *database, const
     return NULL;
 }
 
+static Names partition_keys(const Names *files, size_t folder_length)
+{
+    Names keys = {0};
+    add_partition_keys(&keys, files->name[0] + folder_length);
+    for (size_t i = 1; i < files->n; i++) {
+        Names own = {0};
+        add_partition_keys(&own, files->name[i] + folder_length);
+        if (!names_equal(&own, &keys))
+            die("%s and %s do not have the same partition keys", files->name[0], files->name[i]);
+        names_free(&own);
+    }
+    return keys;
+}
+
 /* Its header tells its columns, and the key=value folders below it its partitions. */
 static const SqlTable *open_named(Session *session, const char *name, const char *path)
 {
@@ -35,7 +49,7 @@ static const SqlTable *open_named(Session *session, const char *name, const char
     if (reader->blank)
         die("table %s has no header, so its columns are not known", name);
     if (is_folder(path))
-        add_partition_keys(&keys, reader->paths.name[0] + strlen(paths.name[0]));
+        keys = partition_keys(&reader->paths, strlen(paths.name[0]));
     for (size_t i = 0; i < reader->columns.n; i++)
         if (names_find(&keys, str(reader->columns.name[i])) == NOT_FOUND)
             *ARRAY_PUSH(&table->columns) =

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 const char *program_name = "pipehouse";
 const char *unfinished_file;
 
@@ -96,6 +100,13 @@ char *format(const char *format, ...)
     if (length < 0)
         die("out of memory");
     return text;
+}
+
+void let_allocations_last(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
 }
 
 void *allocate_lasting(size_t size)

@@ -27,6 +27,9 @@ __attribute__((returns_nonnull)) void *allocate_apart(size_t count, size_t size)
 __attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) PRINTF(1, 2) char *format(const char *format, ...);
 
+/* From now on a leak checker passes over all that this thread allocates. */
+void let_allocations_last(void);
+
 /* Zeroed, and never freed. It stays within reach, so a leak checker passes over all that it holds.
  */
 __attribute__((returns_nonnull)) void *allocate_lasting(size_t size);

@@ -61,6 +61,11 @@ static Syntax *call(Parser *parser, const char *name, const char *start, SyntaxL
     return syntax;
 }
 
+static const char *lower_word(const Parser *parser, Str word)
+{
+    return lower_name(token_text(parser->passage, (Token){TOKEN_WORD, word}).s);
+}
+
 static Syntax *parse_leaf(Parser *parser, SyntaxKind kind)
 {
     Token token = take_token(parser);
@@ -199,23 +204,24 @@ static Syntax *parse_interval(Parser *parser, const char *start)
 {
     Syntax *count = parse_from(parser, SIGN);
     Str unit = parser->next.source;
-    const char *space = count->kind == SYNTAX_STRING ? strrchr(count->text.s, ' ') : NULL;
+    char *space = count->kind == SYNTAX_STRING ? strrchr(count->text.s, ' ') : NULL;
     if (space && is_among(str(space + 1), TIME_UNITS)) {
         unit = str(space + 1);
-        count->text = str(str_copy((Str){count->text.s, (size_t)(space - count->text.s)}));
+        count->text.n = (size_t)(space - count->text.s);
+        *space = '\0';
     } else if (!is_among(unit, TIME_UNITS)) {
         expected(parser, "YEAR, MONTH, WEEK, DAY, HOUR, MINUTE or SECOND");
     } else {
         take_token(parser);
     }
     unit.n -= unit.s[unit.n - 1] == 's' || unit.s[unit.n - 1] == 'S';
-    Syntax *singular = syntax_leaf(SYNTAX_STRING, str(lower_name(str_copy(unit))), count->source);
+    Syntax *singular = syntax_leaf(SYNTAX_STRING, str(lower_word(parser, unit)), count->source);
     return call(parser, "interval", start, SYNTAX_LIST(count, singular));
 }
 
 static Syntax *parse_call(Parser *parser, Str word)
 {
-    const char *name = lower_name(str_copy(word));
+    const char *name = lower_word(parser, word);
     expect_words(parser, "(");
     if (is_word(word, "cast"))
         return parse_cast(parser, word.s);
@@ -265,7 +271,7 @@ static Syntax *parse_word(Parser *parser)
     if (is_word(word, "null"))
         return syntax_leaf(SYNTAX_NULL, STR("NULL"), word);
     if (is_among(word, "true false"))
-        return syntax_leaf(SYNTAX_TRUTH, str(lower_name(str_copy(word))), word);
+        return syntax_leaf(SYNTAX_TRUTH, str(lower_word(parser, word)), word);
     if (is_word(word, "case"))
         return parse_case(parser, word.s);
     if (is_among(word, "date timestamp") && follows == TOKEN_STRING) {
@@ -281,7 +287,7 @@ static Syntax *parse_word(Parser *parser)
     if (next_is(parser, "("))
         return parse_call(parser, word);
     if (in_statement && is_among(word, "current_date current_timestamp"))
-        return call(parser, lower_name(str_copy(word)), word.s, (SyntaxList){0});
+        return call(parser, lower_word(parser, word), word.s, (SyntaxList){0});
     return syntax_leaf(SYNTAX_COLUMN, str(str_copy(word)), word);
 }
 
@@ -291,12 +297,14 @@ static Syntax *parse_primary(Parser *parser)
     if (next_is_query(parser))
         return parse_subquery(parser);
     if (accept_words(parser, "(")) {
-        SyntaxList items = SYNTAX_LIST(parse_expression(parser));
-        if (!next_is(parser, ","))
+        Syntax *inner = parse_expression(parser);
+        if (!next_is(parser, ",")) {
             expect_words(parser, ")");
-        else
-            parse_rest_of_list(parser, &items);
-        return items.n == 1 ? items.item[0] : call(parser, "(,)", start, items);
+            return inner;
+        }
+        SyntaxList items = SYNTAX_LIST(inner);
+        parse_rest_of_list(parser, &items);
+        return call(parser, "(,)", start, items);
     }
     if (parser->passage->file && next_is(parser, "*"))
         return parse_leaf(parser, SYNTAX_STAR);
@@ -388,7 +396,7 @@ static Syntax *parse_binary(Parser *parser, Syntax *left, const char *start)
     if (accept_words(parser, "IN"))
         return parse_in(parser, left, start);
     Level level = level_of(parser->next), tighter = level + 1;
-    const char *sign = lower_name(str_copy(take_token(parser).source));
+    const char *sign = lower_word(parser, take_token(parser).source);
     const char *name = level == AND ? "and" : sign;
     Syntax *right = parse_from(parser, tighter);
     if (level == SUM && is_call(right, "interval")) {

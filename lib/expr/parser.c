@@ -87,7 +87,7 @@ void parser_ascend(Parser *parser)
 
 char *lower_name(const char *name)
 {
-    char *copy = str_copy(str(name));
+    char *copy = memcpy(allocate_lasting(strlen(name) + 1), name, strlen(name) + 1);
     for (char *c = copy; *c; c++)
         *c = (char)tolower((unsigned char)*c);
     return copy;

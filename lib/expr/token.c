@@ -198,7 +198,8 @@ static size_t put_escape(Buf *out, const Passage *passage, const char *escape)
 Str token_text(const Passage *passage, Token token)
 {
     if (token.kind != TOKEN_STRING && token.kind != TOKEN_QUOTED_NAME)
-        return (Str){str_copy(token.source), token.source.n};
+        return (Str){memcpy(allocate_lasting(token.source.n + 1), token.source.s, token.source.n),
+                     token.source.n};
     Buf out = {0};
     char quote = token.source.s[0];
     const char *next = token.source.s + 1, *end = token.source.s + token.source.n - 1;

@@ -127,6 +127,7 @@ static void run_set(Variables *variables, Str assignment)
 
 Statement *script_next(SqlScript *script, Variables *variables)
 {
+    let_allocations_last();
     script->rest = without_byte_order_mark(script->rest);
     while (script->rest.n) {
         const Passage *passage = cut_statement(script, variables);

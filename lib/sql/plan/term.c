@@ -141,11 +141,13 @@ Term *term_any(const Terms *conditions)
 
 void add_conjuncts(Terms *conditions, Term *condition)
 {
+    enum { MOST_SEARCHED = 500 };
     if (is_call(condition, "and")) {
         ARRAY_EACH (arg, &condition->args)
             add_conjuncts(conditions, *arg);
     } else if (!term_is_true(condition) &&
-               (term_varies(condition) || terms_find(conditions, condition) == NOT_FOUND)) {
+               (conditions->n > MOST_SEARCHED || term_varies(condition) ||
+                terms_find(conditions, condition) == NOT_FOUND)) {
         *ARRAY_PUSH(conditions) = condition;
     }
 }

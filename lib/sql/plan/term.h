@@ -30,7 +30,7 @@ Term *term_with_places(Term *term); /* a decimal, with all those of its type */
 
 Term *term_all(const Terms *conditions); /* true if there are none */
 Term *term_any(const Terms *conditions);
-void add_conjuncts(Terms *conditions, Term *condition); /* those that are not there yet */
+void add_conjuncts(Terms *conditions, Term *condition); /* a short list gets no repeats */
 
 bool same_type(const HiveType *a, const HiveType *b);
 bool term_equal(const Term *a, const Term *b);

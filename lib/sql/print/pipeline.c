@@ -80,7 +80,7 @@ static int run_stage(Pipeline *pipeline, Stage *stage, int messages)
 
 size_t pipeline_keep(Pipeline *pipeline, const char *path)
 {
-    Stage stage = {.output = pipeline_new_file(pipeline)};
+    Stage stage = {.output = pipeline_new_file(pipeline), .origin = path};
     *ARRAY_PUSH(&stage.words) = (Word){"cat", 0};
     if (strcmp(path, "-") != 0)
         *ARRAY_PUSH(&stage.words) = (Word){path, 0};
@@ -102,8 +102,22 @@ static const Stage **find_last_readers(const Pipeline *pipeline)
     return readers;
 }
 
+/* A filter knows only the copy of standard input or of a pipe. */
+static void tell_line(const Pipeline *pipeline, Str line)
+{
+    ARRAY_EACH (stage, &pipeline->stages) {
+        char *copy = stage->origin ? format("%s:", pipeline_path(pipeline, stage->output)) : NULL;
+        const char *found = copy ? memmem(line.s, line.n, copy, strlen(copy)) : NULL;
+        if (found) {
+            fprintf(stderr, "%.*s%s:", (int)(found - line.s), line.s, stage->origin);
+            line = str_after(line, (size_t)(found - line.s) + strlen(copy));
+        }
+    }
+    fprintf(stderr, "%.*s\n", SHOW(line));
+}
+
 /* A filter's warning is "NAME: warning: WHAT: COUNT". Those with the same WHAT are added up. */
-static void tell_messages(Str messages)
+static void tell_messages(const Pipeline *pipeline, Str messages)
 {
     const Str mark = STR(": warning: ");
     Names kinds = {0};
@@ -111,8 +125,8 @@ static void tell_messages(Str messages)
     for (Str line; str_cut(&messages, '\n', &line) && line.n;) {
         const char *what = memmem(line.s, line.n, mark.s, mark.n),
                    *colon = memrchr(line.s, ':', line.n);
-        if (!what || colon < what + mark.n) {
-            fprintf(stderr, "%.*s\n", SHOW(line));
+        if (!what || colon < what + mark.n || !is_digit(line.s[line.n - 1])) {
+            tell_line(pipeline, line);
             continue;
         }
         Str kind = {what + mark.n, (size_t)(colon - what) - mark.n};
@@ -148,7 +162,7 @@ int pipeline_run(Pipeline *pipeline)
     size_t size = (size_t)lseek(messages, 0, SEEK_END);
     spool_read(messages, buf_push(&text, size), size, 0);
     close(messages);
-    tell_messages(buf_str(&text));
+    tell_messages(pipeline, buf_str(&text));
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
         warning("a command was ended: %s", strsignal(WTERMSIG(status)));
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

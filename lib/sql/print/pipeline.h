@@ -19,6 +19,7 @@ typedef struct {
     bool is_filter;
     Names lines;          /* if there are no words: what it writes */
     size_t input, output; /* temporary files, from 1; 0 for the standard ones */
+    const char *origin;   /* what it keeps, as messages name it; else NULL */
     bool is_done;
 } Stage;
 

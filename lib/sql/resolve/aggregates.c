@@ -152,8 +152,8 @@ Measure aggregate_measure(const Scope *scope, const Syntax *call, Terms args, Te
 
     const HiveType *type = manner == COUNTS ? hive_type(HIVE_BIGINT) : measure.inputs.item[0]->type;
     if (manner == ORDERS && hive_is_nested(type))
-        refuse_at(scope->resolver, call->source, "%s of arrays, maps or structs is not supported",
-                  call->text.s);
+        refuse_at(scope->resolver, call->source,
+                  "%s of arrays, maps or structs is not supported here", call->text.s);
     if (manner == SUMS)
         type = type_of_sum(type);
     if (manner == MEASURES || manner == DIVIDES)
@@ -205,8 +205,29 @@ Term *finish_aggregate(const Syntax *call, const Terms *args, Term *column)
     return term_cast(column, hive_decimal(38, LESSER(args->item[0]->type->scale + 4, 12)));
 }
 
+/* max(struct(time, value)) is how Hive finds a group's latest value. A window gives it to each row.
+ */
+static Term *extreme_struct(Scope *scope, const Syntax *call, Term *record)
+{
+    Resolver *resolver = scope->resolver;
+    Plan *group = scope->grouping->plan;
+    Terms input = SYNTAX_LIST(define(&resolver->taken, &group->input, NULL, record));
+    SortKeys order = {0};
+    *ARRAY_PUSH(&order) = (SortKey){input.item[0], is_call(call, "max"), .nulls_last = true};
+    order = define_order(resolver, &group->input, order);
+    Plan *window = group->input = plan_new(PLAN_WINDOW, group->input);
+    window->keys = group->keys;
+    window->order = order;
+    Measure first = {term_column(call->text.s, record->type), "--first", .inputs = input};
+    first.inputs = SYNTAX_LIST(add_measure(resolver, window, first));
+    return add_measure(resolver, group, first);
+}
+
 static Term *measure_group(Scope *scope, const Syntax *call, Terms args, Term *condition)
 {
+    if (is_among(call->text, "min max") && args.n == 1 && args.item[0]->type->kind == HIVE_STRUCT &&
+        !condition && !scope->domain)
+        return extreme_struct(scope, call, args.item[0]);
     Measure measure = aggregate_measure(scope, call, args, condition);
     Plan *group = scope->grouping->plan;
     ARRAY_EACH (input, &measure.inputs)

@@ -150,8 +150,6 @@ static void resolve_on(Scope *both, const From *from, Plan *join, Items *sides[2
 static Relation resolve_join(Resolver *resolver, const From *from)
 {
     Relation left = resolve_from(resolver, from->left);
-    if (from->join != INNER_JOIN)
-        settle_items(resolver, &left);
     Relation right = resolve_from(resolver, from->right);
     Items *sides[2] = {&left.items, &right.items};
     Plan *join = plan_join(from->join, left.plan, right.plan, (Terms){0}), *top = join;

@@ -38,6 +38,7 @@ typedef struct {
     Names taken;
     Binding *with, *views;
     size_t depth, parts;
+    size_t open_subqueries; /* in expressions */
 } Resolver;
 
 Relation resolve(Resolver *resolver, const Query *query);

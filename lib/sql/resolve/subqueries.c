@@ -61,7 +61,9 @@ static Subquery open_subquery(Scope *scope, const Syntax *syntax, bool is_value)
 {
     resolver_count_part(scope->resolver, syntax->source);
     Correlation correlation = {.before.scope = scope, .after.scope = scope};
+    scope->resolver->open_subqueries++;
     Relation relation = resolve_query(scope->resolver, syntax->query, &correlation);
+    scope->resolver->open_subqueries--;
     Subquery subquery = {.plan = relation.plan, .single = relation.single};
     ARRAY_EACH (item, &relation.items)
         *ARRAY_PUSH(&subquery.values) = term_at(item->term, syntax->source);

@@ -91,6 +91,10 @@ static Term *find_column(Scope *scope, const char *table, Str name, Str place)
 _Noreturn static void refuse_column(const Scope *scope, const Syntax *syntax)
 {
     enum { MOST_LISTED = 40 };
+    if (scope->resolver->open_subqueries && !scope->domain)
+        refuse_at(scope->resolver, syntax->source,
+                  "no column %.*s; outer columns are not supported in a subquery's FROM or UNION",
+                  SHOW(syntax->source));
     Names known = {0};
     ARRAY_EACH (item, &scope->items)
         if (known.n < MOST_LISTED)

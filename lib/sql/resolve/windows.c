@@ -3,22 +3,32 @@
 
 #include "sql/resolve/scope.h"
 
+/* Structs are in the order of their fields. */
+static void add_sort_key(Resolver *resolver, Plan **top, SortKey key, SortKeys *columns)
+{
+    const HiveType *type = key.value->type;
+    if (type->kind == HIVE_ARRAY || type->kind == HIVE_MAP)
+        refuse_at(resolver, key.value->source, "an order of arrays or maps is not supported");
+    if (term_is_constant(key.value))
+        return;
+    Term *column = term_at(define(&resolver->taken, top, NULL, key.value), key.value->source);
+    if (key.nulls_last != key.descending || type->kind == HIVE_STRUCT) {
+        Term *is_null = define(&resolver->taken, top, "is_null", CALL("isnull", column));
+        *ARRAY_PUSH(columns) = (SortKey){is_null, .descending = !key.nulls_last};
+    }
+    if (type->kind != HIVE_STRUCT)
+        *ARRAY_PUSH(columns) = (SortKey){column, .descending = key.descending};
+    ARRAY_EACH (member, &type->members) {
+        Term *field = CALL(".", column, term_string(str(member->name)));
+        add_sort_key(resolver, top, (SortKey){field, key.descending, key.descending}, columns);
+    }
+}
+
 SortKeys define_order(Resolver *resolver, Plan **top, SortKeys order)
 {
     SortKeys columns = {0};
-    ARRAY_EACH (key, &order) {
-        if (hive_is_nested(key->value->type))
-            refuse_at(resolver, key->value->source,
-                      "an order of arrays, maps or structs is not supported");
-        if (term_is_constant(key->value))
-            continue;
-        Term *column = define(&resolver->taken, top, NULL, key->value);
-        if (key->nulls_last != key->descending) {
-            Term *is_null = define(&resolver->taken, top, "is_null", CALL("isnull", column));
-            *ARRAY_PUSH(&columns) = (SortKey){is_null, .descending = key->descending};
-        }
-        *ARRAY_PUSH(&columns) = (SortKey){column, .descending = key->descending};
-    }
+    ARRAY_EACH (key, &order)
+        add_sort_key(resolver, top, *key, &columns);
     return columns;
 }
 
