@@ -203,6 +203,17 @@ static void open_test(Job *job, const Names *taken)
     expr_bind_places(join->test, places);
 }
 
+/* The joins of a chain load their dimensions from the last to the first. */
+static void leave_memory(Step *step, const Join *join)
+{
+    Step *earlier = step->before;
+    while (earlier && earlier->filter != step->filter)
+        earlier = earlier->before;
+    size_t used = table_footprint(&join->dimension) / 2 * 3;
+    if (earlier && !join->spill && used < step->command.memory)
+        earlier->command.memory += step->command.memory - used;
+}
+
 static void open(Step *step)
 {
     Job *job = step->job;
@@ -231,6 +242,7 @@ static void open(Step *step)
     names_free(&taken);
     names_free(&kept);
     dimension_load(join);
+    leave_memory(step, join);
 }
 
 static void take(Batch *batch, void *context)
