@@ -62,6 +62,8 @@ test("in a troubled warehouse", async (troubled) => {
     reading("troubled.html#zone=420106&day=2018-05-02", async (page) => {
       assert.equal(await headline(page, "destination", "Tourists"), "30");
       assert.match(await card(page, "destination", "Where tourists stayed").innerText(), /not in the warehouse/);
+      const states = new Map(await cells(card(page, "quality", "Rows per table")));
+      assert.equal(states.get("dwm_staypoint_msk_d"), "已删除 deleted");
       await openTab(page, "bulletin");
       await pick(page, { origin: "city" });
       assert.match(

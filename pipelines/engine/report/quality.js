@@ -4,6 +4,7 @@
 const STATES = [
   ["missing", ["未构建", "not built"]],
   ["stale", ["已过期", "stale"]],
+  ["deleted", ["已删除", "deleted"]],
   ["retired", ["已归档", "retired"]],
   ["built", ["已构建", "built"]],
 ];
@@ -21,6 +22,14 @@ function statusByDay(matches) {
     const rows = days.get(day.replaceAll("-", ""));
     return rows ? [{ day, rows }] : [];
   });
+}
+
+/**
+ * What was pruned is missing too, but is no failure.
+ * @param {Row} row
+ */
+function stateOf({ state, failed, remark }) {
+  return failed !== "y" && remark?.startsWith("it was deleted") ? "deleted" : state;
 }
 
 /** @param {Row} row */
@@ -60,7 +69,7 @@ function failureReasons({ failed, reasons }) {
  * @param {Row[]} reasons
  */
 function account(name, partitions, reasons) {
-  const [state, words] = STATES.find(([each]) => partitions.some((row) => row.state === each)) ?? STATES[0];
+  const [state, words] = STATES.find(([each]) => partitions.some((row) => stateOf(row) === each)) ?? STATES[0];
   const stored = partitions.filter((row) => row.rejected !== null);
   const remarks = [...new Set(partitions.flatMap(troubleRemarks))];
   const causes = [...groups([...reasons, ...partitions.flatMap(failureReasons)], "reason")]
@@ -95,7 +104,7 @@ function account(name, partitions, reasons) {
 function troubleMarks(partitions) {
   return [
     total(partitions, "rejected").shown,
-    Number(partitions.some((row) => row.state === "missing")),
+    Number(partitions.some((row) => stateOf(row) === "missing")),
     Number(partitions.some((row) => row.state === "stale")),
     Number(partitions.some((row) => troubleRemarks(row).length)),
     -LAYERS.indexOf(String(partitions[0].table).slice(0, 3)),

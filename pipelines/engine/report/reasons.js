@@ -2,6 +2,7 @@
 
 /** @type {[RegExp, string][]} the first that matches counts */
 const REASONS = [
+  [/no raw data left/, "原始数据已删除"],
   [/missing feed|no raw data/, "缺少数据源"],
   [/MAX_REJECTS|rejected/, "拒收的行过多，构建失败"],
   [/failed/, "构建失败"],
