@@ -45,6 +45,8 @@ sql() {
     expect 0 'x\tg\tn\na\t0\t1\nb\t0\t2\n\\N\t1\t3\n'
     sql 'SELECT dt, max(struct(paid, id)).col2 id FROM orders GROUP BY dt'
     expect 0 'dt\tid\n1\t2\n2\t\\N\n'
+    sql "SELECT min_by(paid, dt || id) a, bool_or(id > 1) b, concat(count(*) / 2, trim(LEADING 'x' FROM 'x%')) c FROM orders"
+    expect 0 'a\tb\tc\n9.50\ttrue\t2.0%%\n'
 }
 
 @test "only the partitions that a query needs are read, also through a join and a shared subquery" {

@@ -219,6 +219,19 @@ static Syntax *parse_interval(Parser *parser, const char *start)
     return call(parser, "interval", start, SYNTAX_LIST(count, singular));
 }
 
+/* trim(LEADING 'x' FROM s) is ltrim(s, 'x'). */
+static Syntax *parse_trim(Parser *parser, const char *start)
+{
+    Str side = take_token(parser).source;
+    Syntax *characters = next_is(parser, "FROM") ? NULL : parse_expression(parser);
+    expect_words(parser, "FROM");
+    SyntaxList args = SYNTAX_LIST(parse_expression(parser), characters);
+    expect_words(parser, ")");
+    if (is_word(side, "both"))
+        return call(parser, "trim", start, args);
+    return call(parser, is_word(side, "leading") ? "ltrim" : "rtrim", start, args);
+}
+
 static Syntax *parse_call(Parser *parser, Str word)
 {
     const char *name = lower_word(parser, word);
@@ -230,8 +243,12 @@ static Syntax *parse_call(Parser *parser, Str word)
     if (is_word(word, "extract"))
         return parse_extract(parser, word.s);
 
-    SyntaxList args = {0};
     bool in_statement = parser->passage->file;
+    if (in_statement && is_word(word, "trim") &&
+        is_among(parser->next.source, "both leading trailing"))
+        return parse_trim(parser, word.s);
+
+    SyntaxList args = {0};
     bool distinct =
         in_statement && !accept_words(parser, "ALL") && accept_words(parser, "DISTINCT");
     if (!next_is(parser, ")"))

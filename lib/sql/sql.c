@@ -46,6 +46,7 @@ static void take_types(const SqlContext *context, const Query *query, Items *ite
         item->name = into->item[i].name;
         if (!same_type(item->term->type, into->item[i].type))
             item->term = term_typed(context->passage, term_cast(item->term, into->item[i].type));
+        item->term = term_key(item->term);
     }
 }
 

@@ -78,7 +78,7 @@ class Queries:
         own = [name for name, its in columns if its == kind]
         if own and self.chance(0.2):
             return f"(SELECT {own[0]} {rows} ORDER BY 1 DESC NULLS LAST LIMIT 1)"
-        return f"(SELECT {self.aggregate(columns, kind) if own else self.column([], kind) + ' LIMIT 1'} {rows * bool(own)})"
+        return f"(SELECT {self.aggregate(columns, kind)} {rows})" if own else self.column([], kind)
 
     def membership(self, outer, depth):
         rows, columns = self.inner_rows(outer, depth)
@@ -113,7 +113,9 @@ class Queries:
         alias = f"t{next(self.numbers)}"
         if depth > 0 and self.chance(0.4):
             kinds = [self.kind() for _ in range(self.rng.randint(1, 3))]
-            return f"({self.query(kinds, depth - 1)}) {alias}", [(f"{alias}.c{i}", kind) for i, kind in enumerate(kinds)]
+            return f"({self.query(kinds, depth - 1)}) {alias}", [
+                (f"{alias}.c{i}", kind) for i, kind in enumerate(kinds)
+            ]
         name = self.rng.choice([name for name in self.tables if name != "e" or self.chance(0.2)])
         return f"{name} {alias}", [(f"{alias}.{column}", kind) for column, kind in self.tables[name]]
 
@@ -143,7 +145,9 @@ class Queries:
             items, group = self.grouped(columns, kinds)
             text += group
         else:
-            items = [self.window(columns, kind) if self.chance(0.15) else self.value(columns, kind, depth) for kind in kinds]
+            items = [
+                self.window(columns, kind) if self.chance(0.15) else self.value(columns, kind, depth) for kind in kinds
+            ]
         listed = ", ".join(f"{item} AS c{i}" for i, item in enumerate(items))
         return f"SELECT {'DISTINCT ' * self.chance(0.2)}{listed} FROM {text}"
 

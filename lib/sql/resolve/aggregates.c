@@ -22,8 +22,8 @@ static const Aggregate AGGREGATES[] = {
     {"count count_if approx_count_distinct", COUNTS, 1, "--count", "--distinct"},
     {"sum", SUMS, 1, "--sum", "--sum-distinct"},
     {"avg mean", MEASURES, 1, "--mean", "--mean-distinct"},
-    {"min", ORDERS, 1, "--min", "--least"},
-    {"max", ORDERS, 1, "--max", "--greatest"},
+    {"min min_by bool_and", ORDERS, 1, "--min", "--least"},
+    {"max max_by bool_or", ORDERS, 1, "--max", "--greatest"},
     {"first any_value", PICKS, 1, "--first", NULL},
     {"last", PICKS, 1, "--last", NULL},
     {"collect_list array_agg", COLLECTS, 1, "--collect-list", "--collect-set"},
@@ -78,7 +78,12 @@ Terms aggregate_args(Scope *scope, const Syntax *call)
     Terms args = counts_rows ? (Terms){0} : resolve_values(scope, &call->args);
     ARRAY_EACH (arg, &args)
         *arg = regroup(scope, *arg);
-    return args;
+    if (!is_among(call->text, "min_by max_by"))
+        return args;
+    if (args.n != 2)
+        refuse_at(scope->resolver, call->source, "%s takes 2 arguments", call->text.s);
+    Term *pair = CALL("struct", args.item[1], args.item[0]);
+    return SYNTAX_LIST(CALL("if", CALL("isnull", args.item[1]), term_null(), pair));
 }
 
 static Term *as_number(const Scope *scope, Term *term)
@@ -152,8 +157,7 @@ Measure aggregate_measure(const Scope *scope, const Syntax *call, Terms args, Te
 
     const HiveType *type = manner == COUNTS ? hive_type(HIVE_BIGINT) : measure.inputs.item[0]->type;
     if (manner == ORDERS && hive_is_nested(type))
-        refuse_at(scope->resolver, call->source,
-                  "%s of arrays, maps or structs is not supported here", call->text.s);
+        measure.detail = "json";
     if (manner == SUMS)
         type = type_of_sum(type);
     if (manner == MEASURES || manner == DIVIDES)
@@ -200,34 +204,15 @@ Term *add_measure(Resolver *resolver, Plan *plan, Measure measure)
 /* Hive gives the mean of decimals four more places. */
 Term *finish_aggregate(const Syntax *call, const Terms *args, Term *column)
 {
+    if (is_among(call->text, "min_by max_by"))
+        return CALL(".", column, term_string(STR("col2")));
     if (!is_among(call->text, "avg mean") || !args->item[0]->type->precision)
         return column;
     return term_cast(column, hive_decimal(38, LESSER(args->item[0]->type->scale + 4, 12)));
 }
 
-/* max(struct(time, value)) is how Hive finds a group's latest value. A window gives it to each row.
- */
-static Term *extreme_struct(Scope *scope, const Syntax *call, Term *record)
-{
-    Resolver *resolver = scope->resolver;
-    Plan *group = scope->grouping->plan;
-    Terms input = SYNTAX_LIST(define(&resolver->taken, &group->input, NULL, record));
-    SortKeys order = {0};
-    *ARRAY_PUSH(&order) = (SortKey){input.item[0], is_call(call, "max"), .nulls_last = true};
-    order = define_order(resolver, &group->input, order);
-    Plan *window = group->input = plan_new(PLAN_WINDOW, group->input);
-    window->keys = group->keys;
-    window->order = order;
-    Measure first = {term_column(call->text.s, record->type), "--first", .inputs = input};
-    first.inputs = SYNTAX_LIST(add_measure(resolver, window, first));
-    return add_measure(resolver, group, first);
-}
-
 static Term *measure_group(Scope *scope, const Syntax *call, Terms args, Term *condition)
 {
-    if (is_among(call->text, "min max") && args.n == 1 && args.item[0]->type->kind == HIVE_STRUCT &&
-        !condition && !scope->domain)
-        return extreme_struct(scope, call, args.item[0]);
     Measure measure = aggregate_measure(scope, call, args, condition);
     Plan *group = scope->grouping->plan;
     ARRAY_EACH (input, &measure.inputs)

@@ -219,6 +219,9 @@ static Term *resolve_call(Scope *scope, const Syntax *call)
     Term *term = syntax_call(is_call(call, "==") ? "=" : call->text.s, call->source,
                              resolve_values(scope, &call->args));
     term->type = call->type;
+    if (is_call(call, "as string") || is_among(call->text, "concat ||"))
+        ARRAY_EACH (arg, &term->args)
+            *arg = term_key(*arg); /* as Hive spells it: 11.0 */
     term_typed(scope->resolver->passage, term);
     bool reads_clock = is_among(call->text, "current_date current_timestamp now unix_timestamp");
     return reads_clock && call->args.n == 0 ? stop_clock(term) : term;
