@@ -121,8 +121,10 @@ static void run_set(Variables *variables, Str assignment)
     Properties *list =
         cut_prefix(&assignment, STR("hivevar:")) ? &variables->own : &variables->settings;
     cut_prefix(&assignment, STR("hiveconf:"));
-    if (variable_set(list, assignment))
-        ARRAY_LAST(list)->value = str_copy(without_spaces(str(ARRAY_LAST(list)->value)));
+    if (!variable_set(list, assignment))
+        return;
+    Property *set = &list->item[list->n - 1];
+    set->value = str_copy(without_spaces(str(set->value)));
 }
 
 Statement *script_next(SqlScript *script, Variables *variables)
