@@ -190,6 +190,7 @@ END
     expect 0 'ads_grouped.sh:# split: by price\nads_joined.sh:# split: by item\ndwd_sale.sh:# split: files\n'
 }
 
+# bats test_tags=repetitive
 @test "the subject growth in SQL gives the rows of the built-in tables" {
     deliver built 2018-04-30 3 mall
     pipehouse growth WAREHOUSE=built FROM=2018-04-30 TO=2018-05-02 >/dev/null
