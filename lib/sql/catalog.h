@@ -6,24 +6,26 @@
 
 enum { MOST_TABLE_COLUMNS = 4096 };
 
+typedef enum {
+    STORED_BY_NAME, /* whatever the filters read unasked: table streams, CSV, Parquet, ORC */
+    STORED_AS_TEXT,
+    STORED_AS_CSV,
+    STORED_AS_JSON,
+    STORED_AS_PATTERN, /* lines, whose fields are the groups of a regular expression */
+    STORED_OTHERWISE,  /* Avro, RCFile, SequenceFile or text with escapes, which cannot be read
+                        */
+} StoredAs;
+
 /* How a table's files are read. */
 typedef struct {
-    enum {
-        STORED_BY_NAME, /* whatever the filters read unasked: table streams, CSV, Parquet, ORC */
-        STORED_AS_TEXT,
-        STORED_AS_CSV,
-        STORED_AS_JSON,
-        STORED_AS_PATTERN, /* lines, whose fields are the groups of a regular expression */
-        STORED_OTHERWISE,  /* Avro, RCFile, SequenceFile or text with escapes, which cannot be read
-                            */
-    } format;
+    StoredAs format;
     char delimiter;
     char separators[3]; /* of items, and of keys and values */
     const char *null;   /* NULL for \N */
     const char *pattern;
     const char *encoding; /* NULL for UTF-8 */
     size_t header_lines;
-    bool checked; /* each value is already in the one spelling of its type */
+    bool checked;  /* each value is already in the one spelling of its type */
     Names options; /* more for the tsv-union that reads a slice, each slice by itself */
 } Storage;
 

@@ -94,7 +94,7 @@ const char *parse_format(Parser *parser, Storage *storage)
 {
     static const struct {
         const char *sign;
-        int format;
+        StoredAs format;
     } FORMATS[] = {{"json", STORED_AS_JSON},     {"opencsv", STORED_AS_CSV},
                    {"regex", STORED_AS_PATTERN}, {"parquet", STORED_BY_NAME},
                    {"orc", STORED_BY_NAME},      {"sequencefile", STORED_OTHERWISE},

@@ -76,12 +76,11 @@ double selectivity(const Term *condition)
     return is_among(condition->text, "!= <>") ? 0.9 : 0.33;
 }
 
-static double rows_of_join(const Plan *join)
+static double rows_of_join(const Plan *join, double left)
 {
-    double left = join->input->rows, right = join->right->rows;
+    double right = join->right->rows;
     if (join->join == SEMI_JOIN)
-        return left *
-               LESSER(0.5, right / LESSER(join->input->source_rows, join->right->source_rows));
+        return left * LESSER(0.5, right / LESSER(join->source_rows, join->right->source_rows));
     if (join->join == ANTI_JOIN)
         return left / 2;
     if (join->join == FULL_JOIN)
@@ -103,7 +102,7 @@ static double rows_of(const Plan *plan)
     case PLAN_EXPLODE:
         return rows * USUAL_ARRAY;
     case PLAN_JOIN:
-        return plan->join == INNER_JOIN ? plan->rows : rows_of_join(plan);
+        return plan->join == INNER_JOIN ? plan->rows : rows_of_join(plan, rows);
     case PLAN_GROUP:
         return plan->keys.n ? rows / USUAL_GROUP : 1;
     case PLAN_SORT:
@@ -120,11 +119,12 @@ static double rows_of(const Plan *plan)
 
 void estimate_rows(Plan *plan)
 {
-    double rows = rows_of(plan);
-    plan->rows = plan->source_rows = GREATER(rows, 1);
     const Plan *below = plan->shared ? plan->shared->plan : plan->input;
-    if (below && (plan->kind != PLAN_GROUP || plan->keys.n))
-        plan->source_rows = GREATER(plan->rows, below->source_rows);
-    if (plan->right && plan->join < SEMI_JOIN)
+    bool is_total = plan->kind == PLAN_GROUP && plan->keys.n == 0;
+    plan->source_rows = below && !is_total ? below->source_rows : 1;
+    if (plan->kind == PLAN_JOIN && plan->join < SEMI_JOIN)
         plan->source_rows = GREATER(plan->source_rows, plan->right->source_rows);
+    double rows = rows_of(plan);
+    plan->rows = GREATER(rows, 1);
+    plan->source_rows = GREATER(plan->source_rows, plan->rows);
 }

@@ -94,7 +94,7 @@ static void count_values(Links *links)
         changed = false;
         ARRAY_EACH (link, links) {
             ARRAY_EACH (other, links) {
-                if (!other->values || link->values <= other->values)
+                if (other->values == 0 || link->values <= other->values)
                     continue;
                 const Terms *sides = &link->condition->args, *others = &other->condition->args;
                 if (terms_find(others, sides->item[0]) != NOT_FOUND ||
@@ -141,7 +141,7 @@ static double joined_rows(const Links *links, const Plans *parts, const Plan *a,
     ARRAY_EACH (link, links) {
         if (!is_between(link, parts, a, b))
             continue;
-        rows *= link->values ? 1 : selectivity(link->condition);
+        rows *= link->values > 0 ? 1 : selectivity(link->condition);
         values *= GREATER(link->values, 1);
         most_values = GREATER(most_values, link->values);
     }
@@ -155,7 +155,7 @@ static void choose_pair(const Links *links, const Plans *parts, Plan *pair[2])
     double least = INFINITY;
     pair[0] = pair[1] = NULL;
     ARRAY_EACH (link, links) {
-        if (!link->condition || !link->values)
+        if (!link->condition || link->values == 0)
             continue;
         Plan *a = parts->item[link->inputs.item[0]], *b = parts->item[link->inputs.item[1]];
         double rows = joined_rows(links, parts, a, b);
@@ -236,7 +236,7 @@ static Plan *order(const Planner *planner, Plan *plan)
         return order_join(planner, plan);
     if (plan->kind == PLAN_SCAN)
         choose_slices(plan, planner->catalog);
-    if (plan->kind == PLAN_USE && !plan->shared->plan->rows)
+    if (plan->kind == PLAN_USE && plan->shared->plan->rows == 0)
         plan->shared->plan = order(planner, plan->shared->plan);
     PlanInputs inputs = plan_inputs(plan);
     ARRAY_EACH (input, &inputs)

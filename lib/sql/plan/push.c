@@ -68,11 +68,13 @@ static void add_factored(Terms *conditions, Term *condition)
     }
     ARRAY(Terms) ways = {0};
     ARRAY_EACH (arg, &condition->args) {
-        *ARRAY_PUSH(&ways) = (Terms){0};
-        add_conjuncts(ARRAY_LAST(&ways), *arg);
+        Terms way = {0};
+        add_conjuncts(&way, *arg);
+        *ARRAY_PUSH(&ways) = way;
     }
-    Terms common = {0}, rests = {0};
-    ARRAY_EACH (part, ways.item) {
+    Terms first = {0}, common = {0}, rests = {0};
+    add_conjuncts(&first, condition->args.item[0]);
+    ARRAY_EACH (part, &first) {
         bool everywhere = true;
         ARRAY_EACH (way, &ways)
             everywhere &= terms_find(way, *part) != NOT_FOUND;
@@ -191,9 +193,9 @@ static Plan *push_into_inner_join(Plan *join, Terms conditions)
     Plan *all = NULL;
     ARRAY_EACH (input, &inputs) {
         Plan *pushed = push(*input, take_about(&conditions, plan_columns(*input)));
-        all = all ? plan_join(INNER_JOIN, all, pushed, (Terms){0}) : pushed;
+        bool is_last = input == ARRAY_LAST(&inputs);
+        all = all ? plan_join(INNER_JOIN, all, pushed, is_last ? conditions : (Terms){0}) : pushed;
     }
-    all->conditions = conditions;
     return all;
 }
 

@@ -121,7 +121,7 @@ static void tell_messages(const Pipeline *pipeline, Str messages)
 {
     const Str mark = STR(": warning: ");
     Names kinds = {0};
-    ARRAY(uintmax_t) counts = {0};
+    uintmax_t *counts = allocate(messages.n / mark.n, sizeof *counts);
     for (Str line; str_cut(&messages, '\n', &line) && line.n;) {
         const char *what = memmem(line.s, line.n, mark.s, mark.n),
                    *colon = memrchr(line.s, ':', line.n);
@@ -130,13 +130,13 @@ static void tell_messages(const Pipeline *pipeline, Str messages)
             continue;
         }
         Str kind = {what + mark.n, (size_t)(colon - what) - mark.n};
-        if (names_add_new(&kinds, kind))
-            *ARRAY_PUSH(&counts) = 0;
-        counts.item[names_find(&kinds, kind)] += strtoumax(colon + 1, NULL, 10);
+        names_add_new(&kinds, kind);
+        counts[names_find(&kinds, kind)] += strtoumax(colon + 1, NULL, 10);
     }
     Buf all = {0};
-    for (size_t i = 0; i < counts.n; i++)
-        buf_printf(&all, "%s%s: %ju", counts.n > 1 ? "\n  " : " ", kinds.name[i], counts.item[i]);
+    for (size_t i = 0; i < kinds.n; i++)
+        buf_printf(&all, "%s%s: %ju", kinds.n > 1 ? "\n  " : " ", kinds.name[i], counts[i]);
+    free(counts);
     if (all.n)
         warning("warning:%s", all.s);
 }
@@ -150,7 +150,7 @@ int pipeline_run(Pipeline *pipeline)
             continue;
         status = run_stage(pipeline, stage, messages);
         if (status && stage->input && !stage->is_filter)
-            warning("this command failed: %s", ARRAY_LAST(&stage->words)->text);
+            warning("this command failed: %s", stage->words.item[stage->words.n - 1].text);
         if (status)
             break;
         for (size_t file = 1; file <= pipeline->files.n; file++)

@@ -14,7 +14,8 @@ static void add_reader(Chain *chain, const Plan *scan, bool with_partitions)
     const Storage *storage = &scan->table->storage;
     bool is_one_file =
         chain->files.n == 1 && (scan->table->held || is_regular_file(chain->files.item->text));
-    if (storage->format == STORED_BY_NAME && !with_partitions && !storage->encoding && is_one_file)
+    bool needs_options = with_partitions || storage->encoding || storage->options.n;
+    if (storage->format == STORED_BY_NAME && is_one_file && !needs_options)
         return;
     add_filter(chain, "tsv-union");
     for (size_t i = 0; i < storage->options.n; i++)
@@ -67,11 +68,12 @@ static void name_columns(Chain *chain, const Plan *scan, const Names *header, co
         size_t from_end = scan->made.n - i;
         bool is_key = from_end <= table->keys;
         const char *name = scan->made.item[i]->text.s, *old = name;
+        bool is_wanted = term_mentions(scan->made.item[i], &scan->wanted);
         if (is_key || table->storage.format == STORED_BY_NAME)
             old = stored_name(is_key ? NULL : header,
                               table->columns.item[table->columns.n - from_end].name);
         same_names &= old && strcmp(name, old) == 0;
-        if (names_find(&scan->wanted, str(name)) == NOT_FOUND)
+        if (!is_wanted)
             continue;
         bool is_there = old && is_plain_name(str(old)) && !(is_key && lone);
         if (is_key && lone)

@@ -139,6 +139,20 @@ static const char *choose_option(const Scope *scope, const Syntax *call, const A
     return distinct ? aggregate->other : aggregate->option;
 }
 
+static Terms inputs_of(const Scope *scope, const Syntax *call, const Aggregate *aggregate,
+                       const Terms *args)
+{
+    Manner manner = aggregate->manner;
+    bool takes_numbers = manner == SUMS || manner == MEASURES || manner == DIVIDES;
+    bool compares = manner == COUNTS || manner == COLLECTS || call->distinct;
+    Terms inputs = {0};
+    for (size_t i = 0; i < args->n && (manner == COUNTS || i < aggregate->inputs); i++) {
+        Term *input = takes_numbers ? as_number(scope, args->item[i]) : args->item[i];
+        *ARRAY_PUSH(&inputs) = compares ? term_key(input) : input;
+    }
+    return inputs;
+}
+
 Measure aggregate_measure(const Scope *scope, const Syntax *call, Terms args, Term *condition)
 {
     const Aggregate *aggregate = find_aggregate(call);
@@ -148,14 +162,10 @@ Measure aggregate_measure(const Scope *scope, const Syntax *call, Terms args, Te
     if (manner == COUNTS && measure.option == aggregate->option)
         count_rows(&measure, call, &args);
     else
-        for (size_t i = 0; i < (manner == COUNTS ? args.n : aggregate->inputs); i++) {
-            bool takes_numbers = manner == SUMS || manner == MEASURES || manner == DIVIDES;
-            Term *input = takes_numbers ? as_number(scope, args.item[i]) : args.item[i];
-            bool compares = manner == COUNTS || manner == COLLECTS || call->distinct;
-            *ARRAY_PUSH(&measure.inputs) = compares ? term_key(input) : input;
-        }
+        measure.inputs = inputs_of(scope, call, aggregate, &args);
 
-    const HiveType *type = manner == COUNTS ? hive_type(HIVE_BIGINT) : measure.inputs.item[0]->type;
+    const HiveType *type = manner != COUNTS && measure.inputs.n ? measure.inputs.item[0]->type
+                                                                : hive_type(HIVE_BIGINT);
     if (manner == ORDERS && hive_is_nested(type))
         measure.detail = "json";
     if (manner == SUMS)

@@ -1,4 +1,6 @@
 /* Resolves a whole query: WITH, VALUES and set operations. */
+#include <assert.h>
+
 #include "sql/resolve/scope.h"
 
 void rename_items(Resolver *resolver, Items *items, const Names *names, Str place)
@@ -170,6 +172,7 @@ static Relations resolve_operands(Resolver *resolver, const Query *query)
 static Relation resolve_operation(Resolver *resolver, const Query *query)
 {
     Relations operands = resolve_operands(resolver, query);
+    assert(operands.n > 0);
     Relation relation = operands.item[0];
     bool compares = query->kind == QUERY_INTERSECT || query->kind == QUERY_EXCEPT;
     if (query->operands.n != 1) {

@@ -160,7 +160,7 @@ static Measure function_measure(const Scope *scope, const Syntax *call,
         measure.inputs = SYNTAX_LIST(args->item[0]);
         if (function->least == 2)
             measure.detail = constant_count(scope, args->item[1], 1);
-        if (args->n == function->most && term_is_true(*ARRAY_LAST(args)))
+        if (args->n == function->most && term_is_true(args->item[args->n - 1]))
             names_add(&measure.more, STR("--skip-nulls"));
         add_frame(&measure, over);
     }
