@@ -119,7 +119,7 @@ static double rows_of(const Plan *plan)
 
 void estimate_rows(Plan *plan)
 {
-    const Plan *below = plan->shared ? plan->shared->plan : plan->input;
+    const Plan *below = plan->kind == PLAN_USE ? plan->shared->plan : plan->input;
     bool is_total = plan->kind == PLAN_GROUP && plan->keys.n == 0;
     plan->source_rows = below && !is_total ? below->source_rows : 1;
     if (plan->kind == PLAN_JOIN && plan->join < SEMI_JOIN)
