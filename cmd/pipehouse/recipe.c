@@ -4,7 +4,6 @@
 #include "bytes/hash.h"
 #include "delivery.h"
 #include "expected.h"
-#include "loss.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 
@@ -37,7 +36,7 @@ static void put_method(Buf *text, const Job *job)
         hash = add_hash(hash, script->hash);
         buf_put(text, buf_str(&script->settings));
     }
-    if (has_raw_input(job) && *setting("TIME_ZONE"))
+    if (*setting("TIME_ZONE")) /* the filters read it, not the scripts */
         buf_printf(text, "setting\tTIME_ZONE\t%s\n", setting("TIME_ZONE"));
     if (*job_encodings(job))
         buf_printf(text, "setting\t@encoding\t%s\n", job_encodings(job));
