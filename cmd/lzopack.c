@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "packed/pack_file.h"
 #include "rows/command.h"
+#include "system/file.h"
 
 static bool only_index, remove_input;
 

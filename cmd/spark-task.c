@@ -16,10 +16,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "values/decimal.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/process.h"
 #include "warehouse/script.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "bytes/file.h"
 #include "place/calendar.h"
+#include "system/file.h"
 
 Delivery deliver(const Request *request, const char *folder, Instant when, int part)
 {

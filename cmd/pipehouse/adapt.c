@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
 

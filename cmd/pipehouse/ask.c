@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive_tables.h"
 #include "rules.h"
 #include "standing.h"
 #include "status.h"
+#include "system/file.h"
 #include "warehouse/notice.h"
 #include "warehouse/reshape.h"
 #include "warehouse/secret.h"

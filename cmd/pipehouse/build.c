@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "bytes/file.h"
 #include "closed.h"
 #include "delivery.h"
 #include "erase.h"
@@ -14,6 +13,7 @@
 #include "runner.h"
 #include "settled.h"
 #include "spark.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"

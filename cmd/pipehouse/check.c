@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "clashes.h"
 #include "folders.h"
 #include "kinds.h"
 #include "models/models.h"
 #include "reach.h"
 #include "rules.h"
+#include "system/file.h"
 #include "task.h"
 
 /* What the rules say of a table, as they are written. */

@@ -4,10 +4,10 @@
 #include <regex.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "folders.h"
 #include "kinds.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 
 #define MODIFIERS "^ *((override|export|private) +)*"
 enum { DEFINED = 4, ASSIGNED = 5 }; /* the groups that may have the name */

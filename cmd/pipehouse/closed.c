@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <ftw.h>
 
-#include "bytes/file.h"
 #include "people.h"
+#include "system/file.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"
 

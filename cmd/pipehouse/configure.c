@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "bytes/array.h"
-#include "bytes/file.h"
 #include "folders.h"
 #include "kinds.h"
+#include "system/file.h"
 #include "warehouse/key.h"
 #include "warehouse/settings.h"
 

@@ -1,11 +1,11 @@
 #include "cut.h"
 
 #include "bytes/digest.h"
-#include "bytes/file.h"
 #include "bytes/recode.h"
 #include "packed/packer.h"
 #include "packed/source.h"
 #include "share.h"
+#include "system/file.h"
 
 typedef struct {
     const Found *found;

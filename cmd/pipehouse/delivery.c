@@ -1,9 +1,9 @@
 #include "delivery.h"
 
-#include "bytes/file.h"
 #include "holes.h"
 #include "rows/field.h"
 #include "rules.h"
+#include "system/file.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"
 

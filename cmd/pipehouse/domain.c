@@ -1,7 +1,7 @@
 #include "domain.h"
 
-#include "bytes/file.h"
 #include "expected.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 
 static void add_option(Names *words, const char *option, const char *value)

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "closed.h"
 #include "failure.h"
 #include "recipe.h"
 #include "revisions.h"
+#include "system/file.h"
 #include "warehouse/notice.h"
 #include "warehouse/publish.h"
 #include "warehouse/settings.h"

@@ -7,7 +7,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "closed.h"
 #include "fingerprint.h"
 #include "hive_tables.h"
@@ -15,6 +14,7 @@
 #include "rows/field.h"
 #include "share.h"
 #include "sweep.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
 #include "warehouse/process.h"

@@ -1,9 +1,9 @@
 #include "fingerprint.h"
 
-#include "bytes/file.h"
 #include "graph.h"
 #include "people.h"
 #include "rules.h"
+#include "system/file.h"
 #include "values/mask.h"
 #include "warehouse/publish.h"
 #include "warehouse/script.h"

@@ -1,7 +1,7 @@
 #include "goals.h"
 
-#include "bytes/file.h"
 #include "rules.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 void add_target(Names *targets, const Definition *table, const char *key)

@@ -4,10 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "draft.h"
 #include "filters/filters.h"
 #include "reach.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"

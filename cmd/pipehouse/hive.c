@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive/session.h"
 #include "hive/spell.h"
 #include "share.h"
+#include "system/file.h"
 #include "values/timezone.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/settings.h"
 
 static const char HELP[] =

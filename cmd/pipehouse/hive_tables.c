@@ -1,10 +1,10 @@
 #include "hive_tables.h"
 
-#include "bytes/file.h"
 #include "hive/built.h"
 #include "hive/results.h"
 #include "people.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 static const char *shown_name(const SqlTable *table)

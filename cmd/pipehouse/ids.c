@@ -1,6 +1,6 @@
 #include "ids.h"
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "warehouse/manifest.h"
 #include "warehouse/publish.h"
 #include "warehouse/secret.h"

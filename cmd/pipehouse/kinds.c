@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "values/instant.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/settings.h"
 
 bool matches(const char *text, const char *pattern)

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "adapt.h"
-#include "bytes/file.h"
 #include "cut.h"
 #include "people.h"
+#include "system/file.h"
 
 /* A script may know how to read what is no table to us. */
 static Found find_erased(const Definition *table, const char *path)

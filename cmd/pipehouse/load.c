@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "closed.h"
 #include "split.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/partition.h"
 #include "warehouse/raw_change.h"

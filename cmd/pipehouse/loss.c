@@ -1,9 +1,9 @@
 #include "loss.h"
 
-#include "bytes/file.h"
 #include "graph.h"
 #include "load.h"
 #include "recipe.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 bool can_be_read(const Partition *partition)

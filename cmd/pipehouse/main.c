@@ -11,7 +11,6 @@
 
 #include "ask.h"
 #include "build.h"
-#include "bytes/file.h"
 #include "check.h"
 #include "configure.h"
 #include "erase.h"
@@ -23,9 +22,10 @@
 #include "prune.h"
 #include "status.h"
 #include "supervise.h"
+#include "system/file.h"
 #include "task.h"
 #include "verify.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/lock.h"
 
 typedef struct {

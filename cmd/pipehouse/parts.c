@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "domain.h"
 #include "models/models.h"
 #include "packed/source.h"
 #include "sample.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
 #include "people.h"
 #include "repack.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/notice.h"
 #include "warehouse/raw_change.h"

@@ -1,6 +1,6 @@
 #include "reach.h"
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "warehouse/script.h"
 #include "warehouse/shell.h"
 

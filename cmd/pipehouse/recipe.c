@@ -1,9 +1,9 @@
 #include "recipe.h"
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
 #include "delivery.h"
 #include "expected.h"
+#include "system/file.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 static bool may_block(int fd, struct stat *status)
 {

@@ -1,9 +1,9 @@
 #include "repack.h"
 
-#include "bytes/file.h"
 #include "parts.h"
 #include "rewrite.h"
 #include "share.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 static bool is_plain_part(Str name)

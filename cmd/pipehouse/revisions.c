@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "bytes/file.h"
 #include "packed/source.h"
 #include "recipe.h"
 #include "rows/field.h"
 #include "rules.h"
+#include "system/file.h"
 #include "values/decimal.h"
 #include "warehouse/settings.h"
 

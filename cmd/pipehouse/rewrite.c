@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "warehouse/publish.h"
 
 void list_all_files(Names *files, const char *path)

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "clashes.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 #define SEE_CHECK "pipehouse check names the file and line"

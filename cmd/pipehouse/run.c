@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "adapt.h"
-#include "bytes/file.h"
 #include "delivery.h"
 #include "draft.h"
 #include "handover.h"
 #include "leave_out.h"
 #include "models/models.h"
 #include "people.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
 #include "warehouse/script.h"

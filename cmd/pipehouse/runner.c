@@ -3,8 +3,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "bytes/machine.h"
 #include "draft.h"
 #include "failure.h"
 #include "handover.h"
@@ -13,6 +11,8 @@
 #include "reach.h"
 #include "recipe.h"
 #include "stage.h"
+#include "system/file.h"
+#include "system/machine.h"
 #include "warehouse/notice.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"

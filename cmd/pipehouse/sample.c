@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "census.h"
 #include "place/county.h"
 #include "rows/excerpt.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "values/decimal.h"
 #include "values/timezone.h"
 #include "warehouse/settings.h"

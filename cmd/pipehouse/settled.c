@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
 #include "draft.h"
+#include "system/file.h"
 #include "warehouse/definition.h"
 #include "warehouse/key.h"
 #include "warehouse/manifest.h"

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "bytes/machine.h"
 #include "rows/options.h"
-#include "warehouse/kept.h"
+#include "system/machine.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/settings.h"
 
 Share whole_share(void)

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/process.h"
 
 static int channel;

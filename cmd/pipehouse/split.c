@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "fingerprint.h"
 #include "packed/pack_file.h"
 #include "share.h"
+#include "system/file.h"
 #include "warehouse/key.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"

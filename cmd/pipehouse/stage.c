@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "adapt.h"
-#include "bytes/file.h"
 #include "delivery.h"
 #include "draft.h"
 #include "failure.h"
@@ -14,6 +13,7 @@
 #include "parts.h"
 #include "reach.h"
 #include "recipe.h"
+#include "system/file.h"
 #include "warehouse/account.h"
 #include "warehouse/settings.h"
 

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "bytes/file.h"
 #include "delivery.h"
 #include "failure.h"
 #include "graph.h"
 #include "judge.h"
 #include "loss.h"
 #include "recipe.h"
+#include "system/file.h"
 #include "warehouse/script.h"
 #include "warehouse/settings.h"
 

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "relay.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/process.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 void leave_file(const Sweep *sweep, const char *path, const char *reason)
 {

@@ -7,12 +7,12 @@
 #include <unistd.h>
 
 #include "adapt.h"
-#include "bytes/file.h"
 #include "cut.h"
 #include "packed/pack_file.h"
 #include "people.h"
 #include "run.h"
 #include "sweep.h"
+#include "system/file.h"
 #include "warehouse/alias.h"
 #include "warehouse/raw_change.h"
 

@@ -1,8 +1,8 @@
-#include "bytes/file.h"
 #include "cut.h"
 #include "packed/pack_file.h"
 #include "people.h"
 #include "sweep.h"
+#include "system/file.h"
 #include "warehouse/publish.h"
 
 static Found sweep_any(const Sweep *sweep, const char *path)

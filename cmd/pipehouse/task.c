@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "folders.h"
 #include "share.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/lock.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"

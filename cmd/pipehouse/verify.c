@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "bytes/file.h"
 #include "graph.h"
 #include "hive_tables.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/settings.h"
 

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "bytes/file.h"
 #include "lines.h"
 #include "pieces.h"
 #include "rows/header.h"
 #include "schema/schema.h"
 #include "steps/loop.h"
+#include "system/file.h"
 #include "values/time_format.h"
 #include "warehouse/settings.h"
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 enum { MOST_UNWRITTEN = 8 << 20 };
 

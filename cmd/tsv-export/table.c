@@ -4,8 +4,8 @@
 #include <wchar.h>
 
 #include "bytes/array.h"
-#include "bytes/file.h"
 #include "export.h"
+#include "system/file.h"
 #include "values/decimal.h"
 
 #define GAP STR("  ")

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "rows/command.h"
 #include "session.h"
+#include "system/file.h"
 #include "values/timezone.h"
 
 typedef ARRAY(SqlScript) Scripts;

@@ -1,8 +1,8 @@
 #include "session.h"
 
-#include "bytes/file.h"
 #include "rows/folders.h"
 #include "rows/reader.h"
+#include "system/file.h"
 
 #define refuse(statement, place, ...) refuse_in((statement)->passage, place, __VA_ARGS__)
 

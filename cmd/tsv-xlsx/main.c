@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "bytes/array.h"
-#include "bytes/file.h"
-#include "bytes/guard.h"
 #include "sheet.h"
+#include "system/file.h"
+#include "system/guard.h"
 #include "values/characters.h"
 
 enum { CREATED = 315532800 }; /* 1980-01-01, so that the same input gives the same bytes */

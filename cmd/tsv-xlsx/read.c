@@ -1,8 +1,8 @@
 /* The first pass: a sheet's rows are checked, measured and put in its spool. */
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "sheet.h"
+#include "system/file.h"
 #include "values/characters.h"
 #include "values/decimal.h"
 #include "values/instant.h"

@@ -1,8 +1,8 @@
 /* The second pass: the rows of a spool become cells. */
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "sheet.h"
+#include "system/file.h"
 #include "values/characters.h"
 #include "values/decimal.h"
 #include "values/instant.h"

@@ -1,10 +1,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "groups/table.h"
 #include "rows/folders.h"
 #include "steps/step.h"
+#include "system/file.h"
 
 enum { FLUSH_SIZE = 256 << 10, MOST_WAITING = 256 << 20 };
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 typedef struct Cursor {
     Record *const *next, *const *end; /* in memory */

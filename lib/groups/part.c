@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 void part_append(Part *part, const Buf *records)
 {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "groups/fold.h"
 #include "groups/part.h"
+#include "system/file.h"
 
 enum { FEWEST_PARTS = 16, MOST_PARTS = 64, MERGE_WIDTH = 16, RECORDS_PER_PIECE = 8 << 10 };
 enum { MOST_RUNS = 4 * MOST_PARTS }; /* that a piece reads at once */

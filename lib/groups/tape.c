@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 enum { READ_SIZE = 64 << 10 };
 

@@ -1,11 +1,11 @@
 /* Changing a table's partitions, columns and properties. */
 #include <strings.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "hive/statements.h"
 #include "rows/field.h"
 #include "rows/folders.h"
+#include "system/file.h"
 
 static HiveTable *altered_table(const Call *call)
 {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive/metastore.h"
 #include "models/models.h"
+#include "system/file.h"
 #include "warehouse/lock.h"
 #include "warehouse/partition.h"
 #include "warehouse/settings.h"

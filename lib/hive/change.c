@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "bytes/array.h"
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "warehouse/manifest.h"
 #include "warehouse/publish.h"
 

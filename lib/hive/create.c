@@ -1,9 +1,9 @@
 /* Creating, dropping and renaming databases, tables and views. */
 #include <strings.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "hive/statements.h"
+#include "system/file.h"
 
 void create_database(const Call *call)
 {

@@ -5,9 +5,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "rows/field.h"
+#include "system/file.h"
 
 typedef struct {
     const char *name, *staged;

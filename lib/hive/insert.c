@@ -2,9 +2,9 @@
 #include <glob.h>
 #include <strings.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "hive/statements.h"
+#include "system/file.h"
 #include "warehouse/publish.h"
 #include "warehouse/settings.h"
 

@@ -5,9 +5,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
 #include "hive/paths.h"
+#include "system/file.h"
 
 static Names written; /* a second, shared lock would replace the first */
 

@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "rows/field.h"
 #include "rows/folders.h"
+#include "system/file.h"
 #include "warehouse/manifest.h"
 
 #define USUAL_FOLDER "/user/hive/warehouse"

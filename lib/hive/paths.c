@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "warehouse/settings.h"
 
 const char *in_store(const char *path)

@@ -2,7 +2,7 @@
  * the tables' files. All paths are absolute, and are kept until exit. */
 #pragma once
 
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 const char *in_store(const char *path);
 const char *root_folder(void);

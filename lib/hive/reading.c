@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive/built.h"
+#include "system/file.h"
 
 typedef struct {
     SqlTable sql;

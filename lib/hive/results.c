@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "json/walk.h"
 

@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "hive/paths.h"
 #include "hive/statements.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/settings.h"
 

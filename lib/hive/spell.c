@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 const char *quoted_name(const char *name)
 {

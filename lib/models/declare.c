@@ -4,7 +4,7 @@
 #include "expr/parser.h"
 #include "models/project.h"
 #include "rows/field.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 #define PREFIX "pipehouse."
 #define COLUMN_RULES "required nonempty key optional masked private"

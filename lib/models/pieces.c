@@ -1,6 +1,6 @@
 /* Whether a query gives the same rows if it is run on pieces of its input. */
 #include "models/project.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 static bool has(const Names *columns, const Term *term)
 {

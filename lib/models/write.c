@@ -1,9 +1,9 @@
 #include <glob.h>
 
-#include "bytes/file.h"
 #include "models/models.h"
 #include "models/project.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 
 /* Scripts have a folder of their own, so that no .sql file counts as their helper. */
 #define SCRIPTS "/.models/"

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "bytes/buf.h"
-#include "bytes/stream.h"
+#include "system/stream.h"
 
 #define LZOP_MAGIC STR("\x89LZO\0\r\n\x1a\n")
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "packed/lzop.h"
 #include "packed/packer.h"
+#include "system/file.h"
 
 typedef struct {
     const char *name;

@@ -2,8 +2,8 @@
  * folder pass over, and is then synced and renamed. It is as private as the one it is made from. */
 #pragma once
 
-#include "bytes/stream.h"
 #include "packed/packing.h"
+#include "system/stream.h"
 
 void pack_stream(Stream *input, int output, const char *name, Packing packing, size_t threads);
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "bytes/buf.h"
-#include "bytes/stream.h"
 #include "packed/packing.h"
+#include "system/stream.h"
 
 typedef struct Unpacker Unpacker;
 

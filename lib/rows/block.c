@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "rows/margin.h"
+#include "rows/nonrow.h"
 
 /* A line as a row of its own file. */
 static inline Row line_at(const Block *block, uint32_t line)
@@ -13,15 +13,15 @@ static inline Row line_at(const Block *block, uint32_t line)
     return (Row){block->page.text.s, start, first[1] - first[0], line, true};
 }
 
-static bool has_margin(const Block *block)
+static bool has_nonrow(const Block *block)
 {
     const Layout *layout = &block->input->layout;
-    if (layout->margins.blanks_only && !str_has(block->page.text, ' '))
+    if (layout->nonrows.blanks_only && !str_has(block->page.text, ' '))
         return false;
     for (uint32_t i = 0; i < block->lines; i++) {
         Row line = line_at(block, i);
-        if (may_be_margin(&layout->margins, row_field(&line, 0)) &&
-            margin_of(layout, &block->reader->dialect, row_text(&line), false) != MARGIN_NONE)
+        if (may_be_nonrow(&layout->nonrows, row_field(&line, 0)) &&
+            nonrow_of(layout, &block->reader->dialect, row_text(&line), false) != NONROW_NONE)
             return true;
     }
     return false;
@@ -38,7 +38,7 @@ void block_mark(Block *block)
     block->lines = (uint32_t)block->marks.lines.n - 1;
     block->odd = block->marks.odd.item;
     bool clean =
-        !layout->wrapped && !layout->aligned && !(layout->margins.longest && has_margin(block));
+        !layout->wrapped && !layout->aligned && !(layout->nonrows.longest && has_nonrow(block));
     block->clean_width = clean ? (uint32_t)layout->width : 0;
     block->quick_width = layout->direct ? block->clean_width : 0;
 }
@@ -195,16 +195,16 @@ static void stop_at_header(Block *block, uint32_t line)
 }
 
 /* Accounts for a line if it is no row. */
-static bool pass_margin(Block *block, const Row *line, bool bad)
+static bool pass_nonrow(Block *block, const Row *line, bool bad)
 {
     const Layout *layout = &block->input->layout;
-    Margin margin = margin_of(layout, &block->reader->dialect, text_of(layout, line), bad);
-    block->oddities[TOTALS_KEPT] += margin == MARGIN_MAYBE_TOTALS && !bad;
-    block->oddities[TOTALS_LEFT_OUT] += margin == MARGIN_TOTALS;
-    block->filtered += margin == MARGIN_TOTALS || margin == MARGIN_REMARK;
-    if (margin == MARGIN_OTHER_HEADER)
+    Nonrow nonrow = nonrow_of(layout, &block->reader->dialect, text_of(layout, line), bad);
+    block->oddities[TOTALS_KEPT] += nonrow == NONROW_MAYBE_TOTALS && !bad;
+    block->oddities[TOTALS_LEFT_OUT] += nonrow == NONROW_TOTALS;
+    block->filtered += nonrow == NONROW_TOTALS || nonrow == NONROW_REMARK;
+    if (nonrow == NONROW_OTHER_HEADER)
         stop_at_header(block, line->line);
-    return margin != MARGIN_NONE && margin != MARGIN_MAYBE_TOTALS;
+    return nonrow != NONROW_NONE && nonrow != NONROW_MAYBE_TOTALS;
 }
 
 static Str first_field(const Layout *layout, Str text)
@@ -229,8 +229,8 @@ bool next_odd_row(Block *block, Row *row)
         }
         if (!is_well_formed(block, &line, text, odd))
             continue;
-        if (layout->margins.longest && may_be_margin(&layout->margins, first_field(layout, text)) &&
-            pass_margin(block, &line, false))
+        if (layout->nonrows.longest && may_be_nonrow(&layout->nonrows, first_field(layout, text)) &&
+            pass_nonrow(block, &line, false))
             continue;
         if (layout->wrapped) {
             *row = unwrap(block, line.line, text);
@@ -304,7 +304,7 @@ static bool pass_bad_line(Block *block, uint32_t line)
         block->blanks++;
         return true;
     }
-    return layout->has_margins && pass_margin(block, &whole, true);
+    return layout->has_nonrows && pass_nonrow(block, &whole, true);
 }
 
 void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value)

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "bytes/array.h"
-#include "bytes/guard.h"
-#include "bytes/machine.h"
+#include "system/guard.h"
+#include "system/machine.h"
 #include "values/timezone.h"
 
 enum { MOST_THREADS = 256, BYTES_PER_THREAD = 6 << 20 }; /* its blocks, as a rule */

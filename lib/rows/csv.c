@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "rows/field.h"
-#include "rows/margin.h"
+#include "rows/nonrow.h"
 
 struct Csv {
     struct csv_parser parser;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bytes/listing.h"
 #include "rows/field.h"
+#include "system/listing.h"
 #include "values/url.h"
 
 #define NULL_NAME STR("__HIVE_DEFAULT_PARTITION__")

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "bytes/listing.h"
 #include "packed/foreign.h"
 #include "rows/field.h"
 #include "rows/header.h"
+#include "system/listing.h"
 
 enum { HEADROOM = 4096 }; /* left before a chunk, for the start of its first line */
 
@@ -121,8 +121,8 @@ static void set_layout(Input *input, const Header *header)
     layout->verbatim = lines;
     layout->wrapped = lines && table;
     layout->exact_nulls = str_ends(str(input->path), STR(TABLE_STREAM_ENDING));
-    layout->has_margins = dialect->optional && !table && dialect->format != FORMAT_TSV;
-    layout->foreign = layout->has_margins || header->csv || (lines && !table);
+    layout->has_nonrows = dialect->optional && !table && dialect->format != FORMAT_TSV;
+    layout->foreign = layout->has_nonrows || header->csv || (lines && !table);
 }
 
 /* Settles the file's format from its top, and drops what stands above the header. */

@@ -5,7 +5,7 @@
 #include "rows/field.h"
 #include "rows/folders.h"
 #include "rows/header.h"
-#include "rows/margin.h"
+#include "rows/nonrow.h"
 
 char *layout_read_header(Layout *layout, Str line)
 {
@@ -106,7 +106,7 @@ char *layout_bind(Layout *layout, const Names *table, const Dialect *dialect, co
             layout->fixed_length += strlen(layout->fixed[i]);
         }
     }
-    layout->margins = margin_starts(layout, dialect);
+    layout->nonrows = nonrow_starts(layout, dialect);
     /* Hive and Sqoop write no header; Excel and pandas do. */
     layout->empty_nulls = layout->csv || (layout->raw && layout->header.n);
     layout->skips_blank = dialect->optional != NULL;

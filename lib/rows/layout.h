@@ -8,7 +8,7 @@ typedef struct {
     size_t longest;        /* first field; 0 if such lines are not looked for */
     uint32_t seconds[256]; /* by its first byte: a bit for each second one, modulo 32 */
     bool blanks_only;
-} MarginStarts;
+} NonrowStarts;
 
 typedef struct {
     Names header; /* the file's own, if it has one */
@@ -23,8 +23,8 @@ typedef struct {
     bool aligned;     /* spaces around a field are no part of it */
     bool trailing;    /* lines end with a separator, and so with an empty field */
     bool foreign;     /* it is no table stream, and other programs may have left marks in it */
-    bool has_margins; /* not every line is meant as a row; see margin.h */
-    MarginStarts margins;
+    bool has_nonrows; /* not every line is meant as a row; see nonrow.h */
+    NonrowStarts nonrows;
     bool skips_empty; /* an empty line is no row */
     bool skips_blank; /* nor is a line of separators alone, or of spaces */
     size_t width;     /* fields in a line */

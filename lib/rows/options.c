@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "bytes/fail.h"
-#include "bytes/guard.h"
+#include "system/guard.h"
 
 _Noreturn static void refuse(const Option *option, const char *wanted, const char *argument)
 {

@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "bytes/guard.h"
-#include "bytes/listing.h"
 #include "rows/field.h"
 #include "rows/folders.h"
+#include "system/file.h"
+#include "system/guard.h"
+#include "system/listing.h"
 
 /* Small enough to stay in a core's own cache from reading to writing. Tests set others. */
 static size_t page_size(void)

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "bytes/guard.h"
+#include "system/file.h"
+#include "system/guard.h"
 
 static Writer *open_rejects(const char *path)
 {

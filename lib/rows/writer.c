@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 enum { WORTH_A_WRITE = 128 << 10 };
 

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "values/decimal.h"
 
 static const char *const TYPES[] = {"text",   "id",   "digits",  "integer", "decimal",

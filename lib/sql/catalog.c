@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "bytes/file.h"
 #include "rows/folders.h"
+#include "system/file.h"
 
 static void add_slices(Slices *slices, const SqlTable *table, const char *folder, size_t level)
 {

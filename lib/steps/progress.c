@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/machine.h"
+#include "system/machine.h"
 
 static uint64_t file_size(const char *path)
 {

@@ -1,6 +1,6 @@
 #include "values/mask.h"
 
-#include "bytes/file.h"
+#include "system/file.h"
 #include "values/hmac_lanes.h"
 
 void mask_open(Mask *mask, const char *key_file)

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "bytes/array.h"
-#include "bytes/file.h"
+#include "system/file.h"
 
 /* A day of UTC. No zone's offset changes twice in one. */
 typedef struct {

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "rows/writer.h"
+#include "system/file.h"
 
 enum { MOST_REASONS = 10 };
 

@@ -1,7 +1,7 @@
 #include "warehouse/alias.h"
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
+#include "system/file.h"
 #include "warehouse/publish.h"
 
 static struct stat status_of(const char *path)

@@ -2,8 +2,8 @@
 
 #include <glob.h>
 
-#include "bytes/file.h"
 #include "groups/table.h"
+#include "system/file.h"
 #include "warehouse/key.h"
 #include "warehouse/settings.h"
 

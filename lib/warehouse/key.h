@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bytes/names.h"
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 /* The lengths of keys. That of a table without partitions is empty. */
 enum { YEAR_KEY = 4, MONTH_KEY = 7, DAY_KEY = 10, HOUR_KEY = 13 };

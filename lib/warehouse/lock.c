@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/notice.h"
 #include "warehouse/raw_change.h"
 #include "warehouse/settings.h"

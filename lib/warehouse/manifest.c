@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "bytes/digest.h"
-#include "bytes/file.h"
 #include "bytes/hash.h"
 #include "packed/source.h"
+#include "system/file.h"
 #include "values/decimal.h"
 
 #define SEAL "checksum\t%016jx\n"

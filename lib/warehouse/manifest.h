@@ -2,7 +2,7 @@
  * pipehouse-warehouse(5) has the format. */
 #pragma once
 
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 enum { MANIFEST_FORMAT = 1 };
 

@@ -1,8 +1,8 @@
 #include "warehouse/notice.h"
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/settings.h"
 
 static Names given; /* their hashes */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "groups/table.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "warehouse/alias.h"
 #include "warehouse/notice.h"
 #include "warehouse/settings.h"

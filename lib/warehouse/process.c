@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "bytes/machine.h"
+#include "system/file.h"
+#include "system/machine.h"
 
 pid_t start_process(void)
 {

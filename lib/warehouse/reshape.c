@@ -1,8 +1,8 @@
 #include "warehouse/reshape.h"
 
-#include "bytes/file.h"
 #include "rows/reader.h"
-#include "warehouse/kept.h"
+#include "system/file.h"
+#include "warehouse/lasting_memory.h"
 #include "warehouse/process.h"
 
 bool has_present_columns(const Definition *table, const char *folder)

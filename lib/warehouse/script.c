@@ -1,8 +1,8 @@
 #include "warehouse/script.h"
 
-#include "bytes/file.h"
 #include "bytes/hash.h"
 #include "rows/field.h"
+#include "system/file.h"
 #include "values/mask.h"
 #include "warehouse/definition.h"
 #include "warehouse/manifest.h"

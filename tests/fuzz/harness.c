@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 static jmp_buf *landing;
 static char message[1024];

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "harness.h"
 #include "steps/loop.h"
+#include "system/file.h"
 
 typedef struct {
     Command command;

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "groups/table.h"
 #include "leaves.h"
 #include "rows/folders.h"
+#include "system/file.h"
 
 typedef struct {
     Request request;

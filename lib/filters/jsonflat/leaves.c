@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "bytes/file.h"
 #include "groups/table.h"
+#include "system/file.h"
 
 typedef struct Branch {
     const struct Branch *parent; /* NULL for a document or an element itself */

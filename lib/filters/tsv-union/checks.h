@@ -1,7 +1,7 @@
 /* Checks, normalises and masks the columns of a batch, as a schema says. Threads may share them. */
 #pragma once
 
-#include "forms.h"
+#include "county_forms.h"
 #include "schema/schema.h"
 #include "steps/step.h"
 #include "values/mask.h"

@@ -1,7 +1,7 @@
 /* Guesses how many rows a node gives. Only the sizes of files are known, and no row is read. */
-#include "bytes/file.h"
 #include "expr/parser.h"
 #include "sql/plan/planner.h"
+#include "system/file.h"
 
 static bool slice_is_wanted(const Plan *scan, const Slice *slice)
 {

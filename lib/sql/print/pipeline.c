@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
 #include "filters/filters.h"
+#include "system/file.h"
 #include "warehouse/process.h"
 
 size_t pipeline_new_file(Pipeline *pipeline)

@@ -1,8 +1,8 @@
 /* The filters that read a table's files. */
-#include "bytes/file.h"
 #include "rows/folders.h"
 #include "rows/reader.h"
 #include "sql/print/chain.h"
+#include "system/file.h"
 
 static char *spell_delimiter(char c)
 {

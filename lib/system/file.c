@@ -1,4 +1,4 @@
-#include "bytes/file.h"
+#include "system/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/guard.h"
+#include "system/guard.h"
 
 bool list_folder(Names *names, const char *folder)
 {

@@ -1,4 +1,4 @@
-#include "warehouse/kept.h"
+#include "warehouse/lasting_memory.h"
 
 #include "bytes/arena.h"
 

@@ -1,4 +1,4 @@
-#include "bytes/deltas.h"
+#include "system/deltas.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "bytes/buf.h"
-#include "bytes/listing.h"
+#include "system/listing.h"
 
 /* Adds the names in a folder, sorted. False if there is no such folder. */
 bool list_folder(Names *names, const char *folder);

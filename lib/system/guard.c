@@ -1,11 +1,11 @@
-#include "bytes/guard.h"
+#include "system/guard.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "bytes/buf.h"
-#include "bytes/listing.h"
+#include "system/listing.h"
 
 static Names guarded; /* by identity */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

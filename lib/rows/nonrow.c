@@ -1,4 +1,4 @@
-#include "rows/margin.h"
+#include "rows/nonrow.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -39,7 +39,7 @@ static const char REMARK[] =
     "@([(][0-9]* @(row|行)*[)]|[0-9]* row* @(selected|in set)*|Time taken: *|OK|WARN*: *|"
     "only showing top [0-9]* row*|==> * <==|\\\\.|#*)";
 
-static Margin as_header(const Layout *layout, const Dialect *dialect, Str line)
+static Nonrow as_header(const Layout *layout, const Dialect *dialect, Str line)
 {
     size_t cells = 0, named = 0, in_place = 0, repeated = 0, bound = 0;
     for (Str cell; str_cut(&line, layout->delimiter, &cell); cells++) {
@@ -50,13 +50,13 @@ static Margin as_header(const Layout *layout, const Dialect *dialect, Str line)
         repeated += cells < layout->header.n && str_equal(cell, str(layout->header.name[cells]));
     }
     if (cells == layout->width && repeated == cells)
-        return MARGIN_REMARK;
+        return NONROW_REMARK;
     if (named < 2 || !header_names_enough(dialect, named))
-        return MARGIN_NONE;
+        return NONROW_NONE;
     for (size_t i = 0; i < dialect->columns.n; i++)
         bound += layout->from[i] != NOT_FOUND;
     bool same = cells == layout->width && in_place == bound && named == bound;
-    return same ? MARGIN_REMARK : MARGIN_OTHER_HEADER;
+    return same ? NONROW_REMARK : NONROW_OTHER_HEADER;
 }
 
 /* In lower case and without spaces. The first two are common words too. */
@@ -92,11 +92,11 @@ static Label label_of(Str cell)
 }
 
 /* `rest` follows the line's first field that is not empty, which is the `place`-th. */
-static Margin as_totals(const Layout *layout, Str first, size_t place, Str rest)
+static Nonrow as_totals(const Layout *layout, Str first, size_t place, Str rest)
 {
     Label label = label_of(first);
     if (label == NO_LABEL)
-        return MARGIN_NONE;
+        return NONROW_NONE;
     size_t sums = 0, nulls = 0;
     for (Str cell; str_cut(&rest, layout->delimiter, &cell);) {
         cell = str_trim(cell);
@@ -105,18 +105,18 @@ static Margin as_totals(const Layout *layout, Str first, size_t place, Str rest)
         else if (is_made_of(cell, "0123456789-+$(.,%) ", true) && fits(cell, "*[0-9]*"))
             sums++; /* such as 1,234.50, -5%, ¥20 or 40笔 */
         else if (str_span(cell, '-') < cell.n)
-            return MARGIN_NONE;
+            return NONROW_NONE;
     }
     if (place > 0 || 1 + sums + nulls < layout->width)
-        return MARGIN_TOTALS;
+        return NONROW_TOTALS;
     if (sums == 0 || (label == COMMON_WORD && first.s[0] >= 'a')) /* a program's own category */
-        return MARGIN_NONE;
+        return NONROW_NONE;
     /* A table stream may have been given its totals on purpose. */
-    return label == SURE_LABEL && (layout->csv || layout->raw) ? MARGIN_TOTALS
-                                                               : MARGIN_MAYBE_TOTALS;
+    return label == SURE_LABEL && (layout->csv || layout->raw) ? NONROW_TOTALS
+                                                               : NONROW_MAYBE_TOTALS;
 }
 
-Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool bad)
+Nonrow nonrow_of(const Layout *layout, const Dialect *dialect, Str line, bool bad)
 {
     Str rest = line, first = {0};
     size_t place = 0;
@@ -125,19 +125,19 @@ Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool ba
     bool is_rule = is_made_of(line, "-=+|:,; \t\1", false) && fits(line, "*@(---|===)*");
     bool alone = bad && layout->width > 1 && !rest.s && place == 0;
     if (first.n == 0 || is_rule || (alone && fits(first, REMARK)))
-        return MARGIN_REMARK;
+        return NONROW_REMARK;
     if (str_starts(first, STR("sep=")) && line.n <= strlen("sep=;") + layout->width)
-        return MARGIN_REMARK;
+        return NONROW_REMARK;
     if (bad || (layout->header.n && (header_any_column(&dialect->columns, first) != NOT_FOUND ||
                                      names_find(&layout->header, first) != NOT_FOUND))) {
-        Margin header = as_header(layout, dialect, line);
-        if (header != MARGIN_NONE)
+        Nonrow header = as_header(layout, dialect, line);
+        if (header != NONROW_NONE)
             return header;
     }
     return as_totals(layout, first, place, rest);
 }
 
-static void allow_start(MarginStarts *starts, const char *word)
+static void allow_start(NonrowStarts *starts, const char *word)
 {
     enum { SLACK = 12 }; /* for spaces, a colon or a count */
     uint32_t seconds = word[0] && word[1] ? 1U << (word[1] & 31) : UINT32_MAX;
@@ -146,15 +146,15 @@ static void allow_start(MarginStarts *starts, const char *word)
     starts->longest = GREATER(starts->longest, strlen(word) + SLACK);
 }
 
-MarginStarts margin_starts(const Layout *layout, const Dialect *dialect)
+NonrowStarts nonrow_starts(const Layout *layout, const Dialect *dialect)
 {
     static const char *const others[] = {"sep=", "-", "+", "=", " ", "\u00a0", "\u3000"};
-    MarginStarts starts = {0};
-    if (!layout->has_margins)
+    NonrowStarts starts = {0};
+    if (!layout->has_nonrows)
         return starts;
     /* In a stream of one column, the header's word may well be a value. */
     if (layout->width == 1 && !(layout->header.n && (layout->csv || layout->raw)))
-        return (MarginStarts){.longest = MAX_LINE, .seconds[' '] = UINT32_MAX, .blanks_only = true};
+        return (NonrowStarts){.longest = MAX_LINE, .seconds[' '] = UINT32_MAX, .blanks_only = true};
     for (size_t i = 0; i < COUNT(others); i++)
         allow_start(&starts, others[i]);
     for (size_t i = 0; i < COUNT(LABELS); i++)

@@ -5,21 +5,21 @@
 #include "rows/layout.h"
 
 typedef enum {
-    MARGIN_NONE,         /* a row */
-    MARGIN_REMARK,       /* certainly no row */
-    MARGIN_TOTALS,       /* a label, sums and gaps */
-    MARGIN_MAYBE_TOTALS, /* totals, or the row of something called Total */
-    MARGIN_OTHER_HEADER, /* the lines after it have other columns */
-} Margin;
+    NONROW_NONE,         /* a row */
+    NONROW_REMARK,       /* certainly no row */
+    NONROW_TOTALS,       /* a label, sums and gaps */
+    NONROW_MAYBE_TOTALS, /* totals, or the row of something called Total */
+    NONROW_OTHER_HEADER, /* the lines after it have other columns */
+} Nonrow;
 
-/* A `bad` line has failed as a row already, so more kinds of margin are tried for it. */
-Margin margin_of(const Layout *layout, const Dialect *dialect, Str line, bool bad);
+/* A `bad` line has failed as a row already, so more kinds of nonrow are tried for it. */
+Nonrow nonrow_of(const Layout *layout, const Dialect *dialect, Str line, bool bad);
 
 /* For a layout that has been bound to the dialect's columns. */
-MarginStarts margin_starts(const Layout *layout, const Dialect *dialect);
+NonrowStarts nonrow_starts(const Layout *layout, const Dialect *dialect);
 
 /* The quick test, of a line's first field. It rules out nearly every row of a large table. */
-static inline bool may_be_margin(const MarginStarts *starts, Str first)
+static inline bool may_be_nonrow(const NonrowStarts *starts, Str first)
 {
     return first.n == 0 || (starts->seconds[(unsigned char)first.s[0]] >> (first.s[1] & 31) & 1 &&
                             first.n <= starts->longest);

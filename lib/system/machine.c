@@ -1,4 +1,4 @@
-#include "bytes/machine.h"
+#include "system/machine.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
+#include "system/file.h"
 
 /* A cgroup file holds "max", -1, a number, or a quota and its period. */
 static size_t read_limit(const char *path)

@@ -1,12 +1,12 @@
-#include "bytes/stream.h"
+#include "system/stream.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bytes/file.h"
-#include "bytes/guard.h"
+#include "system/file.h"
+#include "system/guard.h"
 
 static size_t read_once(const Stream *stream, char *bytes, size_t size)
 {

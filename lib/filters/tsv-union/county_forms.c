@@ -1,4 +1,4 @@
-#include "forms.h"
+#include "county_forms.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
-#include "bytes/listing.h"
+#include "system/listing.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "bytes/deltas.h"
-#include "bytes/file.h"
+#include "system/deltas.h"
+#include "system/file.h"
 
 static const char UNFINISHED[] = "unfinished";
 
