@@ -118,12 +118,13 @@ manual: all
 
 # ---- Checking.
 
-# Tests tagged repetitive only build, many times over, what others build once.
-test: SUITES = --filter-tags '!repetitive' tests
-test-long: SUITES = --filter-tags repetitive tests
+# Tests tagged slow only build, many times over, what others build once.
+suites = tests tests/cmd tests/cmd/pipehouse tests/pipelines
+test: SUITES = --filter-tags '!slow' $(suites)
+test-long: SUITES = --filter-tags slow $(suites)
 test-peers: SUITES = tests/peers
 test-databases: SUITES = tests/databases
-bats = BUILD=$(abspath $(BUILD)) bats --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(SUITES)
+bats = BUILD=$(abspath $(BUILD)) bats --timing --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(SUITES)
 
 test test-long:
 	@tests/install-packages build demo test

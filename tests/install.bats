@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load suite
 
-# bats test_tags=repetitive
+# bats test_tags=slow
 @test "installed from the tarball, with the sources gone, a user without root builds a warehouse" {
     unset MAKEFLAGS MAKELEVEL BUILD
     mkdir checkout && cp -R "$ROOT"/{Makefile,LICENSE,README.md,.clang-*,cmd,lib,man,pipelines,tests} checkout

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load suite
 
-# bats test_tags=repetitive
+# bats test_tags=slow
 @test "every example of the manual and the README gives the output that it shows" {
     mapfile -t pages < <(find "$ROOT/man" -name '*.[157]' ! -name tsv-arrow.1) # it needs pyarrow: see tests/hive
     python3 "$ROOT/tests/examples.py" "${pages[@]}" "$ROOT/README.md"

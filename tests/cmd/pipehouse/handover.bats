@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# Tables that are made in one process with the table that they read.
+# shellcheck disable=SC2154,SC2016 # bats sets $stderr; scripts are written as text
+load ../../suite
+load ../../warehouse
+
+# A subject of three tables in a line. Each script notes whether it was asked, or run.
+line_of_tables() {
+    local folder=w/pipelines/line table input=ods/ods_n
+    mkdir -p $folder
+    printf '@about Numbers.\n@partition dt\nn text -- A number\n' >$folder/ods_n.schema
+    echo '# Three tables in a line, for DAY.' >$folder/rules.mk
+    for table in dwd_n dwm_n dws_n; do
+        cp $folder/{ods_n,$table}.schema
+        printf '%s/%%: %s/%%\n\t$(call build,line/%s.sh)\n' $table $input $table >>$folder/rules.mk
+        printf '# rows: checked\n# hand-over: yes\necho "%s ${PIPEHOUSE_ASK:+asked}" >>%s/log\nexec %s "$@"\n' \
+            $table "$PWD" "$1" >$folder/$table.sh
+        input=$table
+        shift
+    done
+}
+
+READ='tsv-union --from hive --input-columns n'
+
+@test "a line of tables is made in one process, and a reject has its line in the stored table" {
+    line_of_tables "$READ" 'tsv-where --is-not n:2' 'tsv-where --gt n:0'
+    raw ods_n/dt=2021-06-01/a '1\n2\n\n3\n'
+    raw ods_n/dt=2021-06-01/b '2\nx\n4\n'
+    build line DAY=2021-06-01 MAX_REJECTS=50
+    built {dwd_n,dwm_n,dws_n}/dt=2021-06-01
+    diff log <(printf '%s asked\n' dwd_n dwm_n dws_n)
+    holds dwm_n '1\n3\nx\n4\n'
+    holds dws_n '1\n3\n4\n'
+    diff w/dws/dws_n/*/_rejects.tsv - <<<$'file\tline\treason\ttext
+dwm/dwm_n/dt=2021-06-01/part-00000.tsv\t4\tcolumn n: is not a number\tx'
+}
+
+@test "a table that fails does not take its inputs with it, and says why once" {
+    line_of_tables "$READ" tsv-union 'groupcount --sum n=n'
+    raw ods_n/dt=2021-06-01/a '99999999999999999999999999999999999999\n1\n'
+    build line DAY=2021-06-01
+    [[ $status == 1 && $(grep -c 'a sum is too large' <<<"$stderr") == 1 ]]
+    [ ! -e w/dws ]
+    holds dwm_n '99999999999999999999999999999999999999\n1\n'
+}
+
+@test "a table that is not published hands nothing on" {
+    line_of_tables "$READ --then tsv-where --gt n:0 --then tsv-union" tsv-union tsv-union
+    sed -i 's/ --then\(.*\) "$@"/ "$@" --then\1/' w/pipelines/line/dwd_n.sh
+    raw ods_n/dt=2021-06-01/a '1\nx\n'
+    build line DAY=2021-06-01
+    [[ $status == 1 && $stderr == *'50% of the rows were rejected'* ]]
+    [ "$(ls w)" = $'ods\npipelines' ]
+}
+
+@test "a script that reads more than the table before it runs alone" {
+    line_of_tables "$READ" 'tsv-union "$@"' tsv-union
+    raw ods_n/dt=2021-06-01/a '1\n'
+    build line DAY=2021-06-01
+    holds dws_n '1\n1\n'
+}
+
+@test "the files, rejects and counts are the same with and without it, for any threads and memory" {
+    RANDOM=${SEED:-1}
+    line_of_tables "$READ" 'tsv-where --match "n:[^7]$"' 'tsv-map --calc n=n+1'
+    raw ods_n/dt=2021-06-01/a "$(seq 20000 | sed '0~97s/^/x/')"
+    deliver w 2021-06-01 1 web mall tour
+    mkdir 4G 32M
+    for memory in 4G 32M; do cp -a w/* $memory; done
+    common=(daily DAY=2021-06-01 'SUBJECTS=line web mall tour' MAX_REJECTS=5)
+    PIPEHOUSE_HAND_OVER=0 pipehouse "${common[@]}" WAREHOUSE=w
+    grep -q 'x19982$' w/dws/dws_n/*/_rejects.tsv
+    for memory in 4G 32M; do
+        PIPEHOUSE_BLOCK=$((500 + RANDOM)) pipehouse "${common[@]}" WAREHOUSE=$memory MEMORY=$memory THREADS=$((1 + RANDOM % 5))
+        same_tables w $memory
+    done
+}
