@@ -82,7 +82,7 @@ demo:
 
 help: all
 	@$(pipehouse)
-	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-databases, test-arm, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
+	@echo 'In a checkout, make has these too: test, test-long, test-peers, test-reference, test-hive, test-hive-long, test-databases, test-arm, test-browser, lint, lint-js, lint-python, fuzz, bench, install, uninstall, dist, clean.'
 
 # ---- Installing. The programs keep their layout below lib/pipehouse, and bin has links to them.
 
@@ -161,11 +161,13 @@ $(BUILD)/arm/scan: tests/arm/scan.c $(wildcard lib/bytes/scan*.c lib/bytes/*.h) 
 	@mkdir -p $(@D)
 	aarch64-linux-gnu-gcc $(FLAGS) -Werror -O2 -static -idirafter /usr/include -o $@ $(filter %.c,$^)
 
-test-hive:
+test-hive: SUITES = --filter-tags '!slow' tests/hive
+test-hive-long: SUITES = --filter-tags slow tests/hive
+test-hive test-hive-long:
 	@tests/install-packages build test hive
 	@$(MAKE) -s all
 	@bin=$$(pipelines/engine/conda-env hive 'pyspark>=4,<5' 'duckdb-cli>=1.5') && \
-	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats --timing tests/hive
+	    PATH=$$bin:$$PATH BUILD=$(abspath $(BUILD)) bats --timing $(SUITES)
 
 bench:
 	@tests/install-packages build bench
@@ -216,4 +218,4 @@ $(BUILD)/obj/%.tidy: %.c $(wildcard lib/*/*.h) .clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(FLAGS) $(VECTORS) >$@ 2>&1 || { cat $@; exit 1; }
 
-.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-databases test-arm test-browser fuzz lint lint-js lint-python node-tools $(targets)
+.PHONY: all help install uninstall dist clean manual bench test test-long test-peers test-reference test-hive test-hive-long test-databases test-arm test-browser fuzz lint lint-js lint-python node-tools $(targets)
