@@ -95,7 +95,8 @@ static const HiveType *common_nested(const HiveType *a, const HiveType *b)
 
 static int digits_before_point(const HiveType *type)
 {
-    static const int OF_INTEGER[HIVE_STRUCT + 1] = {[HIVE_TINYINT] = 3, [HIVE_SMALLINT] = 5, [HIVE_INT] = 10, [HIVE_BIGINT] = 19};
+    static const int OF_INTEGER[HIVE_STRUCT + 1] = {
+        [HIVE_TINYINT] = 3, [HIVE_SMALLINT] = 5, [HIVE_INT] = 10, [HIVE_BIGINT] = 19};
     return hive_is_integer(type) ? OF_INTEGER[type->kind] : type->precision - type->scale;
 }
 

@@ -1,5 +1,6 @@
 /* The input is an expression and then, each after a form feed, the values of its columns. Unless
- * the expression is refused, it must give NULL, a fault or valid UTF-8, and JSON where it is nested. */
+ * the expression is refused, it must give NULL, a fault or valid UTF-8, and JSON where it is
+ * nested. */
 #include <assert.h>
 #include <stdlib.h>
 
