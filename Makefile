@@ -179,7 +179,7 @@ fuzz:
 	BUILD=$(abspath $(BUILD)) tests/fuzz/run
 
 sources = $(shell find cmd lib tests -name '*.[ch]')
-shell_files = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd man pipelines tests $(wildcard .ci))
+shell_files = $(shell grep -rlE --exclude='*.[157]' '^\#!/usr/bin/env (bash|bats)|^\# shellcheck shell' cmd man pipelines tests $(wildcard .ci))
 
 lint:
 	@tests/install-packages build lint

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Stopping, deliveries beside other work, and what a step may publish.
-# shellcheck disable=SC2154,SC2016 # bats sets $stderr; scripts and rules are written as text
+# shellcheck disable=SC2154,SC2016,SC2086 # bats sets $stderr; scripts and rules are written as text; $OWN is one word
 load ../../suite
 load ../../warehouse
 load ../../shop
@@ -22,8 +22,8 @@ wait_for() {
         status=0
         wait $! || status=$?
         ((status == ${signal#*:}))
-        read -ra pids <pids
-        for pid in "${pids[@]}"; do [ ! -e "/proc/$pid" ]; done
+        read -ra started <pids
+        for pid in "${started[@]}"; do [ ! -e "/proc/$pid" ]; done
         flock --nonblock w/.state/lock true
         [ -z "$(find tmp w/.tmp -mindepth 1)" ]
     done

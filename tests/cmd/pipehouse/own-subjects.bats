@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Subjects and adapters in the user's folder, as pipehouse-subjects(7) describes them.
-# shellcheck disable=SC2154,SC2016 # bats sets $stderr; scripts and rules are written as text
+# shellcheck disable=SC2154,SC2016,SC2086 # bats sets $stderr; scripts and rules are written as text; $OWN is one word
 load ../../suite
 load ../../warehouse
 load ../../shop
