@@ -161,6 +161,7 @@ int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
     char **settings = argv + LESSER(argc, 2);
+    let_allocations_last();
     signal(SIGXFSZ, SIG_IGN);
     if (strcmp(name, "--version") == 0)
         return finish(puts("pipehouse (pipehouse) " PIPEHOUSE_VERSION) > 0);

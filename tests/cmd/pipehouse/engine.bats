@@ -122,7 +122,7 @@ wait_for() {
 @test "daily reads no rule when nothing has changed, and still sees every change" {
     sum_of ads_paid dwd_sale/%
     build daily DAY=2021-06-04
-    strace -f -o calls -e trace=execve pipehouse daily WAREHOUSE=w DAY=2021-06-04
+    LSAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=execve pipehouse daily WAREHOUSE=w DAY=2021-06-04
     (($(grep -c execve calls) == 1))
     for change in 'truncate -s 3 w/ads/ads_paid/dt=2021-06-01/part*' 'rm -r w/ads/ads_paid/dt=2021-06-02' \
         'sed -i s/1.00/4.00/ w/ods/ods_sale/dt=2021-06-01/a' 'cp -r w/ods/ods_sale/dt=2021-06-0{2,3}' \
