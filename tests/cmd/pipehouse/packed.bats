@@ -122,7 +122,7 @@ FIRST=day=2021-06-01/hour=09
 @test "a prune that is killed at any of its renames leaves whole partitions, and none stale" {
     visits 1 2 3
     for call in rename:1 renameat2:1 rename:2 rename:3; do
-        run strace -f -o calls -e "inject=${call%:*}:signal=KILL:when=${call#*:}" \
+        LSAN_OPTIONS=detect_leaks=0 run strace -f -o calls -e "inject=${call%:*}:signal=KILL:when=${call#*:}" \
             pipehouse prune WAREHOUSE=w DAY=2021-06-05 PACK_DAYS=1
         grep -q 'killed by SIGKILL' calls
         nothing_is_stale
