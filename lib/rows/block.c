@@ -255,7 +255,8 @@ static size_t next_clean_lines(Block *block, Row *rows, size_t most)
     own.next = block->next, own.lines = block->lines, own.odd = block->odd;
     own.marks = block->marks, own.page.text = block->page.text;
     uint32_t width = block->clean_width;
-    bool trailing = block->input->layout.trailing;
+    /* While pages are empty, another thread may still be setting the layout. */
+    bool trailing = block->page.text.n && block->input->layout.trailing;
     size_t n = 0;
     while (n < most && next_clean_line(&own, width, &rows[n]) &&
            !(trailing && row_field(&rows[n], width - 1).n))
