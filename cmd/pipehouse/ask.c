@@ -61,12 +61,7 @@ static Partition *stored_partition(const char *target)
 static void print_intact(char **target)
 {
     Partition *partition = stored_partition(*target);
-    partition_check_hashes(partition);
-    if (partition->damage)
-        die("%s: %s. Build that day again, or restore it", partition->name, partition->damage);
-    const char *stray = partition_find_stray(partition);
-    if (stray)
-        die("%s/%s is not in the manifest. Move it away", partition->folder, stray);
+    partition_require_intact(partition);
     if (has_present_columns(partition->table, partition->folder)) {
         puts(partition->folder);
         return;

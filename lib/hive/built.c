@@ -72,11 +72,5 @@ Slices built_slices(const SqlTable *table)
 
 void require_intact_slice(const Slice *slice)
 {
-    Partition *partition = partitions.item[names_find(&folders, str(slice->path))];
-    partition_check_hashes(partition);
-    if (partition->damage)
-        die("%s: %s. Build that day again, or restore it", partition->name, partition->damage);
-    const char *stray = partition_find_stray(partition);
-    if (stray)
-        die("%s/%s is not in the manifest. Move it away", partition->folder, stray);
+    partition_require_intact(partitions.item[names_find(&folders, str(slice->path))]);
 }

@@ -181,6 +181,16 @@ const char *partition_find_stray(const Partition *partition)
     return stray;
 }
 
+void partition_require_intact(Partition *partition)
+{
+    partition_check_hashes(partition);
+    if (partition->damage)
+        die("%s: %s. Build that day again, or restore it", partition->name, partition->damage);
+    const char *stray = partition_find_stray(partition);
+    if (stray)
+        die("%s/%s is not in the manifest. Move it away", partition->folder, stray);
+}
+
 void partition_replace(Partition *partition, const char *folder)
 {
     partition->manifest = manifest_read(below(folder, "_manifest"));

@@ -51,6 +51,9 @@ bool raw_files_have_changed(const Partition *partition); /* since it was loaded 
 
 const char *partition_find_stray(const Partition *partition); /* see is_stray; or NULL */
 
+/* Ends the program unless its folder holds just the rows that its manifest lists. */
+void partition_require_intact(Partition *partition);
+
 /* Takes what was just made in that folder for the partition. */
 void partition_replace(Partition *partition, const char *folder);
 
