@@ -41,6 +41,19 @@ bool has_left_area(const Diary *diary, const Sighting *next, const Losses *losse
            is_at_edge(coverage, last->spot.centre, instant_day(next->time));
 }
 
+bool has_slept_at_home(const Sighting *last, const Sighting *next, const Spot *home,
+                       const History *history, const Losses *losses)
+{
+    Day morning = instant_day(next->time);
+    Instant midnight = (Instant)morning * DAY;
+    if (last->time >= midnight - DAY + rules.home_from || next->time <= midnight + rules.home_to)
+        return false;
+    int64_t age = LESSER(GREATER(history->day - morning, 0), MOST_VOTE_DAYS);
+    return history->workdays >> age & (TODAY | YESTERDAY) &&
+           is_near(home, &last->spot, rules.commute_metres) &&
+           is_near(home, &next->spot, rules.commute_metres) && !lost_time(losses, last, next);
+}
+
 /* At most the gap: a user who was faster than usual was travelling for all of it. */
 static double travel_time(double metres, Instant gap)
 {

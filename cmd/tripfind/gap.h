@@ -12,6 +12,10 @@ bool is_long_gap(const Losses *losses, const Sighting *last, const Sighting *nex
 bool has_left_area(const Diary *diary, const Sighting *next, const Losses *losses,
                    const Coverage *coverage);
 
+/* Whether the user went home for the night between two sightings of a trip. */
+bool has_slept_at_home(const Sighting *last, const Sighting *next, const Spot *home,
+                       const History *history, const Losses *losses);
+
 /* The seconds between two sightings that the way from one to the other does not need; 0 if they
  * are too few for a stay. */
 Instant spare_time(const Sighting *last, const Sighting *next);

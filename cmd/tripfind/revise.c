@@ -108,11 +108,13 @@ static void follow_entry(Traveller *traveller, const PastTrip *trip, const Entry
     }
     if (is_open && trip->first->kind == WAITS && end_if_left(traveller, &first))
         begin_trip(traveller, &first, (TripEnd){first.time, false});
-    else if (!usual->spot.grid && !is_open)
+    else if (is_open)
+        split_if_home_between(traveller, &first);
+    else if (!usual->spot.grid)
         begin_trip(traveller, &first, (TripEnd){trip->first->time, trip->first->stayed});
-    else if (!is_open && traveller->home.grid)
+    else if (traveller->home.grid)
         begin_trip(traveller, &first, find_end(traveller, &first, usual));
-    else if (!is_open)
+    else
         return; /* a newcomer's trip begins only after a gap */
     Instant stay_first = last.time - entry->stayed;
     continue_trip(traveller, &first, LESSER(stay_first, first.time));

@@ -13,6 +13,7 @@ const char *const RULE_NAMES[RULE_COUNT] = {
     [RULE_DEVICE] = "device (DEVICE_DAYS)",
     [RULE_ENDS] = "estimated end (END_HOURS)",
     [RULE_GAP_STAY] = "stay in a gap (TRAVEL_KMH)",
+    [RULE_UNSEEN_NIGHT] = "unseen night (COMMUTE_KM)",
     [RULE_LOST_DAY] = "lost data (LOST_DAYS)",
     [RULE_LEAVING] = "left the feed's area (LEAVE_HOURS)",
     [RULE_REVISION] = "revision (REVISE_DAYS)",
@@ -267,13 +268,27 @@ bool end_if_left(Traveller *traveller, const Sighting *next)
     return true;
 }
 
+void split_if_home_between(Traveller *traveller, const Sighting *next)
+{
+    Sighting last = traveller->trip.summary.last;
+    if (!has_slept_at_home(&last, next, &traveller->home, &traveller->track.history,
+                           &traveller->losses))
+        return;
+    Sighting asleep = {(Instant)instant_day(next->time) * DAY + rules.night_at, traveller->home};
+    note_rule(traveller, RULE_UNSEEN_NIGHT, next);
+    end_trip(traveller, find_end(traveller, &last, &asleep), "a night at home", next->time);
+    begin_trip(traveller, next, find_end(traveller, next, &asleep));
+}
+
 /* Sees to it that a trip is open for a sighting that is away. */
 static void open_trip(Traveller *traveller, const Sighting *last, const Sighting *next)
 {
     TripEnd start = {next->time, false};
     if (trip_is_open(&traveller->trip)) {
-        if (!end_if_left(traveller, next))
+        if (!end_if_left(traveller, next)) {
+            split_if_home_between(traveller, next);
             return;
+        }
     } else if (!is_long_gap(&traveller->losses, last, next)) {
         start = find_end(traveller, next, last);
     }

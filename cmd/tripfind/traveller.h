@@ -17,6 +17,7 @@ typedef enum {
     RULE_DEVICE,
     RULE_ENDS,
     RULE_GAP_STAY,
+    RULE_UNSEEN_NIGHT,
     RULE_LOST_DAY,
     RULE_LEAVING,
     RULE_REVISION,
@@ -69,6 +70,9 @@ void return_from_trip(Traveller *traveller, const Sighting *next, Position posit
 
 /* Ends the open trip if the user was outside the feed's area until this sighting. */
 bool end_if_left(Traveller *traveller, const Sighting *next);
+
+/* Ends the open trip and begins another, if the user slept at home before this sighting. */
+void split_if_home_between(Traveller *traveller, const Sighting *next);
 
 /* `known` is when the sightings showed that it had ended. */
 void end_trip(Traveller *traveller, TripEnd end, const char *why, Instant known);

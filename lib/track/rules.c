@@ -104,6 +104,7 @@ static const Threshold TRIPS[] = {
     {"device-km", "2", KM, &rules.device_metres, "radius that a device never leaves"},
     {"end-hours", "3", HOURS, &rules.end_time, "most time added to a trip's end"},
     {"travel-kmh", "60", KMH, &rules.travel_speed, "speed of travel in a gap"},
+    {"commute-km", "60", KM, &rules.commute_metres, "an unseen night this near home is at home"},
     {"lost-days", "3", DAYS_OR_OFF, &rules.lost_days, "most lost days in a trip's gap"},
     {"leave-hours", "6", HOURS, &rules.leave_time, "shortest gap outside the feed's area"},
     {"leave-kmh", "50", KMH, &rules.leave_speed, "lowest speed before such a gap"},

@@ -23,6 +23,7 @@ typedef struct {
 
     size_t regular_weeks, newcomer_days, device_days, lost_days, revise_days;
     double tower_spacings, road_percent, newcomer_percent, device_metres, travel_speed, leave_speed;
+    double commute_metres;
     Instant regular_time, end_time, leave_time;
 
     double trip_metres, trip_work_metres;

@@ -80,6 +80,11 @@ static void weigh_silence(WeightList *weights, const Cleaner *cleaner, Instant f
     }
 }
 
+static bool vote_for_night(Votes *votes)
+{
+    return add_vote(&votes->home, TODAY, &votes->weights, rules.home_metres, rules.home_time);
+}
+
 void vote_for_home(Votes *votes, const Stays *stays, const Cleaner *cleaner)
 {
     Instant midnight = (Instant)votes->day * DAY;
@@ -87,9 +92,11 @@ void vote_for_home(Votes *votes, const Stays *stays, const Cleaner *cleaner)
     votes->weights.n = 0;
     weigh_stays(&votes->weights, &votes->evening, from, to);
     weigh_stays(&votes->weights, &stays->found, from, to);
-    if (!votes->weights.n)
+    if (!vote_for_night(votes)) {
+        votes->weights.n = 0;
         weigh_silence(&votes->weights, cleaner, from, to);
-    add_vote(&votes->home, TODAY, &votes->weights, rules.home_metres, rules.home_time);
+        vote_for_night(votes);
+    }
 
     votes->evening.n = 0;
     for (size_t i = 0; i < stays->closed; i++)

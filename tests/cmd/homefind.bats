@@ -39,8 +39,16 @@ workdays() {
     seen H 1 18:00 22:00
     seen C 1 23:00
     seen H 8 06:00 11:00
+    seen C 8 23:00
+    seen A 9 03:00
     seen H 9 06:01 11:00
     shows home_source,home_votes 'profile 2\n' homefind --profiles homes seen
+}
+
+@test "a silent night votes for the evening's place, though the stay there was too short to vote" {
+    seen H 1 21:00 22:00
+    seen W 2 09:00
+    shows home_votes '1\n' homefind --profiles homes seen
 }
 
 @test "a profile's home stands until weeks of nights overrule it, and two of them are refused" {

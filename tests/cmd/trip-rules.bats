@@ -181,6 +181,20 @@ newcomer() {
     named TRAVEL_KMH
 }
 
+@test "an unseen night near home was spent at home, unless both days are days off" {
+    seen A 6 09:00-17:00
+    seen A 7 09:00-17:00
+    shows hours,nights '11.00 0\n10.75 0\n' tripfind --profiles homes seen
+    shows hours,nights '32.00 1\n' tripfind --profiles homes --commute-km 50 seen
+    named COMMUTE_KM
+    seen A 6 20:00
+    shows hours,nights '32.00 1\n' tripfind --profiles homes seen
+    rm seen
+    seen A 10 09:00-17:00
+    seen A 11 09:00-17:00
+    shows hours,nights '32.00 1\n' tripfind --profiles homes seen
+}
+
 @test "a lost day does not end a trip, but a day on which only others are seen does" {
     seen A 9 10:00-23:00
     seen A 11 00:00-10:00

@@ -21,6 +21,7 @@ RULES = [
     "device-days",
     "end-hours",
     "travel-kmh",
+    "commute-km",
     "lost-days",
     "leave-hours",
     "revise-days",
@@ -151,6 +152,8 @@ for rng in seeds(1):
     deliver(people)
     found, plain = find_trips(), find_trips(" ".join(f"--{rule}=0" for rule in RULES))
     counts, without = score(people, found), score(people, plain)
+    for scores in counts, without:
+        scores["all who move"] = sum((scores[name] for name in KINDS if name.startswith("moves")), Counter())
     for week in range(3):
         period = range(MONDAY + week * 7 * DAY, MONDAY + (week + 1) * 7 * DAY)
         counts[f"all, in week {week + 1}"] = score(people, found, period)["all"]

@@ -21,7 +21,7 @@ TOWNS = [
     (90, 0, 340203),
     (400, 0, 320104),
 ]
-AS_SEEN = ["--end-hours=0", "--travel-kmh=0", "--lost-days=0", "--leave-hours=0"]
+AS_SEEN = ["--end-hours=0", "--travel-kmh=0", "--commute-km=0", "--lost-days=0", "--leave-hours=0"]
 HEADER = ["mdn", "start_time", "grid_id", "county_id"]
 
 
