@@ -7,13 +7,25 @@ load suite
     python3 "$ROOT/tests/examples.py" "${pages[@]}" "$ROOT/README.md"
 }
 
+options_in() {
+    grep -P '^\.(.* )?Fl ' | grep -oP ' \\?-\K[a-z][a-z-]+' | sort -u
+}
+
+# options_of PAGE: those that it names, and the shared ones if it takes them all, or all but some.
+options_of() {
+    {
+        sed '/^\.Sh EXAMPLES/,$d' "$1"
+        ! grep -q 'all the shared options' "$1" || sed -n '/^\.Ss Shared options/,/^\.El/{/^\.It/p}' "$ROOT/man/pipehouse-table.5"
+    } | options_in | comm -23 - <(grep -A 3 'all the shared options' "$1" | grep -A 1 -x except | options_in)
+}
+
 @test "each command's --help and man page have the same options" {
     for command in "$BUILD"/bin/*; do
         name=${command##*/}
         [ "$name" != pipehouse ] || continue
         echo "$name"
         "$command" --help | grep -oP '^  (-\w, )?--\K[a-z-]+' | sort -u >in-help
-        sed '/^\.Sh EXAMPLES/,$d' "$ROOT/man/$name.1" | grep -P '^\.(.* )?Fl ' | grep -oP ' \\?-\K[a-z][a-z-]+' | sort -u | diff in-help -
+        options_of "$ROOT/man/$name.1" | diff in-help -
         [[ $("$command" --version) == "$name (pipehouse) "[0-9]* ]]
     done
 }
