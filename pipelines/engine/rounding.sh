@@ -49,10 +49,15 @@ is_small() {
     if [ "$SUPPRESS" = 1 ]; then echo "($1 <= $SUPPRESS_UP_TO${2:+ OR $2 <= $SUPPRESS_UP_TO})"; else echo FALSE; fi
 }
 
-# is_hidden COUNT [PEOPLE]: the same, for a count that has its exact_COUNT beside it. A large sum
-# whose days all happened to be rounded down is not small.
+# size_of COUNT: an expression for what is_small should judge, of a count that has its exact_COUNT beside it.
+# A large sum whose days all happened to be rounded down is not small.
+size_of() {
+    echo "greatest($1, exact_$1 - 5)"
+}
+
+# is_hidden COUNT [PEOPLE]: is_small, for such a count. Zero is not hidden.
 is_hidden() {
-    echo "exact_$1 > 0 AND $(is_small "greatest($1, exact_$1 - 5)" "${2-}")"
+    echo "exact_$1 > 0 AND $(is_small "$(size_of "$1")" "${2-}")"
 }
 
 # hide_small COUNTS [PEOPLE]: a filter for what round_cells wrote, or sums of that. It hides the counts

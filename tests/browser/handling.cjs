@@ -62,7 +62,7 @@ test("an address opens on its place or its tab, and a tab goes into the address"
 
 test("the menu of days has the holidays", () =>
   reading(`${DEMO}#zone=8341003`, async (page) => {
-    await pick(page, { day: { label: "劳动节 Holiday 2018-04-29 – 2018-05-01" } });
+    await pick(page, { day: { label: "劳动节 Holiday 04-29 – 05-01" } });
     assert.match(page.url(), /#day=2018-04-29&until=2018-05-01&/);
     await pick(page, { day: "2018-04-28" });
     assert.match(await heading(page), /2018-04-28 周六 Sat$/);

@@ -78,7 +78,7 @@ test("in Hubei", async (hubei) => {
           .evaluate((sample) => sample.style.background);
       assert.equal(await fill("429004"), await key("81–100"));
       assert.equal(await fill("429005"), await key(/^1–20/));
-      assert.match(await map.textContent(), /武昌区 1 not drawn: the file of borders lacks them/);
+      assert.match(await map.textContent(), /武昌区。 1 not drawn: the file of borders lacks them/);
       await map.locator('path[data-zone="429005"]').click();
       assert.match(await page.textContent("#destination h2"), /潜江市/);
     }),
@@ -122,7 +122,7 @@ test("what is not built, stale or missing is said to be so, in plain words", () 
       await page.textContent("#mall"),
       /Data is missing for 2018-05-04.*Out of date, and due to be built again: 2018-05-03 \(/,
     );
-    assert.match(await page.textContent("#quality"), /2018-05-03 缺少数据源：ods_user_info Missing feeds/);
+    assert.match(await page.textContent("#quality"), /2018-05-03 缺少数据源：ods_user_info。 Missing feeds/);
     const states = (await cells(card(page, "quality", "Rows per table"))).map(([, state]) => state);
     assert.deepEqual([...new Set(states)], ["未构建 not built", "已过期 stale", "已构建 built"]);
     assert.deepEqual(await cells(card(page, "mall", "New by day")), [
@@ -144,5 +144,23 @@ test("an incomplete day is left out of sums, is not compared, and says so in dow
     assert.match(bytes.toString(), /Incomplete, .*: 2018-05-03 \(.*ods_payment_info/);
     await pick(page, { day: "2018-05-02", until: "2018-05-04" });
     assert.equal(await headline(page, "mall", "New payers"), "≥\u00a02");
+  });
+});
+
+test("a sum above 20 is shown, though all its days were rounded down to 15 together", () => {
+  const counties = Array.from({ length: 20 }, (_, i) => String(420101 + i));
+  deliver("down/.state/secret", "fixed");
+  for (const day of ["20180502", "20180503", "20180504"])
+    for (const county of counties)
+      travellers("down", `${county}-${day}-`, 7, [[[county, WUCHANG[1]], "08", "20"]], "b", day);
+  pipehouse("tour", "WAREHOUSE=down", "FROM=2018-05-02", "TO=2018-05-04");
+  pipehouse("report", "WAREHOUSE=down", "FROM=2018-05-02", "TO=2018-05-04", "OUT=down.html");
+  return reading("down.html#day=2018-05-02&until=2018-05-04", async (page) => {
+    const sums = async (title) => (await cells(card(page, "tourism", title))).map(([, count]) => count);
+    const shown = await sums("Tourist-days by county");
+    assert.equal(shown.length, counties.length);
+    assert.equal(shown.at(-1), "15");
+    await pick(page, { until: "" });
+    assert.deepEqual(new Set(await sums("Tourists by county")), new Set(["隐藏 hidden"]));
   });
 });

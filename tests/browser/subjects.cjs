@@ -50,6 +50,7 @@ test("the mall and growth show a day, and of a period the sum or the last day", 
     const [cohort] = stored("ads_user_retention_day_rate/dt=2018-05-02", { retention_day: "1" });
     const retention = await cells(card(page, "growth", "Retention"));
     assert.deepEqual(retention.at(-1), ["2018-05-01", cohort.new_mid_count, `${cohort.retention_ratio}%`]);
+    assert.doesNotMatch(await page.innerText("footer"), /rounded/);
 
     await pick(page, { until: "2018-05-03" });
     const sales = DAYS.slice(5).map((day) => row("ads_gmv_sum_day", day));

@@ -143,7 +143,7 @@ test("trips show their hours with the busiest named, their lengths and their pro
     assert.deepEqual(await plotted(byHour), visitors);
     assert.match(
       await byHour.locator(".finding").textContent(),
-      new RegExp(`^高峰时刻 Busiest hour (?=${first}:00).*${last}:00$`),
+      new RegExp(`^高峰时刻 Busiest hour (?=${first}:00).*${last}:59$`),
     );
 
     const [zone] = roundedOn("ads_visitor_d", "2018-05-01", own);

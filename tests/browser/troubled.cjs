@@ -58,6 +58,31 @@ test("in a troubled warehouse", async (troubled) => {
     }),
   );
 
+  await troubled.test("an incomplete day is marked in its chart, and its cause is given in Chinese too", () =>
+    reading("troubled.html#tab=growth", async (page) => {
+      assert.match(await card(page, "growth", "Sales by day").innerText(), /! 数据不全 incomplete/);
+      assert.match(await page.innerText("#growth"), /数据不完整.*：2018-05-03（缺少数据源）/);
+    }),
+  );
+
+  await troubled.test("pruning is no trouble, and the rejects of a pruned day are not taken for none", () =>
+    reading("troubled.html#tab=quality&day=2018-05-02", async (page) => {
+      const accounts = card(page, "quality", "Rows per table");
+      assert.doesNotMatch(await accounts.textContent(), /is gone|no raw data left|in trouble/);
+      assert.equal((await cells(card(page, "quality", "Rejects by day")))[0][1], "≥\u00a00");
+      await pick(page, { until: "2018-05-04" });
+      const [, second] = await cells(accounts);
+      assert.deepEqual([second[0], second[4]], ["dwd_start_log", "≥\u00a09"]);
+    }),
+  );
+
+  await troubled.test("the bulletin warns of a short history, and a map of the days that it lacks", () =>
+    reading("troubled.html#zone=420106&day=2018-05-02&until=2018-05-04", async (page) => {
+      assert.match(await page.textContent("#bulletin"), /Trips overcount/);
+      assert.match(await card(page, "destination", "Where tourists stayed").innerText(), /Without 2018-05-02, whose/);
+    }),
+  );
+
   await troubled.test("a pruned day keeps its figures, and what is empty says so", () =>
     reading("troubled.html#zone=420106&day=2018-05-02", async (page) => {
       assert.equal(await headline(page, "destination", "Tourists"), "30");

@@ -110,8 +110,8 @@ carries() {
     sed s/20180503/20180504/g w/ods/ods_oidd/day_id=20180503/* >w/ods/ods_oidd/day_id=20180504/again
     pipehouse tour WAREHOUSE=w FROM=20180503 TO=20180504
     report FROM=20180503 TO=20180504
-    carries ads_county_tourist_d/2018-05-03 '8330106\ttotal\tall\t\\N\t10\n8330127\ttotal\tall\t\\N\t\\N\nall\ttotal\tall\t\\N\t15\n' \
-        tsv-where --is indicator:total
+    carries ads_county_tourist_d/2018-05-03 \
+        '8330106\ttotal\tall\t\\N\t\\N\t10\n8330127\ttotal\tall\t\\N\t\\N\t\\N\nall\ttotal\tall\t\\N\t\\N\t15\n' tsv-where --is indicator:total
     report DAY=20180504
     run ! grep -P '\t\w+_addend' r.html
 }

@@ -132,9 +132,10 @@ function bulletinSection(view) {
   if (!rowsOf("bulletin", days).length) return [absent(["没有访客。", "There were no visitors."])];
   const offered = Object.keys(BULLETIN_GROUPS).filter((group) => bulletinColumns(days, group).length);
   const isSummed = keysOf("bulletin", days).length > 1;
-  const doubts = table("bulletin_doubts", keysOf("bulletin", days)[0])?.[0].doubts;
+  const doubts = table("bulletin_doubts", keysOf("bulletin", days)[0]) ?? [];
   return [
-    doubts ? doubtNotice(["注意：", doubts]) : "",
+    ...overcountNotices(),
+    ...doubts.map(({ chinese, english }) => doubtNotice([`${chinese}。`, `${english}.`])),
     isSummed
       ? notice([
           "游客人数和平均停留时间不能按日相加，只对单日和日期菜单中的时段给出。",

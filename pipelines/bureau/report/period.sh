@@ -2,6 +2,7 @@
 # FOLDER FIRST..LAST: the tables of that period's bulletin, if it can be counted. The script works in FOLDER.
 set -euo pipefail
 shopt -s inherit_errexit
+export BULLETIN_LANGUAGE=zh # the doubts are then in both languages
 source engine/messages.sh
 source engine/report/embed.sh
 source bureau/periods.sh
@@ -18,5 +19,6 @@ if ((${#counted[@]} == 0)) || ! has_rows ads_origin_d "${present[@]}"; then
 fi
 take_periods
 bash bureau/summary.sh "$scratch" | tsv-map --drop adcode,name,standing,note | embed "bulletin/$2"
-printf '%s\n' doubts "$(doubts_in 2)" | embed "bulletin_doubts/$2"
+tsv-where --input-columns grade,english,chinese --not-null english "$scratch/doubts" |
+    groupcount --by english,chinese --keys-only | embed "bulletin_doubts/$2"
 [ ! -d "$scratch/against" ] || tsv-union --input-columns day "$scratch/against/days" | embed "compared_days/$2"

@@ -14,13 +14,6 @@ scratch=$(mktemp -d)
 built_days ads_visitor_d "$@"
 ((${#days[@]})) || exit 0
 
-holidays() {
-    local year
-    for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
-        holidays_of "$year" 2>/dev/null # dims/report/tables.sh says what the calendar lacks
-    done | awk -v from="$FROM" -v to="$TO" '$1 >= from && $2 <= to && $1 $2 != from to { print $1 ".." $2 }' | sort -u
-}
-
 # hide_zones KEYS COUNTS: hide_days, for rows with level, zone_id, indicator and value. It keeps the sums of
 # days from showing what the bulletin of all days hides for its few people.
 hide_zones() {
@@ -90,7 +83,7 @@ hours() {
 }
 
 bash bureau/report/period.sh "$scratch/$FROM..$TO" "$FROM..$TO"
-for holiday in $(holidays); do
+for holiday in $(named_periods | tsv-where --is-not "period:$FROM..$TO" | tsv-map --omit-header --keep period); do
     AGAINST=none bash bureau/report/period.sh "$scratch/$holiday" "$holiday"
 done
 totals | embed_days ads_visitor_d "${days[@]}"

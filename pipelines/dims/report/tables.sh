@@ -11,11 +11,6 @@ for year in $(seq "${1%%-*}" "${TO%%-*}"); do
 done
 tsv-where --not-before "yyyymmdd:$1" --not-after "yyyymmdd:$TO" --is is_holiday:y "$scratch" |
     tsv-map --keep day=yyyymmdd | embed holidays
-{
-    printf 'first\tlast\tname\n'
-    for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
-        dimgen holidays --omit-header --year "$year" ${HOLIDAYS_FILE:+--holidays "$HOLIDAYS_FILE"} 2>/dev/null # warned of above
-    done | sort -u
-} | embed holiday_names
+holiday_names | embed holiday_names
 
 zone_names | embed zones

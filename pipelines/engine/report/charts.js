@@ -19,6 +19,17 @@ const Chart = Reflect.get(window, "Chart");
 
 const SERIES_COLOURS = ["#1f6fb2", "#ad4710", "#20805c", "#7a5ba6"];
 const HOLIDAY_COLOUR = "#fdf0dc";
+const PALE = "59"; // as the alpha of a colour
+
+/** @type {Record<string, string>} what stands at the foot of a chart where a count is not plainly drawn */
+const MARK_NAMES = { "×": "隐藏 hidden", "–": "无数据 no data", "!": "数据不全 incomplete" };
+
+/** @param {Count | undefined} count */
+function markOf(count) {
+  if (!count) return "–";
+  if (isHidden(count)) return "×";
+  return count.partial ? "!" : "";
+}
 
 /** @returns {Axis} */
 function dayAxis() {
@@ -36,7 +47,7 @@ function hourAxis() {
 }
 
 /**
- * Shades the holidays, and tells a gap from a zero: × where a count is hidden, – where there is no data.
+ * Shades the holidays, and tells a gap or an incomplete count from a true one.
  * @param {Axis} axis
  * @param {Series[]} series
  * @returns {import("chart.js").Plugin}
@@ -64,26 +75,43 @@ function marks(axis, series) {
       }
       ctx.restore();
     },
-    afterDatasetsDraw({ ctx, chartArea, scales }) {
+    afterDatasetsDraw(drawn) {
+      const { ctx, chartArea } = drawn;
       ctx.save();
       ctx.textAlign = "center";
       ctx.font = `bold 13px ${Chart.defaults.font.family}`;
       ctx.strokeStyle = "white";
-      axis.labels.forEach((_, i) => {
-        const gaps = series.flatMap(({ counts: { [i]: count } }, n) =>
-          count && !isHidden(count) ? [] : [{ n, mark: count ? "×" : "–" }],
-        );
-        gaps.forEach(({ n, mark }, place) => {
-          const x = scales.x.getPixelForValue(i);
-          const y = chartArea.bottom - 4 - 10 * place;
+      ctx.lineWidth = 3;
+      /** @type {number[]} where the marks stand, so that those of one spot are stacked */
+      const taken = [];
+      series.forEach(({ counts }, n) =>
+        counts.map(markOf).forEach((mark, i) => {
+          const x = Math.round(drawn.getDatasetMeta(n).data[i].x);
+          if (!mark || (mark === "!" && taken.includes(x))) return;
+          const y = chartArea.bottom - 6 - 12 * taken.filter((other) => other === x).length;
+          taken.push(x);
           ctx.fillStyle = SERIES_COLOURS[n];
           ctx.strokeText(mark, x, y);
           ctx.fillText(mark, x, y);
-        });
-      });
+        }),
+      );
       ctx.restore();
     },
   };
+}
+
+/**
+ * In the order of the series, and in their full colours.
+ * @param {import("chart.js").Chart} drawn
+ */
+function legendKeys(drawn) {
+  return drawn.data.datasets.map(({ label = "" }, n) => ({
+    text: label,
+    datasetIndex: n,
+    fillStyle: SERIES_COLOURS[n],
+    lineWidth: 0,
+    hidden: !drawn.isDatasetVisible(n),
+  }));
 }
 
 /**
@@ -101,8 +129,15 @@ function plot(canvas, axis, series) {
         type,
         label: name.join(" "),
         data: counts.map((count) => (count && !isHidden(count) ? count.shown : NaN)),
-        backgroundColor: SERIES_COLOURS[n],
+        backgroundColor: counts.map((count) => SERIES_COLOURS[n] + (count?.partial ? PALE : "")),
         borderColor: SERIES_COLOURS[n],
+        pointBorderColor: "white",
+        pointBorderWidth: 1,
+        pointRadius: counts.length > 31 ? 2 : 4,
+        segment: {
+          borderDash: (/** @type {{p0DataIndex: number}} */ { p0DataIndex: i }) =>
+            counts[i]?.partial || counts[i + 1]?.partial ? [4, 4] : undefined,
+        },
         borderWidth: type === "line" ? 2 : 0,
         maxBarThickness: 36,
         order: type === "line" ? 0 : 1,
@@ -119,7 +154,11 @@ function plot(canvas, axis, series) {
         y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6 } },
       },
       plugins: {
-        legend: { display: series.length > 1, position: "bottom", labels: { boxWidth: 12 } },
+        legend: {
+          display: series.length > 1,
+          position: "bottom",
+          labels: { boxWidth: 12, generateLabels: legendKeys },
+        },
         tooltip: {
           callbacks: {
             title: ([item]) => axis.labels[item.dataIndex].join(" "),
@@ -142,9 +181,8 @@ function chart(axis, series) {
   queueMicrotask(() => canvas.closest("[hidden]") || plot(canvas, axis, series));
   const counts = series.flatMap((each) => each.counts);
   const key = [
-    counts.some((count) => count && isHidden(count)) ? "× 隐藏 hidden" : "",
+    ...[...new Set(counts.map(markOf))].map((mark) => mark && `${mark} ${MARK_NAMES[mark]}`),
     counts.some((count) => count?.hidden && count.shown) ? "不含隐藏部分 hidden parts left out" : "",
-    counts.includes(undefined) ? "– 无数据 no data" : "",
   ].filter(Boolean);
   const rows = axis.labels.map((label, i) => [
     axis.days ? dated(axis.days[i], label.join(" ")) : label.join(" "),
@@ -170,22 +208,25 @@ function discardCharts(within) {
 }
 
 /**
- * Counts by hour, with the busiest hour named.
- * @param {Words} name
- * @param {Row[]} rows with the column hour
- * @param {string} column
+ * Visitors by hour, with the busiest hours named.
+ * @param {string} source a table with the columns hour and visitors
+ * @param {string[]} days
+ * @param {(row: Row) => boolean} isWanted
  * @returns {Part[]}
  */
-function hourChart(name, rows, column) {
-  const hours = groups(rows, "hour");
+function hourChart(source, days, isWanted) {
+  const hours = groups(rowsOf(source, days).filter(isWanted), "hour");
   const axis = hourAxis();
-  const counts = axis.labels.map((_, hour) => total(hours.get(String(hour)) ?? [], column));
+  const counts = axis.labels.map((_, hour) => daysTotal(source, days, hours.get(String(hour)) ?? [], "visitors"));
   const most = Math.max(...counts.map(({ shown }) => shown));
   const peaks = axis.labels.flat().filter((_, hour) => counts[hour].shown === most);
-  const busiest = runsText(peaks, (hour) => `${parseInt(hour) + 1}:00`);
+  const busiest = runsText(peaks, (hour) => `${parseInt(hour) + 1}:00`).replace(
+    /(\d+:00 – )?(\d+):00/g,
+    (_, first, last) => `${first ?? `${last}:00 – `}${last}:59`,
+  );
   const [chinese, english] = counts.every(isExact) ? ["", ""] : ["（按已显示的数字）", ", of those shown"];
   return [
     most ? html("p", { class: "finding" }, both([`高峰时刻${chinese}`, `Busiest hour${english}`]), ` ${busiest}`) : "",
-    ...chart(axis, [{ name, type: "bar", counts }]),
+    ...chart(axis, [{ name: ["访客", "Visitors"], type: "bar", counts }]),
   ];
 }

@@ -17,14 +17,29 @@
  * It still goes into a sum that is large, if its row has it as an addend.
  * @param {Row[]} rows
  * @param {string} column
+ * @param {string} [period] that of the rows, if they may list its sum as large
  * @returns {Count}
  */
-function total(rows, column) {
+function total(rows, column, period) {
   const parts = rows.map((row) => row[column] ?? row[`${column}_addend`] ?? row[column]);
   const shown = parts.reduce((sum, part) => sum + Number(part ?? 0), 0);
   const hidden = rows.filter((row) => row[column] === null).length;
-  if (hidden && shown <= Number(about("SUPPRESS_UP_TO"))) return { shown: 0, hidden };
+  const isLarge = rows.some((row) => row.large_sums?.split(/[ "]/).includes(`${column}/${period}`));
+  if (hidden && shown <= Number(about("SUPPRESS_UP_TO")) && !isLarge) return { shown: 0, hidden };
   return { shown, hidden: parts.filter((part) => part === null).length };
+}
+
+/**
+ * The sum of a column, for rows that a table has on those days.
+ * @param {string} name
+ * @param {string[]} days
+ * @param {Row[]} rows
+ * @param {string} column
+ * @returns {Count}
+ */
+function daysTotal(name, days, rows, column) {
+  const partial = lacksDays(name, days);
+  return { ...total(rows, column, partial ? undefined : periodKey(days)), partial };
 }
 
 /**
@@ -37,7 +52,7 @@ function total(rows, column) {
  */
 function periodTotal(name, days, column, wanted) {
   if (!days.some((day) => hasTable(name, day))) return undefined;
-  return { ...total(rowsOf(name, days, wanted), column), partial: lacksDays(name, days) };
+  return daysTotal(name, days, rowsOf(name, days, wanted), column);
 }
 
 /**
@@ -50,10 +65,9 @@ function periodTotal(name, days, column, wanted) {
  * @returns {{value: string | null, count: Count}[]}
  */
 function periodTotals(name, days, by, column, wanted) {
-  const partial = lacksDays(name, days);
   return [...groups(rowsOf(name, days, wanted), by)].map(([value, rows]) => ({
     value,
-    count: { ...total(rows, column), partial },
+    count: daysTotal(name, days, rows, column),
   }));
 }
 

@@ -31,6 +31,34 @@ embed_days() {
         }'
 }
 
+# The holidays of the years of FROM to TO, in the columns first, last and name.
+holiday_names() {
+    local year
+    printf 'first\tlast\tname\n'
+    for year in $(seq "${FROM%%-*}" "${TO%%-*}"); do
+        # dims/report/tables.sh says what the calendar lacks.
+        dimgen holidays --omit-header --year "$year" ${HOLIDAYS_FILE:+--holidays "$HOLIDAYS_FILE"} 2>/dev/null
+    done | sort -u
+}
+
+# FROM to TO and the holidays within, in the columns first, last and period, which is FIRST..LAST.
+named_periods() {
+    { holiday_names && printf '%s\t%s\t\n' "$FROM" "$TO"; } | tsv-where --not-before "first:$FROM" --not-after "last:$TO" \
+        --then groupcount --by first,last --keys-only --then tsv-map --calc "period=concat(first, '..', last)"
+}
+
+# large_sums COUNTS FILE: for a figure of hide_days, the column large_sums lists each COUNT/PERIOD that a bulletin
+# would show, though its days were rounded down to a small sum.
+large_sums() {
+    local options=() sums
+    each_column "$1" --sum %=% --sum exact_%=exact_%
+    sums=("${options[@]}") options=()
+    each_column "$1" ", if($(is_small %) AND NOT $(is_small "$(size_of %)"), concat('%/', period), NULL)"
+    named_periods | join-dim --dim - --cross --test 'cast(day as string) BETWEEN first AND last' "$2" \
+        --then groupcount --by figure,period "${sums[@]}" --then tsv-map --calc "large=concat_ws(' '${options[*]})" \
+        --then tsv-where --is-not large: --then groupcount --by figure --collect-list large_sums=large
+}
+
 # hide_days KEYS COUNTS [PEOPLE [ALL_PEOPLE]]: hide_small, for figures that the page sums over the days that
 # the reader chooses. KEYS tell the figures apart. Where one is large over all days, and so is ALL_PEOPLE, its
 # hidden days go into such sums as COUNT_addend. Subtracting two periods would give their rounded values anyway.
@@ -39,11 +67,12 @@ hide_days() {
     [[ $SUPPRESS == 1 && $FROM != "$TO" ]] || { hide_small "${@:2}"; return; }
     rows=$(mktemp -p "${scratch:?}")
     tsv-map --calc "figure=concat_ws('|', $1)" >"$rows"
-    each_column "$2" --sum whole_%=%
-    groupcount --by figure "${options[@]}" "$rows" >"$rows.sums"
+    large_sums "$2" "$rows" >"$rows.large"
+    each_column "$2" --sum whole_%=% --sum exact_whole_%=exact_%
+    groupcount --by figure "${options[@]}" "$rows" --then join-dim --left --dim "$rows.large" --key figure >"$rows.sums"
     options=()
-    each_column "$2" --calc \
-        "%_addend=if(exact_% > 0 AND $(is_small %) AND NOT $(is_small whole_% "${4-}"), %, NULL)" --drop whole_%
+    each_column "$2" --calc "whole_%=$(size_of whole_%)" \
+        --calc "%_addend=if(exact_% > 0 AND $(is_small %) AND NOT $(is_small whole_% "${4-}"), %, NULL)" --drop whole_%,exact_whole_%
     join-dim --dim "$rows.sums" --key figure "$rows" | tsv-map "${options[@]}" --drop figure | hide_small "${@:2}"
 }
 

@@ -129,6 +129,7 @@ function share(part, whole) {
 function bars(unit, list, few, whole) {
   if (!list.length) return [nothingChosen()];
   const most = list.reduce((largest, { count }) => Math.max(largest, count.shown), 1);
+  const isRanked = list.some(({ rank }) => rank);
   const rows = list.map(({ label, count, rank }) => {
     const bar = isHidden(count)
       ? html("div", { class: "bar hatched" })
@@ -136,7 +137,7 @@ function bars(unit, list, few, whole) {
     return html(
       "tr",
       {},
-      html("th", { scope: "row" }, rankedLabel(label, rank)),
+      html("th", { scope: "row", class: isRanked && !rank && "unranked" }, rankedLabel(label, rank)),
       html("td", { class: "drawing" }, bar),
       html("td", { class: "count" }, figure(count)),
       whole ? html("td", { class: "share" }, share(count, whole)) : "",

@@ -102,8 +102,8 @@ function fillMenus(wanted) {
 function offerPeriods({ day, until }) {
   const menu = /** @type {HTMLSelectElement} */ (menus.get("day")?.select);
   for (const { name, days } of namedPeriods().reverse()) {
-    const value = `${days[0]}..${days[days.length - 1]}`;
-    menu.prepend(new Option(`${name} ${periodText(days)}`, value));
+    const value = periodKey(days);
+    menu.prepend(new Option(`${name} ${periodText(days.map((each) => each.slice(5)))}`, value));
     if (value === `${day}..${until}`) menu.value = value;
   }
 }
@@ -122,6 +122,7 @@ function showTab(shown) {
     pagePart(`#${id}`).hidden = id !== shown.id;
     pagePart(`nav [aria-controls="${id}"]`).ariaCurrent = id === shown.id ? "page" : null;
   }
+  pagePart("#rounding").hidden = !shown.rounded;
   for (const [name, { select }] of menus)
     select.parentElement?.toggleAttribute("hidden", !menusOf(shown).includes(name));
 }
@@ -217,11 +218,11 @@ function showSuppression() {
       ]),
     );
   else
-    pagePart("footer").append(
+    pagePart("#rounding").append(
       note(ROUNDED),
       note([
-        `取整后不超过 ${limit} 的计数，以及人数如此之少的计数，均已隐藏。≥ 表示合计不含隐藏或缺少的部分。`,
-        `Hidden: counts up to ${limit} after rounding, and those of so few people. ≥ marks a sum that lacks a part.`,
+        `取整后不超过 ${limit} 的计数，以及人数如此之少的计数，均已隐藏。`,
+        `Hidden: counts up to ${limit} after rounding, and those of so few people.`,
       ]),
     );
 }
@@ -250,7 +251,10 @@ function openPage() {
   document.title += ` ${periodText(reportDays())}`;
   pagePart("#period").append(periodText(reportDays()));
   showSuppression();
-  pagePart("footer").append(note([`由 pipehouse ${about("PIPEHOUSE_VERSION")} 生成。`, "See pipehouse-report(7)."]));
+  pagePart("footer").append(
+    note(["≥ 表示合计缺少一部分，≈ 表示近似值。", "≥ marks a sum that lacks a part, and ≈ a rough figure."]),
+    note([`由 pipehouse ${about("PIPEHOUSE_VERSION")} 生成。`, "See pipehouse-report(7)."]),
+  );
   showAddress();
 }
 
@@ -271,7 +275,7 @@ addMenu({
   title: ["至", "Until"],
   options: ({ day }) => [
     ["", "仅当天 That day only"],
-    ...dayRange(addDays(day, 1), about("TO")).map((later) => [later, dayInFull(later)]),
+    ...dayRange(addDays(day, 1), about("TO")).map((later) => [later, `${later} ${weekday(later)}`]),
   ],
 });
 

@@ -32,23 +32,35 @@ function stateOf({ state, failed, remark }) {
   return failed !== "y" && remark?.startsWith("it was deleted") ? "deleted" : state;
 }
 
-/** @param {Row} row */
-function missingFeeds(row) {
-  return [...(row.remark ?? "").matchAll(/missing feed (\w+)/g)].map((match) => match[1]);
+/**
+ * Those that are stored, or have the counts of a build that failed.
+ * @param {Row[]} partitions
+ */
+function withCounts(partitions) {
+  return partitions.filter((row) => row.rejected !== null);
 }
 
 /**
- * A partition's remarks. That it is provisional is no trouble, and a notice says it once.
+ * Those of the partition's own day. A remark about another day begins with that day's table.
+ * @param {Row} row
+ */
+function missingFeeds(row) {
+  return [...(row.remark ?? "").matchAll(/(?:^|; )missing feed (\w+)/g)].map((match) => match[1]);
+}
+
+/**
+ * A partition's remarks. It is no trouble that it is provisional or pruned: a notice or its state says so once.
  * @param {Row} row
  */
 function troubleRemarks({ remark }) {
-  return remark?.split("; ").filter((part) => part && !part.endsWith("may revise it")) ?? [];
+  const harmless = /may revise it$|^it was deleted$|is gone$|has no raw data left$/;
+  return remark?.split("; ").filter((part) => part && !harmless.test(part)) ?? [];
 }
 
 function feedNotices() {
   return statusByDay((row) => missingFeeds(row).length > 0).map(({ day, rows }) => {
     const feeds = [...new Set(rows.flatMap(missingFeeds))].join(", ");
-    return notice([`${day} 缺少数据源：${feeds}`, "Missing feeds"]);
+    return notice([`${day} 缺少数据源：${feeds}。`, `Missing feeds on ${day}: ${feeds}.`]);
   });
 }
 
@@ -70,7 +82,7 @@ function failureReasons({ failed, reasons }) {
  */
 function account(name, partitions, reasons) {
   const [state, words] = STATES.find(([each]) => partitions.some((row) => stateOf(row) === each)) ?? STATES[0];
-  const stored = partitions.filter((row) => row.rejected !== null);
+  const stored = withCounts(partitions);
   const remarks = [...new Set(partitions.flatMap(troubleRemarks))];
   const causes = [...groups([...reasons, ...partitions.flatMap(failureReasons)], "reason")]
     .map(([reason, rows]) => ({ reason, count: total(rows, "rows") }))
@@ -79,14 +91,19 @@ function account(name, partitions, reasons) {
   const explained = [...causes, ...remarks.map((remark) => reasonWords(remark, "备注"))];
   const near = stored.some((row) => row.rounded);
   const published = stored.filter((row) => row.failed !== "y");
-  const rowsIn = { ...total(stored, "rows_in"), near };
-  const kept = { ...total(published, "rows_out"), near: near && published.length > 0 };
-  const rejected = total(stored, "rejected");
+  const partial = stored.length < partitions.length;
+  const rowsIn = { ...total(stored, "rows_in"), near, partial };
+  const kept = { ...total(published, "rows_out"), near: near && published.length > 0, partial };
+  const rejected = { ...total(stored, "rejected"), partial };
   return [
     name,
-    html("span", { class: state }, both(words)),
+    html(
+      "span",
+      { class: state },
+      both(state === "deleted" && stored.length ? ["部分已删除", "partly deleted"] : words),
+    ),
     ...[rowsIn, kept, rejected].map((count) => (stored.length ? figure(count) : "")),
-    rejected.shown ? share(rejected, rowsIn) : "",
+    rejected.shown ? share({ ...rejected, partial: false }, { ...rowsIn, partial: false }) : "",
     explained.length
       ? html(
           "div",
@@ -103,7 +120,7 @@ function account(name, partitions, reasons) {
  */
 function troubleMarks(partitions) {
   return [
-    total(partitions, "rejected").shown,
+    total(withCounts(partitions), "rejected").shown,
     Number(partitions.some((row) => stateOf(row) === "missing")),
     Number(partitions.some((row) => row.state === "stale")),
     Number(partitions.some((row) => troubleRemarks(row).length)),
@@ -123,7 +140,10 @@ function worstFirst(these, those) {
 /** The rejects of each day, with a way to the worst. */
 function rejectsCard() {
   const counts = new Map(
-    statusByDay((row) => row.rejected !== null).map(({ day, rows }) => [day, total(rows, "rejected")]),
+    statusByDay((row) => row.rejected !== null || stateOf(row) === "deleted").map(({ day, rows }) => {
+      const stored = withCounts(rows);
+      return [day, { ...total(stored, "rejected"), partial: stored.length < rows.length }];
+    }),
   );
   const [worst] = withRanks(reportDays().map((day) => ({ day, count: counts.get(day) ?? { shown: 0, hidden: 0 } })));
   if (!worst.count.shown) return "";
@@ -159,8 +179,12 @@ function qualitySection({ days }) {
     ["原因", "Reasons"],
   ];
   const feeds = feedNotices();
-  const troubled = tables.filter(([, partitions]) => troubleMarks(partitions).some((mark) => mark > 0)).length;
-  const sound = rows.splice(Math.max(troubled, TABLES_SHOWN));
+  const marks = tables.map(([, partitions]) => troubleMarks(partitions));
+  const rest = rows.splice(Math.max(marks.filter(([rejects]) => rejects).length, TABLES_SHOWN));
+  const troubled = marks.slice(rows.length).filter((each) => each.some((mark) => mark > 0)).length;
+  const [chinese, english] = troubled
+    ? [`中 ${troubled} 张有问题`, `${troubled} in trouble`]
+    : ["没有问题", "all sound"];
   return [
     ...doubtNotices([...groups(table("standing") ?? [], "table").keys()].map(String)),
     ...feeds,
@@ -168,10 +192,10 @@ function qualitySection({ days }) {
     card(
       ["各表行数", "Rows per table"],
       sheet("accounts", headings.map(both), rows),
-      sound.length
+      rest.length
         ? folded(
-            `其余 ${sound.length} 张表没有问题 · ${sound.length} more, all sound`,
-            sheet("accounts", headings.map(both), sound),
+            `其余 ${rest.length} 张表${chinese} · ${rest.length} more, ${english}`,
+            sheet("accounts", headings.map(both), rest),
           )
         : "",
       note([
@@ -182,6 +206,9 @@ function qualitySection({ days }) {
         "“保留”是表中的行数：经过筛选、汇总或展开，它可以多于或少于读入的行数。",
         "Kept is the table's own rows, which filters and groups make fewer, and events more.",
       ]),
+      tables.some(([, partitions]) => partitions.some((row) => stateOf(row) === "deleted"))
+        ? note(["已删除分区的行数和拒收行数不再计入。", "The rows and rejects of deleted partitions no longer count."])
+        : "",
       feeds.length ? "" : note(["已交付的日期均未缺少数据源。", "No day that was delivered lacks a feed."]),
       about("SUPPRESS") === "0"
         ? ""

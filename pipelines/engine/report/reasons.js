@@ -3,11 +3,13 @@
 /** @type {[RegExp, string][]} the first that matches counts */
 const REASONS = [
   [/no raw data left/, "原始数据已删除"],
+  [/is gone/, "输入已删除"],
+  [/is stale/, "输入的表已过期"],
   [/missing feed|no raw data/, "缺少数据源"],
   [/MAX_REJECTS|rejected/, "拒收的行过多，构建失败"],
   [/failed/, "构建失败"],
   [/another day/, "含有其他日期的行"],
-  [/usual|hole/, "行数远少于平常"],
+  [/hardly any rows|fewer than \d+ rows|usual|hole/, "行数远少于平常"],
   [/deleted|are gone/, "数据已删除"],
   [/not built/, "尚未构建"],
   [/damaged|checksum/, "文件已损坏"],
@@ -43,6 +45,8 @@ const REASONS = [
  */
 function reasonWords(reason, otherwise) {
   const [, column, fault] = /^(?:column (\S+): )?(.*)/.exec(reason) ?? [];
-  const chinese = REASONS.find(([pattern]) => pattern.test(fault))?.[1] ?? otherwise;
+  // The name of a table or a partition, such as dim_usual_place_d, tells nothing of the kind of fault.
+  const words = fault.replace(/\b(ods|dwd|dim|dwm|dws|ads)_\S+/g, "");
+  const chinese = REASONS.find(([pattern]) => pattern.test(words))?.[1] ?? otherwise;
   return [column ? `${column} 列：${chinese}` : chinese, reason];
 }

@@ -64,23 +64,36 @@ function doubtNotice(words) {
 }
 
 /**
- * A notice for each doubt that these tables have on the days of the page.
+ * Why a partition is in doubt, in both languages.
+ * @param {Row} doubt
+ * @returns {Words[]}
+ */
+function causesOf({ standing, reason, as_of }) {
+  const reasons = standing === "provisional" ? [] : (reason?.split("; ") ?? []);
+  /** @type {Words[]} */
+  const soFar = as_of ? [[`截至 ${as_of}`, `as of ${as_of}`]] : [];
+  return [...soFar, ...reasons.map((each) => reasonWords(each, "其他原因"))];
+}
+
+/**
+ * A notice for each grade that these tables have on the days of the page. Days of the same causes are named together.
  * @param {string[]} names
  */
 function doubtNotices(names) {
-  const doubts = carriedDays().flatMap((day) =>
-    names
-      .flatMap((name) => doubtsOf(name, day))
-      .map(({ standing, reason, as_of }) => {
-        const details = [as_of && `截至 as of ${as_of}`, standing !== "provisional" && reason].filter(Boolean);
-        return { day, standing, text: details.length ? ` (${details.join("; ")})` : "" };
-      }),
-  );
-  return Object.entries(GRADES).flatMap(([grade, [chinese, english]]) => {
-    const graded = doubts.filter(({ standing }) => standing === grade);
-    return [...groups(graded, "text")].map(([text, rows]) => {
-      const days = daysText([...groups(rows, "day").keys()].map(String));
-      return doubtNotice([`${days}：${chinese}。`, `${english}: ${days}${text}.`]);
+  return Object.entries(GRADES).flatMap(([grade, words]) => {
+    const doubts = carriedDays().flatMap((day) => {
+      const graded = names.flatMap((name) => doubtsOf(name, day)).filter(({ standing }) => standing === grade);
+      const causes = graded.flatMap(causesOf);
+      const [chinese, english] = ["；", "; "].map((semicolon, language) =>
+        [...new Set(causes.map((cause) => cause[language]))].join(semicolon),
+      );
+      return graded.length ? [{ day, chinese: chinese && `（${chinese}）`, english: english && ` (${english})` }] : [];
     });
+    const [chinese, english] = ["chinese", "english"].map((language) =>
+      [...groups(doubts, language)].map(([causes, rows]) => daysText(rows.map(({ day }) => String(day))) + causes),
+    );
+    return doubts.length
+      ? [doubtNotice([`${words[0]}：${chinese.join("，")}。`, `${words[1]}: ${english.join(", ")}.`])]
+      : [];
   });
 }

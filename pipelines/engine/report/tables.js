@@ -53,6 +53,11 @@ function hasTable(name, day) {
   return document.querySelector(`template[id="table/${name}"], template[id^="table/${name}/"]`) !== null;
 }
 
+/** @param {string[]} days */
+function periodKey(days) {
+  return `${days[0]}..${days[days.length - 1]}`;
+}
+
 /**
  * The keys under which the page has those days of a table: that of the whole period, or else each
  * day's that is counted.
@@ -60,8 +65,7 @@ function hasTable(name, day) {
  * @param {string[]} days
  */
 function keysOf(name, days) {
-  const period = `${days[0]}..${days[days.length - 1]}`;
-  return hasTable(name, period) ? [period] : countedDays(name, days);
+  return hasTable(name, periodKey(days)) ? [periodKey(days)] : countedDays(name, days);
 }
 
 /**

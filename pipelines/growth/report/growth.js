@@ -97,10 +97,12 @@ function funnelCard(days) {
 }
 
 /**
- * A row for each day's new devices, with what the chosen days say of them.
- * @param {string[]} days
+ * A row for each day's new devices, with what the chosen period says of them, or the week up to the chosen day.
+ * @param {string[]} chosen
  */
-function retentionCard(days) {
+function retentionCard(chosen) {
+  const days =
+    chosen.length > 1 ? chosen : carriedDays().filter((day) => day <= chosen[0] && day > addDays(chosen[0], -7));
   const all = rowsOf("ads_user_retention_day_rate", days);
   const ages = [...groups(all, "retention_day").keys()].sort((a, b) => Number(a) - Number(b));
   const rows = [...groups(all, "create_date")]
@@ -121,13 +123,11 @@ function retentionCard(days) {
   for (const age of ages) headings.push([`第 ${age} 天`, `Day ${age} (%)`]);
   return card(
     ["留存率", "Retention"],
+    html("p", { class: "period" }, periodText(days)),
     rows.length
       ? sheet("", headings.map(both), rows)
       : absent(["此前没有新增设备。", "The days before had no new devices."]),
-    note([
-      "新增设备中，在所选日期再次出现的比例。",
-      "The share of a day's new devices that came back on the chosen days.",
-    ]),
+    note(["新增设备中，在这些日期再次出现的比例。", "The share of a day's new devices that came back on these days."]),
   );
 }
 

@@ -23,9 +23,8 @@ function meanMinutes(days, area) {
   const rows = all.filter((row) => row.visitors !== null);
   if (rows.length < all.length && !total(rows, "visitors").shown) return { shown: 0, hidden: 1 };
   const minutes = rows.reduce((sum, row) => sum + Number(row.visitors) * Number(row.mean_minutes), 0);
-  return minutes && !lacksDays("ads_scenic_d", days)
-    ? { shown: minutes / total(rows, "visitors").shown, hidden: 0 }
-    : undefined;
+  const partial = lacksDays("ads_scenic_d", days);
+  return minutes ? { shown: minutes / total(rows, "visitors").shown, hidden: 0, partial, near: partial } : undefined;
 }
 
 /** @param {View} view */
@@ -69,7 +68,7 @@ function scenicSection({ days, scenic }) {
       card(
         ["分时客流", "Visitors by hour"],
         named(),
-        hourChart(["访客", "Visitors"], rowsOf("ads_scenic_h", days, area), "visitors"),
+        hourChart("ads_scenic_h", days, (row) => row.scenic_id === scenic),
         days.length > 1 ? note(["为各日同一时刻之和。", "Each hour is summed over the days."]) : "",
       ),
     ]),

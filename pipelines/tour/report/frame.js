@@ -99,7 +99,7 @@ function namePlaces(frame, places) {
   /** @type {Box[]} */
   const taken = places.slice(0, ALWAYS_NAMED).map(({ x, y, r }) => ({ x, y, width: 2 * r + 4, height: 2 * r + 4 }));
   for (const [i, { x, y, r, id, rank }] of places.slice(0, 2 * ALWAYS_NAMED).entries()) {
-    const [width, height] = [NAME_SIZE * (zoneName(id).length + 1), NAME_SIZE];
+    const [width, height] = [NAME_SIZE * (zoneName(id).length + 1 + String(rank ?? "").length / 3), NAME_SIZE];
     const spots = (i < ALWAYS_NAMED ? [3, 15, 30, 50, 75, 110, 150] : [3]).flatMap((gap) =>
       [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => {
         const [across, down] = [Math.cos, Math.sin].map((wave) => Math.round(wave((eighth * Math.PI) / 4)));

@@ -17,6 +17,8 @@ function cellOf(id) {
   return { lon: Number(id.slice(0, -8)) / 1e4 + side / 2, lat: Number(id.slice(-8, -2)) / 1e4 + side / 2, side };
 }
 
+for (const level of Object.keys(LEVELS)) STANDS_AS[`cells_${level}`] = `ads_${level}_tourist_d`;
+
 /** @typedef {{adcode: string, rings: Position[][]}} Outline */
 
 /** @type {Outline[]} */
@@ -84,7 +86,7 @@ function undrawnNote(ranking, drawn, why) {
   const names = ranking.flatMap(({ id }) => (ids.has(id) ? [] : zoneName(id)));
   const list = names.slice(0, 12).join("、") + (names.length > 12 ? "…" : "");
   return names.length
-    ? note([`${names.length} 个目的地未画出，${why[0]}：${list}`, `${names.length} not drawn: ${why[1]}.`])
+    ? note([`${names.length} 个目的地未画出，${why[0]}：${list}。`, `${names.length} not drawn: ${why[1]}.`])
     : "";
 }
 
@@ -231,12 +233,13 @@ function overviewCard(view) {
  */
 function cellMap({ days, zone }) {
   const name = `cells_${levelOf(zone)}`;
-  if (!days.some((day) => hasTable(name, day)))
+  const lost = days.filter((day) => !hasTable(name, day));
+  if (lost.length === days.length)
     return [absent(["停留点或游客表已不在仓库中。", "The stay points or the tourists are not in the warehouse."])];
   // A cell that a day lacks may have been hidden.
   const cells = [...groups(rowsOf(name, days, { zone_id: zone }), "grid_id")].map(([id, rows]) => ({
     ...cellOf(String(id)),
-    count: { ...total(rows, "tourists"), partial: rows.length < days.length },
+    count: { ...total(rows, "tourists"), partial: rows.length < days.length || lacksDays(name, days) },
   }));
   if (!cells.length) return [absent(["没有可显示的网格。", "There is no cell that may be shown."])];
   const outlines = outlinesOf(zone);
@@ -248,11 +251,22 @@ function cellMap({ days, zone }) {
     const [width, height] = [frame.x(lon + side) - x, y - frame.y(lat + side)].map((size) => Math.max(size - 1, 5));
     const title = svg("title", {}, `${lon.toFixed(2)}°E ${lat.toFixed(2)}°N: ${text}`);
     frame.svg.append(svg("rect", { x: x - width / 2, y: y - height / 2, width, height, fill }, title));
-    if (width > 8 * text.length) frame.svg.append(svg("text", { class: "name", x, y: y + 4 }, text));
+    if (width > 8 * text.length)
+      frame.svg.append(svg("text", { class: SHADES.indexOf(fill) > 2 ? "name light" : "name", x, y: y + 4 }, text));
   }
   const unit = measureName(METHODS.tour.measures[0], days);
   const rows = cells.map(({ lon, lat, count }) => [numeral(lon.toFixed(2)), numeral(lat.toFixed(2)), figure(count)]);
-  return [frame.svg, legend(unit, keys), numbersBehind([["经度", "Longitude"], ["纬度", "Latitude"], unit], rows)];
+  return [
+    frame.svg,
+    legend(unit, keys),
+    lost.length
+      ? note([
+          `不含 ${daysText(lost)}：停留点已不在仓库中。`,
+          `Without ${daysText(lost)}, whose stay points are not in the warehouse.`,
+        ])
+      : "",
+    numbersBehind([["经度", "Longitude"], ["纬度", "Latitude"], unit], rows),
+  ];
 }
 
 /** @param {View} view */

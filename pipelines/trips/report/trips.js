@@ -26,12 +26,11 @@ function onwardCards({ days, zone }) {
 /** @param {View} view */
 function presenceCards({ days, zone }) {
   if (!days.some((day) => hasTable("ads_presence_h", day))) return [];
-  const rows = rowsOf("ads_presence_h", days).filter((row) => liesIn(String(row.county_id), zone));
   return [
     card(
       ["分时客流", "Visitors by hour"],
       tag(BY_TRIPS),
-      hourChart(["访客", "Visitors"], rows, "visitors"),
+      hourChart("ads_presence_h", days, (row) => liesIn(String(row.county_id), zone)),
       levelOf(zone) === "county" ? "" : note(["为所辖各区县访客之和。", "The sum of its counties' visitors."]),
       days.length > 1 ? note(["为各日同一时刻之和。", "Each hour is summed over the days."]) : "",
       note(["最后几小时略偏低。", "The last hours read a little low."]),
