@@ -38,11 +38,13 @@ static void print_days(char **none)
     print_keys_of(&days);
 }
 
-static void print_people(char **table)
+/* Each table beside each table of people that it is made from. */
+static void print_people(char **tables)
 {
-    ARRAY_EACH (source, &lineage_of(table_named(str(*table)))->ancestry)
-        if ((*source)->schema.people)
-            puts((*source)->name);
+    for (; *tables; tables++)
+        ARRAY_EACH (source, &lineage_of(table_named(str(*tables)))->ancestry)
+            if ((*source)->schema.people)
+                printf("%s\t%s\n", *tables, (*source)->name);
 }
 
 static void print_path(char **target)
@@ -137,7 +139,7 @@ static const struct {
     {"path", 1, print_path},
     {"intact", 1, print_intact},
     {"files", ANY, print_files},
-    {"people", 1, print_people},
+    {"people", ANY, print_people},
     {"secret", 0, print_secret},
     {"notes", ANY, print_notes},
     {"reasons", ANY, print_reasons},

@@ -16,7 +16,7 @@ read_schema "$table"
 [[ $SUPPRESS == 1 ]] || exec tsv-union "$folder"
 [ -z "$people" ] || fail "$table has rows of single people, so it leaves the warehouse only with SUPPRESS=0"
 if ! is_rounded; then
-    [[ $suppress == none ]] || sources=$(pipehouse ask people "$table")
+    [[ $suppress == none ]] || sources=$(pipehouse ask people "$table" | cut -f 2)
     [ -z "${sources-}" ] || fail "$table is made from rows of single people (${sources%%$'\n'*}), and $schema does not say how to round its counts, so it leaves only with SUPPRESS=0. To a table of your own, add a line such as \"@suppress --count COLUMN\"; see pipehouse-schema(5), or for a .sql file pipehouse-models(7)"
     exec tsv-union "$folder"
 fi

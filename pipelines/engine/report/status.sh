@@ -18,10 +18,7 @@ pipehouse ask status | tsv-map --calc "failed=if(rejected IS NOT NULL AND rows_o
 
 # The rows of a table that is made from people may be the exact sum of what the report shows and what
 # it hides. Those of the first layers say how much data came, and are rounded; the others are withheld.
-tables=$(groupcount --by table --omit-header "$scratch/all" | while read -r table _; do
-    sources=$(pipehouse ask people "$table") || exit
-    [ -z "$sources" ] || echo "$table"
-done | paste -sd '|')
+tables=$(groupcount --by table --keys-only --omit-header "$scratch/all" | xargs pipehouse ask people | cut -f 1 | uniq | paste -sd '|')
 
 options=()
 for count in rows_in rows_out; do
