@@ -1,7 +1,7 @@
 # Loaded by every suite: puts the commands on PATH and starts each test in an empty folder.
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$BATS_TEST_DIRNAME" && until [ -f Makefile ]; do cd ..; done && pwd)
+ROOT=${BATS_TEST_FILENAME%/tests/*}
 BUILD=${BUILD:-$ROOT/build}
 PATH=$BUILD/bin:$PATH
 
@@ -9,16 +9,20 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# given FORMAT COMMAND...: runs the command on what printf makes of FORMAT.
+# given FORMAT COMMAND...: runs the command on what printf makes of FORMAT, and sets status, output
+# and stderr. The `run` of bats would take longer than most commands do.
 given() {
+    local given=$BATS_TEST_TMPDIR/.given
     # shellcheck disable=SC2059
-    printf -- "$1" >"$BATS_TEST_TMPDIR/.given"
-    run --separate-stderr --keep-empty-lines "${@:2}" <"$BATS_TEST_TMPDIR/.given"
+    printf -- "$1" >"$given" 2>"$given.errors"
+    output=$(trap - DEBUG; "${@:2}" <"$given" 2>>"$given.errors"; echo ".$?") || return
+    status=${output##*.} output=${output%.*}
+    read -rd '' stderr <"$given.errors" || true
 }
 
 # expect STATUS FORMAT [MESSAGE]: holds the last `given` against an exit status, the exact output
 # as printf makes it of FORMAT, and text that standard error must contain; without it, be empty.
-# shellcheck disable=SC2059,SC2154
+# shellcheck disable=SC2059
 expect() {
     local wanted
     printf -v wanted -- "$2"

@@ -1,29 +1,9 @@
 # The language of tsv-map --calc and tsv-where --test. tests/peers holds it against DuckDB.
 # shellcheck disable=SC2016
 load ../suite
+load ../expressions
 
 ROW='n\tid\ts\tempty\tnothing\ttime\todd name\n2.55\t007\t茶\\t叶a\t\t\\N\t2020-02-29 23:05:09\tx\n'
-
-# Each line of standard input is an expression, " => ", and the field that it makes of ROW.
-gives() {
-    local example
-    while IFS= read -r example; do
-        echo "$example"
-        given "$ROW" tsv-map --omit-header --calc "r=${example% =>*}" --keep r
-        example=${example##* =>}
-        expect 0 "$(sed 's/^ //; s/[\\%]/&&/g' <<<"$example")\n"
-    done
-}
-
-# fails STATUS OUTPUT: the same, but the lines end in a part of the message.
-fails() {
-    local example
-    while IFS= read -r example; do
-        echo "$example"
-        given "$ROW" tsv-map --calc "r=${example% => *}" --keep r
-        expect "$1" "$2" "${example##* => }"
-    done
-}
 
 @test "arithmetic goes on from a quotient's exact value" {
     gives <<'END'

@@ -1,6 +1,7 @@
 # Hive's functions and types. The examples are in functions.txt.
 # shellcheck disable=SC2016,SC2154
 load ../suite
+load ../expressions
 
 ROW='n\tid\tempty\tnothing\ttime\ttags\turl\tdoc\n2.55\t007\t\t\\N\t2020-02-29 23:05:09\t["tea", "silk","tea"]\t'
 ROW+='http://me@a.example:80/p/q?kk=v&k=1#top\t {"Data": {"id":7, "paid":"9.5"}, "a.b":null, "list":[{"k":"a"},{"k":"\\u8336"}]}\n'
@@ -14,16 +15,6 @@ ROW+='http://me@a.example:80/p/q?kk=v&k=1#top\t {"Data": {"id":7, "paid":"9.5"},
     # shellcheck disable=SC2059
     printf "$ROW" | TIME_ZONE=Asia/Shanghai tsv-map --omit-header "${options[@]}" | cut -f9- | tr '\t' '\n' >results
     printf '%s\n' "${expected[@]% =>*}" | paste - results | sed 's/\t/ => /' | diff - <(printf '%s\n' "${expected[@]}")
-}
-
-# fails STATUS OUTPUT: each line of standard input is an expression, " => ", and a part of the message.
-fails() {
-    local example
-    while IFS= read -r example; do
-        echo "$example"
-        given "$ROW" tsv-map --calc "r=${example% => *}" --keep r
-        expect "$1" "$2" "${example##* => }"
-    done
 }
 
 @test "a call that cannot be right is refused before any row is read" {

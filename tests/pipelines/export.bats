@@ -47,7 +47,7 @@ ORDER='\t9.5\t1\t007\t=cmd()\t123456789012345678\t2018-05-01 08:00:00\tnull\n'
     expect 0 "$PWD/may.xlsx\n"
     given '' python3 "$ROOT/tests/read_workbook.py" may.xlsx
     [ "$(grep '^\[' <<<"$output" | paste -s)" = $'[dwd_order_info]\t[ads_pay_user_count]' ]
-    [ "${lines[3]}" = '43222|"2"|9.5|"1"|"007"|"=cmd()"|"123456789012345678"|43221.33333333333' ]
+    [ "$(sed -n 4p <<<"$output")" = '43222|"2"|9.5|"1"|"007"|"=cmd()"|"123456789012345678"|43221.33333333333' ]
     build export TABLE=dwd_order_info FORMAT=xlsx OUT=o
     expect 0 "$PWD/o/dwd_order_info.xlsx\n"
 }
