@@ -2,15 +2,19 @@
 
 An example is a display whose first line begins with "$ ". Lines that begin with "> " continue a command; the rest
 is its output, in which runs of blanks are alike. A page's examples share one shell and one empty folder.
+A demo whose output is not shown is copied, not built again.
 """
 
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 MARK = "=== next example ==="
+UNSEEN_DEMO = re.compile("^pipehouse demo(?= >/dev/null)")
+COPY_DEMO = shlex.quote(str(Path(__file__).resolve().with_name("copy-demo")))
 
 
 def displays(page):
@@ -43,7 +47,7 @@ def folded(lines):
 ran, wrong = 0, 0
 for page in map(Path, sys.argv[1:]):
     wanted = examples(page)
-    script = "".join(f"{command}\necho '{MARK}'\n" for command, _ in wanted)
+    script = "".join(f"{UNSEEN_DEMO.sub(COPY_DEMO, command)}\necho '{MARK}'\n" for command, _ in wanted)
     with tempfile.TemporaryDirectory() as folder:
         shell = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         output = subprocess.run(["bash", "-c", script], cwd=folder, text=True, check=False, **shell).stdout

@@ -1,5 +1,5 @@
 // What the browser tests share: a scratch folder with the demo in it, and ways to read a page.
-// CHROMIUM names the browser, if it is not `chromium` on PATH.
+// CHROMIUM names the browser, if it is not `chromium-headless-shell` on PATH.
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
@@ -17,10 +17,10 @@ const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pipehouse-browser-"));
 let browser;
 
 before(async () => {
-  deliver("warehouse/.state/secret", "fixed, so that every run rounds alike");
-  pipehouse("demo");
+  execFileSync(path.join(__dirname, "../copy-demo"), { cwd: scratch });
   const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+    process.env.CHROMIUM ??
+    execFileSync("sh", ["-c", "command -v chromium-headless-shell"], { encoding: "utf8" }).trim();
   browser = await chromium.launch({ executablePath });
 });
 
