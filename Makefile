@@ -7,10 +7,12 @@ PREFIX = /usr/local
 CFLAGS = -O2 -g -fno-tree-slp-vectorize
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
-LDLIBS = -Wl,--as-needed -lcsv -llzo2 -lz -lzstd -ldeflate -lpcre2-8 -lnettle -lgeos_c -lxlsxwriter -lm
+# With LINKING=static a command starts in two thirds of the time, but misses these libraries' updates.
+LINKING = dynamic
+LDLIBS = -Wl,--as-needed,-B$(LINKING) -lcsv -llzo2 -lz -lzstd -ldeflate -lpcre2-8 -lnettle -Wl,-Bdynamic -lgeos_c -lxlsxwriter -lm
 
 # What the command line gives is text, and must reach no other make to be expanded there.
-own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS WARNINGS SUITES PARTS SCALE RUNS
+own := VERSION BUILD PREFIX DESTDIR CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS LINKING WARNINGS SUITES PARTS SCALE RUNS
 given := $(foreach name,$(.VARIABLES),$(if $(filter command,$(firstword $(origin $(name)))),$(name)))
 settings := $(filter-out $(own),$(given))
 $(foreach name,$(settings) PREFIX DESTDIR,$(eval override export GIVEN_$(name) := $$(value $(name))))
@@ -124,7 +126,8 @@ test: SUITES = --filter-tags '!slow' $(suites)
 test-long: SUITES = --filter-tags slow $(suites)
 test-peers: SUITES = tests/peers
 test-databases: SUITES = tests/databases
-bats = BUILD=$(abspath $(BUILD)) bats --timing --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(SUITES)
+# One job more than cores, since tests also wait.
+bats = BUILD=$(abspath $(BUILD)) bats --timing --jobs $(shell expr $$(nproc) + 1) --no-parallelize-within-files $(SUITES)
 
 test test-long:
 	@tests/install-packages build demo test

@@ -73,7 +73,6 @@ deliver_awkwardly() {
     printf '{"mid":"a\\tb\\r\\n\\\\N"}\n{"mid":""}\n{"mid":\n' >"$1/ods_start_log/dt=2018-05-01/more"
 }
 
-# bats test_tags=slow
 @test "with an executor killed in a check of raw files and in a shuffle, a build has the rows, rejects and counts of a local one" {
     place="it's \$a 100% [仓库]"
     deliver_awkwardly "$place/ods"
@@ -110,7 +109,6 @@ deliver_awkwardly() {
     [ -f w/dwm/dwm_staypoint_msk_d/day_id=20180501/part-00001.tsv.lzo ]
 }
 
-# bats test_tags=slow
 @test "the acceptance check agrees on every table of tour, on days when an executor is killed and on days when none is" {
     cd "$ROOT"
     [ -x ../shared/accept/check ] || skip 'the acceptance check is not at hand'

@@ -245,26 +245,26 @@ three_days() {
 }
 
 # bats test_tags=slow
-@test "a warehouse that is pruned daily has, after 40 days, the figures of one that never was" {
+@test "a warehouse that is pruned daily has, after 60 days, the figures of one that never was" {
     for subject in tour:300 mall:30; do
-        "$BUILD/libexec/generate" all "${subject%:*}" 7 "${subject#*:}" 2018-04-01 40
+        "$BUILD/libexec/generate" all "${subject%:*}" 7 "${subject#*:}" 2018-04-01 60
     done
-    pipehouse backfill WAREHOUSE=clean ODS=all FROM=2018-04-01 TO=2018-05-10 >/dev/null
+    pipehouse backfill WAREHOUSE=clean ODS=all FROM=2018-04-01 TO=2018-05-30 >/dev/null
     mkdir -p w/ods && cp -r all/ods_usertag w/ods
     printf 'KEEP_RAW_DAYS=3\nKEEP_DETAIL_DAYS=7\n' >w/pipehouse.conf
-    for n in {0..39}; do
+    for n in {0..59}; do
         day=$(date -u -d "2018-04-01 $n days" +%F)
         (cd all && cp -r --parents ./*/{dt="$day",day_id="${day//-/}"} ../w/ods)
         pipehouse daily WAREHOUSE=w "DAY=$day" >/dev/null
         pipehouse prune WAREHOUSE=w "DAY=$day" >/dev/null
     done
     diff -r -x ads_user_last_pay clean/ads w/ads
-    diff -r {clean,w}/ads/ads_user_last_pay/dt=2018-05-10
-    # A late file for May 7 would revise the 28 days before it, and with them the people of April.
-    find w/{dwd,dwm,dws,dim} -name '*=2018*0[45]*' | grep -vP '05-?(0[3-9]|10)$' | cut -d / -f 3 | sort -u >kept
+    diff -r {clean,w}/ads/ads_user_last_pay/dt=2018-05-30
+    # A late file for May 27 would revise the 28 days before it, and with them the people of April.
+    find w/{dwd,dwm,dws,dim} -name '*=2018*0[45]*' | grep -vP '05-?(2[3-9]|30)$' | cut -d / -f 3 | sort -u >kept
     diff kept <(printf '%s\n' dim_usertag_msk_m dwm_{flow_d,presence_h,trip_d,trip_revision_d,visitor_d} dws_{flow,visitor}_d)
-    [ "$(cd w/dwm/dwm_trip_d && echo *=201804*)" = "$(echo day_id=201804{09..30})" ]
-    [ "$(cd w/ods/ods_oidd && echo *)" = "$(echo day_id=201805{07..10})" ]
+    [ "$(cd w/dwm/dwm_trip_d && echo *=201804*)" = "$(echo day_id=201804{29,30})" ]
+    [ "$(cd w/ods/ods_oidd && echo *)" = "$(echo day_id=201805{27..30})" ]
 }
 
 # tests/release-2/make wrote this warehouse.
