@@ -38,14 +38,25 @@ static inline uint64_t controls(Vector v)
     return ~top_bits(_mm256_adds_epu8(v.low, each), _mm256_adds_epu8(v.high, each));
 }
 
-/* Eight at a time, there or not, so that the loop's length is seldom a surprise. */
+/* For each value of a byte, the positions of its set bits, as the bytes of a word. */
+#define BIT(b, i) ((uint64_t)((b) >> (i) & 1) * (i) << 8 * __builtin_popcount((b) % (1 << (i))))
+#define ONE(b) (BIT(b, 1) | BIT(b, 2) | BIT(b, 3) | BIT(b, 4) | BIT(b, 5) | BIT(b, 6) | BIT(b, 7))
+#define FOUR(b) ONE(b), ONE((b) + 1), ONE((b) + 2), ONE((b) + 3)
+#define SIXTEEN(b) FOUR(b), FOUR((b) + 4), FOUR((b) + 8), FOUR((b) + 12)
+#define QUARTER(b) SIXTEEN(b), SIXTEEN((b) + 16), SIXTEEN((b) + 32), SIXTEEN((b) + 48)
+static const uint64_t POSITIONS[256] = {QUARTER(0), QUARTER(64), QUARTER(128), QUARTER(192)};
+
+/* The same steps for any number of bits, so there is no branch to mispredict. */
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
-    do {
+    __m256i bases = _mm256_set1_epi32((int)base);
 #pragma GCC unroll 8
-        for (int i = 0; i < 8; i++, bits = _blsr_u64(bits))
-            *out++ = base + (uint32_t)_tzcnt_u64(bits);
-    } while (bits);
+    for (int i = 0; i < 8; i++, bits >>= 8) {
+        __m128i positions = _mm_loadl_epi64((const void *)&POSITIONS[(uint8_t)bits]);
+        _mm256_storeu_si256((void *)out, _mm256_add_epi32(_mm256_cvtepu8_epi32(positions), bases));
+        bases = _mm256_add_epi32(bases, _mm256_set1_epi32(8));
+        out += __builtin_popcount((uint8_t)bits);
+    }
 }
 
 #include "bytes/scan_loops.h"
