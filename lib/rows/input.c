@@ -230,11 +230,18 @@ static void keep_whole_lines(Input *input, Page *page, bool last)
 
 static void recode_page(Input *input, Page *page)
 {
+    bool is_marked = !input->surveyed && !input->carry.n && str_starts(page->text, BYTE_ORDER_MARK);
     page->spare.n = 0;
     buf_push(&page->spare, HEADROOM);
     recode(&input->recoder, page->text, page->chunk.last, &page->spare);
     buf_swap(&page->spare, &page->chunk.text);
     page->text = str_after(buf_str(&page->chunk.text), HEADROOM);
+    if (is_marked && !str_starts(page->text, BYTE_ORDER_MARK)) {
+        page_fail(
+            page, 1,
+            "this begins with the byte order mark of UTF-8, but another encoding is named for it");
+        page->text.n = 0;
+    }
 }
 
 static void convert_csv(Input *input, Page *page, bool last)

@@ -103,6 +103,13 @@ load ../suite
     grep -h $'^-\t4\t' tally/*.rejects
 }
 
+@test "a file that is marked as UTF-8 is not read as GBK" {
+    given '\xef\xbb\xbfab\t北京\n' tsv-union --encoding gbk --input-columns k,v --omit-header
+    expect 1 '' '1: this begins with the byte order mark of UTF-8, but another encoding'
+    given '\xef\xbb\xbfab\t北京\n' tsv-union --encoding utf-8 --input-columns k,v --omit-header
+    expect 0 'ab\t北京\n'
+}
+
 @test "GBK is decoded before it is split or escaped" {
     given 'k\tv\n\x96\x7c\xd5\x5c\t1\n' tsv-union --encoding gbk
     expect 0 'k\tv\n東誠\t1\n'
