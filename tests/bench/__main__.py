@@ -18,7 +18,7 @@ from . import bulletin, commands, conditions, day, expressions, feeds, figures, 
 PARTS = {
     part.__name__: part
     for part in [
-        *(subjects.tour, subjects.mall, subjects.web, subjects.models),
+        *(subjects.tour, subjects.daily, subjects.mall, subjects.web, subjects.models),
         *(commands.groupcount, commands.join, commands.jsonflat, expressions.expressions),
         *(verbs.sort, verbs.window, verbs.median, verbs.growth, h2o.h2o),
         *(feeds.zonefind, feeds.stations),

@@ -23,15 +23,25 @@ def against_engines(subject, at_least, more_peers=()):
 
 
 def tour():
-    return against_engines("tour", 5, map(day.polars, FORMS))
+    return against_engines("tour", 6, map(day.polars, FORMS))
+
+
+def daily():
+    """All that is built of signalling each night, with a key. The peer makes only tour."""
+    work = f"tour, trips and a key, {day.generate('tour'):,} rows"
+    Path("key").write_text("a key for the benchmark\n")
+    night = Entrant("pipehouse", f"pipehouse daily WAREHOUSE=out DAY={day.DAY} ODS=ods MASK_KEY_FILE=key", rows=None)
+    ours, peer = race([night, day.polars("tsv")])
+    yield figures.speed(work, ours, [peer], at_least=2)
+    yield figures.memory(work, ours, 400, "the goal")
 
 
 def mall():
-    return against_engines("mall", 7)
+    return against_engines("mall", 9)
 
 
 def web():
-    return against_engines("web", 6)
+    return against_engines("web", 8)
 
 
 def models():
