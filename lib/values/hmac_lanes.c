@@ -5,7 +5,7 @@
 #include <immintrin.h>
 #include <sys/platform/x86.h>
 
-#include "bytes/buf.h"
+#include "values/mask.h"
 
 #define WITH_SHA __attribute__((target("sha,sse4.1")))
 #define EACH_LANE(lane) _Pragma("GCC unroll 4") for (size_t lane = 0; (lane) < HMAC_LANES; (lane)++)
@@ -60,8 +60,16 @@ static int bits_with_key(size_t bytes)
     return (int)(8 * (SHA256_BLOCK_SIZE + bytes));
 }
 
-static WITH_SHA void hash(const struct hmac_sha256_ctx *keyed, const Str *values,
-                          uint32_t hashes[HMAC_LANES][8])
+static WITH_SHA void store_hex(char *to, Quad bytes)
+{
+    const Quad digits = _mm_loadu_si128((const void *)"0123456789ABCDEF"), low = _mm_set1_epi8(15);
+    Quad first = _mm_shuffle_epi8(digits, _mm_srli_epi16(bytes, 4) & low);
+    Quad second = _mm_shuffle_epi8(digits, bytes & low);
+    _mm_storeu_si128((void *)to, _mm_unpacklo_epi8(first, second));
+    _mm_storeu_si128((Quad *)(void *)to + 1, _mm_unpackhi_epi8(first, second));
+}
+
+static WITH_SHA void hash(const struct hmac_sha256_ctx *keyed, const Str *values, char *hex)
 {
     const Quad big_endian = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
     Quad blocks[HMAC_LANES][4] = {0};
@@ -79,26 +87,24 @@ static WITH_SHA void hash(const struct hmac_sha256_ctx *keyed, const Str *values
     }
     compress(&keyed->outer, blocks);
     EACH_LANE (lane)
-        memcpy(hashes[lane], blocks[lane], sizeof hashes[lane]);
+        store_hex(hex + lane * MASKED_LENGTH, _mm_shuffle_epi8(blocks[lane][0], big_endian));
 }
 
-bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES],
-                uint32_t hashes[HMAC_LANES][8])
+bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES], char *hex)
 {
     bool can = CPU_FEATURE_ACTIVE(SHA);
     EACH_LANE (lane)
         can &= values[lane].n <= LONGEST_IN_LANE;
     if (can)
-        hash(keyed, values, hashes);
+        hash(keyed, values, hex);
     return can;
 }
 
 #else
 
-bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES],
-                uint32_t hashes[HMAC_LANES][8])
+bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES], char *hex)
 {
-    (void)keyed, (void)values, (void)hashes;
+    (void)keyed, (void)values, (void)hex;
     return false;
 }
 

@@ -9,6 +9,6 @@
 
 enum { HMAC_LANES = 4, LONGEST_IN_LANE = 55 }; /* with its padding, it fills one block */
 
-/* False, with nothing done, if a value is too long or the processor lacks the instructions. */
-bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES],
-                uint32_t hashes[HMAC_LANES][8]);
+/* Writes each hash as put_masked does, one after the other. False, with nothing done, if a value is
+ * too long or the processor lacks the instructions. */
+bool hmac_lanes(const struct hmac_sha256_ctx *keyed, const Str values[HMAC_LANES], char *hex);
