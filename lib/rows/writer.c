@@ -30,15 +30,21 @@ void writer_keep(Writer *writer)
         writer->digest = digest_new();
 }
 
-static void store(void *context, Str bytes)
+static void store_pieces(Writer *writer, struct iovec *pieces, size_t n)
 {
-    Writer *writer = context;
     if (writer->fd < 0 && (writer->fd = open(writer->name, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
         die_errno("cannot write %s", writer->name);
-    write_all(writer->fd, bytes, writer->name);
-    writer->bytes += bytes.n;
-    if (writer->digest)
-        digest_add(writer->digest, bytes);
+    for (size_t i = 0; i < n; i++) {
+        writer->bytes += pieces[i].iov_len;
+        if (writer->digest)
+            digest_add(writer->digest, (Str){pieces[i].iov_base, pieces[i].iov_len});
+    }
+    write_gathered(writer->fd, pieces, n, writer->name);
+}
+
+static void store(void *writer, Str bytes)
+{
+    store_pieces(writer, &(struct iovec){(char *)bytes.s, bytes.n}, bytes.n > 0);
 }
 
 void writer_pack(Writer *writer, Packing packing, size_t threads)
@@ -117,13 +123,37 @@ static void put_lines(Writer *writer, Str lines)
     }
 }
 
+static void add_piece(Writer *writer, Str bytes)
+{
+    if (bytes.n)
+        *ARRAY_PUSH(&writer->pieces) = (struct iovec){(char *)bytes.s, bytes.n};
+}
+
+static void put_pieces(Writer *writer, const Rows *rows, void (*put)(Writer *writer, Str lines))
+{
+    Str text = buf_str(&rows->text);
+    size_t done = 0;
+    ARRAY_EACH (loan, &rows->loans) {
+        put(writer, (Str){text.s + done, loan->at - done});
+        put(writer, loan->lines);
+        done = loan->at;
+    }
+    put(writer, str_after(text, done));
+}
+
 void writer_put(Writer *writer, Rows *rows)
 {
-    put_lines(writer, buf_str(&rows->text));
-    if (rows->tail.n)
-        put_lines(writer, rows->tail);
+    if (rows->loans.n && !writer->packed && !writer->raw) {
+        writer->pieces.n = 0;
+        add_piece(writer, buf_str(&writer->held));
+        put_pieces(writer, rows, add_piece);
+        store_pieces(writer, writer->pieces.item, writer->pieces.n);
+        writer->held.n = 0;
+    } else {
+        put_pieces(writer, rows, put_lines);
+    }
     writer->rows += rows->count;
-    rows->text.n = rows->tail.n = rows->count = 0;
+    rows->text.n = rows->loans.n = rows->count = 0;
 }
 
 void writer_rest(Writer *writer)
@@ -134,6 +164,7 @@ void writer_rest(Writer *writer)
     writer->fd = -1;
     buf_free(&writer->held);
     buf_free(&writer->unescaped);
+    ARRAY_FREE(&writer->pieces);
 }
 
 void writer_close(Writer *writer)

@@ -1,18 +1,32 @@
 /* The one way out. Threads gather Rows; one at a time hands them to a Writer. */
 #pragma once
 
+#include <sys/uio.h>
+
+#include "bytes/array.h"
 #include "bytes/digest.h"
 #include "bytes/names.h"
 #include "packed/packer.h"
 #include "rows/excerpt.h"
 #include "rows/field.h"
 
+/* Whole lines that are written from where they lie, without a copy. */
+typedef struct {
+    size_t at; /* their place in the text */
+    Str lines;
+} Loan;
+
 /* Each field is put with a tab after it, and end_row turns the last tab into the newline. */
 typedef struct {
     Buf text;
-    Str tail; /* whole lines that follow the text, and are written from where they lie */
+    ARRAY(Loan) loans;
     uint64_t count;
 } Rows;
+
+static inline bool has_lines(const Rows *rows)
+{
+    return rows->text.n || rows->loans.n;
+}
 
 static inline void put_field(Rows *rows, Str field) /* or several, with tabs between them */
 {
@@ -54,6 +68,7 @@ typedef struct {
     const char *origin; /* the input that its last rows came from, for tally_origin */
     Packed *packed;     /* set by writer_pack */
     Buf held, unescaped;
+    ARRAY(struct iovec) pieces;
     uint64_t rows, bytes;
 } Writer;
 

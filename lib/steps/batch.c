@@ -191,39 +191,35 @@ bool batch_next_row(Batch *batch, Row *row)
     return true;
 }
 
-static void take_in_tail(Rows *out)
+static void lend(Rows *out, Str lines)
 {
-    if (out->tail.n)
-        buf_put(&out->text, out->tail);
-    out->tail = (Str){0};
+    Loan *last = ARRAY_LAST(&out->loans);
+    if (last && last->at == out->text.n && last->lines.s + last->lines.n == lines.s)
+        last->lines.n += lines.n;
+    else
+        *ARRAY_PUSH(&out->loans) = (Loan){out->text.n, lines};
 }
 
-/* Lines of the page that follow one another there are written from where they lie. */
+/* Many lines of the page that follow one another there are written from where they lie. */
 static void put_lines(const Batch *batch, Rows *out)
 {
+    enum { WORTH_A_LOAN = 4 << 10 };
     const Stretch stretch = *batch->stretches;
     const char *page = batch->block->head->page.text.s;
     const Row *rows = stretch.first->rows;
     size_t width = stretch.more + 1;
     bool are_whole = stretch.first->index == 0 && rows->width == width;
-    Str tail = out->tail;
     for (size_t i = 0, n = batch->n, last; i < n; i = last + 1) {
         bool is_line = are_whole && rows[i].base == page;
         for (last = i; is_line && last + 1 < n && rows[last + 1].start == rows[last].start + width;)
             last++;
         Str text = stretch_of_row(&stretch, i), end = stretch_of_row(&stretch, last);
         text.n = (size_t)(end.s + end.n - text.s);
-        if (is_line && tail.n && tail.s + tail.n == text.s) {
-            tail.n += text.n + 1;
-            continue;
-        }
-        if (tail.n)
-            copy_with_slack(buf_push(&out->text, tail.n), tail);
-        tail = (Str){text.s, is_line ? text.n + 1 : 0};
-        if (!is_line)
+        if (is_line && text.n >= WORTH_A_LOAN)
+            lend(out, (Str){text.s, text.n + 1});
+        else
             *copy_with_slack(buf_push(&out->text, text.n + 1), text) = '\n';
     }
-    out->tail = tail;
 }
 
 /* As put_joined, for one column. */
@@ -243,12 +239,9 @@ void batch_put(Batch *batch, Rows *out)
 {
     find_stretches(batch);
     out->count += batch->n;
-    if (batch->stretch_count == 1 && batch->stretches->first->rows) {
+    if (batch->stretch_count == 1 && batch->stretches->first->rows)
         put_lines(batch, out);
-        return;
-    }
-    take_in_tail(out);
-    if (batch->width == 1 && batch->columns->fields)
+    else if (batch->width == 1 && batch->columns->fields)
         put_fields(batch->columns->fields, batch->n, &out->text);
     else
         put_joined(batch, 0, batch->n, &out->text);

@@ -121,7 +121,7 @@ static void write_rows(Block *block)
     for (size_t i = 0; i < block->outputs; i++) {
         if (!command->writers[i])
             continue;
-        if (block->is_of_page && (block->out[i].text.n || block->out[i].tail.n))
+        if (block->is_of_page && has_lines(&block->out[i]))
             tally_origin(&command->tally, command->writers[i], block->origin->path);
         writer_put(command->writers[i], &block->out[i]);
     }
@@ -168,7 +168,7 @@ static bool needs_commit(const Block *head)
         if (block->pending || block->bad.n || (block->numbers_rows && block->handed))
             return true;
         for (size_t i = 0; i < block->outputs; i++)
-            if (block->out[i].count || block->out[i].text.n || block->out[i].tail.n)
+            if (block->out[i].count || has_lines(&block->out[i]))
                 return true;
     }
     return !head->has_page || head->page.fault;
@@ -333,8 +333,10 @@ static void close_block(Block *block)
     if (block->then)
         close_block(block->then);
     free(block->then);
-    for (size_t i = 0; i < block->outputs; i++)
+    for (size_t i = 0; i < block->outputs; i++) {
         buf_free(&block->out[i].text);
+        ARRAY_FREE(&block->out[i].loans);
+    }
     free(block->out);
     page_free(&block->page);
     arena_free(&block->arena);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,16 +78,25 @@ int create_file(const char *path)
     return open_to_write(path, O_TRUNC, 0666);
 }
 
-void write_all(int fd, Str bytes, const char *name)
+void write_gathered(int fd, struct iovec *pieces, size_t n, const char *name)
 {
-    while (bytes.n) {
-        ssize_t done = write(fd, bytes.s, bytes.n);
+    while (n) {
+        ssize_t done = writev(fd, pieces, (int)LESSER(n, IOV_MAX));
         if (done < 0 && errno == EPIPE) /* as quietly as if the parent had not ignored SIGPIPE */
             _exit(128 + SIGPIPE);
         if (done < 0)
             die_errno("cannot write %s", name);
-        bytes = str_after(bytes, (size_t)done);
+        size_t left = (size_t)done;
+        for (; n && left >= pieces->iov_len; n--)
+            left -= pieces++->iov_len;
+        if (n)
+            *pieces = (struct iovec){(char *)pieces->iov_base + left, pieces->iov_len - left};
     }
+}
+
+void write_all(int fd, Str bytes, const char *name)
+{
+    write_gathered(fd, &(struct iovec){(char *)bytes.s, bytes.n}, bytes.n > 0, name);
 }
 
 void close_file(int fd, const char *name)

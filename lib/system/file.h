@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 #include "bytes/buf.h"
 #include "system/listing.h"
@@ -23,6 +24,7 @@ bool read_file(Buf *text, const char *path);
 
 int create_file(const char *path);
 void write_all(int fd, Str bytes, const char *name);
+void write_gathered(int fd, struct iovec *pieces, size_t n, const char *name); /* uses them up */
 void close_file(int fd, const char *name);
 void write_file(const char *path, Str bytes);
 void append_file(const char *path, Str bytes);
