@@ -7,6 +7,7 @@
 #include "failure.h"
 #include "recipe.h"
 #include "revisions.h"
+#include "run.h"
 #include "system/file.h"
 #include "warehouse/notice.h"
 #include "warehouse/publish.h"
@@ -81,25 +82,57 @@ static void print_progress(const Job *job, const Partition *partition)
 }
 
 /* Jobs may be reading the draft, so what is moved away is a second folder of the same files. */
-static void publish_draft(const Job *job, const Partition *partition)
+static const char *swap_path(const Partition *partition)
 {
-    const char *swap = compose("%s.swap", partition->readable);
-    program_name = compose("pipehouse: %s", partition->name);
-    link_listed_files(partition, partition->readable, swap);
-    close_partition(partition->table, swap);
-    note_revision(job, partition);
-    publish(swap, partition->folder);
-    note_published(job, partition);
-    print_progress(job, partition);
-    remove_tree(swap);
-    program_name = "pipehouse";
+    return compose("%s.swap", partition->readable);
 }
 
-void publish_drafts(const Job *job)
+static void prepare_swap(const Partition *partition, Names *to_sync)
 {
-    ARRAY_EACH (output, &job->outputs)
-        publish_draft(job, *output);
-    forget_failure(job);
+    link_listed_files(partition, partition->readable, swap_path(partition));
+    close_partition(partition->table, swap_path(partition));
+    list_tree(to_sync, swap_path(partition));
+}
+
+static void swap(const Partition *partition, Names *to_sync)
+{
+    note_revision(partition->job, partition);
+    swap_in(swap_path(partition), partition->folder);
+    names_add_new(to_sync, str(parent_of(partition->folder)));
+}
+
+static void end_swap(const Partition *partition, Names *to_sync)
+{
+    (void)to_sync;
+    note_published(partition->job, partition);
+    print_progress(partition->job, partition);
+    remove_tree(swap_path(partition));
+}
+
+static void take_step(const Jobs *jobs, void (*step)(const Partition *partition, Names *to_sync))
+{
+    Names to_sync = {0};
+    ARRAY_EACH (job, jobs) {
+        ARRAY_EACH (output, &(*job)->outputs) {
+            program_name = compose("pipehouse: %s", (*output)->name);
+            step(*output, &to_sync);
+        }
+    }
+    program_name = "pipehouse";
+    sync_paths(&to_sync);
+    names_free(&to_sync);
+}
+
+/* All wait for the disk together: it takes little longer for many than for one. */
+void publish_drafts(const Jobs *jobs)
+{
+    take_step(jobs, prepare_swap);
+    take_step(jobs, swap);
+    take_step(jobs, end_swap);
+    ARRAY_EACH (job, jobs) {
+        forget_failure(*job);
+        remove_tree(job_stage(*job)); /* here, since that too may wait for the disk */
+    }
 }
 
 bool open_input(Partition *partition)

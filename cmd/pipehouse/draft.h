@@ -13,8 +13,8 @@ void draft_submit(Partition *partition, const char *staged);
 /* In the build's process: from now on the draft is the partition. */
 void draft_adopt(Partition *partition);
 
-/* Puts a job's drafts in their places, with a line of progress for each. */
-void publish_drafts(const Job *job);
+/* Puts the jobs' drafts in their places, with a line of progress for each. */
+void publish_drafts(const Jobs *jobs);
 
 /* Checks the hashes of a stored partition, and finds a folder of just the files that its manifest
  * lists. False if it is damaged. */

@@ -180,8 +180,7 @@ static void start_publisher(Runner *runner)
 {
     runner->publisher = start_process();
     if (runner->publisher == 0) {
-        ARRAY_EACH (job, &runner->unpublished)
-            publish_drafts(*job);
+        publish_drafts(&runner->unpublished);
         _exit(0);
     }
     runner->unpublished.n = 0;

@@ -178,5 +178,4 @@ void make_drafts(const Job *job, Share share)
     if (!is_handed(job))
         open_stage(job);
     make_outputs(job, job_stage(job), share);
-    remove_tree(job_stage(job));
 }

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -16,12 +18,55 @@ void sync_path(const char *path)
         die_errno("cannot sync %s", path);
 }
 
-static int sync_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+typedef struct {
+    const Names *paths;
+    atomic_size_t next;
+} Syncing;
+
+static void *sync_next_paths(void *argument)
 {
-    (void)status, (void)walk;
-    if (kind != FTW_SL)
-        sync_path(path);
-    return 0;
+    Syncing *syncing = argument;
+    for (size_t i; (i = syncing->next++) < syncing->paths->n;)
+        sync_path(syncing->paths->name[i]);
+    return NULL;
+}
+
+/* Syncs that wait at the same time share a flush of the disk. */
+void sync_paths(const Names *paths)
+{
+    enum { MOST_THREADS = 16, PATHS_PER_THREAD = 4 };
+    pthread_t threads[MOST_THREADS];
+    Syncing syncing = {paths, 0};
+    size_t n = LESSER(paths->n / PATHS_PER_THREAD, MOST_THREADS);
+    for (size_t i = 0; i < n; i++)
+        if ((errno = pthread_create(&threads[i], NULL, sync_next_paths, &syncing)))
+            die_errno("cannot start a thread");
+    sync_next_paths(&syncing);
+    for (size_t i = 0; i < n; i++)
+        pthread_join(threads[i], NULL);
+}
+
+void list_tree(Names *paths, const char *path)
+{
+    char *roots[] = {(char *)path, NULL};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!tree)
+        die_errno("cannot read %s", path);
+    for (const FTSENT *entry; (entry = fts_read(tree));) {
+        if ((errno = entry->fts_errno))
+            die_errno("cannot read %s", entry->fts_path);
+        if (entry->fts_info == FTS_F || entry->fts_info == FTS_DP)
+            names_add(paths, str(entry->fts_path));
+    }
+    fts_close(tree);
+}
+
+void sync_tree(const char *path)
+{
+    Names paths = {0};
+    list_tree(&paths, path);
+    sync_paths(&paths);
+    names_free(&paths);
 }
 
 /* The folder that a path lies in, which is made and synced if need be. */
@@ -37,8 +82,9 @@ static const char *make_parent(const char *path)
     return parent;
 }
 
-static void swap_in(const char *staged, const char *folder)
+void swap_in(const char *staged, const char *folder)
 {
+    make_parent(folder);
     int failed = renameat2(AT_FDCWD, staged, AT_FDCWD, folder, RENAME_EXCHANGE);
     if (failed && errno == ENOENT)
         failed = rename(staged, folder);
@@ -50,18 +96,11 @@ static void swap_in(const char *staged, const char *folder)
         die_errno("cannot swap in %s", folder);
 }
 
-void sync_tree(const char *path)
-{
-    if (nftw(path, sync_entry, 16, FTW_DEPTH | FTW_PHYS))
-        die_errno("cannot sync %s", path);
-}
-
 void publish(const char *staged, const char *folder)
 {
     sync_tree(staged);
-    const char *parent = make_parent(folder);
     swap_in(staged, folder);
-    sync_path(parent);
+    sync_path(parent_of(folder));
 }
 
 void publish_text(const char *path, Str text)
