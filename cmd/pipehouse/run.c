@@ -106,6 +106,17 @@ static const char *command_of(const Job *job)
     return command;
 }
 
+/* A line "split:" that somebody wrote is obeyed. A query's rows are shuffled only if they outgrow
+ * this machine, since that takes many times the work of the query. */
+static bool pays_to_split(const Job *job, const char *split)
+{
+    uint64_t bytes = 0;
+    EACH_INPUT (input, job)
+        bytes += (*input)->bytes;
+    return !is_model_script(job->command) || strcmp(split, "files") == 0 ||
+           bytes > whole_share().memory;
+}
+
 /* Spark's driver runs the script in pieces, and leaves each table as a folder of parts. */
 static void add_submission(Names *words, const Job *job, const char *stage, const char *split)
 {
@@ -167,7 +178,8 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
             names_add(&inputs, str(empty_input(need, stage)));
     }
     /* An adapter's rows are on this machine alone. */
-    if (script->split && setting_is("ENGINE", "spark") && !adapted->n) {
+    if (script->split && setting_is("ENGINE", "spark") && !adapted->n &&
+        pays_to_split(job, script->split)) {
         add_submission(&words, job, stage, script->split);
     } else {
         names_add(&words, STR("bash"));

@@ -1,6 +1,5 @@
 """A day's build of each subject against engines that write the same tables, as text or as Parquet."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def web():
 def models():
     """The subject growth, built in and as .sql files. Each builds four days, in a copy of a warehouse that has mall.
 
-    Where Spark is installed, each also builds them on Spark, with the tables of mall that they need.
+    Neither builds the tables of mall again, so with ENGINE=spark the figure shows what growth alone sends there.
     """
     folder = Path(__file__).parents[1] / "models"
     rows = round(day.ROWS["mall"] * day.SCALE)
@@ -58,9 +57,8 @@ def models():
     def built():
         return {file.stem: fingerprint(sql.built("out", file.stem)) for file in folder.glob("*/*.sql")}
 
-    for engine in ["local", "spark"] if shutil.which("spark-submit") else ["local"]:
-        start = "cp -al mall/. out &&" if engine == "local" else ""
-        build = f"{start} pipehouse {{}} WAREHOUSE=out {days} ENGINE={engine}"
+    for engine in ["local", "spark"]:
+        build = f"cp -al mall/. out && pipehouse {{}} WAREHOUSE=out {days} ENGINE={engine}"
         as_sql = Entrant("SQL", build.format(f"metrics PIPELINES={folder} SUBJECTS=metrics,mall"), built)
         ours, usual = race([as_sql, Entrant("built in", build.format("growth"), built)])
         work = f"growth in SQL, {engine}, 4 days of {rows:,} rows: CPU"

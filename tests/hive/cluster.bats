@@ -129,9 +129,15 @@ END
     pipehouse backfill WAREHOUSE=local PIPELINES=own "${settings[@]}" >/dev/null
     pipehouse mall WAREHOUSE=w "${settings[@]}" >/dev/null
     pipehouse backfill WAREHOUSE=w "${settings[@]}" "PIPELINES=own:$ROOT/tests/models" SUBJECTS=metrics,more,mall \
-        ENGINE=spark "SPARK_MASTER=$CLUSTER" >/dev/null
+        ENGINE=spark "SPARK_MASTER=$CLUSTER" MEMORY=1K >/dev/null
     same_growth local w
     diff <(tsv-union local/dwd/dwd_length) <(tsv-union w/dwd/dwd_length)
     [ -f w/dws/dws_mid_activity/dt=2018-05-01/part-00001.tsv ]
     [ -f w/dwd/dwd_length/dt=2018-05-01/part-00001.tsv ]
+
+    # Rows that fit in MEMORY are not shuffled, and so this master is never called.
+    rm -r w/dws/dws_mid_activity
+    pipehouse metrics WAREHOUSE=w "${settings[@]}" "PIPELINES=own:$ROOT/tests/models" ENGINE=spark SPARK_MASTER=nonsense \
+        SUBJECTS=metrics,more,mall >/dev/null
+    same_growth local w
 }
