@@ -4,6 +4,7 @@
 
 static const char *const SYNONYMS[][2] = {
     {"(,)", "struct"},
+    {"--not-null", "isnotnull"},
     {"cardinality", "size"},
     {"char", "chr"},
     {"char_length", "length"},
@@ -17,9 +18,11 @@ static const char *const SYNONYMS[][2] = {
     {"now", "current_timestamp"},
     {"position", "locate"},
     {"power", "pow"},
+    {"regexp", "rlike"},
     {"regexp_like", "rlike"},
     {"sha", "sha1"},
     {"signum", "sign"},
+    {"substring", "substr"},
     {"to_unix_timestamp", "unix_timestamp"},
     {"ucase", "upper"},
 };

@@ -258,7 +258,6 @@ static void prepare_str_to_map(Program *program, Node *node)
 const Function MATCH_FUNCTIONS[] = {
     {"like",               2, 2, {TEXT, TEXT},        TRUTH,  .evaluate = evaluate_like},
     {"rlike",              2, 2, {TEXT, TEXT},        TRUTH,  evaluate_rlike, 0, prepare_pattern},
-    {"regexp",             2, 2, {TEXT, TEXT},        TRUTH,  evaluate_rlike, 0, prepare_pattern},
     {"regexp_extract",     2, 3, {TEXT, TEXT, WHOLE}, TEXT,   evaluate_extract, 1, prepare_extract},
     {"regexp_replace",     3, 3, {TEXT, TEXT, TEXT},  TEXT,   evaluate_regexp_replace, 0, prepare_regexp_replace},
     {"regexp_extract_all", 2, 3, {TEXT, TEXT, WHOLE}, NESTED, evaluate_extract, 1, prepare_extract},

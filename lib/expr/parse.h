@@ -7,5 +7,3 @@ Syntax *parse_expression(Parser *parser);
 Syntax *parse_whole_expression(const Passage *passage);
 
 SyntaxList parse_expressions(Parser *parser); /* with commas between */
-SortKeys parse_sort_keys(Parser *parser);
-Over *parse_over(Parser *parser); /* a name, or a window in brackets */

@@ -9,7 +9,10 @@ struct Parser {
     Token next;
     const char *end; /* of what has been taken */
     size_t depth;
-    struct Query *(*parse_query)(Parser *parser); /* NULL where there can be none */
+
+    /* Those of lib/sql, in a statement; else NULL. */
+    struct Query *(*parse_query)(Parser *parser);
+    Over *(*parse_over)(Parser *parser);
 };
 
 Parser parser_open(const Passage *passage);

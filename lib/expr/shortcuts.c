@@ -16,12 +16,6 @@ static bool blame(const Node *node, size_t arg, Frame *frame, const char *reason
     return fault(frame, origin_of(node->args.item[arg]), reason, (Str){0});
 }
 
-static bool evaluate_not_null(const Node *node, Frame *frame, Value *result)
-{
-    result->truth = evaluate_arg(node, 0, frame, result);
-    return true;
-}
-
 static bool evaluate_starts(const Node *node, Frame *frame, Value *result)
 {
     if (!evaluate_arg(node, 0, frame, result))
@@ -248,7 +242,6 @@ static bool evaluate_hash(const Node *node, Frame *frame, Value *result)
 
 /* clang-format off */
 const Function SHORTCUT_FUNCTIONS[] = {
-    {"--not-null", 1, 1, {TEXT},           TRUTH,  .evaluate = evaluate_not_null},
     {"--starts",   2, 2, {TEXT, TEXT},     TRUTH,  .evaluate = evaluate_starts},
     {"--match",    2, 2, {TEXT, TEXT},     TRUTH,  evaluate_match, 0, prepare_pattern},
     {"--capture",  2, 2, {TEXT, TEXT},     TEXT,   evaluate_capture, false, prepare_pattern},

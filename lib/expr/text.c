@@ -242,7 +242,6 @@ const Function TEXT_FUNCTIONS[] = {
     {"||",              2, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
     {"concat",          1, MANY, {TEXT, TEXT, TEXT},   TEXT,   .evaluate = evaluate_concat},
     {"substr",          2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
-    {"substring",       2, 3,    {TEXT, WHOLE, WHOLE}, TEXT,   .evaluate = evaluate_substr},
     {"lower",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = false},
     {"upper",           1, 1,    {TEXT},               TEXT,   evaluate_letter_case, .variant = true},
     {"trim",            1, 2,    {TEXT, TEXT},         TEXT,   evaluate_trim, .variant = LEFT | RIGHT},

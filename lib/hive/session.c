@@ -1,9 +1,7 @@
 #include "hive/session.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "hive/paths.h"
@@ -68,13 +66,7 @@ static int attempt(const HiveSession *session, const Statement *statement)
             die_errno("cannot write standard output");
         _exit(0);
     }
-    int status;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            die_errno("cannot wait for a statement");
-    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
-        warning("the statement was ended: %s", strsignal(WTERMSIG(status)));
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return await_child(child, "the statement");
 }
 
 static void open_workplace(HiveSession *session)

@@ -1,7 +1,5 @@
 #include "hive/spell.h"
 
-#include <strings.h>
-
 #include "warehouse/lasting_memory.h"
 
 const char *quoted_name(const char *name)
@@ -117,12 +115,4 @@ const char *spell_definition(const SqlTable *table)
         buf_printf(&out, "\nLOCATION %s", quoted_text(table->location));
     put_properties(&out, &table->properties);
     return out.s;
-}
-
-size_t find_column(const SqlTable *table, const char *name)
-{
-    for (size_t i = 0; i < table->columns.n; i++)
-        if (strcasecmp(table->columns.item[i].name, name) == 0)
-            return i;
-    return NOT_FOUND;
 }

@@ -28,21 +28,14 @@ static void put_line(Buf *out, const char *start, const char *text)
     buf_putc(out, '\n');
 }
 
-static size_t count_stored(const SqlTable *table)
-{
-    return table->columns.n - table->keys;
-}
-
 static Names columns_in(const Statement *create, const Property *property)
 {
     const SqlTable *table = create->table;
     Names columns = {0};
     const char *text = property->value;
     for (size_t n; text += strspn(text, ", "), (n = strcspn(text, ", ")); text += n) {
-        size_t i = 0;
-        while (i < count_stored(table) && !is_word((Str){text, n}, table->columns.item[i].name))
-            i++;
-        if (i == count_stored(table))
+        size_t i = find_column(table, keep((Str){text, n}));
+        if (i >= data_width(table))
             refuse(create, "%s names no column: \"%.*s\"", property->name, (int)n, text);
         names_add(&columns, str(table->columns.item[i].name));
     }
@@ -126,7 +119,7 @@ static void put_column(Buf *out, const Statement *create, const TableColumn *col
 static void put_partition(Buf *out, const Statement *create)
 {
     const SqlTable *table = create->table;
-    const TableColumn *keys = table->columns.item + count_stored(table);
+    const TableColumn *keys = key_columns(table);
     if (table->keys == 0)
         return;
     bool is_hourly = table->keys == 2 && strcmp(keys[1].name, "hour") == 0;
@@ -144,7 +137,7 @@ Str declare_table(const Statement *create)
     Buf out = {0};
     if (!is_ordinary_name(table->name) || strlen(table->name) < 5 || table->name[3] != '_')
         refuse(create, "a table's name begins with its layer, such as ods_, dwd_ or ads_");
-    if (count_stored(table) == 0)
+    if (data_width(table) == 0)
         refuse(create, "the table has no columns");
     ARRAY_EACH (column, &table->columns)
         if (!is_ordinary_name(column->name))
@@ -158,7 +151,7 @@ Str declare_table(const Statement *create)
         put_line(&out, "@encoding ", encoding);
     put_partition(&out, create);
     put_properties(&out, create);
-    for (size_t i = 0; i < count_stored(table); i++)
+    for (size_t i = 0; i < data_width(table); i++)
         put_column(&out, create, &table->columns.item[i]);
     if (!utf8_valid(buf_str(&out)))
         refuse(create, "the statement is not UTF-8 text; save the file as UTF-8");

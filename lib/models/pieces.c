@@ -29,7 +29,7 @@ static bool keeps_apart(const Plan *plan, const TableColumn *by, Names *holders)
 static bool scan_keeps_apart(const Plan *scan, const TableColumn *by, Names *holders)
 {
     const SqlTable *table = scan->table;
-    for (size_t i = 0; i < table->columns.n - table->keys; i++) {
+    for (size_t i = 0; i < data_width(table); i++) {
         const TableColumn *column = &table->columns.item[i];
         if (strcmp(column->name, by->name) == 0 && same_type(column->type, by->type))
             names_add(holders, scan->made.item[i]->text);
@@ -131,7 +131,7 @@ const char *find_split(const ModelPlan *sample, const Names *prerequisites)
     const SqlTable *table = sample->plan.reads.item[0].table;
     if (splits_by_files(sample, table_named(str(table->name)), prerequisites))
         return "files";
-    for (size_t i = 0; i < table->columns.n - table->keys; i++) {
+    for (size_t i = 0; i < data_width(table); i++) {
         const TableColumn *column = &table->columns.item[i];
         Names holders = {0};
         bool has_one_spelling = column->type->kind != HIVE_DOUBLE && !hive_is_nested(column->type);

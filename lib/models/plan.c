@@ -58,7 +58,7 @@ static void put_declaration(Buf *out, const SqlTable *table)
 
 bool is_read_as_in_hive(const SqlTable *raw)
 {
-    int format = (int)raw->storage.format;
+    StoredAs format = raw->storage.format;
     bool is_nested = false;
     ARRAY_EACH (column, &raw->columns)
         is_nested |= hive_is_nested(column->type);
@@ -79,7 +79,7 @@ static void add_dialect(Names *options, const SqlTable *raw)
     add_option(options, "from", is_csv ? "csv" : "hive");
     if (is_csv || property_value(&raw->properties, "field.delim"))
         add_option(options, "delimiter", compose("%c", storage->delimiter));
-    else if (raw->columns.n - raw->keys == 1) /* the whole line */
+    else if (data_width(raw) == 1) /* the whole line */
         add_option(options, "delimiter", "\001");
     if (storage->null)
         names_add(options, str(compose("--null=%s", storage->null)));

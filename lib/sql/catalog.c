@@ -8,7 +8,7 @@
 
 static void add_slices(Slices *slices, const SqlTable *table, const char *folder, size_t level)
 {
-    const TableColumn *keys = table->columns.item + table->columns.n - table->keys;
+    const TableColumn *keys = key_columns(table);
     if (level == table->keys) {
         Slice slice = {.path = folder};
         for (size_t i = 0; i < table->keys; i++)
@@ -45,4 +45,12 @@ const char *property_value(const Properties *properties, const char *name)
         if (strcasecmp(property->name, name) == 0)
             value = property->value;
     return value;
+}
+
+size_t find_column(const SqlTable *table, const char *name)
+{
+    for (size_t i = 0; i < table->columns.n; i++)
+        if (strcasecmp(table->columns.item[i].name, name) == 0)
+            return i;
+    return NOT_FOUND;
 }

@@ -72,3 +72,15 @@ struct Catalog {
 Slices slices_below(const SqlTable *table, const char *folder);
 
 const char *property_value(const Properties *properties, const char *name); /* or NULL */
+
+static inline size_t data_width(const SqlTable *table)
+{
+    return table->columns.n - table->keys;
+}
+
+static inline const TableColumn *key_columns(const SqlTable *table)
+{
+    return table->columns.item + data_width(table);
+}
+
+size_t find_column(const SqlTable *table, const char *name); /* or NOT_FOUND */

@@ -62,7 +62,7 @@ static const char *result_name(Names *names, const char *name)
 SqlPlan sql_plan(const SqlContext *context, const Query *query)
 {
     Resolver resolver = resolver_of(context);
-    Relation relation = resolve(&resolver, query);
+    Relation relation = resolve_query(&resolver, query, NULL);
     if (context->into)
         take_types(context, query, &relation.items);
     SqlPlan plan = {0};

@@ -87,3 +87,14 @@ void end_descendants(void)
     }
     names_free(&told);
 }
+
+int await_child(pid_t child, const char *name)
+{
+    int status;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            die_errno("cannot wait for %s", name);
+    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
+        warning("%s was ended: %s", name, strsignal(WTERMSIG(status)));
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

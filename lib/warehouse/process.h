@@ -10,6 +10,9 @@ pid_t start_process(void);
 
 _Noreturn void become_program(const Names *words);
 
+/* Returns its exit status, as a shell would. If a signal ended it, that is told. */
+int await_child(pid_t child, const char *name);
+
 /* Runs a program to the end of all that it started, from and to files if those are named. Returns
  * the highest exit status of any of them. The caller must have no other children. */
 int run_program(const Names *words, const char *input, const char *output);

@@ -97,10 +97,16 @@ struct Query {
 Query *parse_query(Parser *parser);
 
 /* The parts of which statements make a query in other ways. */
+Query *query_new(const Parser *parser);
 NamedQueries parse_with(Parser *parser);
 const From *parse_from_clause(Parser *parser);
+const From *parse_lateral_view(Parser *parser, const From *left);
 Query *parse_query_from(Parser *parser, const From *from); /* from is NULL if it is yet to come */
 Query *query_within(NamedQueries with, Query *query);
 
 TableName parse_table_name(Parser *parser);
 Names parse_names(Parser *parser); /* with commas between, and in brackets */
+bool next_is_alias(const Parser *parser);
+
+SortKeys parse_sort_keys(Parser *parser);
+Over *parse_over(Parser *parser); /* a name, or a window in brackets */

@@ -1,5 +1,5 @@
 /* The grammar of statements. */
-#include "sql/parse/statement.h"
+#include "sql/parse/forms.h"
 
 static PartitionSpec parse_partition(Parser *parser)
 {
@@ -19,7 +19,7 @@ static PartitionSpec parse_partition(Parser *parser)
     return spec;
 }
 
-static void parse_partitions(Parser *parser, Statement *statement)
+void parse_partitions(Parser *parser, Statement *statement)
 {
     for (; next_is(parser, "PARTITION"); accept_words(parser, ",")) {
         PartitionSpec spec = parse_partition(parser);
@@ -86,15 +86,15 @@ static void parse_load(Parser *parser, Statement *statement)
 
 /* ---- Databases, tables and views. */
 
-static void parse_condition(Parser *parser, Statement *statement)
+void parse_existence(Parser *parser, Statement *statement)
 {
     statement->if_possible =
         accept_words(parser, "IF NOT EXISTS") || accept_words(parser, "IF EXISTS");
 }
 
-static void parse_database(Parser *parser, Statement *statement)
+void parse_database(Parser *parser, Statement *statement)
 {
-    parse_condition(parser, statement);
+    parse_existence(parser, statement);
     statement->name.source = parser->next.source;
     statement->name.database = lower_name(parse_name(parser));
     statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
@@ -107,16 +107,16 @@ static void parse_database(Parser *parser, Statement *statement)
         parse_properties(parser, &statement->table->properties);
 }
 
-static void parse_table(Parser *parser, Statement *statement)
+void parse_subject(Parser *parser, Statement *statement)
 {
-    parse_condition(parser, statement);
+    parse_existence(parser, statement);
     statement->name = parse_table_name(parser);
     statement->table->name = statement->name.name;
 }
 
 static void parse_table_and_partitions(Parser *parser, Statement *statement)
 {
-    parse_table(parser, statement);
+    parse_subject(parser, statement);
     parse_partitions(parser, statement);
     accept_words(parser, "PURGE");
 }
@@ -150,7 +150,7 @@ static void parse_create(Parser *parser, Statement *statement)
         !accept_words(parser, "TRANSACTIONAL TABLE"))
         refuse_in(parser->passage, parser->next.source, "CREATE %.*s is not supported",
                   SHOW(parser->next.source));
-    parse_table(parser, statement);
+    parse_subject(parser, statement);
     if (statement->is_view && accept_words(parser, "("))
         parse_view_columns(parser, table);
     else if (next_is(parser, "("))
@@ -169,118 +169,12 @@ static void parse_create(Parser *parser, Statement *statement)
 static void parse_drop_view(Parser *parser, Statement *statement)
 {
     statement->is_view = true;
-    parse_table(parser, statement);
-}
-
-static void parse_alter_database(Parser *parser, Statement *statement)
-{
-    parse_database(parser, statement);
-    expect_words(parser, "SET DBPROPERTIES");
-    parse_properties(parser, &statement->table->properties);
-}
-
-static void parse_alter_view(Parser *parser, Statement *statement)
-{
-    statement->is_view = statement->replace = true;
-    parse_table(parser, statement);
-    if (accept_words(parser, "RENAME TO")) {
-        statement->kind = STATEMENT_RENAME;
-        statement->other = parse_table_name(parser);
-        return;
-    }
-    expect_words(parser, "AS");
-    statement->table->view = parse_query(parser);
-}
-
-/* ---- ALTER TABLE. */
-
-static void parse_column_change(Parser *parser, Statement *statement)
-{
-    TableColumns *columns = &statement->table->columns;
-    statement->replace = accept_words(parser, "REPLACE COLUMNS");
-    if (statement->replace || accept_words(parser, "ADD COLUMNS")) {
-        statement->kind = STATEMENT_ADD_COLUMNS;
-        parse_columns(parser, columns);
-    } else {
-        statement->kind = STATEMENT_CHANGE_COLUMN;
-        expect_words(parser, "CHANGE");
-        accept_words(parser, "COLUMN");
-        statement->column = parse_name(parser);
-        TableColumn column = parse_column(parser, columns);
-        *ARRAY_PUSH(columns) = column;
-        if (accept_words(parser, "FIRST"))
-            statement->after = "";
-        else if (accept_words(parser, "AFTER"))
-            statement->after = parse_name(parser);
-    }
-    statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
-}
-
-/* False if none follows. */
-static bool parse_new_properties(Parser *parser, SqlTable *table)
-{
-    if (accept_words(parser, "SET FILEFORMAT")) {
-        table->stored_as = parse_stored_as(parser, &table->storage);
-    } else if (accept_words(parser, "SET SERDE")) {
-        table->serde = parse_format(parser, &table->storage);
-        if (accept_words(parser, "WITH SERDEPROPERTIES"))
-            parse_properties(parser, &table->properties);
-    } else if (accept_words(parser, "SET TBLPROPERTIES") ||
-               accept_words(parser, "SET SERDEPROPERTIES")) {
-        parse_properties(parser, &table->properties);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-_Noreturn static void refuse_alteration(const Parser *parser, const char *before)
-{
-    refuse_in(parser->passage, parser->next.source, "ALTER TABLE ... %s%.*s %.*s is not supported",
-              before, SHOW(parser->next.source), SHOW(token_after_next(parser).source));
-}
-
-static void parse_alter(Parser *parser, Statement *statement)
-{
-    parse_table(parser, statement);
-    parse_partitions(parser, statement);
-    if (accept_words(parser, "SET LOCATION")) {
-        statement->kind = STATEMENT_SET_LOCATION;
-        statement->table->location = parse_text(parser).s;
-    } else if (accept_words(parser, "CONCATENATE") || accept_words(parser, "TOUCH")) {
-        parse_partitions(parser, statement);
-    } else if (statement->partitions.n) {
-        if (!next_is(parser, "RENAME TO PARTITION"))
-            refuse_alteration(parser, "PARTITION ... ");
-        statement->kind = STATEMENT_RENAME_PARTITION;
-        expect_words(parser, "RENAME TO");
-        parse_partitions(parser, statement);
-    } else if (next_is(parser, "ADD COLUMNS") || is_among(parser->next.source, "change replace")) {
-        parse_column_change(parser, statement);
-    } else if (is_among(parser->next.source, "add drop")) {
-        bool adds = is_word(take_token(parser).source, "add");
-        statement->kind = adds ? STATEMENT_ADD_PARTITIONS : STATEMENT_DROP_PARTITIONS;
-        parse_condition(parser, statement);
-        if (!next_is(parser, "PARTITION"))
-            expected(parser, "PARTITION");
-        parse_partitions(parser, statement);
-        accept_words(parser, "PURGE");
-    } else if (parse_new_properties(parser, statement->table)) {
-        statement->kind = STATEMENT_SET_PROPERTIES;
-    } else if (accept_words(parser, "RENAME TO")) {
-        statement->kind = STATEMENT_RENAME;
-        statement->other = parse_table_name(parser);
-    } else if (accept_words(parser, "RECOVER PARTITIONS")) {
-        statement->kind = STATEMENT_REPAIR;
-        statement->adds_found = true;
-    } else {
-        refuse_alteration(parser, "");
-    }
+    parse_subject(parser, statement);
 }
 
 static void parse_repair(Parser *parser, Statement *statement)
 {
-    parse_table(parser, statement);
+    parse_subject(parser, statement);
     statement->adds_found = !next_is(parser, "DROP");
     statement->drops_missing = is_among(parser->next.source, "drop sync");
     if (is_among(parser->next.source, "add drop sync")) {
@@ -307,7 +201,7 @@ static void parse_view_listing(Parser *parser, Statement *statement)
 
 static void parse_property_listing(Parser *parser, Statement *statement)
 {
-    parse_table(parser, statement);
+    parse_subject(parser, statement);
     if (accept_words(parser, "(")) {
         statement->pattern = parse_text(parser).s;
         expect_words(parser, ")");
@@ -370,16 +264,16 @@ static const Form FORMS[] = {
     {"TRUNCATE", STATEMENT_TRUNCATE, parse_table_and_partitions},
     {"ALTER DATABASE", STATEMENT_NOTHING, parse_alter_database},
     {"ALTER VIEW", STATEMENT_CREATE, parse_alter_view},
-    {"ALTER TABLE", STATEMENT_NOTHING, parse_alter},
+    {"ALTER TABLE", STATEMENT_NOTHING, parse_alter_table},
     {"MSCK REPAIR TABLE", STATEMENT_REPAIR, parse_repair},
     {"LOAD DATA", STATEMENT_LOAD, parse_load},
     {"SHOW DATABASES", STATEMENT_SHOW_DATABASES, parse_listing},
     {"SHOW SCHEMAS", STATEMENT_SHOW_DATABASES, parse_listing},
     {"SHOW TABLES", STATEMENT_SHOW_TABLES, parse_listing},
     {"SHOW PARTITIONS", STATEMENT_SHOW_PARTITIONS, parse_table_and_partitions},
-    {"SHOW COLUMNS IN", STATEMENT_SHOW_COLUMNS, parse_table},
-    {"SHOW COLUMNS FROM", STATEMENT_SHOW_COLUMNS, parse_table},
-    {"SHOW CREATE TABLE", STATEMENT_SHOW_CREATE, parse_table},
+    {"SHOW COLUMNS IN", STATEMENT_SHOW_COLUMNS, parse_subject},
+    {"SHOW COLUMNS FROM", STATEMENT_SHOW_COLUMNS, parse_subject},
+    {"SHOW CREATE TABLE", STATEMENT_SHOW_CREATE, parse_subject},
     {"SHOW VIEWS", STATEMENT_SHOW_TABLES, parse_view_listing},
     {"SHOW TBLPROPERTIES", STATEMENT_SHOW_PROPERTIES, parse_property_listing},
     {"DESCRIBE", STATEMENT_DESCRIBE, parse_description},
@@ -402,6 +296,7 @@ Statement *parse_statement(const Passage *passage)
 {
     Parser parser = parser_open(passage);
     parser.parse_query = parse_query;
+    parser.parse_over = parse_over;
     Statement *statement = allocate(1, sizeof *statement);
     *statement = (Statement){
         .passage = passage, .source = parser.next.source, .table = allocate(1, sizeof(SqlTable))};

@@ -47,8 +47,8 @@ void choose_slices(Plan *scan, Catalog *catalog)
             die("%s", listing.fault);
         if (listing.files.n || listing.skipped.n)
             *ARRAY_PUSH(&scan->slices) = *slice;
-        scan->rows += bytes_of(&listing.files) / USUAL_FIELD /
-                      (double)GREATER(table->columns.n - table->keys, 1);
+        scan->rows +=
+            bytes_of(&listing.files) / USUAL_FIELD / (double)GREATER(data_width(table), 1);
         names_free(&listing.files);
     }
 }

@@ -1,10 +1,5 @@
 #include "sql/plan/planner.h"
 
-static bool is_wanted(const Term *column, const Names *wanted)
-{
-    return term_mentions(column, wanted);
-}
-
 static void want_all(Names *wanted, const Terms *terms)
 {
     ARRAY_EACH (term, terms)
@@ -16,7 +11,7 @@ static void prune_definitions(Plan *plan, Names *needed)
     size_t first = plan->definitions.n;
     for (size_t i = plan->definitions.n; i-- > 0;) {
         Formula definition = plan->definitions.item[i];
-        if (is_wanted(definition.column, needed)) {
+        if (term_mentions(definition.column, needed)) {
             term_add_names(definition.value, needed);
             plan->definitions.item[--first] = definition;
         }
@@ -28,7 +23,7 @@ static void prune_measures(Plan *plan, Names *needed)
 {
     size_t kept = 0;
     ARRAY_EACH (measure, &plan->measures) {
-        if (!is_wanted(measure->column, &plan->wanted))
+        if (!term_mentions(measure->column, &plan->wanted))
             continue;
         want_all(needed, &measure->inputs);
         if (measure->condition)
@@ -48,7 +43,7 @@ static void prune_union(Plan *plan)
     ARRAY_EACH (branch, &plan->branches) {
         Names needed = {0};
         for (size_t i = 0; i < plan->made.n; i++)
-            if (is_wanted(plan->made.item[i], &plan->wanted))
+            if (term_mentions(plan->made.item[i], &plan->wanted))
                 term_add_names(branch->columns.item[i], &needed);
         prune_columns(branch->plan, &needed);
     }
@@ -60,7 +55,7 @@ static void prune_use(Plan *use)
     for (size_t i = 0; !use->made.n && i < use->wanted.n; i++)
         names_add_new(&shared->wanted, str(use->wanted.name[i]));
     for (size_t i = 0; i < use->made.n; i++)
-        if (is_wanted(use->made.item[i], &use->wanted))
+        if (term_mentions(use->made.item[i], &use->wanted))
             term_add_names(use->taken.item[i], &shared->wanted);
     if (is_last_use(shared))
         prune_columns(shared->plan, &shared->wanted);

@@ -1,11 +1,9 @@
 #include "sql/print/pipeline.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "filters/filters.h"
@@ -18,14 +16,9 @@ size_t pipeline_new_file(Pipeline *pipeline)
     return pipeline->files.n;
 }
 
-static char *descriptor_path(int fd)
-{
-    return format("/proc/self/fd/%d", fd);
-}
-
 char *pipeline_path(const Pipeline *pipeline, size_t file)
 {
-    return descriptor_path(pipeline->files.item[file - 1]);
+    return format("/proc/self/fd/%d", pipeline->files.item[file - 1]);
 }
 
 static int open_spool(void)
@@ -62,7 +55,6 @@ _Noreturn static void become_stage(const Pipeline *pipeline, const Stage *stage,
     exit(filter_run(argv[0], (int)stage->words.n, argv));
 }
 
-/* Returns what waitpid says. */
 static int run_stage(Pipeline *pipeline, Stage *stage, int messages)
 {
     if (stage->output)
@@ -70,12 +62,8 @@ static int run_stage(Pipeline *pipeline, Stage *stage, int messages)
     pid_t child = start_process();
     if (child == 0)
         become_stage(pipeline, stage, messages);
-    int status;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            die_errno("cannot wait for a command");
     stage->is_done = true;
-    return status;
+    return await_child(child, "a command");
 }
 
 size_t pipeline_keep(Pipeline *pipeline, const char *path)
@@ -163,7 +151,5 @@ int pipeline_run(Pipeline *pipeline)
     spool_read(messages, buf_push(&text, size), size, 0);
     close(messages);
     tell_messages(pipeline, buf_str(&text));
-    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
-        warning("a command was ended: %s", strsignal(WTERMSIG(status)));
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return status;
 }

@@ -110,7 +110,7 @@ static bool paths_tell_keys(const Plan *scan)
     const SqlTable *table = scan->table;
     ARRAY_EACH (slice, &scan->slices) {
         for (size_t i = 0; i < table->keys; i++) {
-            const char *key = table->columns.item[table->columns.n - table->keys + i].name;
+            const char *key = key_columns(table)[i].name;
             if (strcmp(partition_field(format("%s/", slice->path), key), slice->fields.name[i]) !=
                 0)
                 return false;

@@ -34,18 +34,17 @@ static bool is_worth_sharing(const Plan *plan)
     return plan->kind != PLAN_SCAN;
 }
 
-static Items copy_items(const Items *items)
+static void add_items(Items *items, const Items *more)
 {
-    Items copy = {0};
-    ARRAY_EACH (item, items)
-        *ARRAY_PUSH(&copy) = *item;
-    return copy;
+    ARRAY_EACH (item, more)
+        *ARRAY_PUSH(items) = *item;
 }
 
 static Relation resolve_binding(Resolver *resolver, Binding *binding, Binding *visible)
 {
     if (binding->shared) {
-        Relation again = {.items = copy_items(&binding->items)};
+        Relation again = {0};
+        add_items(&again.items, &binding->items);
         Terms terms = {0};
         Substitution names = {0};
         ARRAY_EACH (item, &again.items)
@@ -63,7 +62,7 @@ static Relation resolve_binding(Resolver *resolver, Binding *binding, Binding *v
     settle_items(resolver, &relation);
     if (is_worth_sharing(relation.plan)) {
         binding->shared = share(&relation.plan);
-        binding->items = copy_items(&relation.items);
+        add_items(&binding->items, &relation.items);
     }
     return relation;
 }
@@ -104,12 +103,6 @@ static Relation resolve_name(Resolver *resolver, TableName name)
 }
 
 /* ---- Joins. */
-
-static void add_items(Items *items, const Items *more)
-{
-    ARRAY_EACH (item, more)
-        *ARRAY_PUSH(items) = *item;
-}
 
 /* The columns of USING come first, and once. */
 static Items resolve_using(Scope *scope, const From *from, Items *sides[2], Terms *conditions)

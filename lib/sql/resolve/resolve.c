@@ -202,8 +202,3 @@ Relation resolve_query(Resolver *resolver, const Query *query, Correlation *corr
     resolver->depth--;
     return relation;
 }
-
-Relation resolve(Resolver *resolver, const Query *query)
-{
-    return resolve_query(resolver, query, NULL);
-}

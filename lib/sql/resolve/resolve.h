@@ -41,5 +41,7 @@ typedef struct {
     size_t open_subqueries; /* in expressions */
 } Resolver;
 
-Relation resolve(Resolver *resolver, const Query *query);
+/* The correlation is NULL except for a subquery in an expression. */
+typedef struct Correlation Correlation;
+Relation resolve_query(Resolver *resolver, const Query *query, Correlation *correlation);
 Term *resolve_constant(Resolver *resolver, const Syntax *syntax);

@@ -15,10 +15,10 @@ typedef struct {
     Plan *join;           /* with the domain, which is filled in once the subquery is resolved */
 } Domain;
 
-typedef struct {
+struct Correlation {
     Domain before; /* joined with FROM */
     Domain after;  /* joined with a total, which has a row even where FROM has none */
-} Correlation;
+};
 
 typedef struct {
     Plan *plan;
@@ -49,9 +49,8 @@ struct Scope {
 void resolver_descend(Resolver *resolver, Str place);
 void resolver_count_part(Resolver *resolver, Str place);
 
-/* ---- resolve.c and select.c. The correlation is NULL except for a subquery in an expression. */
+/* ---- resolve.c and select.c */
 
-Relation resolve_query(Resolver *resolver, const Query *query, Correlation *correlation);
 Relation resolve_select(Resolver *resolver, const Query *query, Correlation *correlation);
 void resolve_order(Scope *scope, Relation *relation, bool distinct);
 void rename_items(Resolver *resolver, Items *items, const Names *names, Str place);

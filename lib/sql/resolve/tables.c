@@ -10,7 +10,7 @@ static bool is_read_as_lines(const SqlTable *table)
 /* The files' own names are kept if they can be, and no other column is given one of them. */
 static void name_columns(Resolver *resolver, const SqlTable *table, Plan *scan)
 {
-    size_t first = is_read_as_lines(table) ? table->columns.n - table->keys : 0;
+    size_t first = is_read_as_lines(table) ? data_width(table) : 0;
     Terms columns = {0};
     for (size_t i = first; i < table->columns.n; i++) {
         const char *name = table->columns.item[i].name;

@@ -68,7 +68,7 @@ static Term *find_alias(Scope *scope, Str name, Str place)
 }
 
 /* NULL if there is none, here or around. */
-static Term *find_column(Scope *scope, const char *table, Str name, Str place)
+static Term *find_in_scope(Scope *scope, const char *table, Str name, Str place)
 {
     Term *alias = NULL;
     if (!table && scope->aliases == ALIASES_FIRST && (alias = find_alias(scope, name, place)))
@@ -83,7 +83,7 @@ static Term *find_column(Scope *scope, const char *table, Str name, Str place)
         return item->term;
     if (!scope->domain)
         return NULL;
-    Term *outer = find_column(scope->domain->scope, table, name, place);
+    Term *outer = find_in_scope(scope->domain->scope, table, name, place);
     return outer ? correlate(scope->domain, regroup(scope->domain->scope, term_at(outer, place)))
                  : NULL;
 }
@@ -117,12 +117,12 @@ static const char *as_table(const Syntax *syntax)
 static Term *find_path(Scope *scope, const Syntax *syntax)
 {
     if (syntax->kind == SYNTAX_COLUMN)
-        return find_column(scope, NULL, syntax->text, syntax->source);
+        return find_in_scope(scope, NULL, syntax->text, syntax->source);
     if (!is_call(syntax, "."))
         return resolve_value(scope, syntax);
     const Syntax *owner = syntax->args.item[0], *name = syntax->args.item[1];
     Term *column = owner->kind == SYNTAX_COLUMN
-                       ? find_column(scope, owner->text.s, name->text, syntax->source)
+                       ? find_in_scope(scope, owner->text.s, name->text, syntax->source)
                        : NULL;
     if (column)
         return column;
@@ -132,7 +132,7 @@ static Term *find_path(Scope *scope, const Syntax *syntax)
                           SYNTAX_LIST(term_at(record, owner->source),
                                       term_at(term_string(name->text), name->source)));
     return !record && as_table(owner)
-               ? find_column(scope, as_table(owner), name->text, syntax->source)
+               ? find_in_scope(scope, as_table(owner), name->text, syntax->source)
                : NULL;
 }
 
