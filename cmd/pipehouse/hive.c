@@ -109,6 +109,7 @@ bool run_hive(void)
     if (*setting("THREADS") || *setting("MEMORY"))
         export_share(whole_share(), 1);
 
+    session.variables.output = stdout;
     ARRAY(SqlScript) scripts = {0};
     if (database)
         *ARRAY_PUSH(&scripts) =

@@ -2,6 +2,7 @@
 
 #include "hive/built.h"
 #include "hive/results.h"
+#include "packed/packing.h"
 #include "people.h"
 #include "rows/field.h"
 #include "system/file.h"
@@ -185,9 +186,12 @@ void print_hive_table(char **name)
     if (kinds == ONLY_LOADED || (kinds == ONLY_PARTS && has_usual_places(table)))
         printf("files\t%s\n", kinds == ONLY_LOADED ? "loaded" : "parts");
     Names places = stored_places(table);
-    for (size_t i = 0; i < places.n; i++)
-        if (data_files(partition_folder(table, places.name[i])).n)
-            printf("place\t%s\n", places.name[i]);
+    for (size_t i = 0; i < places.n; i++) {
+        DataFiles files = data_files(partition_folder(table, places.name[i]));
+        if (files.n)
+            printf("part\t%s/part.tsv%s\n", places.name[i],
+                   packing_ending(packing_of_name(files.item->path)));
+    }
 }
 
 static const HiveTable *existing_table(const char *name)

@@ -2,7 +2,6 @@
 
 #include "rows/command.h"
 #include "session.h"
-#include "system/file.h"
 #include "values/timezone.h"
 
 typedef ARRAY(SqlScript) Scripts;
@@ -25,10 +24,7 @@ static void take_statements(const Option *option, const char *argument)
 
 static void take_script(const Option *option, const char *argument)
 {
-    Buf text = {0};
-    if (!read_file(&text, argument))
-        die("%s: no such file", argument);
-    *ARRAY_PUSH((Scripts *)option->target) = (SqlScript){argument, .rest = buf_str(&text)};
+    *ARRAY_PUSH((Scripts *)option->target) = script_of_file(argument, argument);
 }
 
 static void take_pair(const Option *option, const char *argument)

@@ -193,6 +193,9 @@ void session_take(Session *session, const Statement *statement)
             *place = NULL;
         break;
     }
+    case STATEMENT_MACRO:
+        sql_take_macro(statement);
+        break;
     case STATEMENT_REPAIR: /* the folders are always listed */
     case STATEMENT_ADD_FILES:
     case STATEMENT_NOTHING:

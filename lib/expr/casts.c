@@ -78,13 +78,13 @@ static const HiveType *type_of_number(Str function, const Node *node)
     const Node *last = *ARRAY_LAST(&node->args);
     const HiveType *first = type_of(node->args.item[0]);
     if (is_among(function, "round bround") ||
-        (node->args.n == 2 && is_among(function, "floor ceil ceiling trunc"))) {
+        (node->args.n == 2 && is_among(function, "floor ceil trunc"))) {
         if (first->kind == HIVE_DOUBLE || (node->args.n == 2 && !is_constant(last)))
             return hive_type(HIVE_DOUBLE);
         int64_t places = node->args.n == 2 ? last->constant.whole : 0;
         return hive_is_integer(first) && places <= 0 ? hive_type(HIVE_BIGINT) : with_places(places);
     }
-    if (!is_among(function, "+ - * % mod pmod abs negative positive"))
+    if (!is_among(function, "+ - * % pmod abs negative positive"))
         return hive_type(HIVE_BIGINT);
     const HiveType *common = common_of_args(node);
     if (hive_is_integer(common))

@@ -18,7 +18,8 @@ static Node *compile_call(Program *program, const Syntax *call)
                          call->type);
     const Function *function = find_function(call->text);
     for (HiveKind kind = HIVE_BOOLEAN; kind < HIVE_ARRAY && !function; kind++)
-        if (is_call(call, HIVE_KIND_NAMES[kind]) && call->args.n == 1) /* as in int(x) */
+        if (is_word(usual_name(call->text), HIVE_KIND_NAMES[kind]) &&
+            call->args.n == 1) /* as in int(x) */
             return compile_syntax(program,
                                   syntax_cast(call->args.item[0], hive_type(kind), call->source));
     if (!function)

@@ -304,7 +304,6 @@ const Function DATE_FUNCTIONS[] = {
     {"month",          1, 1, {DATE},             NUMBER, evaluate_part, .variant = MONTH},
     {"weekofyear",     1, 1, {DATE},             NUMBER, evaluate_part, .variant = WEEK},
     {"day",            1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
-    {"dayofmonth",     1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_OF_MONTH},
     {"dayofweek",      1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_FROM_SUNDAY},
     {"weekday",        1, 1, {DATE},             NUMBER, evaluate_part, .variant = DAY_FROM_MONDAY},
     {"hour",           1, 1, {TEXT},             NUMBER, evaluate_clock_part, .variant = HOUR_OF_DAY},

@@ -5,11 +5,16 @@
 static const char *const SYNONYMS[][2] = {
     {"(,)", "struct"},
     {"--not-null", "isnotnull"},
+    {"<>", "!="},
+    {"==", "="},
+    {"binary", "string"},
     {"cardinality", "size"},
+    {"ceiling", "ceil"},
     {"char", "chr"},
     {"char_length", "length"},
     {"character_length", "length"},
     {"dateadd", "date_add"},
+    {"dayofmonth", "day"},
     {"float", "double"},
     {"format_string", "printf"},
     {"ifnull", "nvl"},
@@ -27,6 +32,14 @@ static const char *const SYNONYMS[][2] = {
     {"ucase", "upper"},
 };
 
+Str usual_name(Str name)
+{
+    for (size_t i = 0; i < COUNT(SYNONYMS); i++)
+        if (is_word(name, SYNONYMS[i][0]))
+            return str(SYNONYMS[i][1]);
+    return name;
+}
+
 static const Function *find_in(const Function *table, Str name)
 {
     for (; table->name; table++)
@@ -42,9 +55,7 @@ const Function *find_function(Str name)
         LETTER_FUNCTIONS,     PRINT_FUNCTIONS,    CODE_FUNCTIONS,  URL_FUNCTIONS,
         MATCH_FUNCTIONS,      DATE_FUNCTIONS,     CLOCK_FUNCTIONS, MEMBER_FUNCTIONS,
         COLLECTION_FUNCTIONS, DOCUMENT_FUNCTIONS, PLACE_FUNCTIONS, SHORTCUT_FUNCTIONS};
-    for (size_t i = 0; i < COUNT(SYNONYMS); i++)
-        if (is_word(name, SYNONYMS[i][0]))
-            name = str(SYNONYMS[i][1]);
+    name = usual_name(name);
     const Function *found = NULL;
     for (size_t i = 0; i < COUNT(tables) && !found; i++)
         found = find_in(tables[i], name);

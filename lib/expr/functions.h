@@ -25,6 +25,7 @@ extern const Function LOGIC_FUNCTIONS[], NUMBER_FUNCTIONS[], MATH_FUNCTIONS[], T
 /* These are taken instead, if any argument is REAL, or if all are NESTED. */
 extern const Function REAL_OPERATORS[], ARRAY_OPERATORS[];
 
+Str usual_name(Str name);                /* of a function that has several */
 const Function *find_function(Str name); /* in any letter case; NULL if there is none */
 
 /* Takes over the list. */

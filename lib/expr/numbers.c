@@ -219,7 +219,6 @@ const Function NUMBER_FUNCTIONS[] = {
     {"round",       1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_NEAREST},
     {"floor",       1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_DOWN},
     {"ceil",        1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_UP},
-    {"ceiling",     1, 2, {NUMBER, WHOLE},  NUMBER, evaluate_rounded, .variant = ROUND_UP},
     {"trunc",       1, 2, {ANY},            NUMBER, evaluate_rounded, ROUND_TO_ZERO, prepare_trunc},
     {0},
 };

@@ -126,10 +126,16 @@ static HiveKind parse_kind(Parser *parser)
     static const struct {
         const char *name;
         HiveKind kind;
-    } SYNONYMS[] = {
-        {"integer", HIVE_INT},    {"long", HIVE_BIGINT}, {"numeric", HIVE_DECIMAL},
-        {"float", HIVE_DOUBLE},   {"real", HIVE_DOUBLE}, {"double precision", HIVE_DOUBLE},
-        {"varchar", HIVE_STRING}, {"char", HIVE_STRING}, {"binary", HIVE_STRING}};
+    } SYNONYMS[] = {{"integer", HIVE_INT},
+                    {"long", HIVE_BIGINT},
+                    {"numeric", HIVE_DECIMAL},
+                    {"dec", HIVE_DECIMAL},
+                    {"float", HIVE_DOUBLE},
+                    {"real", HIVE_DOUBLE},
+                    {"double precision", HIVE_DOUBLE},
+                    {"varchar", HIVE_STRING},
+                    {"char", HIVE_STRING},
+                    {"binary", HIVE_STRING}};
     for (size_t i = 0; i < COUNT(SYNONYMS); i++)
         if (accept_words(parser, SYNONYMS[i].name))
             return SYNONYMS[i].kind;

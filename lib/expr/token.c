@@ -44,14 +44,16 @@ void refuse_in(const Passage *passage, Str place, const char *format, ...)
     size_t before = characters_count((Str){text.s, (size_t)(place.s - text.s)});
     Str shown = characters_after(text, before - LESSER(before, REACH));
     shown = characters_first(shown, 2 * (size_t)REACH);
-    char *line = str_copy(shown);
-    for (size_t i = 0; i < shown.n; i++)
-        if ((unsigned char)line[i] < ' ')
-            line[i] = ' ';
-    int indent = (int)characters_width((Str){line, (size_t)(place.s - shown.s)});
+    char *(*reword)(Str text) = passage->as_written ? passage->as_written : str_copy;
+    size_t ahead = strlen(reword((Str){shown.s, (size_t)(place.s - shown.s)}));
+    char *line = reword(shown);
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    int indent = (int)characters_width((Str){line, LESSER(ahead, strlen(line))});
     if (passage->file)
         die_usage("%s:%zu: %s\n    %s\n    %*s^", passage->file, passage_line(passage, place.s),
-                  message, line, indent, "");
+                  reword(str(message)), line, indent, "");
     die_usage("%s\n  at character %zu of the expression:\n    %s\n    %*s^", message, before + 1,
               line, indent, "");
 }

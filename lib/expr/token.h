@@ -8,6 +8,7 @@ typedef struct {
     Str text;
     const char *file; /* of statements; NULL for an expression that is an option's value */
     size_t line;      /* on which the text begins there */
+    char *(*as_written)(Str text); /* if set, messages show the text as this rewords it */
 } Passage;
 
 /* Misuse, with a message that points at the place. */

@@ -197,7 +197,7 @@ void set_properties(const Call *call)
     const SqlTable *given = call->statement->table;
     ARRAY_EACH (property, &given->properties) {
         if (strcasecmp(property->name, "external") == 0)
-            sql->external = strcasecmp(property->value, "true") == 0;
+            sql->external = property->value && strcasecmp(property->value, "true") == 0;
         else if (strcmp(property->name, "comment") == 0)
             sql->comment = property->value;
         else

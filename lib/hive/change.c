@@ -112,15 +112,21 @@ void claim(const char *name, Access access)
 
 /* ---- This process's change. */
 
-static const char *private_path_near(const char *path)
+static void open_own(void)
 {
     if (!own.id)
         own = workplace_open();
+}
+
+static const char *private_path_near(const char *path)
+{
+    open_own();
     return compose("%s/%zu", is_within(path, root_folder()) ? own.in_root : own.in_store, moves.n);
 }
 
 void change_move(const char *from, const char *to)
 {
+    open_own();
     *ARRAY_PUSH(&moves) = (Move){from, to};
 }
 

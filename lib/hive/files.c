@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include "hive/paths.h"
+#include "packed/pack_file.h"
 #include "rows/field.h"
 #include "system/file.h"
+#include "system/machine.h"
+#include "warehouse/settings.h"
 
 typedef struct {
     const char *name, *staged;
@@ -18,7 +21,8 @@ struct Draft {
     const char *folder;
     const char *staged; /* the whole new folder, or NULL if files are added to the old one */
     Manifest old;
-    Names stems; /* two files of one stem could pass for one file in two forms */
+    Packing packing; /* that of the parts which it has, so that other engines can read them all */
+    Names stems;     /* two files of one stem could pass for one file in two forms */
     ARRAY(NewFile) files;
 };
 
@@ -29,7 +33,7 @@ static ARRAY(Draft *) drafts;
 
 bool is_part(const char *path)
 {
-    return fnmatch("part-*.rows.tsv", basename(path), 0) == 0;
+    return fnmatch("part-*.rows.tsv?(.lzo|.zst)", basename(path), FNM_EXTMATCH) == 0;
 }
 
 Manifest manifest_in(const char *folder)
@@ -107,8 +111,11 @@ static void keep_old_files(Draft *draft)
     ListedFile file;
     for (Str text = draft->old.text; text.n && next_listed_file(&text, &file);)
         names_add(&names, file.name);
-    for (size_t i = 0; i < names.n; i++)
+    for (size_t i = 0; i < names.n; i++) {
         names_add_new(&draft->stems, stem_of(names.name[i]));
+        if (is_part(names.name[i]))
+            draft->packing = packing_of_name(names.name[i]);
+    }
     names_free(&names);
 }
 
@@ -122,6 +129,7 @@ Draft *draft_for(const char *folder, bool overwrites)
     }
     Draft *draft = *ARRAY_PUSH(&drafts) = keep_zeroed(sizeof *draft);
     draft->folder = folder;
+    draft->packing = packing_called(setting("COMPRESS"));
     if (overwrites || !is_folder(folder)) {
         require_removable(folder);
         draft->staged = change_stage(without_links(folder));
@@ -159,8 +167,9 @@ static const char *new_stem(Draft *draft, const char *prefix)
 
 const char *draft_add_part(Draft *draft, const SqlTable *table)
 {
-    return add_file(draft, compose("%s.rows.tsv", new_stem(draft, "part")),
-                    spell_columns(table->columns.item, data_width(table)));
+    return add_file(
+        draft, compose("%s.rows.tsv%s", new_stem(draft, "part"), packing_ending(draft->packing)),
+        spell_columns(table->columns.item, data_width(table)));
 }
 
 /* A file keeps its name if it can, and otherwise the ending that tells its format. */
@@ -197,11 +206,15 @@ static void seal_draft(const Draft *draft)
     copy_lines(&text, draft->old.text, "columns");
     ARRAY_EACH (file, &draft->files) {
         Contents contents = read_contents(file->staged);
+        rows += file->columns ? contents.lines - 1 : 0;
+        if (file->columns && draft->packing != PACKING_NONE) {
+            pack_file(file->staged, file->staged, draft->packing, machine_cores());
+            contents = read_contents(file->staged);
+        }
         buf_printf(&text, "file\t%s\t%ju\t%016jx\n", file->name, (uintmax_t)contents.bytes,
                    (uintmax_t)contents.hash);
         if (!file->columns)
             continue;
-        rows += contents.lines - 1;
         buf_printf(&text, "columns\t%s\t", file->name);
         put_escaped(&text, str(file->columns));
         buf_putc(&text, '\n');

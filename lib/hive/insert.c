@@ -1,5 +1,4 @@
 /* The statements that bring rows: INSERT and LOAD DATA. */
-#include <glob.h>
 #include <strings.h>
 
 #include "hive/paths.h"
@@ -204,16 +203,10 @@ void run_inserts(const Call *call)
 static Names files_to_load(const Call *call, const Insert *load)
 {
     const char *path = path_of(load->path, load->local);
-    Names files = {0};
-    glob_t found;
-    if (path_exists(path)) {
-        list_data_files_and_warn(&files, path);
-    } else if (glob(path, GLOB_BRACE, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            if (is_data_name(str(basename(found.gl_pathv[i]))))
-                list_data_files_and_warn(&files, found.gl_pathv[i]);
-        globfree(&found);
-    }
+    Names files = {0}, found = paths_matching(path);
+    for (size_t i = 0; i < found.n; i++)
+        if (path_exists(path) || is_data_name(str(basename(found.name[i]))))
+            list_data_files_and_warn(&files, found.name[i]);
     if (!files.n)
         refuse(call, call->statement->source, "there are no files at %s", path);
     return files;

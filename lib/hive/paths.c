@@ -1,5 +1,6 @@
 #include "hive/paths.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 #include "system/file.h"
@@ -52,6 +53,20 @@ const char *path_of(const char *written, bool local)
             found = compose("%s/%.*s", found, SHOW(name));
     }
     return found;
+}
+
+Names paths_matching(const char *path)
+{
+    Names paths = {0};
+    glob_t found;
+    if (path_exists(path)) {
+        names_add(&paths, str(path));
+    } else if (glob(path, GLOB_BRACE, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            names_add(&paths, str(found.gl_pathv[i]));
+        globfree(&found);
+    }
+    return paths;
 }
 
 bool is_within(const char *path, const char *folder)

@@ -131,6 +131,19 @@ static void put_text_field(Buf *out, Str field, const TableColumn *column, const
             column->name);
 }
 
+/* As OpenCSVSerde writes it: in quotes, unless it is NULL. */
+static void put_csv_field(Buf *out, Str field)
+{
+    static Buf scratch;
+    if (is_null(field))
+        return;
+    for (Str rest = field_value(field, &scratch), piece; str_cut(&rest, '"', &piece);) {
+        buf_putc(out, '"');
+        buf_put(out, piece);
+        buf_putc(out, '"');
+    }
+}
+
 static void write_text(const char *result, const TableColumns *columns, const Storage *storage,
                        const char *path)
 {
@@ -138,7 +151,10 @@ static void write_text(const char *result, const TableColumns *columns, const St
     int fd = create_file(path);
     for (Lines lines = open_lines(result); next_line(&lines);) {
         ARRAY_EACH (column, columns) {
-            put_text_field(&out, next_word(&lines.line), column, storage);
+            if (storage->format == STORED_AS_CSV)
+                put_csv_field(&out, next_word(&lines.line));
+            else
+                put_text_field(&out, next_word(&lines.line), column, storage);
             buf_putc(&out, column == ARRAY_LAST(columns) ? '\n' : storage->delimiter);
         }
         if (out.n >= FLUSH_SIZE)
@@ -196,12 +212,12 @@ void write_schema(const char *path, const TableColumn *columns, size_t n, const 
 void write_directory_file(const char *result, const TableColumns *columns, const SqlTable *format,
                           const char *path)
 {
-    if (format->storage.format == STORED_AS_TEXT) {
+    if (format->storage.format == STORED_AS_TEXT || format->storage.format == STORED_AS_CSV) {
         write_text(result, columns, &format->storage, path);
         return;
     }
     if (format->storage.format != STORED_BY_NAME || !format->stored_as)
-        die_usage("a DIRECTORY can be only delimited text without ESCAPED BY, Parquet or ORC");
+        die_usage("a DIRECTORY can be only delimited text without ESCAPED BY, CSV, Parquet or ORC");
     const char *schema = new_spool();
     write_schema(schema, columns->item, columns->n, NULL);
     Names words = {0};

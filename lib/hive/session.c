@@ -22,6 +22,8 @@ static void (*const ACTIONS[])(const Call *call) = {
     [STATEMENT_EXPLAIN] = explain_query,
     [STATEMENT_INSERT] = run_inserts,
     [STATEMENT_LOAD] = run_load,
+    [STATEMENT_MERGE] = run_merge,
+    [STATEMENT_DFS] = run_dfs,
     [STATEMENT_USE] = check_database,
     [STATEMENT_CREATE_DATABASE] = create_database,
     [STATEMENT_DROP_DATABASE] = drop_database,
@@ -100,10 +102,7 @@ static void add_files(HiveSession *session, const Statement *statement)
 
 SqlScript script_in_file(const char *path)
 {
-    Buf text = {0};
-    if (!read_file(&text, path_of(path, !strstr(path, ":/"))))
-        die("%s: no such file", path);
-    return (SqlScript){path, .rest = buf_str(&text)};
+    return script_of_file(path_of(path, !strstr(path, ":/")), path);
 }
 
 static bool run_source(HiveSession *session, const Statement *statement, int *status)
@@ -125,6 +124,9 @@ static bool run_statement(HiveSession *session, const Statement *statement, int 
         return false;
     case STATEMENT_SOURCE:
         return run_source(session, statement, status);
+    case STATEMENT_MACRO:
+        sql_take_macro(statement);
+        return true;
     case STATEMENT_ADD_FILES:
         add_files(session, statement);
         return true;

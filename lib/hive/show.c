@@ -95,7 +95,8 @@ void show_columns(const Call *call)
 {
     const SqlTable *table = described_table(call, call->statement->name);
     ARRAY_EACH (column, &table->columns)
-        puts(column->name);
+        if (fits(column->name, call->statement->pattern))
+            puts(column->name);
 }
 
 void show_create(const Call *call)

@@ -51,7 +51,7 @@ const char *spell_columns(const TableColumn *columns, size_t n)
 static const Passage *passage_of(const char *text, const char *file)
 {
     Passage *passage = keep_zeroed(sizeof *passage);
-    *passage = (Passage){str(text), file, 1};
+    *passage = (Passage){str(text), file, .line = 1};
     return passage;
 }
 
@@ -81,22 +81,21 @@ static void put_declarations(Buf *out, const TableColumn *columns, size_t n)
 
 static void put_properties(Buf *out, const Properties *properties)
 {
-    const char *before = "\nTBLPROPERTIES (";
+    size_t n = 0;
     ARRAY_EACH (property, properties) {
-        if (property_value(properties, property->name) != property->value)
+        if (!property->value || property_value(properties, property->name) != property->value)
             continue;
-        buf_printf(out, "%s\n  %s=%s", before, quoted_text(property->name),
+        buf_printf(out, "%s\n  %s=%s", n++ ? "," : "\nTBLPROPERTIES (", quoted_text(property->name),
                    quoted_text(property->value));
-        before = ",";
     }
-    if (properties->n)
+    if (n)
         buf_printf(out, ")");
 }
 
 const char *spell_definition(const SqlTable *table)
 {
     if (table->view)
-        return table->passage->text.s + strspn(table->passage->text.s, " \t\r\n");
+        return table->passage->text.s;
     Buf out = {0};
     buf_printf(&out, "CREATE %sTABLE %s.%s", table->external ? "EXTERNAL " : "",
                quoted_name(table->database), quoted_name(table->name));

@@ -32,6 +32,10 @@ void run_inserts(const Call *call);
 void fill_new_table(HiveTable *table, const SqlPlan *plan);
 void run_load(const Call *call);
 
+/* merge.c and dfs.c */
+void run_merge(const Call *call);
+void run_dfs(const Call *call);
+
 /* create.c */
 void create_database(const Call *call);
 void drop_database(const Call *call);

@@ -149,8 +149,8 @@ bool place_matches(const Call *call, const SqlTable *table, const char *place,
         const TableColumn *key = &key_columns(table)[i];
         Term *stored = term_cast(term_of_field(str(fields.name[i])), key->type);
         Term *given = term_cast(term_of_field(given_field(call, key, pair->value)), key->type);
-        const char *sign = strcmp(pair->comparison, "<>") == 0 ? "!=" : pair->comparison;
-        matches &= term_is_true(CALL(strcmp(sign, "=") == 0 ? "<=>" : sign, stored, given));
+        const char *sign = strcmp(pair->comparison, "=") == 0 ? "<=>" : pair->comparison;
+        matches &= term_is_true(CALL(sign, stored, given));
     }
     names_free(&fields);
     return matches;

@@ -1,4 +1,6 @@
 /* A model's query, planned over the tables of the warehouse. */
+#include <fnmatch.h>
+
 #include "bytes/hash.h"
 #include "expr/parser.h"
 #include "models/project.h"
@@ -41,29 +43,24 @@ static void put_tokens(Buf *out, const Passage *passage)
 /* What the table's schema cannot tell. */
 static void put_declaration(Buf *out, const SqlTable *table)
 {
-    static const char *const OF_FILES[] = {
-        "field.delim", "collection.delim", "colelction.delim",          "mapkey.delim",
-        "input.regex", "separatorChar",    "serialization.null.format", "skip.header.line.count"};
     ARRAY_EACH (column, &table->columns)
         put_hive_type(out, column->type);
     if (!str_starts(str(table->name), STR("ods_")))
         return;
     buf_printf(out, " %d", (int)table->storage.format);
-    for (size_t i = 0; i < COUNT(OF_FILES); i++) {
-        const char *value = property_value(&table->properties, OF_FILES[i]);
-        if (value)
-            buf_printf(out, " %s=%s", OF_FILES[i], value);
-    }
+    ARRAY_EACH (property, &table->properties)
+        if (fnmatch("@(*.delim|*Char|input.regex|mapping.*|serialization.*|skip.*)", property->name,
+                    FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+            buf_printf(out, " %s=%s", property->name, property->value);
 }
 
 bool is_read_as_in_hive(const SqlTable *raw)
 {
-    StoredAs format = raw->storage.format;
+
     bool is_nested = false;
     ARRAY_EACH (column, &raw->columns)
         is_nested |= hive_is_nested(column->type);
-    return is_nested ||
-           (format != STORED_BY_NAME && format != STORED_AS_TEXT && format != STORED_AS_CSV);
+    return is_nested || is_read_as_lines(&raw->storage);
 }
 
 static void add_option(Names *options, const char *name, const char *value)

@@ -35,6 +35,24 @@ static bool is_named_by_script(const char *path)
     return is_named;
 }
 
+/* Messages name the variables that stood where the sample day does. */
+static char *with_variables(Str text)
+{
+    static const Property SAMPLES[] = {
+        {"${DAY}", SAMPLE_DAY}, {"${DAY_ID}", "20961231"}, {"${MONTH_ID}", "209612"}};
+    Buf out = {0};
+    while (text.n) {
+        const Property *sample = SAMPLES;
+        while (sample < SAMPLES + COUNT(SAMPLES) && !str_starts(text, str(sample->value)))
+            sample++;
+        bool is_sample = sample < SAMPLES + COUNT(SAMPLES);
+        buf_put(&out, is_sample ? str(sample->name) : BYTES(*text.s));
+        text = str_after(text, is_sample ? strlen(sample->value) : 1);
+    }
+    buf_putc(&out, '\0');
+    return out.s;
+}
+
 typedef ARRAY(SqlScript) Files;
 
 static const Files *all_files(void)
@@ -45,11 +63,8 @@ static const Files *all_files(void)
         return &files;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = keep(str(found.gl_pathv[i]));
-        Buf text = {0};
-        if (str_starts(str(path), STR("feeds/")) || is_named_by_script(path))
-            continue;
-        read_file(&text, path);
-        *ARRAY_PUSH(&files) = (SqlScript){path, .rest = buf_str(&text)};
+        if (!str_starts(str(path), STR("feeds/")) && !is_named_by_script(path))
+            *ARRAY_PUSH(&files) = script_of_file(path, path);
     }
     globfree(&found);
     return &files;
@@ -172,6 +187,7 @@ const Project *project_for(const char *key)
     *project = (Project){.day = day, .hour = hour};
     ARRAY_EACH (file, all_files()) {
         SqlScript script = *file;
+        script.as_written = with_variables;
         Variables variables = variables_of(project);
         for (const Statement *statement; (statement = script_next(&script, &variables));)
             take_statement(project, statement);

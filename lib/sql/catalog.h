@@ -12,16 +12,18 @@ typedef enum {
     STORED_AS_CSV,
     STORED_AS_JSON,
     STORED_AS_PATTERN, /* lines, whose fields are the groups of a regular expression */
-    STORED_OTHERWISE,  /* Avro, RCFile, SequenceFile or text with escapes, which cannot be read
-                        */
+    STORED_AS_PIECES,  /* lines that no filter can cut, so expressions do */
+    STORED_OTHERWISE,  /* Avro, RCFile or SequenceFile, which cannot be read */
 } StoredAs;
 
 /* How a table's files are read. */
 typedef struct {
     StoredAs format;
     char delimiter;
-    char separators[3]; /* of items, and of keys and values */
-    const char *null;   /* NULL for \N */
+    char escape, quote;   /* in pieces; 0 for none */
+    const char *boundary; /* between pieces */
+    char separators[3];   /* of items, and of keys and values */
+    const char *null;     /* NULL for \N */
     const char *pattern;
     const char *encoding; /* NULL for UTF-8 */
     size_t header_lines;
@@ -30,7 +32,7 @@ typedef struct {
 } Storage;
 
 typedef struct {
-    const char *name, *value;
+    const char *name, *value; /* a value of NULL unsets it */
 } Property;
 
 typedef ARRAY(Property) Properties;
@@ -81,6 +83,11 @@ static inline size_t data_width(const SqlTable *table)
 static inline const TableColumn *key_columns(const SqlTable *table)
 {
     return table->columns.item + data_width(table);
+}
+
+static inline bool is_read_as_lines(const Storage *storage)
+{
+    return storage->format >= STORED_AS_JSON;
 }
 
 size_t find_column(const SqlTable *table, const char *name); /* or NOT_FOUND */

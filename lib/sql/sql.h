@@ -49,3 +49,6 @@ void sql_write(const SqlPlan *plan, Pipeline *pipeline, size_t file, bool with_h
 
 /* The field that a constant gives as that type, such as a value in PARTITION (...). */
 Str sql_constant(const SqlContext *context, const Syntax *value, const HiveType *type);
+
+/* CREATE or DROP TEMPORARY MACRO, for all later queries of this process. */
+void sql_take_macro(const Statement *statement);

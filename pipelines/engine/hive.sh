@@ -7,11 +7,11 @@ declare -A hive_key_types=()
 # read_hive_table [DATABASE.]TABLE: if there is such a table, sets schema and keys, and also these.
 #   hive            its folder
 #   hive_files      parts or loaded, if another engine can read them in place
-#   hive_places     the folders of its partitions that have files, below its own
+#   hive_parts      for each partition that has files, a name like theirs, below that folder
 #   hive_key_types  the type of each key
 read_hive_table() {
     local facts kind value type
-    hive='' hive_files='' hive_places=() hive_key_types=()
+    hive='' hive_files='' hive_parts=() hive_key_types=()
     [ -d "$WAREHOUSE/hive" ] || return 0
     facts=$(pipehouse ask hive-table "$1") || exit
     while IFS=$'\t' read -r kind value type; do
@@ -19,7 +19,7 @@ read_hive_table() {
         schema) schema=$value ;;
         folder) hive=$value ;;
         files) hive_files=$value ;;
-        place) hive_places+=("$value") ;;
+        part) hive_parts+=("$value") ;;
         key) keys+=("$value") hive_key_types[$value]=$type ;;
         esac
     done <<<"$facts"

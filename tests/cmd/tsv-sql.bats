@@ -113,7 +113,7 @@ SELECT name FROM users GROUP BY id|name is neither in GROUP BY
 SELECT my_udf(id) FROM users|no function my_udf
 SELECT '${day}'|${day} has no value
 SELECT * FROM nowhere|no table nowhere
-SELECT * FROM users TABLESAMPLE (1 ROWS)|TABLESAMPLE is not supported
+SELECT * FROM users NATURAL JOIN orders|NATURAL JOIN is not supported
 SELECT TRANSFORM(id) USING 'cat' FROM users|TRANSFORM is not supported
 INSERT INTO users SELECT * FROM users|INSERT is not supported
 SELECT 1 UNION ALL SELECT 1, 2|expected 1 columns
@@ -133,4 +133,34 @@ END
     chain() { for ((i = 1; i <= $1; i++)); do echo ", t$i AS (SELECT a + 1 a FROM t$((i - 1)) WHERE a > 0)"; done; }
     sql "WITH t0 AS (SELECT 1 a) $(chain 300) SELECT a FROM t300"
     expect 0 'a\n301\n'
+}
+
+@test "fields may have long or control delimiters, escapes and other quotes, and JSON keys other names" {
+    mkdir long control escaped quoted json
+    printf '1::a:b::\\N\n::x\n' >long/a
+    printf '2\2a\1b\2c\n' >control/a
+    printf '3\1a\\\1b\1c\\\\\n' >escaped/a
+    printf '%s\n' "4,'a,''b',c" >quoted/a
+    echo '{"Id":5,"a":"no","the key":"yes"}' >json/a
+    local columns='(id INT, a STRING, b STRING) ROW FORMAT'
+    given '' tsv-sql --omit-header -e "
+        CREATE TABLE l $columns SERDE 'MultiDelimitSerDe' WITH SERDEPROPERTIES ('field.delim' = '::') LOCATION 'long';
+        CREATE TABLE c $columns DELIMITED FIELDS TERMINATED BY '\\002' LOCATION 'control';
+        CREATE TABLE e $columns DELIMITED ESCAPED BY '\\\\' LOCATION 'escaped';
+        CREATE TABLE q $columns SERDE 'OpenCSVSerde' WITH SERDEPROPERTIES ('quoteChar' = \"'\") LOCATION 'quoted';
+        CREATE TABLE j $columns SERDE 'JsonSerDe' WITH SERDEPROPERTIES ('mapping.a' = 'the key') LOCATION 'json';
+        SELECT * FROM l; SELECT * FROM c; SELECT * FROM e; SELECT * FROM q; SELECT * FROM j"
+    expect 0 "1\ta:b\t\\\\N\n\\\\N\tx\t\\\\N\n2\ta\1b\tc\n3\ta\1b\tc\\\\\\\\\n4\ta,'b\tc\n5\tyes\t\\\\N\n"
+}
+
+@test "samples, macros, patterns of columns, booleans beside text, and a median over a partition" {
+    given '' tsv-sql --omit-header -e "
+        CREATE VIEW t AS SELECT * FROM VALUES (1, 'a'), (2, 'a'), (6, 'a'), (5, NULL) AS v(id, shop);
+        CREATE TEMPORARY MACRO twice(x INT) x * 2;
+        SELECT twice(sum(id)) FROM t TABLESAMPLE (BUCKET 2 OUT OF 4 ON id);
+        SELECT count(*) FROM t TABLESAMPLE (3 ROWS) a, t TABLESAMPLE (100 PERCENT) b;
+        SELECT \`(shop)?+.+\`, percentile(id, 0.5) OVER (PARTITION BY shop), rank() OVER (ORDER BY id) FROM t ORDER BY id;
+        SELECT substring(shop, 1, 1) FROM t WHERE (id = 1) = 'true' AND (id = 1) <> 0 GROUP BY substr(shop, 1, 1);
+        SELECT reflect('java.net.URLDecoder', 'decode', '%E8%8C%B6', 'UTF-8')"
+    expect 0 '12\n12\n1\t2\t1\n2\t2\t2\n5\t5\t3\n6\t2\t4\na\n茶\n'
 }

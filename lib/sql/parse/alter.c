@@ -1,6 +1,14 @@
 /* The grammar of ALTER. */
 #include "sql/parse/forms.h"
 
+/* It only tunes Hive, or gives a partition the columns that here all have. */
+static void ignore_rest(Parser *parser, Statement *statement)
+{
+    statement->kind = STATEMENT_NOTHING;
+    while (parser->next.kind != TOKEN_END)
+        take_token(parser);
+}
+
 static void parse_column_change(Parser *parser, Statement *statement)
 {
     TableColumns *columns = &statement->table->columns;
@@ -20,7 +28,8 @@ static void parse_column_change(Parser *parser, Statement *statement)
         else if (accept_words(parser, "AFTER"))
             statement->after = parse_name(parser);
     }
-    statement->cascade = !accept_words(parser, "RESTRICT") && accept_words(parser, "CASCADE");
+    if (is_among(parser->next.source, "restrict cascade"))
+        take_token(parser);
 }
 
 /* False if none follows. */
@@ -35,6 +44,13 @@ static bool parse_new_properties(Parser *parser, SqlTable *table)
     } else if (accept_words(parser, "SET TBLPROPERTIES") ||
                accept_words(parser, "SET SERDEPROPERTIES")) {
         parse_properties(parser, &table->properties);
+    } else if (accept_words(parser, "UNSET TBLPROPERTIES")) {
+        accept_words(parser, "IF EXISTS");
+        expect_words(parser, "(");
+        do
+            *ARRAY_PUSH(&table->properties) = (Property){parse_text(parser).s, NULL};
+        while (accept_words(parser, ","));
+        expect_words(parser, ")");
     } else {
         return false;
     }
@@ -54,8 +70,11 @@ void parse_alter_table(Parser *parser, Statement *statement)
     if (accept_words(parser, "SET LOCATION")) {
         statement->kind = STATEMENT_SET_LOCATION;
         statement->table->location = parse_text(parser).s;
-    } else if (accept_words(parser, "CONCATENATE") || accept_words(parser, "TOUCH")) {
-        parse_partitions(parser, statement);
+    } else if (is_among(parser->next.source,
+                        "concatenate touch compact archive unarchive clustered skewed not") ||
+               (statement->partitions.n && is_among(parser->next.source, "add change replace")) ||
+               next_is(parser, "SET OWNER")) {
+        ignore_rest(parser, statement);
     } else if (statement->partitions.n) {
         if (!next_is(parser, "RENAME TO PARTITION"))
             refuse_alteration(parser, "PARTITION ... ");
@@ -88,8 +107,9 @@ void parse_alter_table(Parser *parser, Statement *statement)
 void parse_alter_database(Parser *parser, Statement *statement)
 {
     parse_database(parser, statement);
-    expect_words(parser, "SET DBPROPERTIES");
-    parse_properties(parser, &statement->table->properties);
+    if (!next_is(parser, "SET OWNER"))
+        expect_words(parser, "SET DBPROPERTIES");
+    ignore_rest(parser, statement);
 }
 
 void parse_alter_view(Parser *parser, Statement *statement)
@@ -99,8 +119,11 @@ void parse_alter_view(Parser *parser, Statement *statement)
     if (accept_words(parser, "RENAME TO")) {
         statement->kind = STATEMENT_RENAME;
         statement->other = parse_table_name(parser);
-        return;
+    } else if (accept_words(parser, "AS")) {
+        statement->table->view = parse_query(parser);
+    } else if (is_among(parser->next.source, "set rebuild enable disable")) {
+        ignore_rest(parser, statement);
+    } else {
+        expected(parser, "AS or RENAME TO");
     }
-    expect_words(parser, "AS");
-    statement->table->view = parse_query(parser);
 }

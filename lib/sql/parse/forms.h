@@ -13,3 +13,6 @@ void parse_partitions(Parser *parser, Statement *statement);
 void parse_alter_database(Parser *parser, Statement *statement);
 void parse_alter_table(Parser *parser, Statement *statement);
 void parse_alter_view(Parser *parser, Statement *statement);
+void parse_update(Parser *parser, Statement *statement);
+void parse_delete(Parser *parser, Statement *statement);
+void parse_merge(Parser *parser, Statement *statement);

@@ -55,6 +55,54 @@ static bool brackets_hold_query(const Parser *parser)
     return true;
 }
 
+/* BUCKET 1 OUT OF 4 ON id, by Hive's hash; or 10 PERCENT, by chance. */
+static Syntax *parse_sample_condition(Parser *parser)
+{
+    Str place = parser->next.source;
+    if (!accept_words(parser, "BUCKET")) {
+        Syntax *percent = parse_expression(parser);
+        expect_words(parser, "PERCENT");
+        Syntax *hundred = syntax_leaf(SYNTAX_NUMBER, STR("100"), place);
+        Syntax *chance = syntax_call(
+            "*", place, SYNTAX_LIST(syntax_call("rand", place, (SyntaxList){0}), hundred));
+        return syntax_call("<", place, SYNTAX_LIST(chance, percent));
+    }
+    int64_t bucket = parse_count(parser);
+    expect_words(parser, "OUT OF");
+    int64_t buckets = parse_count(parser);
+    if (bucket < 1 || bucket > buckets)
+        refuse_in(parser->passage, place, "there is no such bucket");
+    if (!accept_words(parser, "ON"))
+        expected(parser, "ON and the columns, since tables keep no buckets");
+    Syntax *hash = syntax_call("hash", place, parse_expressions(parser));
+    const int64_t numbers[] = {INT32_MAX, buckets, bucket - 1};
+    const char *const signs[] = {"&", "%", "="};
+    for (size_t i = 0; i < COUNT(signs); i++)
+        hash = syntax_call(
+            signs[i], place,
+            SYNTAX_LIST(
+                hash, syntax_leaf(SYNTAX_NUMBER, str(format("%jd", (intmax_t)numbers[i])), place)));
+    return hash;
+}
+
+static From *parse_sample(Parser *parser, const From *table)
+{
+    Query *query = query_new(parser);
+    query->from = table;
+    *ARRAY_PUSH(&query->items) =
+        (SelectItem){.value = syntax_leaf(SYNTAX_STAR, STR("*"), query->source)};
+    if (is_word(token_after_next(parser).source, "rows")) {
+        query->limit = parse_count(parser);
+        take_token(parser);
+    } else {
+        query->where = parse_sample_condition(parser);
+    }
+    expect_words(parser, ")");
+    From *from = allocate(1, sizeof *from);
+    *from = (From){FROM_QUERY, table->source, table->table.name, .query = query};
+    return from;
+}
+
 static const From *parse_table(Parser *parser)
 {
     From *from = allocate(1, sizeof *from);
@@ -75,8 +123,8 @@ static const From *parse_table(Parser *parser)
         expect_words(parser, ")");
         return joined;
     }
-    if (next_is(parser, "TABLESAMPLE ("))
-        refuse_in(parser->passage, parser->next.source, "TABLESAMPLE is not supported");
+    if (accept_words(parser, "TABLESAMPLE ("))
+        from = parse_sample(parser, from);
     if (accept_words(parser, "AS") || next_is_alias(parser))
         from->alias = parse_name(parser);
     if (from->alias && next_is(parser, "("))

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "system/file.h"
+
 static bool cut_prefix(Str *text, Str prefix)
 {
     bool found = str_starts(*text, prefix);
@@ -52,12 +54,12 @@ static size_t variable_length(Str text)
     return n > 2 && n < text.n && text.s[n] == '}' ? n + 1 : 0;
 }
 
-/* Of a comment at the start of the text, or 0. */
+/* Of a comment at the start of the text; 0 if there is none, or it is never closed. */
 static size_t comment_length(Str text)
 {
     if (str_starts(text, STR("/*"))) {
         const char *end = memmem(text.s + 2, text.n - 2, "*/", 2);
-        return end ? (size_t)(end - text.s) + 2 : text.n;
+        return end ? (size_t)(end - text.s) + 2 : 0;
     }
     size_t n = 0;
     while (str_starts(text, STR("--")) && n < text.n && !str_has(STR("\r\n"), text.s[n]))
@@ -84,22 +86,62 @@ static void put_variable(Buf *out, SqlScript *script, const Variables *variables
     buf_put(out, str(value));
 }
 
+/* Of a space at the start of the text, or 0. Text that is pasted from a page has odd ones. */
+static size_t space_length(Str text)
+{
+    static const char *const ODD[] = {"\u00a0", "\u2002", "\u2003", "\u200b",
+                                      "\u202f", "\u3000", "\ufeff", "\x1a"};
+    for (size_t i = 0; i < COUNT(ODD); i++)
+        if (str_starts(text, str(ODD[i])))
+            return strlen(ODD[i]);
+    return text.n && isspace((unsigned char)*text.s);
+}
+
+static void skip_spaces_and_comments(SqlScript *script)
+{
+    for (size_t n; (n = space_length(script->rest)) || (n = comment_length(script->rest));)
+        take_bytes(script, n);
+}
+
+/* What follows these words is not SQL: it may have an apostrophe, or a star after a slash. */
+static bool is_command(Str text)
+{
+    size_t n = 0;
+    while (n < text.n && isalpha((unsigned char)text.s[n]))
+        n++;
+    return is_among((Str){text.s, n}, "set dfs add source");
+}
+
+/* A comment need not be UTF-8, so only its line ends are kept. A command has none within a word. */
+static bool take_gap(Buf *out, SqlScript *script, bool within_word)
+{
+    size_t n = GREATER(space_length(script->rest), within_word ? 0 : comment_length(script->rest));
+    Str gap = take_bytes(script, n);
+    for (size_t i = 0; i < gap.n; i++)
+        if (i == 0 || gap.s[i] == '\n')
+            buf_putc(out, isspace((unsigned char)gap.s[i]) ? gap.s[i] : ' ');
+    return n > 0;
+}
+
 static const Passage *cut_statement(SqlScript *script, const Variables *variables)
 {
+    skip_spaces_and_comments(script);
     Passage *passage = allocate(1, sizeof *passage);
-    *passage = (Passage){.file = script->name, .line = script->lines_read + 1};
+    *passage = (Passage){
+        .file = script->name, .line = script->lines_read + 1, .as_written = script->as_written};
     Buf text = {0};
-    for (char quote = 0; script->rest.n && (quote || *script->rest.s != ';');) {
-        char next = *script->rest.s;
-        if (!quote && comment_length(script->rest)) {
-            buf_put(&text, take_bytes(script, comment_length(script->rest)));
-        } else if (variable_length(script->rest)) {
+    bool command = is_command(script->rest);
+    char quote = 0;
+    while (script->rest.n && (quote || *script->rest.s != ';')) {
+        char next = *script->rest.s, last = text.n ? text.s[text.n - 1] : ' ';
+        if (variable_length(script->rest)) {
             put_variable(&text, script, variables);
-        } else {
+        } else if (quote || !take_gap(&text, script, command && !isspace((unsigned char)last))) {
             buf_put(&text, take_bytes(script, next == '\\' && quote && quote != '`' ? 2 : 1));
             if (next == quote)
                 quote = 0;
-            else if (!quote && str_has(STR("'\"`"), next))
+            else if (!quote && str_has(STR("'\"`"), next) &&
+                     !(command && isalnum((unsigned char)last)))
                 quote = next;
         }
         if (text.n > MOST_STATEMENT_BYTES)
@@ -109,35 +151,50 @@ static const Passage *cut_statement(SqlScript *script, const Variables *variable
     take_bytes(script, 1);
     *buf_room(&text, 1) = '\0';
     passage->text = buf_str(&text);
-    if (str_has(passage->text, '\0'))
-        die_usage("%s:%zu: the statement has a NUL byte; save the file as UTF-8", passage->file,
+    if (str_has(passage->text, '\0') || !utf8_valid(passage->text))
+        die_usage("%s:%zu: the statement is not UTF-8 text; save the file as UTF-8", passage->file,
                   passage->line);
+    if (quote && command)
+        refuse_in(passage, passage->text, "a %c is never closed", quote);
     return passage;
+}
+
+static void print_variable(FILE *out, const Variables *variables, Str name)
+{
+    const char *value = variable_value(variables, name);
+    if (name.n && *name.s != '-')
+        fprintf(out, "%.*s%s%s\n", SHOW(name), value ? "=" : " is undefined", value ? value : "");
 }
 
 static void run_set(Variables *variables, Str assignment)
 {
-    assignment = without_spaces(assignment);
+    if (!str_has(assignment, '=') && variables->output)
+        print_variable(variables->output, variables, assignment);
     Properties *list =
         cut_prefix(&assignment, STR("hivevar:")) ? &variables->own : &variables->settings;
     cut_prefix(&assignment, STR("hiveconf:"));
-    if (!variable_set(list, assignment))
-        return;
-    Property *set = &list->item[list->n - 1];
-    set->value = str_copy(without_spaces(str(set->value)));
+    if (variable_set(list, assignment))
+        ARRAY_LAST(list)->value = str_copy(without_spaces(str(ARRAY_LAST(list)->value)));
 }
 
 Statement *script_next(SqlScript *script, Variables *variables)
 {
     let_allocations_last();
-    script->rest = without_byte_order_mark(script->rest);
     while (script->rest.n) {
         const Passage *passage = cut_statement(script, variables);
         Token first = token_at(passage, passage->text.s);
         if (is_word(first.source, "SET"))
-            run_set(variables, str(first.source.s + first.source.n));
+            run_set(variables, without_spaces(str(first.source.s + first.source.n)));
         else if (first.kind != TOKEN_END)
             return parse_statement(passage);
     }
     return NULL;
+}
+
+SqlScript script_of_file(const char *path, const char *name)
+{
+    Buf text = {0};
+    if (!read_file(&text, path))
+        die("%s: no such file", name);
+    return (SqlScript){name, .rest = buf_str(&text)};
 }

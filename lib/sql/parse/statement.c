@@ -145,7 +145,7 @@ static void parse_create(Parser *parser, Statement *statement)
             "the Java function %s is not supported; pipehouse hive can run a command in its place, with TRANSFORM ... USING",
             name.name);
     }
-    statement->is_view = accept_words(parser, "VIEW");
+    statement->is_view = accept_words(parser, "VIEW") || accept_words(parser, "MATERIALIZED VIEW");
     if (!statement->is_view && !accept_words(parser, "TABLE") &&
         !accept_words(parser, "TRANSACTIONAL TABLE"))
         refuse_in(parser->passage, parser->next.source, "CREATE %.*s is not supported",
@@ -183,6 +183,14 @@ static void parse_repair(Parser *parser, Statement *statement)
     }
 }
 
+static void parse_macro(Parser *parser, Statement *statement)
+{
+    parse_subject(parser, statement);
+    if (!accept_words(parser, "( )"))
+        parse_columns(parser, &statement->table->columns);
+    statement->body = parse_expression(parser);
+}
+
 /* ---- SHOW, DESCRIBE and the commands of Hive's shell. */
 
 static void parse_listing(Parser *parser, Statement *statement)
@@ -196,6 +204,12 @@ static void parse_listing(Parser *parser, Statement *statement)
 static void parse_view_listing(Parser *parser, Statement *statement)
 {
     statement->is_view = true;
+    parse_listing(parser, statement);
+}
+
+static void parse_column_listing(Parser *parser, Statement *statement)
+{
+    parse_subject(parser, statement);
     parse_listing(parser, statement);
 }
 
@@ -224,7 +238,8 @@ static void parse_description(Parser *parser, Statement *statement)
 
 static void parse_explained(Parser *parser, Statement *statement)
 {
-    accept_words(parser, "EXTENDED");
+    if (is_among(parser->next.source, "extended formatted"))
+        take_token(parser);
     parse_query_or_inserts(parser, statement);
     if (statement->inserts.n > 1)
         refuse_in(parser->passage, statement->source, "EXPLAIN takes one query");
@@ -255,24 +270,32 @@ static const Form FORMS[] = {
     {"USE", STATEMENT_USE, parse_database},
     {"CREATE DATABASE", STATEMENT_CREATE_DATABASE, parse_database},
     {"CREATE SCHEMA", STATEMENT_CREATE_DATABASE, parse_database},
+    {"CREATE TEMPORARY MACRO", STATEMENT_MACRO, parse_macro},
+    {"CREATE INDEX", STATEMENT_NOTHING, NULL},
     {"CREATE", STATEMENT_CREATE, parse_create},
     {"DROP DATABASE", STATEMENT_DROP_DATABASE, parse_database},
     {"DROP SCHEMA", STATEMENT_DROP_DATABASE, parse_database},
     {"DROP TABLE", STATEMENT_DROP, parse_table_and_partitions},
     {"DROP VIEW", STATEMENT_DROP, parse_drop_view},
+    {"DROP MATERIALIZED VIEW", STATEMENT_DROP, parse_drop_view},
+    {"DROP TEMPORARY MACRO", STATEMENT_MACRO, parse_subject},
     {"TRUNCATE TABLE", STATEMENT_TRUNCATE, parse_table_and_partitions},
     {"TRUNCATE", STATEMENT_TRUNCATE, parse_table_and_partitions},
     {"ALTER DATABASE", STATEMENT_NOTHING, parse_alter_database},
     {"ALTER VIEW", STATEMENT_CREATE, parse_alter_view},
+    {"ALTER MATERIALIZED VIEW", STATEMENT_CREATE, parse_alter_view},
     {"ALTER TABLE", STATEMENT_NOTHING, parse_alter_table},
     {"MSCK REPAIR TABLE", STATEMENT_REPAIR, parse_repair},
     {"LOAD DATA", STATEMENT_LOAD, parse_load},
+    {"UPDATE", STATEMENT_MERGE, parse_update},
+    {"DELETE FROM", STATEMENT_MERGE, parse_delete},
+    {"MERGE INTO", STATEMENT_MERGE, parse_merge},
     {"SHOW DATABASES", STATEMENT_SHOW_DATABASES, parse_listing},
     {"SHOW SCHEMAS", STATEMENT_SHOW_DATABASES, parse_listing},
     {"SHOW TABLES", STATEMENT_SHOW_TABLES, parse_listing},
     {"SHOW PARTITIONS", STATEMENT_SHOW_PARTITIONS, parse_table_and_partitions},
-    {"SHOW COLUMNS IN", STATEMENT_SHOW_COLUMNS, parse_subject},
-    {"SHOW COLUMNS FROM", STATEMENT_SHOW_COLUMNS, parse_subject},
+    {"SHOW COLUMNS IN", STATEMENT_SHOW_COLUMNS, parse_column_listing},
+    {"SHOW COLUMNS FROM", STATEMENT_SHOW_COLUMNS, parse_column_listing},
     {"SHOW CREATE TABLE", STATEMENT_SHOW_CREATE, parse_subject},
     {"SHOW VIEWS", STATEMENT_SHOW_TABLES, parse_view_listing},
     {"SHOW TBLPROPERTIES", STATEMENT_SHOW_PROPERTIES, parse_property_listing},
@@ -282,9 +305,16 @@ static const Form FORMS[] = {
     {"ADD FILE", STATEMENT_ADD_FILES, parse_paths},
     {"ADD FILES", STATEMENT_ADD_FILES, parse_paths},
     {"SOURCE", STATEMENT_SOURCE, parse_paths},
+    {"DFS", STATEMENT_DFS, parse_paths},
     {"EXIT", STATEMENT_EXIT, NULL},
     {"QUIT", STATEMENT_EXIT, NULL},
     {"DROP FUNCTION", STATEMENT_NOTHING, NULL},
+    {"ALTER INDEX", STATEMENT_NOTHING, NULL},
+    {"DROP INDEX", STATEMENT_NOTHING, NULL},
+    {"REFRESH", STATEMENT_NOTHING, NULL},
+    {"MSCK TABLE", STATEMENT_NOTHING, NULL},
+    {"LIST", STATEMENT_NOTHING, NULL},
+    {"DELETE JAR", STATEMENT_NOTHING, NULL},
     {"RELOAD", STATEMENT_NOTHING, NULL},
     {"ANALYZE TABLE", STATEMENT_NOTHING, NULL},
     {"ADD", STATEMENT_NOTHING, NULL},
@@ -313,7 +343,7 @@ Statement *parse_statement(const Passage *passage)
         form->parse_rest(&parser, statement);
     } else if (is_among(parser.next.source, "select with from insert values (")) {
         parse_query_or_inserts(&parser, statement);
-    } else if (next_is(&parser, "SHOW") || next_is(&parser, "ALTER")) {
+    } else if (is_among(parser.next.source, "show alter drop")) {
         refuse_in(passage, statement->source, "%.*s %.*s is not supported", SHOW(statement->source),
                   SHOW(token_after_next(&parser).source));
     } else {

@@ -8,6 +8,7 @@ typedef enum {
     STATEMENT_QUERY,
     STATEMENT_EXPLAIN,
     STATEMENT_INSERT,
+    STATEMENT_MERGE, /* or UPDATE, or DELETE */
     STATEMENT_LOAD,
     STATEMENT_USE,
     STATEMENT_CREATE_DATABASE,
@@ -33,6 +34,8 @@ typedef enum {
     STATEMENT_DESCRIBE,
     STATEMENT_DESCRIBE_DATABASE,
     STATEMENT_ADD_FILES,
+    STATEMENT_DFS,
+    STATEMENT_MACRO, /* CREATE, or without a body DROP */
     STATEMENT_SOURCE,
     STATEMENT_EXIT,
 } StatementKind;
@@ -60,6 +63,20 @@ typedef struct {
     const Query *query;
 } Insert;
 
+/* A WHEN of MERGE. Its expressions are kept as they were written. */
+typedef struct {
+    enum { MERGE_UPDATE, MERGE_DELETE, MERGE_INSERT } kind;
+    const char *condition;
+    Names columns, values; /* an INSERT need not name its columns */
+} MergeClause;
+
+/* UPDATE and DELETE are a MERGE without a source. */
+typedef struct {
+    const char *alias;
+    const char *source, *source_alias, *on;
+    ARRAY(MergeClause) clauses;
+} Merge;
+
 typedef struct {
     StatementKind kind;
     const Passage *passage;
@@ -78,7 +95,9 @@ typedef struct {
     const char *column;             /* that is changed or described */
     const char *after;              /* the column that it is to follow, "" for FIRST, or NULL */
     bool adds_found, drops_missing; /* partitions, in MSCK */
-    Names paths;                    /* of ADD FILE or SOURCE */
+    Names paths;                    /* of ADD FILE or SOURCE; or the words after dfs */
+    Merge merge;
+    Syntax *body; /* of a macro, whose parameters are the table's columns */
 } Statement;
 
 /* The passage holds one statement, without its semicolon. */

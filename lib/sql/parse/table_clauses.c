@@ -95,10 +95,11 @@ const char *parse_format(Parser *parser, Storage *storage)
     static const struct {
         const char *sign;
         StoredAs format;
-    } FORMATS[] = {{"json", STORED_AS_JSON},     {"opencsv", STORED_AS_CSV},
-                   {"regex", STORED_AS_PATTERN}, {"parquet", STORED_BY_NAME},
-                   {"orc", STORED_BY_NAME},      {"sequencefile", STORED_OTHERWISE},
-                   {"rcfile", STORED_OTHERWISE}, {"avro", STORED_OTHERWISE}};
+    } FORMATS[] = {{"json", STORED_AS_JSON},           {"opencsv", STORED_AS_CSV},
+                   {"regex", STORED_AS_PATTERN},       {"multidelimit", STORED_AS_PIECES},
+                   {"parquet", STORED_BY_NAME},        {"orc", STORED_BY_NAME},
+                   {"sequencefile", STORED_OTHERWISE}, {"rcfile", STORED_OTHERWISE},
+                   {"avro", STORED_OTHERWISE},         {"columnar", STORED_OTHERWISE}};
     Token token = take_token(parser);
     const char *name = token_text(parser->passage, token).s;
     for (size_t i = 0; i < COUNT(FORMATS); i++) {
@@ -133,6 +134,7 @@ static bool parse_clause(Parser *parser, SqlTable *table)
     } else if (accept_words(parser, "CLUSTERED BY") || accept_words(parser, "SORTED BY") ||
                accept_words(parser, "SKEWED BY") || accept_words(parser, "ON")) {
         skip_brackets(parser);
+        accept_words(parser, "STORED AS DIRECTORIES");
     } else if (accept_words(parser, "INTO")) {
         parse_count(parser);
         expect_words(parser, "BUCKETS");
@@ -168,12 +170,21 @@ static char character_of(const Parser *parser, const SqlTable *table, const char
     return (char)code;
 }
 
-static void require_character(const Parser *parser, const SqlTable *table, const char *name,
-                              char only)
+/* The filters know neither long delimiters, nor escapes, nor other quotes than ". */
+static void settle_pieces(const Parser *parser, SqlTable *table)
 {
-    if (character_of(parser, table, name, only) != only)
-        refuse_in(parser->passage, parser->next.source, "this %s is not supported: %s", name,
-                  property_value(&table->properties, name));
+    Storage *storage = &table->storage;
+    const char *whole = property_value(&table->properties, "field.delim");
+    bool is_long = storage->format == STORED_AS_PIECES && whole && *whole;
+    storage->boundary = is_long ? whole : format("%c", storage->delimiter);
+    if (storage->format == STORED_AS_CSV && character_of(parser, table, "quoteChar", '"') != '"') {
+        storage->quote = character_of(parser, table, "quoteChar", 0);
+        storage->escape = '\\';
+    } else if (storage->format == STORED_AS_TEXT) {
+        storage->escape = character_of(parser, table, "escape.delim", 0);
+    }
+    if (storage->escape)
+        storage->format = STORED_AS_PIECES;
 }
 
 static void settle_storage(const Parser *parser, SqlTable *table)
@@ -181,8 +192,10 @@ static void settle_storage(const Parser *parser, SqlTable *table)
     Storage *storage = &table->storage;
     const Properties *properties = &table->properties;
     bool is_csv = storage->format == STORED_AS_CSV;
-    storage->delimiter = is_csv ? character_of(parser, table, "separatorChar", ',')
-                                : character_of(parser, table, "field.delim", '\001');
+    storage->delimiter = is_csv ? ',' : '\001';
+    if (storage->format != STORED_AS_PIECES)
+        storage->delimiter = character_of(parser, table, is_csv ? "separatorChar" : "field.delim",
+                                          storage->delimiter);
     char misspelt = character_of(parser, table, "colelction.delim", '\002'); /* Hive 2's name */
     storage->separators[0] = character_of(parser, table, "collection.delim", misspelt);
     storage->separators[1] = character_of(parser, table, "mapkey.delim", '\003');
@@ -197,10 +210,9 @@ static void settle_storage(const Parser *parser, SqlTable *table)
     if (storage->format == STORED_AS_PATTERN && !storage->pattern)
         refuse_in(parser->passage, parser->next.source,
                   "RegexSerDe needs the property input.regex");
-    if (storage->format == STORED_AS_TEXT && property_value(properties, "escape.delim"))
-        storage->format = STORED_OTHERWISE;
-    require_character(parser, table, "line.delim", '\n');
-    require_character(parser, table, "quoteChar", '"');
+    if (character_of(parser, table, "line.delim", '\n') != '\n')
+        refuse_in(parser->passage, parser->next.source, "lines can end only with \\n");
+    settle_pieces(parser, table);
 }
 
 void parse_table_clauses(Parser *parser, SqlTable *table)

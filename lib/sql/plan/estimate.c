@@ -69,11 +69,11 @@ double selectivity(const Term *condition)
         return 1 - selectivity(args->item[0]);
     if (is_call(condition, "in"))
         return LESSER(0.1 * (double)(args->n - 1), 0.5);
-    if (is_among(condition->text, "= <=> isnull like rlike regexp"))
+    if (is_among(condition->text, "= <=> isnull like rlike"))
         return 0.1;
     if (is_call(condition, "between"))
         return 0.2;
-    return is_among(condition->text, "!= <>") ? 0.9 : 0.33;
+    return is_call(condition, "!=") ? 0.9 : 0.33;
 }
 
 static double rows_of_join(const Plan *join, double left)

@@ -108,7 +108,7 @@ static bool follows_nulls(const Term *term, const Names *columns)
     if (is_call(term, "in") || is_call(term, "between"))
         return follows_nulls(term->args.item[0], columns);
     if (is_cast(term) ||
-        is_among(term->text, "= != <> < <= > >= + - * / not like rlike substr to_date date_format"))
+        is_among(term->text, "= != < <= > >= + - * / not like rlike substr to_date date_format"))
         ARRAY_EACH (arg, &term->args)
             if (follows_nulls(*arg, columns))
                 return true;

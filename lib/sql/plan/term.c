@@ -3,7 +3,7 @@
 #include "expr/casts.h"
 #include "expr/compile.h"
 
-static const Passage NOWHERE = {{"", 0}, "the query", 1};
+static const Passage NOWHERE = {{"", 0}, "the query", .line = 1};
 
 static Term *leaf(SyntaxKind kind, Str text, HiveKind type)
 {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "filters/filters.h"
+#include "rows/dialect.h"
 #include "system/file.h"
 #include "warehouse/process.h"
 
@@ -102,6 +103,9 @@ static void tell_line(const Pipeline *pipeline, Str line)
         }
     }
     fprintf(stderr, "%.*s\n", SHOW(line));
+    if (memmem(line.s, line.n, NAME_THE_ENCODING, strlen(NAME_THE_ENCODING)))
+        warning(
+            "a table that CREATE TABLE made takes its encoding from the property serialization.encoding");
 }
 
 /* A filter's warning is "NAME: warning: WHAT: COUNT". Those with the same WHAT are added up. */

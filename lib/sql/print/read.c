@@ -4,9 +4,11 @@
 #include "sql/print/chain.h"
 #include "system/file.h"
 
+#define NO_DELIMITER '\021' /* a device control, which text does not have */
+
 static char *spell_delimiter(char c)
 {
-    return c == '\t' ? format("\\t") : format(c < ' ' ? "\\%03o" : "%c", c);
+    return c == '\t' ? format("\\t") : format(c == '\001' ? "\\%03o" : "%c", c);
 }
 
 static void add_reader(Chain *chain, const Plan *scan, bool with_partitions)
@@ -29,11 +31,12 @@ static void add_reader(Chain *chain, const Plan *scan, bool with_partitions)
     Names fields = {0};
     for (size_t i = 0; i < scan->made.n - scan->table->keys; i++)
         names_add(&fields, scan->made.item[i]->text);
-    bool has_fields = storage->format == STORED_AS_TEXT || storage->format == STORED_AS_CSV;
+
     add_option(chain, "--from", storage->format == STORED_AS_CSV ? "csv" : "hive");
-    add_option(chain, "--delimiter", spell_delimiter(has_fields ? storage->delimiter : '\001'));
+    add_option(chain, "--delimiter",
+               spell_delimiter(is_read_as_lines(storage) ? NO_DELIMITER : storage->delimiter));
     make_lenient(chain);
-    if (storage->null)
+    if (storage->null && !is_read_as_lines(storage))
         add_option(chain, "--null", storage->null);
     if (storage->header_lines)
         add_option(chain, "--skip", format("%zu", storage->header_lines));

@@ -7,8 +7,8 @@
 
 #define ARITHMETIC "+ - * / % div"
 #define ORDERING "< <= > >= between least greatest"
-#define EQUALITY "= == != <> <=> in"
-#define INFIX ARITHMETIC " = == != <> <=> < <= > >= and or like rlike regexp || & | ^"
+#define EQUALITY "= != <=> in"
+#define INFIX ARITHMETIC " = != <=> < <= > >= and or like rlike || & | ^"
 #define KEYWORDS \
     "and or not is in between like rlike regexp div when then else end as case null true false interval"
 
@@ -68,8 +68,7 @@ static bool needs_cast(const Term *column, const Term *parent)
     if (column->type->kind == HIVE_STRING && is_among(parent->text, ORDERING))
         return !has_arg(parent, SYNTAX_STRING);
     if (column->type->kind == HIVE_STRING)
-        return (is_among(parent->text, "coalesce nvl ifnull if case") ||
-                is_call(parent, "case of")) &&
+        return (is_among(parent->text, "coalesce nvl if case") || is_call(parent, "case of")) &&
                has_number_or_time(parent);
     if (!hive_is_number(column->type))
         return true;

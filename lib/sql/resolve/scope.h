@@ -76,12 +76,19 @@ Term *resolve_value(Scope *scope, const Syntax *syntax);
 Term *resolve_condition(Scope *scope, const Syntax *syntax);
 Terms resolve_values(Scope *scope, const SyntaxList *list);
 void add_star(Scope *scope, const Syntax *star, Items *items);
+/* For a name in backticks that no column has, and that is a pattern for some. */
+bool add_matching_columns(Scope *scope, const Syntax *syntax, Items *items);
 const Item *find_item(const Scope *scope, const Items *items, const char *table, Str name,
                       Str place);
 Term *typed_call(const Scope *scope, const char *name, Str source, Terms args);
 
 /* The domain's twin of each outer column in the term. */
 Term *correlate(Domain *domain, Term *term);
+
+/* ---- macros.c */
+
+Term *resolve_macro(Scope *scope, const Syntax *call); /* NULL if there is none of that name */
+Term *resolve_reflection(Scope *scope, const Syntax *call);
 
 /* ---- subqueries.c */
 

@@ -33,7 +33,7 @@ static Items resolve_items(Scope *scope)
             add_star(scope, item->value, &parts[i]);
         else if (item->aliases.n > 1 && !is_generator(item->value))
             refuse_at(scope->resolver, item->value->source, "this value can have only one name");
-        else if (!is_generator(item->value))
+        else if (!is_generator(item->value) && !add_matching_columns(scope, item->value, &parts[i]))
             *ARRAY_PUSH(&parts[i]) = (Item){.term = resolve_value(scope, item->value)};
     }
     for (size_t i = 0; i < query->items.n; i++) {

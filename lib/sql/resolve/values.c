@@ -1,6 +1,7 @@
 /* Resolves the names and calls in an expression. */
 #include <strings.h>
 
+#include "expr/functions.h"
 #include "sql/resolve/scope.h"
 
 void resolver_descend(Resolver *resolver, Str place)
@@ -148,6 +149,25 @@ void add_star(Scope *scope, const Syntax *star, Items *items)
         refuse_at(scope->resolver, star->source, "%.*s stands for no columns", SHOW(star->source));
 }
 
+bool add_matching_columns(Scope *scope, const Syntax *syntax, Items *items)
+{
+    bool has_table = is_call(syntax, ".");
+    const char *table = has_table ? as_table(syntax->args.item[0]) : NULL;
+    Str name = has_table ? syntax->args.item[1]->text : syntax->text;
+    if (!(table || syntax->kind == SYNTAX_COLUMN) || !strpbrk(name.s, "*+?|") ||
+        find_item(scope, &scope->items, table, name, syntax->source))
+        return false;
+    Term *pattern = term_at(term_string(str(format("(?i)^(?:%s)$", name.s))), syntax->source);
+    size_t before = items->n;
+    ARRAY_EACH (item, &scope->items)
+        if (is_of_table(item, table) &&
+            term_is_true(typed_call(scope, "rlike", syntax->source,
+                                    SYNTAX_LIST(term_string(str(item->name)), pattern))))
+            *ARRAY_PUSH(items) =
+                (Item){.name = item->name, .term = term_at(item->term, syntax->source)};
+    return items->n > before;
+}
+
 Terms resolve_values(Scope *scope, const SyntaxList *list)
 {
     Terms terms = {0};
@@ -186,6 +206,19 @@ static Term *compare_rows(Scope *scope, const Syntax *call)
     return term_any(&matches);
 }
 
+/* Beside a boolean, text is one too. Beside a number, true is 1. */
+static void match_booleans(Terms *sides)
+{
+    bool has_boolean = false, has_number = false;
+    ARRAY_EACH (side, sides) {
+        has_boolean |= (*side)->type->kind == HIVE_BOOLEAN;
+        has_number |= hive_is_number((*side)->type);
+    }
+    ARRAY_EACH (side, sides)
+        if (has_boolean && (*side)->type->kind == (has_number ? HIVE_BOOLEAN : HIVE_STRING))
+            *side = term_cast(*side, hive_type(has_number ? HIVE_INT : HIVE_BOOLEAN));
+}
+
 /* So that all the processes of a query agree on it. */
 static Term *stop_clock(Term *call)
 {
@@ -202,6 +235,11 @@ static Term *resolve_call(Scope *scope, const Syntax *call)
     if (call->distinct || call->filter)
         refuse_at(scope->resolver, call->source,
                   "%s is no aggregate, so it takes no DISTINCT or FILTER", call->text.s);
+    Term *expanded = resolve_macro(scope, call);
+    if (expanded)
+        return expanded;
+    if (is_among(call->text, "reflect java_method"))
+        return resolve_reflection(scope, call);
     if (is_call(call, "exists") || is_call(call, "in query"))
         return resolve_subquery(scope, call);
     if (is_among(call->text, "grouping grouping_id"))
@@ -216,14 +254,16 @@ static Term *resolve_call(Scope *scope, const Syntax *call)
     if (is_call(call, "current_database") && call->args.n == 0)
         return term_string(str(scope->resolver->database));
 
-    Term *term = syntax_call(is_call(call, "==") ? "=" : call->text.s, call->source,
-                             resolve_values(scope, &call->args));
+    Term *term =
+        syntax_call(usual_name(call->text).s, call->source, resolve_values(scope, &call->args));
     term->type = call->type;
     if (is_call(call, "as string") || is_among(call->text, "concat ||"))
         ARRAY_EACH (arg, &term->args)
             *arg = term_key(*arg); /* as Hive spells it: 11.0 */
+    if (is_among(term->text, "= != <=> in"))
+        match_booleans(&term->args);
     term_typed(scope->resolver->passage, term);
-    bool reads_clock = is_among(call->text, "current_date current_timestamp now unix_timestamp");
+    bool reads_clock = is_among(term->text, "current_date current_timestamp unix_timestamp");
     return reads_clock && call->args.n == 0 ? stop_clock(term) : term;
 }
 

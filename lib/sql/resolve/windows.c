@@ -170,6 +170,33 @@ static Measure function_measure(const Scope *scope, const Syntax *call,
     return measure;
 }
 
+static bool needs_groupcount(const Measure *measure)
+{
+    return measure->inputs.n > 1 ||
+           is_among(str(measure->option), "--sum-distinct --mean-distinct --median --quantile");
+}
+
+/* For what tsv-window lacks: the rows are grouped too, and each is joined with its group. */
+static Term *join_groups(Scope *below, Terms keys, Measure measure)
+{
+    Resolver *resolver = below->resolver;
+    Substitution names = {0};
+    Terms used = {0}, conditions = {0};
+    ARRAY_EACH (term, &keys)
+        *ARRAY_PUSH(&used) = *term;
+    ARRAY_EACH (term, &measure.inputs)
+        *ARRAY_PUSH(&used) = *term;
+    Plan *group = plan_new(PLAN_GROUP, use_again(resolver, share(below->top), &used, &names));
+    ARRAY_EACH (key, &keys) {
+        *ARRAY_PUSH(&group->keys) = term_replace(*key, &names);
+        *ARRAY_PUSH(&conditions) = CALL("<=>", *key, *ARRAY_LAST(&group->keys));
+    }
+    ARRAY_EACH (input, &measure.inputs)
+        *input = term_replace(*input, &names);
+    *below->top = plan_join(LEFT_JOIN, *below->top, group, conditions);
+    return add_measure(resolver, group, measure);
+}
+
 /* tsv-window has no --if, so the rows that do not count get NULL. */
 static Measure window_measure(Scope *scope, const Syntax *call, const Terms *args, const Over *over)
 {
@@ -180,16 +207,21 @@ static Measure window_measure(Scope *scope, const Syntax *call, const Terms *arg
         refuse_at(scope->resolver, call->source, "no window function %s", call->text.s);
     Measure measure = aggregate_measure(
         scope, call, *args, call->filter ? resolve_condition(scope, call->filter) : NULL);
-    if (measure.inputs.n > 1 ||
-        is_among(str(measure.option), "--sum-distinct --mean-distinct --median --quantile"))
-        refuse_at(scope->resolver, call->source, "%.*s with OVER is not supported",
-                  SHOW(call->source));
+    bool is_whole =
+        over->frame ? over->from == -UNBOUNDED && over->to == UNBOUNDED : !over->order.n;
+    if (needs_groupcount(&measure) &&
+        (!is_whole || measure.condition || scope->resolver->open_subqueries))
+        refuse_at(
+            scope->resolver, call->source,
+            "%.*s is supported only OVER whole partitions, with no FILTER, and outside subqueries",
+            SHOW(call->source));
     if (measure.condition)
         measure.inputs = SYNTAX_LIST(
             CALL("if", measure.condition,
                  measure.inputs.n ? measure.inputs.item[0] : term_number(1), term_null()));
     measure.condition = NULL;
-    add_frame(&measure, over);
+    if (!needs_groupcount(&measure))
+        add_frame(&measure, over);
     return measure;
 }
 
@@ -244,6 +276,8 @@ Term *resolve_window(Scope *scope, const Syntax *call)
     }
     ARRAY_EACH (input, &measure.inputs)
         *input = define(&resolver->taken, below.top, NULL, *input);
+    if (needs_groupcount(&measure))
+        return finish_aggregate(call, &args, join_groups(&below, keys, measure));
     if (measure.fallback)
         measure.fallback = define(&resolver->taken, below.top, "default", measure.fallback);
     order = define_order(resolver, below.top, order);

@@ -50,7 +50,7 @@ note_hidden_column() {
 define_hive_table() {
     local fault="$table cannot be read in place by $DIALECT, because of its loaded files, locations or changed columns: export it"
     if [ "$hive_files" = parts ]; then
-        parts=("${hive_places[@]/%//part}")
+        parts=("${hive_parts[@]}")
         define_table
     elif [[ $hive_files == loaded && $DIALECT != duckdb ]]; then
         pipehouse ask hive-ddl "$table"

@@ -229,3 +229,51 @@ build_web_log() {
 @test "random kills during dynamic inserts leave every table as before or as after" {
     python3 "$ROOT/tests/property/hive_kills.py"
 }
+
+@test "a script may have odd spaces, comments in any encoding, and settings that are not SQL" {
+    given '\xef\xbb\xbf-- \xd6\xd0;\r\nSELECT\xe3\x80\x801,\xc2\xa0"a\xe3\x80\x80b";\r\n\xef\xbb\xbfSELECT /* \xff; */ 2\x1a' pipehouse hive
+    expect 0 '1\ta\xe3\x80\x80b\n2\n'
+    answers "SET name=Li's job; SET path=/logs/*; SET day='a;b'; SET name; SET path; SET none; SELECT \${day}" \
+        "name=Li's job\npath=/logs/*\nnone is undefined\na;b\n"
+    refuses "SET name='job; SELECT 1" 'never closed'
+    refuses "/* SELECT 1" 'never closed'
+    given '\xff\xfeS\0E\0T\0' pipehouse hive
+    expect 2 '' 'save the file as UTF-8'
+}
+
+@test "UPDATE, DELETE and MERGE change rows, and a row with two matches changes nothing" {
+    hive "CREATE TABLE t (id INT, paid DECIMAL(4, 1)) PARTITIONED BY (dt STRING);
+        INSERT INTO t VALUES (1, 1, 'a'), (2, NULL, 'a'), (3, 3, 'b'), (4, 4, 'c');
+        CREATE TABLE s AS SELECT * FROM VALUES (1, 10), (4, -1), (5, 50), (6, -1) AS v(id, paid);
+        UPDATE t SET paid = paid + 0.25 WHERE id IN (SELECT id FROM s); DELETE FROM t WHERE paid = 3"
+    answers 'SELECT * FROM t ORDER BY id' '1\t1.3\ta\n2\tNULL\ta\n4\t4.3\tc\n'
+    hive "MERGE INTO t USING s ON t.id = s.id WHEN MATCHED AND s.paid < 0 THEN DELETE
+        WHEN MATCHED THEN UPDATE SET paid = t.paid + s.paid WHEN NOT MATCHED AND paid > 0 THEN INSERT VALUES (id, paid, 'd')"
+    refuses 'MERGE INTO t USING (SELECT 1 AS id FROM s) x ON t.id = x.id WHEN MATCHED THEN DELETE' 'matches several rows'
+    refuses 'UPDATE t SET payd = 1' 'payd is no column'
+    answers 'SELECT * FROM t ORDER BY id' '1\t11.3\ta\n2\tNULL\ta\n5\t50.0\td\n'
+    pipehouse verify
+}
+
+@test "dfs makes, copies, moves and removes files, but only below the root" {
+    echo 7 >n.txt
+    answers "CREATE EXTERNAL TABLE t (n INT) PARTITIONED BY (dt STRING) LOCATION '/t';
+        dfs -mkdir -p /t/dt=1; dfs -put n.txt /t/dt=1; dfs -cp /t/dt=1 /t/dt=2; dfs -cp /t/dt=1 /t/dt=3; dfs -mv /t/dt=3 /t/dt=4;
+        dfs -rm /t/dt=2/*; dfs -rm -r -f /none; MSCK REPAIR TABLE t; SELECT * FROM t" '7\t1\n7\t4\n'
+    [ "$(hive 'dfs -ls /t/dt=4' | awk '{ print $5, $8 }')" = '2 /t/dt=4/n.txt' ]
+    refuses 'dfs -put n.txt /t/dt=1' 'already there'
+    refuses 'dfs -mv /t/*/n.txt /t' 'already there'
+    refuses 'dfs -rm /t/dt=1' 'add -r'
+    refuses "dfs -rm file:$PWD/n.txt" 'only what is below HIVE_ROOT'
+    refuses "dfs -mv file:$PWD/n.txt /t" 'only what is below HIVE_ROOT'
+    refuses 'dfs -rm -r /' 'cannot'
+    answers 'SELECT sum(n) FROM t' '14\n'
+}
+
+@test "COMPRESS packs what an INSERT writes" {
+    hive "CREATE TABLE t (n INT) PARTITIONED BY (dt STRING); INSERT INTO t VALUES (1, 'a'), (2, 'b')" COMPRESS=zstd
+    answers "INSERT INTO t VALUES (3, 'b'), (4, 'c'); SELECT sum(n) FROM t" '10\n'
+    [ "$(zstd -dc "$TABLES"/t/dt=b/*.zst)" = $'n\n2\nn\n3' ]
+    [[ $(pipehouse ddl TABLE=t DIALECT=spark) == *t_lines* ]]
+    pipehouse verify
+}

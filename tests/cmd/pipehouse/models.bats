@@ -198,3 +198,9 @@ END
         FROM=2018-04-30 TO=2018-05-02 >/dev/null
     same_growth built w
 }
+
+@test "a message shows the variables of a statement as they were written" {
+    model ads_n 'n INT' "SELECT nope FROM ods_sale WHERE dt = '\${DAY}' AND '\${DAY_ID}' > ''"
+    build check
+    expect 2 '' "dt = '\${DAY}' AND '\${DAY_ID}'"
+}
