@@ -1,7 +1,7 @@
 """session.py PAGE: one Spark session for all of sql.bats, since each takes long to start.
 
-It runs the DDL in *.sql and the TRANSFORM examples of the page, and leaves what they give in got/ as table
-streams without a header. It also writes the files of written/.
+It runs the DDL in *.sql and the TRANSFORM examples of the page and of transforms.sql, and leaves what they give in
+got/ as table streams without a header. It also writes the files of written/.
 """
 
 import re
@@ -62,19 +62,20 @@ def write_files():
     frame.write.orc("written/orc")
 
 
-def run_examples(page):
+def run_examples(text):
     for table, rows in EXAMPLE_TABLES.items():
         spark.sql(f"CREATE TEMPORARY VIEW {table} AS VALUES {rows}")
     for name, text in EXAMPLE_FILES.items():
         Path(name).write_text(text, "utf-8")
         spark.sql(f"ADD FILE '{Path(name).resolve()}'")
-    for statement in re.findall(r"^SELECT TRANSFORM[^;]*", page.replace("\\e", "\\"), re.MULTILINE):
+    for statement in re.findall(r"^SELECT TRANSFORM[^;]*", text, re.MULTILINE):
         save("transform." + re.search(r"USING '(\S+)", statement)[1], spark.sql(statement))
 
 
 Path("got").mkdir()
 write_files()
-run_examples(Path(sys.argv[1]).read_text("utf-8"))
+page = Path(sys.argv[1]).read_text("utf-8").replace("\\e", "\\")
+run_examples(page + Path(__file__).with_name("transforms.sql").read_text("utf-8"))
 for ddl in Path().glob("*.sql"):
     run_ddl(ddl)
 for statement in Path("all.ddl").read_text("utf-8").split(";")[:-1]:  # running them all would take a minute

@@ -112,7 +112,7 @@ transformed() {
     expect 0 "$2"
 }
 
-@test "the manual's TRANSFORM examples give the right rows" {
+@test "the TRANSFORM examples give the right rows" {
     transformed tsv-union '1\t9.90\n2\t20.00\n3\t\\N\n'
     transformed tsv-where '2\t20\n'
     transformed tsv-map '8340104\t83401\n8340104\t83401\n'
