@@ -133,9 +133,10 @@ function bulletinSection(view) {
   const offered = Object.keys(BULLETIN_GROUPS).filter((group) => bulletinColumns(days, group).length);
   const isSummed = keysOf("bulletin", days).length > 1;
   const doubts = table("bulletin_doubts", keysOf("bulletin", days)[0]) ?? [];
+  const [chinese, english] = ["chinese", "english"].map((language) => doubts.map((doubt) => doubt[language]));
   return [
     ...overcountNotices(),
-    ...doubts.map(({ chinese, english }) => doubtNotice([`${chinese}。`, `${english}.`])),
+    doubts.length ? doubtNotice([`${chinese.join("；")}。`, `${english.join("; ")}.`]) : "",
     isSummed
       ? notice([
           "游客人数和平均停留时间不能按日相加，只对单日和日期菜单中的时段给出。",

@@ -94,11 +94,11 @@ function standingAlone(from) {
   const copy = /** @type {HTMLElement} */ (from.cloneNode(true));
   const [, place, period] = captionOf(from);
   copy.querySelector(".period")?.remove();
-  copy.querySelector("h3")?.after(html("p", { class: "period" }, `${place} · ${period}`));
+  copy.querySelector("h3")?.after(html("p", { class: "period" }, withDates(`${place} · ${period}`)));
   const canvas = from.querySelector("canvas");
   if (canvas)
     copy.querySelector("canvas")?.replaceWith(html("img", { src: canvas.toDataURL(), style: canvas.style.cssText }));
-  copy.append(...remarksOf(from).map((remark) => html("p", { class: "note" }, remark)));
+  copy.append(...remarksOf(from).map((remark) => html("p", { class: "note" }, withDates(remark))));
   return html("div", { class: "picture", style: `width: ${from.clientWidth + 2}px` }, copy);
 }
 

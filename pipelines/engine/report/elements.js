@@ -26,9 +26,17 @@ function html(name, attributes, ...parts) {
   return filled(document.createElement(name), attributes, parts.flat());
 }
 
+/**
+ * Text whose dates do not break at the end of a line.
+ * @param {string} text
+ */
+function withDates(text) {
+  return text.split(/(\d{4}-\d\d-\d\d)/).map((part, i) => (i % 2 ? html("time", {}, part) : part));
+}
+
 /** @param {Words} words */
 function both([chinese, english]) {
-  return html("span", {}, chinese, " ", html("span", { lang: "en" }, english));
+  return html("span", {}, withDates(chinese), " ", html("span", { lang: "en" }, withDates(english)));
 }
 
 /**

@@ -221,8 +221,8 @@ function showSuppression() {
     pagePart("#rounding").append(
       note(ROUNDED),
       note([
-        `取整后不超过 ${limit} 的计数，以及人数如此之少的计数，均已隐藏。`,
-        `Hidden: counts up to ${limit} after rounding, and those of so few people.`,
+        `取整后不超过 ${limit} 的计数，以及人数如此之少的计数，均已隐藏；仅因取整而变小的合计除外。`,
+        `Hidden: counts up to ${limit} after rounding, and those of so few people. A sum that only rounding made small is shown.`,
       ]),
     );
 }
