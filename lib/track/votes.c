@@ -270,10 +270,13 @@ static UsualPlace find_home(Votes *votes, const UserDays *days, const UsualPlace
     return is_near(&given->spot, &home.spot, rules.move_metres) ? profile : home;
 }
 
+/* Whoever has left home for good casts no more votes, so half of them must do. */
 static UsualPlace find_workplace(Votes *votes)
 {
+    bool has_left = !(votes->workdays & last_days(rules.home_span_days));
+    size_t least = has_left ? (rules.work_votes + 1) / 2 : rules.work_votes;
     Candidate leader = leading_place(votes, &votes->work, rules.work_metres, ~(Days)0);
-    if (!has_majority(leader.days, rules.work_votes, rules.work_percent, votes->workdays))
+    if (!has_majority(leader.days, least, rules.work_percent, votes->workdays))
         return (UsualPlace){0};
     return detected(&leader);
 }
