@@ -68,6 +68,15 @@ static Need parse_days(Str word)
     return range_of(NEED_LAST, end, first_day(first, day), true);
 }
 
+static Need parse_window(Str word, NeedKind kind, const char *call)
+{
+    int days = take_days(&word, call);
+    const Partition *end = partition_named(word);
+    Need need = range_of(kind, end, key_add_days(end->key, 1 - days), true);
+    need.is_withheld = kind == NEED_KEPT;
+    return need;
+}
+
 static Need parse_need(Str word)
 {
     if (take_prefix(&word, "days/"))
@@ -82,18 +91,15 @@ static Need parse_need(Str word)
         return range_of(NEED_PREVIOUS, partition_named(word), "", false);
     if (take_prefix(&word, "history/"))
         return range_of(NEED_HISTORY, partition_named(word), "", false);
-    if (take_prefix(&word, "last/")) {
-        int days = take_days(&word, "last");
-        const Partition *end = partition_named(word);
-        Need need = range_of(NEED_LAST, end, key_add_days(end->key, 1 - days), true);
-        need.days = days;
-        return need;
-    }
+    if (take_prefix(&word, "last/"))
+        return parse_window(word, NEED_LAST, "last");
+    if (take_prefix(&word, "keep/"))
+        return parse_window(word, NEED_KEPT, "keep_last");
     if (take_prefix(&word, "next/")) {
         int days = take_days(&word, "next");
         const Partition *start = partition_named(word);
         return (Need){NEED_NEXT, start->table, .from = key_add_days(start->key, 1),
-                      .until = key_add_days(start->key, days + 1), .days = days};
+                      .until = key_add_days(start->key, days + 1)};
     }
     take_prefix(&word, "ods/");
     Partition *input = partition_named(word);
@@ -118,7 +124,7 @@ static bool is_file(Str word)
 static bool reads_table(const Job *job, const Definition *table)
 {
     ARRAY_EACH (need, &job->needs)
-        if (need->table == table && need->kind != NEED_HOLES)
+        if (need->table == table && need->kind != NEED_HOLES && need->kind != NEED_KEPT)
             return true;
     return false;
 }
@@ -129,7 +135,7 @@ static void add_references(Job *job, const Definition *table)
     ARRAY_EACH (domain, &expected_of(table)->domains) {
         if (domain->table && !reads_table(job, domain->table)) {
             Need need = parse_need(str(compose("%s/%s", domain->table->name, job->key)));
-            need.is_for_checks = true;
+            need.is_withheld = true;
             *ARRAY_PUSH(&job->needs) = need;
         }
     }

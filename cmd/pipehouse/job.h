@@ -10,6 +10,7 @@ typedef enum {
     NEED_HISTORY,  /* history/TABLE/KEY: all before the key */
     NEED_LAST,     /* last/N/TABLE/KEY: those of the N days that end with the key */
     NEED_NEXT,     /* next/N/TABLE/KEY: those of the N days after the key that have come */
+    NEED_KEPT,     /* keep/N/TABLE/KEY: none; prune keeps the N days that end with the key */
     NEED_EMPTY,    /* empty/TABLE: none */
     NEED_HOLES,    /* holes/TABLE/KEY: none; the script is told what that day has lost */
 } NeedKind;
@@ -19,8 +20,7 @@ typedef struct {
     NeedKind kind;
     const Definition *table;
     const char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
-    int days;                 /* of last and next: N */
-    bool is_for_checks;       /* a schema refers to it; the script is not given it */
+    bool is_withheld;       /* from the script: it is for checks, or for prune */
     Partitions inputs;        /* of a range, set by the judge */
 } Need;
 

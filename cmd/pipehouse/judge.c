@@ -3,6 +3,7 @@
 #include "graph.h"
 #include "loss.h"
 #include "recipe.h"
+#include "revises.h"
 #include "warehouse/settings.h"
 
 static void judge(Job *job);
@@ -102,6 +103,11 @@ static bool has_come(const Partition *later)
            (!graph_request()->looks && key_against_range(later->key) <= 0);
 }
 
+static bool is_due(const Partition *partition)
+{
+    return partition->job && partition->job->state == DUE;
+}
+
 /* History is given from the latest day back, and other ranges from the first day on. */
 static void choose_inputs(Job *job, Need *need)
 {
@@ -114,11 +120,14 @@ static void choose_inputs(Job *job, Need *need)
             continue;
         if (input->job)
             judge(input->job);
+        if (!is_due(input) && !is_of_concern(job, need, input))
+            continue;
         if (input->job && !can_be_read(input) && may_leave_out(job, input)) {
             leave_out(job, input);
             continue;
         }
-        *ARRAY_PUSH(&need->inputs) = input;
+        if (need->kind != NEED_KEPT)
+            *ARRAY_PUSH(&need->inputs) = input;
         if (need->kind == NEED_PREVIOUS)
             return;
     }
@@ -156,7 +165,7 @@ static bool overrides_loss(const Job *job)
 static bool has_due_input(const Job *job)
 {
     EACH_INPUT (input, job)
-        if ((*input)->job && (*input)->job->state == DUE)
+        if (is_due(*input))
             return true;
     return false;
 }

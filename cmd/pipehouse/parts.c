@@ -6,6 +6,7 @@
 #include "domain.h"
 #include "models/models.h"
 #include "packed/source.h"
+#include "revises.h"
 #include "sample.h"
 #include "system/file.h"
 #include "warehouse/process.h"
@@ -113,6 +114,7 @@ uint64_t finish_parts(const char *folder, const Job *job, const Definition *tabl
         list_data_files(&parts, folder);
     }
     check_domains(findings, job, table, folder);
+    list_revised_days(findings, table, folder);
 
     uint64_t rows = 0;
     for (size_t i = 0; i < parts.n; i++)

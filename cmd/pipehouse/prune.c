@@ -62,6 +62,13 @@ static void keep_raw_below(const Job *job, const Job *reader)
     }
 }
 
+static void keep_window(const Need *need, const Job *job)
+{
+    ARRAY_EACH (each, graph_partitions(need->table))
+        if (strcmp((*each)->key, need->from) >= 0 && strcmp((*each)->key, need->until) < 0)
+            (*each)->needed_by = job;
+}
+
 static void note_needs(const Job *job)
 {
     bool is_behind = job->state == RETIRED && find_missed_change(job);
@@ -71,6 +78,9 @@ static void note_needs(const Job *job)
         if (is_pending && !(*input)->needed_by)
             (*input)->needed_by = job;
     }
+    ARRAY_EACH (need, &job->needs)
+        if (is_pending && need->kind == NEED_KEPT)
+            keep_window(need, job);
     if (is_pending)
         keep_raw_below(job, job);
 }

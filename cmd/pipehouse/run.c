@@ -94,7 +94,7 @@ static const char *command_of(const Job *job)
     Names words = {0};
     names_add(&words, str(job->command));
     ARRAY_EACH (need, &job->needs) {
-        if (need->is_for_checks)
+        if (need->is_withheld)
             continue;
         ARRAY_EACH (input, &need->inputs)
             names_add(&words, str(label_of(job, need, *input)));
@@ -166,7 +166,7 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
 
     Names inputs = {0}, words = {0};
     ARRAY_EACH (need, &job->needs) {
-        if (need->is_for_checks)
+        if (need->is_withheld)
             continue;
         ARRAY_EACH (input, &need->inputs)
             names_add(&inputs, str(job->handed_by && (*input)->job == job->handed_by

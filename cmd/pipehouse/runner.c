@@ -10,6 +10,7 @@
 #include "loss.h"
 #include "reach.h"
 #include "recipe.h"
+#include "revises.h"
 #include "stage.h"
 #include "system/file.h"
 #include "system/machine.h"
@@ -64,6 +65,7 @@ static bool is_still_due(Job *job)
 
 static void make_ready(Runner *runner, Job *job)
 {
+    drop_inputs_of_no_concern(job);
     if (!is_still_due(job)) {
         if (job->handed_to) /* it must read what is stored */
             job->handed_to->handed_by = NULL;

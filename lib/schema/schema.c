@@ -204,13 +204,16 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
             names_add(&schema->person, next_word(&rest));
     } else if (str_equal(word, STR("@latest"))) {
         schema->latest = true;
+    } else if (str_equal(word, STR("@revises"))) {
+        free(schema->revises);
+        schema->revises = str_copy(line);
     } else if (str_equal(word, STR("@suppress"))) {
         if (schema->suppress || !line.n)
             refuse(place, "give it once, with options of tsv-suppress or the word none", word);
         schema->suppress = str_copy(line);
     } else {
         refuse(place,
-               "not @about, @partition, @encoding, @check, @people, @suppress, @latest or @include",
+               "not @about, @partition, @encoding, @check, @people, @suppress, @latest, @revises or @include",
                word);
     }
 }
@@ -255,6 +258,12 @@ static void read_lines(Schema *schema, Place place)
     buf_free(&text);
 }
 
+static bool is_date_column(const Schema *schema, const char *name)
+{
+    size_t i = names_find(&schema->names, str(name));
+    return i != NOT_FOUND && schema->columns[i].type == TYPE_DATE;
+}
+
 void schema_read(Schema *schema, const char *path)
 {
     *schema = (Schema){0};
@@ -264,6 +273,8 @@ void schema_read(Schema *schema, const char *path)
     for (size_t i = 0; i < schema->person.n; i++)
         if (names_find(&schema->names, str(schema->person.name[i])) == NOT_FOUND)
             die_usage("%s:1: @people names no column: \"%s\"", path, schema->person.name[i]);
+    if (schema->revises && !is_date_column(schema, schema->revises))
+        die_usage("%s:1: @revises names no column of dates: \"%s\"", path, schema->revises);
 }
 
 void schema_dialect(const Schema *schema, Dialect *dialect)

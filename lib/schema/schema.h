@@ -59,6 +59,7 @@ typedef struct {
     Names person;   /* the columns that follow @people */
     bool latest;    /* @latest: readers mostly want its last partition */
     char *encoding; /* of its raw files, or NULL */
+    char *revises;  /* the column that has the earlier day which a row is about, or NULL */
     char *suppress; /* what follows @suppress, or NULL */
     ARRAY(CheckLine) checks;
 } Schema;

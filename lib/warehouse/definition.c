@@ -15,6 +15,8 @@ static uint64_t schema_hash(const Schema *schema)
     Buf text = {0};
     for (const Column *c = schema->columns; c < schema->columns + schema->names.n; c++)
         buf_printf(&text, "%s %s %u %s\n", c->name, c->type_text, c->rules, c->path ? c->path : "");
+    if (schema->revises)
+        buf_printf(&text, "@revises %s\n", schema->revises);
     uint64_t hash = hash_str(buf_str(&text));
     buf_free(&text);
     return hash;

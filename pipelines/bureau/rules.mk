@@ -8,5 +8,5 @@ ads_origin_d/%: dws_visitor_d/%
 ads_origin_h/%: dws_visitor_d/%
 	$(call build,bureau/ads_origin_h.sh)
 
-ads_period_visitor_d/%: $$(call last,$$(call trips.period,$$*),dws_visitor_d)
+ads_period_visitor_d/%: $$(call trips.period,dws_visitor_d)
 	$(call build,bureau/ads_period_visitor_d.sh $*)

@@ -18,9 +18,11 @@ require = $(info job		$^	none)
 #   $$(call history,TABLE)   all its days before this one
 #   $$(call last,N,TABLE)    those of the N days that end with this one
 #   $$(call next,N,TABLE)    those of the N days after this one that have come
+# $$(call keep_last,N,TABLE) stands for none, but prune keeps those that last would stand for.
 previous = previous/$(strip $1)/$*
 history = history/$(strip $1)/$*
 last = last/$(strip $1)/$(strip $2)/$*
+keep_last = keep/$(strip $1)/$(strip $2)/$*
 next = next/$(strip $1)/$(strip $2)/$*
 
 # These are for the rules that .sql files stand for.
@@ -39,6 +41,7 @@ empty/%: ;
 previous/%: ;
 history/%: ;
 last/%: ;
+keep/%: ;
 next/%: ;
 holes/%: ;
 days/%: ;
@@ -48,6 +51,7 @@ required/%: ods/% ; $(require)
 
 # Helpers for rules that choose their inputs. $(call keys,TABLES): the keys that any of them has.
 keys = $(shell pipehouse ask keys $1)$(if $(filter 0,$(.SHELLSTATUS)),,$(error cannot tell what to build))
+# engine.sampling is set while pipehouse asks only which tables each rule reads.
 comma := ,
 engine.day = $(firstword $(subst /, ,$1))
 year = $(word 1,$(subst -, ,$1))

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # AREAS PLACES TRAVELLERS VISITS...: the visitors of DAY and their origins. The visits are those of
-# the last weeks, which show the regulars. TRAVELLERS is dwm_visitor_d, which has newcomers' origins.
+# the last weeks, which show the regulars. TRAVELLERS is dws_visitor_d, which has the origins of
+# newcomers, and of those who turn out to have moved.
 # standing: own day
 set -euo pipefail
 areas=$1 places=$2 travellers=$3 visits=("${@:4}")
@@ -17,7 +18,7 @@ groupcount --by mdn,scenic_id --distinct days=day \
     join-dim --left --dim "$places" --key mdn --take home_county_id |
     join-dim --left --dim "$work/origins" --key mdn |
     join-dim --dim "$areas" --key scenic_id --take county_id |
-    tsv-map --calc 'home_county_id=coalesce(home_county_id, origin_id)' --calc 'minutes=seconds DIV 60' \
+    tsv-map --calc 'home_county_id=coalesce(origin_id, home_county_id)' --calc 'minutes=seconds DIV 60' \
         --calc 'home=substr(home_county_id, -6)' --city home_city=home \
         --calc 'here=substr(county_id, -6)' --city city=here \
         --calc "origin=CASE

@@ -13,7 +13,7 @@ dwm_scenic_run_d/%: dwd_res_regn_mergelocation_msk_d/% dim_usual_place_d/% dim_s
 dwm_scenic_visit_d/%: $$(call last,2,dwm_scenic_run_d)
 	$(call build,scenic/dwm_scenic_visit_d.sh)
 
-dws_scenic_visitor_d/%: dim_scenic_d/% dim_usual_place_d/% dwm_visitor_d/% \
+dws_scenic_visitor_d/%: dim_scenic_d/% dim_usual_place_d/% dws_visitor_d/% \
 		$$(call last,28,dwm_scenic_visit_d)
 	$(call build,scenic/dws_scenic_visitor_d.sh)
 
@@ -23,5 +23,5 @@ ads_scenic_d/%: dim_scenic_d/% dws_scenic_visitor_d/%
 ads_scenic_h/%: dim_scenic_d/% dws_scenic_visitor_d/% dwm_scenic_visit_d/%
 	$(call build,scenic/ads_scenic_h.sh)
 
-ads_scenic_period_d/%: $$(call last,$$(call trips.period,$$*),dws_scenic_visitor_d)
+ads_scenic_period_d/%: $$(call trips.period,dws_scenic_visitor_d)
 	$(call build,scenic/ads_scenic_period_d.sh $*)

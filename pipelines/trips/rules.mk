@@ -28,6 +28,11 @@ ads_visitor_profile_d/%: dws_visitor_d/% $$(profiles)
 ads_flow_d/%: dws_flow_d/%
 	$(call build,trips/ads_flow_d.sh)
 
-# For the tables of kept.sh: the days of the month so far, and at least ten, for a holiday that began in the
-# month before. Only a period's last day reads them, but every day lists them, so that prune keeps them.
-trips.period = $(lastword $(sort 10 $(word 3,$(subst -, ,$1))))
+# $$(call trips.period,TABLE), for the tables of kept.sh. The last day of a month or a holiday reads the month
+# so far, and at least ten days, for a holiday that began in the month before. Other days only keep those.
+trips.period = $(if $(trips.ends_period),$(call last,$(trips.days),$1),$(call last,1,$1) $(call keep_last,$(trips.days),$1))
+trips.days = $(lastword $(sort 10 $(word 3,$(subst -, ,$*))))
+trips.ends_period = $(or $(engine.sampling),$(filter %-02-28 %-02-29 %-04-30 %-06-30 %-09-30 %-11-30 %-31 \
+	$(call trips.holiday_ends,$(call year,$*)),$*))
+trips.holiday_ends = $(or $(trips.ends.$1),$(eval trips.ends.$1 := - $(shell dimgen holidays --omit-header --year $1 \
+	$${HOLIDAYS_FILE:+--holidays "$$HOLIDAYS_FILE"} 2>/dev/null | cut -f 2))$(trips.ends.$1))

@@ -336,6 +336,40 @@ END
     built
 }
 
+@test "a later day that says which days it revises runs no script for the others" {
+    printf '@partition dt\nday date\nprice decimal(2)\n' >$OWN/ods_refund.schema
+    table dwd_refund '@revises day\nday date\nprice decimal(2)' ods/ods_refund/% 'tsv-union --from hive --schema "${0%.sh}.schema" "$@"'
+    table ads_paid 'paid decimal(2)' 'dwd_sale/% $$(call next,3,dwd_refund)' \
+        '{ cat "$1"/part*; tsv-where --is "day:$DAY" --omit-header "${@:2}"; } | groupcount --sum paid=price'
+    raw ods_refund/dt=2021-06-01/a ''
+    raw ods_refund/dt=2021-06-02/a ''
+    raw ods_refund/dt=2021-06-04/a '2021-06-01\t-2.00\n'
+    build shop FROM=2021-06-01 TO=2021-06-02
+    build shop DAY=2021-06-04
+    built {dwd_sale,dwd_refund}/dt=2021-06-04 ads_paid/dt=2021-06-0{1,4}
+    holds ads_paid '1.00\n10.00\n100.00\n'
+    raw ods_refund/dt=2021-06-04/a '2021-06-02\t-4.00\n'
+    build shop DAY=2021-06-04
+    holds ads_paid '3.00\n6.00\n100.00\n'
+    cp -r w at-once
+    rm -r at-once/{ads,dwd,.state}
+    pipehouse daily WAREHOUSE=at-once DAY=2021-06-04
+    diff -r {w,at-once}/ads
+    sed -i 's/@revises day/@revises price/' $OWN/dwd_refund.schema
+    build shop DAY=2021-06-04
+    expect 2 '' '@revises names no column of dates'
+}
+
+@test "the days that a rule only keeps outlive prune, and a change to them builds nothing" {
+    sum_of ads_paid 'dwd_sale/% $$(call keep_last,4,dwd_sale)'
+    build shop FROM=2021-06-01 TO=2021-06-04 ALLOW_MISSING=1
+    raw ods_sale/dt=2021-06-02/b 'tea\t1.00\n'
+    build shop FROM=2021-06-01 TO=2021-06-04 ALLOW_MISSING=1
+    built {dwd_sale,ads_paid}/dt=2021-06-02
+    build prune DAY=2021-06-04 KEEP_RAW_DAYS=1 KEEP_DETAIL_DAYS=1
+    [ "$(cd w/dwd/dwd_sale && echo *)" = "$(echo dt=2021-06-0{2..4})" ]
+}
+
 @test "a raw table's own encoding holds for its load, its adapter and its script" {
     echo '@encoding GBK' >>$OWN/ods_sale.schema
     printf 'item,price,sold\n茶,1,2021-06-05\n' | iconv -t gbk >a.csv
