@@ -141,3 +141,7 @@ VALUES+=('a\000b')
     [[ $output == *'Data too long'* ]]
     answers 'SELECT n FROM ads_odd' '1\n'
 }
+
+@test "a doubt about a day stands beside its figures, until the day is whole" {
+    check_standing
+}

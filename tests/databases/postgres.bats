@@ -102,3 +102,7 @@ teardown() {
     expect 0 ''
     answers 'SELECT n FROM ads_odd' '1\n'
 }
+
+@test "a doubt about a day stands beside its figures, until the day is whole" {
+    check_standing
+}

@@ -82,6 +82,17 @@ check_replacing() {
     done
 }
 
+check_standing() {
+    for day in 1 2; do odd "$day" "$day\told\t1\t\n"; done
+    script TABLE=ads_odd | client
+    raw ods_odd/dt=2018-05-02/late '3\tnew\t1\t\n'
+    for _ in first second; do script TABLE=ads_odd | client; done
+    answers 'SELECT n, standing FROM ads_odd ORDER BY n' '1|NULL\n2|out of date: its raw files changed\n'
+    pipehouse odd WAREHOUSE=w PIPELINES=p DAY=2018-05-02
+    script TABLE=ads_odd | client
+    answers 'SELECT n, standing FROM ads_odd ORDER BY n' '1|NULL\n2|NULL\n3|NULL\n'
+}
+
 # check_cutting CLIENT_OPTION...: cuts before each word from the DELETE on, up to the last word that commits.
 check_cutting() {
     odd 1 '1\told\t1\t\n'

@@ -3,6 +3,7 @@
 # before any of it is printed. The file of each dialect has these functions:
 #   quoted NAME, literal TEXT, sql_type TYPE
 #   create_table TABLE              if it is not there; see describe_columns
+#   add_column TABLE NAME           of text, if it is not there
 #   replace_rows TABLE CONDITION    what must come before the new rows
 #   print_script TABLES ROWS        puts the files of those statements together
 
@@ -68,6 +69,7 @@ export_tables() {
         stack "$table"
         describe_columns
         create_table "${table#*.}" >>"$scratch/tables.sql"
+        if has_doubts; then add_column "${table#*.}" "$(standing_column)" >>"$scratch/tables.sql"; fi
         replace_rows "${table#*.}" "$(in_chosen_partitions)" >>"$scratch/rows.sql"
         tsv-union "$scratch/$table" | tsv-export --to "$format" --into "${table#*.}" >>"$scratch/rows.sql" ||
             fail "nothing was exported, since $table could not be"

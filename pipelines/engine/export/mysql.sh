@@ -44,6 +44,17 @@ create_table() {
         "$(quoted "$1")" "$(joined $',\n    ' "${columns[@]}")" "$(comment "$about")"
 }
 
+# MySQL has no ADD COLUMN IF NOT EXISTS.
+add_column() {
+    cat <<SQL
+SET @adding = IF(EXISTS(SELECT 1 FROM information_schema.columns
+    WHERE table_schema = DATABASE() AND table_name = $(literal "$1") AND column_name = $(literal "$2")),
+    'DO 0', $(literal "ALTER TABLE $(quoted "$1") ADD $(quoted "$2") $(sql_type text)"));
+PREPARE adding FROM @adding;
+EXECUTE adding;
+SQL
+}
+
 replace_rows() {
     echo "DELETE FROM $(quoted "$1") WHERE $2;"
     echo 'SET @whole = @whole AND @@error_count = 0;'

@@ -68,11 +68,18 @@ key_type() {
     elif [[ $1 =~ ^(day_id|month_id|year|hour)$ ]]; then echo digits; else echo date; fi
 }
 
-# mark_doubt FILE TEXT
+has_doubts() {
+    [[ ${doubts[*]} == *[!\ ]* ]]
+}
+
+standing_column() {
+    if [[ " ${names[*]} " == *' standing '* ]]; then echo partition_standing; else echo standing; fi
+}
+
+# mark_doubt FILE TEXT: no text makes no column.
 mark_doubt() {
-    local column=standing
-    [[ " ${names[*]} " != *' standing '* ]] || column=partition_standing
-    tsv-map --const "$column=$2" "$1" >"$scratch/marked"
+    [ "$2" ] || return 0
+    tsv-map --const "$(standing_column)=$2" "$1" >"$scratch/marked"
     mv -- "$scratch/marked" "$1"
 }
 
@@ -87,8 +94,8 @@ with_keys() {
 }
 
 # stack TABLE [MOST_ROWS]: reads its schema, and leaves its chosen partitions as they may leave the
-# warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows. If marks_doubts
-# is set and a partition has a doubt, the last column is standing.
+# warehouse in the folder $scratch/TABLE, with the partition keys as first columns. Sets rows. A partition
+# with a doubt gets a last column, standing. If marks_all is set, the others then do too.
 stack() {
     local i key file
     read_schema "$1"
@@ -101,7 +108,7 @@ stack() {
     for i in "${!chosen[@]}"; do
         printf -v file '%s/%06d.tsv' "$scratch/$1" "$i"
         with_keys "${chosen[i]}" "${places[i]}" >"$file" || fail "nothing was exported, since ${places[i]} could not be"
-        [[ -z ${marks_doubts-} || -z $(joined '' "${doubts[@]}") ]] || mark_doubt "$file" "${doubts[i]:-${standing[${chosen[i]}]}}"
+        if has_doubts; then mark_doubt "$file" "${doubts[i]:-${marks_all:+${standing[${chosen[i]}]}}}"; fi
         rows=$((rows + $(wc -l <"$file") - 1))
         ((rows <= ${2:-rows})) || fail "nothing was exported: $1 has more than the $2 rows that a sheet holds. Choose fewer days, or another FORMAT"
     done

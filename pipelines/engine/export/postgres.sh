@@ -37,6 +37,13 @@ create_table() {
     printf '%s\n' '\endif'
 }
 
+# Likewise, only the owner may alter a table.
+add_column() {
+    echo "SELECT count(*) = 0 AS missing FROM pg_attribute" \
+        "WHERE attrelid = to_regclass($(literal "$(quoted "$1")")) AND attname = $(literal "$2") \\gset"
+    printf '%s\n' '\if :missing' "ALTER TABLE $(quoted "$1") ADD COLUMN IF NOT EXISTS $(quoted "$2") text;" '\endif'
+}
+
 # Without the lock, two scripts at once would both add their rows. Readers do not wait for it.
 replace_rows() {
     echo "LOCK TABLE $(quoted "$1") IN SHARE ROW EXCLUSIVE MODE;"

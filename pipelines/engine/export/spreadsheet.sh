@@ -2,7 +2,7 @@
 # All the days of a table together: as one CSV file, or as a sheet of a workbook.
 
 # shellcheck disable=SC2034 # for stack
-marks_doubts=1
+marks_all=1
 SHEET_ROWS=1048575 SHEET_NAME_LENGTH=31
 
 # write_csv FILE TABLE
