@@ -8,11 +8,6 @@
 
 static void judge(Job *job);
 
-static bool was_built(const Partition *partition)
-{
-    return partition->manifest.text.n || partition->relied_on;
-}
-
 /* What a table may do without, of the ranges that it reads. */
 typedef struct {
     bool is_new;      /* it was never built, and starts from what is there */

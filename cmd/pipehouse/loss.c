@@ -16,7 +16,7 @@ const char *describe_lost(const Partition *partition)
 {
     if (partition->damage)
         return compose("%s cannot be read: %s", partition->name, partition->damage);
-    if (partition->job && partition->job->state == BLOCKED)
+    if (partition->job && partition->job->loss && !was_built(partition))
         return partition->job->loss;
     return compose("%s is gone", partition->name);
 }

@@ -132,6 +132,13 @@ static bool print_aligned(void (*print)(void))
     return pclose(aligner) == 0;
 }
 
+/* A table that came after the day was retired. */
+static bool is_before_its_table(const Job *job, const Partition *partition)
+{
+    return (job->state == RETIRED || job->state == SKIPPED) && !partition->stored &&
+           !was_built(partition);
+}
+
 static void print_status(void)
 {
     bool every_day = !*setting("TO");
@@ -144,7 +151,8 @@ static void print_status(void)
         if (!every_day && strlen((*job)->key) >= DAY_KEY && !is_asked_for((*job)->key))
             continue;
         ARRAY_EACH (output, &(*job)->outputs)
-            print_row(*job, *output);
+            if (!every_day || !is_before_its_table(*job, *output))
+                print_row(*job, *output);
     }
 }
 

@@ -62,6 +62,12 @@ static inline bool partition_is_whole(const Partition *partition)
     return partition->stored && !partition->damage;
 }
 
+/* It may have been deleted since. */
+static inline bool was_built(const Partition *partition)
+{
+    return partition->manifest.text.n || partition->relied_on;
+}
+
 /* False of a whole table, a day of hours or a month of days, which only stand for partitions. */
 bool partition_is_leaf(const Partition *partition);
 

@@ -277,6 +277,9 @@ three_days() {
     while IFS=$'\t' read -r table place; do
         diff -r {old,w}/"${table:0:3}/$table/$place"
     done <retired
+    pipehouse status WAREHOUSE=w | tsv-where --is state:missing >missing
+    given '' tsv-where --test "remark NOT LIKE 'it was deleted%'" --omit-header missing
+    expect 0 ''
     # The rules of trips have been corrected since.
     (cd next && find . -name 'part*' | grep -vE 'visitor|flow|presence|origin') >parts
     (($(wc -l <parts) > 80))
