@@ -25,10 +25,18 @@ typedef struct {
     Slots full; /* the hours that have rows in their last five minutes */
 } Feed;
 
+/* Where the rows of one input begin in a part. */
+typedef struct {
+    uint64_t offset;
+    Feed *feed;
+} Mark;
+
 typedef struct {
     const Definition *table;
     const Expected *expected;
     ARRAY(Feed) feeds;
+    ARRAY(Mark) marks; /* of the part that is being counted, in order */
+    size_t mark;       /* the one that its lines have reached */
     Instant midnight;
     uint64_t stride; /* in bytes */
     uint64_t counted;
@@ -114,38 +122,32 @@ static Feed *feed_of(Sample *sample, Str path)
     return sample->feeds.item;
 }
 
-/* Where the rows of one input begin in a part. */
-typedef struct {
-    uint64_t offset;
-    Feed *feed;
-} Mark;
-
 static int by_offset(const void *a, const void *b)
 {
     return ORDER(((const Mark *)a)->offset, ((const Mark *)b)->offset);
 }
 
-/* The lines are an excerpt's. */
-static void count_lines(Sample *sample, Str lines, uint64_t inode, const Account *account)
+static void find_marks(Sample *sample, uint64_t inode, const Account *account)
 {
-    ARRAY(Mark) marks = {0};
-    *ARRAY_PUSH(&marks) = (Mark){0, sample->feeds.item};
+    sample->marks.n = sample->mark = 0;
+    *ARRAY_PUSH(&sample->marks) = (Mark){0, sample->feeds.item};
     for (Str notes = buf_str(&account->kept), words; next_line_of(&notes, "from", &words);) {
         uint64_t file = next_count(&words), offset = next_count(&words);
         if (file == inode)
-            *ARRAY_PUSH(&marks) = (Mark){offset, feed_of(sample, words)};
+            *ARRAY_PUSH(&sample->marks) = (Mark){offset, feed_of(sample, words)};
     }
-    qsort(marks.item + 1, marks.n - 1, sizeof(Mark), by_offset);
+    qsort(sample->marks.item + 1, sample->marks.n - 1, sizeof(Mark), by_offset);
+}
 
-    const Mark *mark = marks.item;
-    for (Str line; lines.n && str_cut(&lines, '\n', &line);) {
-        uint64_t offset = next_count(&line);
-        while (mark != ARRAY_LAST(&marks) && mark[1].offset <= offset)
-            mark++;
-        if (offset) /* not the header */
-            count_row(sample, mark->feed, line);
-    }
-    ARRAY_FREE(&marks);
+/* The line is an excerpt's. */
+static void count_line(Sample *sample, Str line)
+{
+    const Mark *marks = sample->marks.item;
+    uint64_t offset = next_count(&line);
+    while (sample->mark + 1 < sample->marks.n && marks[sample->mark + 1].offset <= offset)
+        sample->mark++;
+    if (offset) /* not the header */
+        count_row(sample, marks[sample->mark].feed, line);
 }
 
 static struct stat status_of(const char *path)
@@ -157,28 +159,33 @@ static struct stat status_of(const char *path)
 }
 
 /* Reads only around the lines that are wanted, and further if one proves to be long. */
-static void excerpt_file(Excerpt *excerpt, const char *path)
+static void count_file(Sample *sample, const char *path)
 {
     enum { LEAST_REACH = 512, WORTH_SKIPPING = 4096 };
     uint64_t size = (uint64_t)status_of(path).st_size, reach = LEAST_REACH;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
+    Excerpt excerpt = {.stride = sample->stride};
     Buf window = {0};
-    for (uint64_t place; (place = excerpt_next(excerpt)) < size;) {
-        uint64_t from = place - LESSER(reach, place - excerpt->size);
-        uint64_t to = LESSER(place + reach * (excerpt->stride < WORTH_SKIPPING ? 256 : 1), size);
+    for (uint64_t place; (place = excerpt_next(&excerpt)) < size;) {
+        uint64_t from = place - LESSER(reach, place - excerpt.size);
+        uint64_t to = LESSER(place + reach * (excerpt.stride < WORTH_SKIPPING ? 256 : 1), size);
         char *text = buf_room(&window, to - from), *wanted = text + (place - from);
         if (pread(fd, text, to - from, (off_t)from) != (ssize_t)(to - from))
             die_errno("cannot read %s", path);
         char *before = memrchr(text, '\n', place - from), *last = memrchr(wanted, '\n', to - place);
-        if ((!before && from > excerpt->size) || (!last && to < size)) {
+        if ((!before && from > excerpt.size) || (!last && to < size)) {
             reach *= 2;
             continue;
         }
         char *start = before ? before + 1 : text, *end = last ? last + 1 : text + (to - from);
-        excerpt->size = from + (uint64_t)(start - text);
-        excerpt_add(excerpt, (Str){start, (size_t)(end - start)});
+        excerpt.size = from + (uint64_t)(start - text);
+        excerpt_add(&excerpt, (Str){start, (size_t)(end - start)});
+        for (Str rest = buf_str(&excerpt.lines), line; rest.n && str_cut(&rest, '\n', &line);)
+            count_line(sample, line);
+        excerpt.lines.n = 0;
         reach = LEAST_REACH;
     }
+    buf_free(&excerpt.lines);
     buf_free(&window);
     close(fd);
 }
@@ -187,14 +194,16 @@ static void excerpt_file(Excerpt *excerpt, const char *path)
 static void count_part(Sample *sample, const char *path, const Account *account)
 {
     uint64_t inode = status_of(path).st_ino;
-    Excerpt excerpt = {.stride = sample->stride};
-    for (Str notes = buf_str(&account->kept), words; next_line_of(&notes, "line", &words);)
-        if (next_count(&words) == inode)
-            buf_put(&excerpt.lines, (Str){words.s, words.n + 1});
-    if (!excerpt.lines.n)
-        excerpt_file(&excerpt, path);
-    count_lines(sample, buf_str(&excerpt.lines), inode, account);
-    buf_free(&excerpt.lines);
+    bool has_excerpt = false;
+    find_marks(sample, inode, account);
+    for (Str notes = buf_str(&account->kept), words; next_line_of(&notes, "line", &words);) {
+        if (next_count(&words) == inode) {
+            count_line(sample, words);
+            has_excerpt = true;
+        }
+    }
+    if (!has_excerpt)
+        count_file(sample, path);
 }
 
 /* A few rows with a wrong clock do not count. -1 if it has no hours. */
@@ -287,6 +296,7 @@ void sample_parts(Buf *lines, const Job *job, const Definition *table, const Nam
     put_counts(lines, &sample.slices);
     names_free(&sample.people);
     ARRAY_FREE(&sample.feeds);
+    ARRAY_FREE(&sample.marks);
     table_free(&sample.slices);
     buf_free(&sample.field);
     buf_free(&sample.scratch);
