@@ -87,7 +87,8 @@ static void add_call(const Definitions *tables, const char *call, const char *pl
     const char *input = keep(str_trim(str(strrchr(call, ',') + 1)));
     if (matches(call, "^call +(previous|history) *,.*,"))
         complain(place, "previous and history take only the name of a table");
-    if (matches(call, "^call +(last|keep_last|next)") && !matches(call, ", *([1-9][0-9]*|.*\\$.*) *,"))
+    if (matches(call, "^call +(last|keep_last|next)") &&
+        !matches(call, ", *([1-9][0-9]*|.*\\$.*) *,"))
         complain(place, "last and next take a number of days from 1, and then a table");
     add_input(tables, input, place, matches(call, "^call +last") && !matches(input, "^ods_"));
 }

@@ -20,7 +20,7 @@ typedef struct {
     NeedKind kind;
     const Definition *table;
     const char *from, *until; /* of a range: its keys are at least `from`, and less than `until` */
-    bool is_withheld;       /* from the script: it is for checks, or for prune */
+    bool is_withheld;         /* from the script: it is for checks, or for prune */
     Partitions inputs;        /* of a range, set by the judge */
 } Need;
 

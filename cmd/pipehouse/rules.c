@@ -61,7 +61,8 @@ void ask_rules(Jobs *jobs, const Names *targets)
     const char *command =
         compose("make -rRs -f engine/rules.mk -f /dev/fd/%d wanted 2>&1", request);
     size_t size = 0;
-    if (request < 0 || dprintf(request, "engine.sampling := %s\nwanted: %s\n", jobs == &samples ? "yes" : "", list) < 0)
+    if (request < 0 || dprintf(request, "engine.sampling := %s\nwanted: %s\n",
+                               jobs == &samples ? "yes" : "", list) < 0)
         die_errno("cannot ask the rules");
     FILE *answer = popen(command, "re");
     if (!answer)

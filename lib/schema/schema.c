@@ -212,9 +212,10 @@ static void describe_table(Schema *schema, Str word, Str line, const Place *plac
             refuse(place, "give it once, with options of tsv-suppress or the word none", word);
         schema->suppress = str_copy(line);
     } else {
-        refuse(place,
-               "not @about, @partition, @encoding, @check, @people, @suppress, @latest, @revises or @include",
-               word);
+        refuse(
+            place,
+            "not @about, @partition, @encoding, @check, @people, @suppress, @latest, @revises or @include",
+            word);
     }
 }
 

@@ -51,6 +51,12 @@ workdays() {
     shows home_votes '1\n' homefind --profiles homes seen
 }
 
+@test "half the votes make a workplace, once no workday has counted for two weeks" {
+    workdays W 5 6
+    shows work_votes '\\N\n' homefind --profiles homes --until 2018-03-19 seen
+    shows work_votes '2\n' homefind --profiles homes --until 2018-03-20 seen
+}
+
 @test "a profile's home stands until weeks of nights overrule it, and two of them are refused" {
     nights A {1..13}
     shows home_grid_id,home_source,home_votes "$H profile 0\n" homefind --profiles homes seen
