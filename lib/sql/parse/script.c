@@ -173,8 +173,11 @@ static void run_set(Variables *variables, Str assignment)
     Properties *list =
         cut_prefix(&assignment, STR("hivevar:")) ? &variables->own : &variables->settings;
     cut_prefix(&assignment, STR("hiveconf:"));
-    if (variable_set(list, assignment))
-        ARRAY_LAST(list)->value = str_copy(without_spaces(str(ARRAY_LAST(list)->value)));
+    Str name;
+    str_cut(&assignment, '=', &name);
+    if (assignment.s)
+        *ARRAY_PUSH(list) =
+            (Property){str_copy(without_spaces(name)), str_copy(without_spaces(assignment))};
 }
 
 Statement *script_next(SqlScript *script, Variables *variables)

@@ -121,10 +121,11 @@ static Term *junction(const char *name, const Terms *conditions, bool if_none)
 {
     if (conditions->n < 2)
         return conditions->n ? conditions->item[0] : term_truth(if_none);
+    Str source = conditions->item[0]->source;
     Terms args = {0};
     ARRAY_EACH (condition, conditions)
         *ARRAY_PUSH(&args) = *condition;
-    Term *term = syntax_call(name, args.item[0]->source, args);
+    Term *term = syntax_call(name, source, args);
     term->type = hive_type(HIVE_BOOLEAN);
     return term;
 }
