@@ -62,13 +62,13 @@ def write_files():
     frame.write.orc("written/orc")
 
 
-def run_examples(text):
+def run_examples(examples):
     for table, rows in EXAMPLE_TABLES.items():
         spark.sql(f"CREATE TEMPORARY VIEW {table} AS VALUES {rows}")
     for name, text in EXAMPLE_FILES.items():
         Path(name).write_text(text, "utf-8")
         spark.sql(f"ADD FILE '{Path(name).resolve()}'")
-    for statement in re.findall(r"^SELECT TRANSFORM[^;]*", text, re.MULTILINE):
+    for statement in re.findall(r"^SELECT TRANSFORM[^;]*", examples, re.MULTILINE):
         save("transform." + re.search(r"USING '(\S+)", statement)[1], spark.sql(statement))
 
 
