@@ -4,12 +4,14 @@
 
 #include "bytes/hash.h"
 
-enum { MOST_LINES = 16000 };
+/* To fetch a line costs about as much as to build a kilobyte of a table. So a text gets only half
+ * the lines, until they lie so far apart that this is little. */
+enum { MOST_LINES = 16000, WIDE_STRIDE = 32 << 10 };
 
 uint64_t excerpt_stride(uint64_t size)
 {
     uint64_t stride = 1;
-    while (stride * MOST_LINES < size)
+    while (stride * (stride < WIDE_STRIDE ? MOST_LINES / 2 : MOST_LINES) < size)
         stride *= 2;
     return stride;
 }
