@@ -95,7 +95,11 @@ static bool claim(Run *run, Block *block)
 
 static void read_block(Run *run, Block *block)
 {
+#ifdef __SANITIZE_THREAD__
+    enum { SPINS = 0 }; /* it takes a lock for each */
+#else
     enum { SPINS = 20000 }; /* the turn is usually microseconds away, and waking costs more */
+#endif
     if (!block->page.framed)
         source_fill(block->input->source, &block->page.chunk);
     for (int i = 0; i < SPINS && run->framed != block->index; i++)
