@@ -2,6 +2,12 @@
 load ../suite
 load ../warehouse
 
+# pyarrow loads pandas if it can, which doubles the time of each start. sql.bats runs with it.
+setup_file() {
+    echo 'raise ImportError' >"$BATS_FILE_TMPDIR/pandas.py"
+    export PYTHONPATH=$BATS_FILE_TMPDIR
+}
+
 # arrow CODE: runs Python with pyarrow at hand.
 arrow() {
     python3 -c "from datetime import *; from decimal import Decimal; import pyarrow as pa; from pyarrow import orc, parquet
