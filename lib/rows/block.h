@@ -156,12 +156,6 @@ size_t next_rows(Block *block, Row *rows, size_t most, bool *in_place);
 void reject_row(Block *block, const Row *row, size_t column, const char *reason);
 void reject_line(Block *block, uint32_t line, const char *column, const char *reason, Str value);
 
-/* Grows from line to line through the whole input; never 0, and below 2^63. */
-static inline uint64_t line_sequence(const Block *block, uint32_t line)
-{
-    return ((uint64_t)block->index << 27) + line + 1;
-}
-
 /* In a commit function: where a line is in its file, and a bad line as the tally takes it. */
 uint64_t block_line_number(const Block *block, uint32_t line);
 Reject block_reject(const Block *block, const BadLine *bad);

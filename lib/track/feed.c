@@ -164,7 +164,7 @@ void feed_read_calendar(Feed *feed, const Names *files)
     loop_rows(feed->command, reader, &(Loop){gather_days, commit_days, &in});
 }
 
-bool feed_is_workday(const Feed *feed, Day day)
+static bool feed_is_workday(const Feed *feed, Day day)
 {
     const Record *listed = table_find(&feed->calendar, hash_str(BYTES(day)), BYTES(day));
     return listed ? *RECORD_VALUE(const bool, listed) : day_is_worked(day, calendar_kind(day));

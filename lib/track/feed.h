@@ -64,8 +64,6 @@ static inline bool take_user(Block *block, const Row *row, size_t column, Str *u
 /* What is saved is longer than a ListItem. */
 void feed_put_saved(Feed *feed, Block *block, Str user, Str saved);
 
-bool feed_is_workday(const Feed *feed, Day day);
-
 /* For days before the input that the feed had. Not while threads run. */
 void feed_note_delivered(Feed *feed, Day day);
 
