@@ -194,7 +194,7 @@ bool batch_next_row(Batch *batch, Row *row)
 static void lend(Rows *out, Str lines)
 {
     Loan *last = ARRAY_LAST(&out->loans);
-    if (last && last->at == out->text.n && last->lines.s + last->lines.n == lines.s)
+    if (out->loans.n && last->at == out->text.n && last->lines.s + last->lines.n == lines.s)
         last->lines.n += lines.n;
     else
         *ARRAY_PUSH(&out->loans) = (Loan){out->text.n, lines};
