@@ -39,7 +39,7 @@ static inline uint64_t controls(Vector v)
 }
 
 /* For each value of a byte, the positions of its set bits, as the bytes of a word. */
-#define BIT(b, i) ((uint64_t)((b) >> (i)&1) * (i) << 8 * __builtin_popcount((b) % (1 << (i))))
+#define BIT(b, i) ((uint64_t)(((b) >> (i)) % 2) * (i) << 8 * __builtin_popcount((b) % (1 << (i))))
 #define ONE(b) (BIT(b, 1) | BIT(b, 2) | BIT(b, 3) | BIT(b, 4) | BIT(b, 5) | BIT(b, 6) | BIT(b, 7))
 #define FOUR(b) ONE(b), ONE((b) + 1), ONE((b) + 2), ONE((b) + 3)
 #define SIXTEEN(b) FOUR(b), FOUR((b) + 4), FOUR((b) + 8), FOUR((b) + 12)
