@@ -121,6 +121,7 @@ load ../tracks
     python3 "$ROOT/tests/property/trips.py"
 }
 
+# bats test_tags=slow
 @test "in many kinds of life, trips are found with 90% precision and recall from the first week, also day upon day" {
     python3 "$ROOT/tests/property/planted.py"
 }

@@ -73,15 +73,15 @@ deliver_awkwardly() {
     printf '{"mid":"a\\tb\\r\\n\\\\N"}\n{"mid":""}\n{"mid":\n' >"$1/ods_start_log/dt=2018-05-01/more"
 }
 
-@test "with an executor killed in a check of raw files and in a shuffle, a build has the rows, rejects and counts of a local one" {
+@test "with an executor killed in a check of raw files and in each shuffle, a build has the rows, rejects and counts of a local one" {
     place="it's \$a 100% [仓库]"
     deliver_awkwardly "$place/ods"
     settings=("ODS=$place/ods" DAY=2018-05-01 CITY_KM=50)
     pipehouse daily WAREHOUSE=local "${settings[@]}"
-    arm dwd_res_regn_mergelocation_msk_d.sh dwm_staypoint_msk_d.sh
+    arm dwd_res_regn_mergelocation_msk_d.sh dwm_staypoint_msk_d.sh dws_LEVEL_tourist_msk_d.sh
     run -0 --separate-stderr pipehouse daily "WAREHOUSE=$place" "${settings[@]}" ENGINE=spark "SPARK_MASTER=$CLUSTER"
     [ -z "$stderr" ]
-    killed 2
+    killed 3
     diff <(contents local) <(contents "$place")
     grep -F $'张},.txt\t2\t' "$place"/dwd/dwd_res*/*/_rejects.tsv
     [ -f "$place/dwm/dwm_staypoint_msk_d/day_id=20180501/part-00001.tsv" ]
@@ -109,6 +109,8 @@ deliver_awkwardly() {
     [ -f w/dwm/dwm_staypoint_msk_d/day_id=20180501/part-00001.tsv.lzo ]
 }
 
+# The first test and the same check of a local build say as much, in less time.
+# bats test_tags=slow
 @test "the acceptance check agrees on every table of tour, on days when an executor is killed and on days when none is" {
     cd "$ROOT"
     [ -x ../shared/accept/check ] || skip 'the acceptance check is not at hand'

@@ -12,6 +12,7 @@ setup_file() {
     echo "secret ${SEED:-3}" >"$WAREHOUSE/.state/secret"
 }
 
+# bats test_tags=slow
 @test "many overlapping bulletins, reports and exports tell no more than the rounded days" {
     python3 "$ROOT/tests/property/disclosure.py" attack 2018-04-29 2018-05-01
 }

@@ -28,6 +28,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     same_tables w clean
 }
 
+# bats test_tags=slow
 @test "shuffled days, a late file under an old mtime and a removed file end as a clean build does" {
     deliver w 2018-04-29 5 tour mall web dims
     starts=(w/ods/ods_start_log/dt=2018-04-30/*) payments=(w/ods/ods_payment_info/dt=2018-04-29/*)
@@ -52,6 +53,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     run ! grep -rlF -e "$BATS_TEST_TMPDIR" -e "$(date +%F)" -e THREADS -e MEMORY w/{ads,dim,dwd,dwm,dws}
 }
 
+# bats test_tags=slow
 @test "history outlives raw data, and a new day reads none of the old" {
     deliver w 2018-04-29 6 tour mall web
     pipehouse backfill WAREHOUSE=clean ODS=w/ods FROM=2018-04-29 TO=2018-05-04
