@@ -4,7 +4,7 @@ BUILD = build
 PREFIX = /usr/local
 
 # Fields that were just stored one by one are slow to load as a vector, which the compiler does not know.
-CFLAGS = -O2 -g -fno-tree-slp-vectorize
+CFLAGS = -O2 -g1 -fno-tree-slp-vectorize
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 FLAGS = -std=c11 -pthread -D_GNU_SOURCE -DPIPEHOUSE_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
 # With LINKING=static a command starts in two thirds of the time, but misses these libraries' updates.
@@ -120,7 +120,7 @@ manual: all
 
 # ---- Checking.
 
-# Tests tagged slow only build, many times over, what others build once.
+# Tests tagged slow take some seconds or more, mostly for many builds or reports.
 suites = tests tests/cmd tests/cmd/pipehouse tests/pipelines
 test: SUITES = --filter-tags '!slow' $(suites)
 test-long: SUITES = --filter-tags slow $(suites)

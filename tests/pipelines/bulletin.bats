@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Bulletins of a few groups of people, whose figures are worked out on paper.
-# bats file_tags=documents
 load ../suite
 load ../warehouse
 
@@ -88,6 +87,7 @@ sheet() {
     grep 'too short to know commuters.*: 2018-04-29..2018-05-01$' said
 }
 
+# bats test_tags=slow
 @test "a period may be spelt in several ways" {
     bulletin PERIOD=2018-劳动节
     mv table wanted
@@ -109,6 +109,7 @@ sheet() {
         '8429005 all 429005 潜江市 17' '8429005 outside 429005 潜江市 17'
 }
 
+# bats test_tags=slow
 @test "last year is the same holiday, and unequal lengths are compared per day" {
     bulletin PERIOD=2019-劳动节
     # 80 in 4 days against 73, 40 and 30 in 3 days
@@ -131,6 +132,7 @@ sheet() {
     expect 1 '' 'the trips of 2017-05-01..2017-05-31 are not built'
 }
 
+# bats test_tags=slow
 @test "after prune a holiday and a month keep their different people, and other periods say that they lack them" {
     bulletin PERIOD=2018-劳动节
     tsv-map --drop standing,note table >wanted
@@ -161,6 +163,7 @@ sheet() {
     expect 1 '' 'the origins of 2018-04-30 are lacking'
 }
 
+# bats test_tags=slow
 @test "a year before that has lost its origins is not compared, and stops neither a bulletin nor a report" {
     rm -r w/ads/ads_origin_d/day_id=20180430 w/dws/dws_visitor_d/day_id=20180430
     bulletin PERIOD=2019-劳动节
@@ -197,6 +200,7 @@ sheet() {
     done
 }
 
+# bats test_tags=slow
 @test "the workbook has numbers as numbers, and ids and names as text" {
     bulletin FROM=2018-04-30 TO=2018-05-02 BULLETIN_LANGUAGE=en OUT=b.xlsx
     [ "$(<table)" = "$(pwd -P)/b.xlsx" ]
@@ -216,6 +220,7 @@ sheet() {
     grep -F "'Days'!\$E\$2:\$E\$4" parts/xl/charts/chart1.xml | grep 'formatCode="yyyy-mm-dd"'
 }
 
+# bats test_tags=slow
 @test "the workbook is in Chinese by default, and marks estimates and changes per day" {
     printf 'zone_id\tfactor\ndefault\t2\n' >weights.tsv
     bulletin PERIOD=2019-劳动节 WEIGHTS_FILE=weights.tsv OUT=b.xlsx SUPPRESS=1

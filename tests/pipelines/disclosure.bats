@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Each way out of the warehouse, against the exact counts and a reader who solves for them.
-# bats file_tags=documents
 load ../suite
 
 # The secret is fixed, so that the rounding is the same in every run.

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What each way out says of days that are incomplete, out of date, not built, or today so far.
-# bats file_tags=documents
 load ../suite
 load ../warehouse
 
@@ -32,6 +31,7 @@ city() {
     pipehouse "${@:2}" WAREHOUSE=w 2>said | tsv-where --is level:city | sed -n 1,2p | tsv-map --omit-header --keep "$1" | tr '\t' ' '
 }
 
+# bats test_tags=slow
 @test "an incomplete day is left out of a bulletin's sums, is not compared, and keeps its note" {
     three_days
     [[ $(city arrivals,days,standing,note bulletin FROM=2021-06-01 TO=2021-06-03) == '100 2 incomplete 2021-06-02 is incomplete'*ods_dpi* ]]
@@ -46,6 +46,7 @@ city() {
     awk '/^\[/ { sheet = $0 } sheet ~ /Summary|origins|Profile/ && /"City"/ && !/2021-06-02 is incomplete/ { exit 1 }' sheets
 }
 
+# bats test_tags=slow
 @test "an export and a report carry the standing of each day" {
     three_days
     build export TABLE=ads_visitor_d FROM=2021-06-01 TO=2021-06-04 OUT=days.csv

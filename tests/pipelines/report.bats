@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What reaches the report's file. tests/browser has what a reader sees of it.
-# bats file_tags=documents
 load ../suite
 load ../warehouse
 
@@ -61,6 +60,7 @@ carries() {
     expect 0 'table\trows_in\trows_out\trejected\nads_county_tourist_d\t\\N\t\\N\t0\ndwd_res_regn_mergelocation_msk_d\t100\t100\t1\ndwm_staypoint_msk_d\t\\N\t\\N\t0\ndws_county_tourist_msk_d\t\\N\t\\N\t0\n'
 }
 
+# bats test_tags=slow
 @test "SUPPRESS=0 gives the exact counts, and SUPPRESS_UP_TO moves the limit" {
     tourists
     report DAY=20180503 SUPPRESS=0
@@ -103,6 +103,7 @@ carries() {
     carries ads_presence_h/2018-05-03 '8320104\t12\t\\N\n8330106\t12\t100\n8330127\t12\t\\N\n' tsv-where --is hour:12
 }
 
+# bats test_tags=slow
 @test "a hidden day is carried as an addend only if its figure is large over the report's days" {
     visitors some 10 1 8330106 120130030250040
     visitors few 5 1 8330127 119040029610040
@@ -116,6 +117,7 @@ carries() {
     run ! grep -P '\t\w+_addend' r.html
 }
 
+# bats test_tags=slow
 @test "a period keeps its sums when the detail is gone, and a day its totals when the origins are gone too" {
     visitors many 100 1 8330106 120130030250040
     mkdir w/ods/ods_oidd/day_id=20180502
@@ -138,6 +140,7 @@ carries() {
     expect 0 "$(pwd -P)/r.html\n" 'PERIOD is for bulletin'
 }
 
+# bats test_tags=slow
 @test "trips are marked as overcounting while their history is short" {
     deliver w 2018-05-07 22 tour
     pipehouse trips WAREHOUSE=w DAY=20180509
@@ -150,6 +153,7 @@ carries() {
     run ! grep 'id="table/warm_up/' r.html
 }
 
+# bats test_tags=slow
 @test "the same warehouse gives the same report, wherever it lies and is written" {
     tourists
     report DAY=20180503

@@ -122,6 +122,7 @@ setup() {
     holds ads_scenic_d/day_id=20210601 'P\t黄山\t5\t60.00\t2\t1\t1\t1\nX\t仙桃\t2\t60.00\t1\t1\t0\t0\n'
 }
 
+# bats test_tags=slow
 @test "staff are no visitors once their workplace is known, nor are regulars" {
     lives clerk "$town"
     for day in 01 02 03 04 07; do
@@ -135,6 +136,7 @@ setup() {
     hours 07 ''
 }
 
+# bats test_tags=slow
 @test "an area without a tower's cell is named, and the margin and the datum bring one in" {
     { park && area '"id":"T","name":"塔"' 118.3 29.7 118.31 29.71; } | collect
     seen guest "$road" 0900 1000
@@ -186,6 +188,7 @@ setup() {
     expect 0 'P\t黄山\t9\t45\t\nP\t黄山\t12\t\tvisitors\n'
 }
 
+# bats test_tags=slow
 @test "without SCENIC_AREAS nothing is built or kept for it, and it can be set after a prune" {
     printf '%s\n' KEEP_RAW_DAYS=1 KEEP_DETAIL_DAYS=1 ALLOW_MISSING=1 >w/pipehouse.conf
     for day in 01 02 03 04; do seen guest "$peak" 1300 1400 && seen guest "$town" 1800; done

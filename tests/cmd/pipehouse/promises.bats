@@ -292,6 +292,7 @@ SIGNAL='u\t20180503080000,20180503200000\t8340121\t\t\t\t117210031885040\t\t\t\n
     expect 2 '' 'there is no table ods_nothing'
 }
 
+# bats test_tags=slow
 @test "COMPRESS=lzo stores the same rows, with Hadoop's index" {
     deliver w 2018-05-01 2 tour mall web dims
     pipehouse daily WAREHOUSE=plain ODS=w/ods DAY=2018-05-02
