@@ -60,10 +60,11 @@ def large():
     many = day.generate("tour", 10)
     work = f"tour, {many:,} rows"
     free, bounded = race([tour(f"{many:,} rows"), tour("MEMORY=512M", "ODS=ods MEMORY=512M")], runs=1)
-    ours, theirs = free.cpu / many * 1e9, usual.cpu / few * 1e9
-    yield figures.Figure(
-        f"{work}: CPU a row", f"{ours:.0f} ns", f"{theirs:.0f} ns, {usual.name}", ours / theirs, at_most=1.2
-    )
+    theirs = usual.cpu / few * 1e9
+    for name, cost in [(work, free), (f"{work}, {bounded.name}", bounded)]:
+        ours = cost.cpu / many * 1e9
+        against = f"{theirs:.0f} ns, {usual.name}"
+        yield figures.Figure(f"{name}: CPU a row", f"{ours:.0f} ns", against, ours / theirs, at_most=1.2)
     yield figures.memory(f"{work} in {bounded.seconds:.0f} s", bounded, 512, bounded.name)
 
 
