@@ -11,8 +11,9 @@ const char *root_folder(void);
 /* What a statement means by a path. One that is not local cannot lead out of the root. */
 const char *path_of(const char *written, bool local);
 bool is_file_url(const char *written);
-Names paths_matching(
-    const char *path); /* itself if it is there, or else those that it is a glob for */
+
+/* The path itself if it is there, or else those that it is a glob for. */
+Names paths_matching(const char *path);
 
 bool is_within(const char *path, const char *folder); /* or the folder itself */
 const char *nearest_existing(const char *path);       /* the path, or a folder above it */

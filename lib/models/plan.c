@@ -56,7 +56,6 @@ static void put_declaration(Buf *out, const SqlTable *table)
 
 bool is_read_as_in_hive(const SqlTable *raw)
 {
-
     bool is_nested = false;
     ARRAY_EACH (column, &raw->columns)
         is_nested |= hive_is_nested(column->type);
