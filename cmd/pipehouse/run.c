@@ -8,10 +8,12 @@
 #include "adapt.h"
 #include "delivery.h"
 #include "draft.h"
+#include "expected.h"
 #include "handover.h"
 #include "leave_out.h"
 #include "models/models.h"
 #include "people.h"
+#include "sample.h"
 #include "system/file.h"
 #include "warehouse/process.h"
 #include "warehouse/reshape.h"
@@ -127,13 +129,33 @@ static void add_submission(Names *words, const Job *job, const char *stage, cons
     names_add(words, str(command_of(job)));
 }
 
-/* See packing_for, in lib/rows/command.c. */
-static void let_pack_into(const char *folder)
+/* By a later job of this build that is not handed its rows, or by its own checks. */
+static bool is_read_again(const Job *job, const Partition *output)
+{
+    ARRAY_EACH (reader, &job->readers)
+        EACH_INPUT (input, *reader)
+            if (*input == output && (*reader)->handed_by != job)
+                return true;
+    return output->table->schema.revises || expected_of(output->table)->domains.n;
+}
+
+/* See rows/storing.h. */
+static void let_store_into(const Job *job, const char *folder)
 {
     char path[PATH_MAX];
     if (!realpath(folder, path))
         die_errno("%s", folder);
-    setenv("PIPEHOUSE_PACK", compose("%d%s/", getpid(), path), 1);
+    const char *unread = "", *sampled = "";
+    ARRAY_EACH (output, &job->outputs) {
+        const Definition *table = (*output)->table;
+        if (!is_read_again(job, *output))
+            unread = compose("%s%s.tsv/", unread, table->name);
+        if (is_sampled(table))
+            sampled = compose("%s%s.tsv/", sampled, table->name);
+    }
+    setenv("PIPEHOUSE_STORE", compose("%d%s/", getpid(), path), 1);
+    setenv("PIPEHOUSE_UNREAD", unread, 1);
+    setenv("PIPEHOUSE_SAMPLED", sampled, 1);
 }
 
 const char *job_stage(const Job *job)
@@ -193,7 +215,9 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
         names_add(&words, str(inputs.name[i]));
     export_share(share, script->commands);
     if (script->checks_rows)
-        let_pack_into(out);
+        let_store_into(job, out);
+    else
+        unsetenv("PIPEHOUSE_STORE");
     names_free(&inputs);
     return (Call){words, output};
 }

@@ -190,7 +190,7 @@ static void count_file(Sample *sample, const char *path)
     close(fd);
 }
 
-/* A command that packs its table leaves the excerpt in its tally. */
+/* A command that stores its table itself may have left the excerpt in its tally. */
 static void count_part(Sample *sample, const char *path, const Account *account)
 {
     uint64_t inode = status_of(path).st_ino;
@@ -268,12 +268,18 @@ static const Column *find_column(const Schema *schema, const char *name)
     return index == NOT_FOUND ? NULL : &schema->columns[index];
 }
 
+bool is_sampled(const Definition *table)
+{
+    const Expected *expected = expected_of(table);
+    return (expected->is_usual || expected->time) && table->key_length != HOUR_KEY;
+}
+
 void sample_parts(Buf *lines, const Job *job, const Definition *table, const Names *parts,
                   const Account *account)
 {
     const Expected *expected = expected_of(table);
     Sample sample = {table, .expected = expected};
-    if (!(expected->is_usual || expected->time) || table->key_length == HOUR_KEY)
+    if (!is_sampled(table))
         return;
     const char *zone = *setting("TIME_ZONE") ? setting("TIME_ZONE") : expected->zone;
     if (expected->time)

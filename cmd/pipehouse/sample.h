@@ -5,7 +5,9 @@
 #include "job.h"
 #include "warehouse/account.h"
 
+bool is_sampled(const Definition *table); /* whether its checks need a census */
+
 /* Adds the manifest's lines `sample` and `count` for the parts that a job's script wrote, if the
- * table's checks need them. */
+ * table is sampled. */
 void sample_parts(Buf *lines, const Job *job, const Definition *table, const Names *parts,
                   const Account *account);

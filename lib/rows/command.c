@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bytes/array.h"
+#include "rows/storing.h"
 #include "system/guard.h"
 #include "system/machine.h"
 #include "values/timezone.h"
@@ -126,20 +127,20 @@ Reader *command_input(Command *command)
     return command->reader;
 }
 
-/* PIPEHOUSE_PACK is a process and a folder, as in 123/stage/out/. A child of that process has taken
- * a script's place by exec, so nothing comes after it that could add to its tables, or read them as
- * plain text. */
-static Packing packing_for(const Writer *writer)
+/* The lines of a sample cannot be fetched from a packed file, and only slowly from the disk. */
+static void store_as_asked(Command *command, Writer *writer)
 {
-    char *request = getenv("PIPEHOUSE_PACK"), *folder;
-    const char *name = getenv("COMPRESS");
-    if (!request || !name || !writer->digest || strtol(request, &folder, 10) != getppid())
-        return PACKING_NONE;
-    char *link = format("/proc/self/fd/%d", writer->fd), *path = realpath(link, NULL);
-    bool is_table = path && str_starts(str(path), str(folder));
-    free(path);
-    free(link);
-    return is_table && lseek(writer->fd, 0, SEEK_END) == 0 ? packing_called(name) : PACKING_NONE;
+    enum { MOST_WAITING = 24 << 20, MEMORY_PER_SHIPMENT = 16 << 20 };
+    Storing storing = storing_of(writer->fd);
+    if (storing.packing != PACKING_NONE)
+        writer_pack(writer, storing.packing, command->threads);
+    if (storing.is_unread && command->outputs < command->memory / MEMORY_PER_SHIPMENT) {
+        if (!command->courier)
+            command->courier = courier_new(LESSER(command->memory / 16, MOST_WAITING));
+        writer_ship(writer, command->courier);
+    }
+    if (storing.is_sampled && (writer->packed || writer->shipment))
+        writer->excerpt = allocate(1, sizeof *writer->excerpt);
 }
 
 Writer *command_output(Command *command, const char *path, const Names *columns)
@@ -156,9 +157,8 @@ Writer *command_output(Command *command, const char *path, const Names *columns)
     writer->raw = command->raw_output;
     if (command->tally.path)
         writer_keep(writer);
-    Packing packing = packing_for(writer);
-    if (packing != PACKING_NONE)
-        writer_pack(writer, packing, command->threads);
+    if (writer->digest)
+        store_as_asked(command, writer);
     if (columns && !command->omit_header)
         writer_header(writer, columns);
     return command->writers[command->outputs++] = writer;
@@ -170,6 +170,8 @@ void command_close(Command *command)
     for (size_t i = 0; i < command->outputs; i++)
         if (command->writers[i])
             tally_close_writer(&command->tally, command->writers[i]);
+    if (command->courier)
+        courier_free(command->courier);
     tally_close(&command->tally);
 }
 

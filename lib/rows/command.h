@@ -35,6 +35,7 @@ typedef struct Command {
     Reader *reader;
     Writer **writers;
     size_t outputs;
+    Courier *courier; /* that they share, or NULL */
 } Command;
 
 /* Does not return after --help, --version or misuse. */

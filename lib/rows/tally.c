@@ -139,23 +139,29 @@ void tally_origin(Tally *tally, Writer *writer, const char *input_path)
     if (!writer->digest || writer->origin == input_path || fstat(writer->fd, &status))
         return;
     writer->origin = input_path;
-    uint64_t size = writer->packed ? writer->packed->excerpt.size : (uint64_t)status.st_size;
     buf_printf(&tally->notes, "from\t%ju\t%ju\t", (uintmax_t)status.st_ino,
-               (uintmax_t)size + writer->held.n);
+               (uintmax_t)writer_offset(writer));
     put_visible(&tally->notes, str(input_path));
     buf_putc(&tally->notes, '\n');
 }
 
 static void note_packed(Tally *tally, Packed *packed, uintmax_t inode)
 {
-    buf_printf(&tally->notes, "text\t%ju\t%ju\t%016jx\n", inode, (uintmax_t)packed->excerpt.size,
+    buf_printf(&tally->notes, "text\t%ju\t%ju\t%016jx\n", inode, (uintmax_t)packed->size,
                (uintmax_t)digest_end(packed->digest));
-    for (Str rest = buf_str(&packed->excerpt.lines), line; rest.n && str_cut(&rest, '\n', &line);) {
-        buf_printf(&tally->notes, "line\t%ju\t", inode);
+    free(packed);
+}
+
+static void note_excerpt(Tally *tally, Excerpt *excerpt, uintmax_t inode)
+{
+    char *lead = format("line\t%ju\t", inode);
+    for (Str rest = buf_str(&excerpt->lines), line; rest.n && str_cut(&rest, '\n', &line);) {
+        buf_put(&tally->notes, str(lead));
         buf_put(&tally->notes, (Str){line.s, line.n + 1});
     }
-    buf_free(&packed->excerpt.lines);
-    free(packed);
+    free(lead);
+    buf_free(&excerpt->lines);
+    free(excerpt);
 }
 
 void tally_close_writer(Tally *tally, Writer *writer)
@@ -167,10 +173,13 @@ void tally_close_writer(Tally *tally, Writer *writer)
         buf_printf(&tally->notes, "kept\t%ju\t%ju\t%ju\t%ju\t%016jx\n", (uintmax_t)status.st_ino,
                    (uintmax_t)writer->bytes, (uintmax_t)writer->rows,
                    (uintmax_t)modified_at(&status), (uintmax_t)digest_end(writer->digest));
-        writer->digest = NULL;
         if (writer->packed)
             note_packed(tally, writer->packed, status.st_ino);
+        if (writer->excerpt)
+            note_excerpt(tally, writer->excerpt, status.st_ino);
+        writer->digest = NULL;
         writer->packed = NULL;
+        writer->excerpt = NULL;
     }
     writer_close(writer);
 }

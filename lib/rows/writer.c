@@ -35,11 +35,15 @@ static void store_pieces(Writer *writer, struct iovec *pieces, size_t n)
     if (writer->fd < 0 && (writer->fd = open(writer->name, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
         die_errno("cannot write %s", writer->name);
     for (size_t i = 0; i < n; i++) {
-        writer->bytes += pieces[i].iov_len;
+        Str bytes = {pieces[i].iov_base, pieces[i].iov_len};
+        writer->bytes += bytes.n;
         if (writer->digest)
-            digest_add(writer->digest, (Str){pieces[i].iov_base, pieces[i].iov_len});
+            digest_add(writer->digest, bytes);
+        if (writer->shipment)
+            shipment_put(writer->shipment, bytes);
     }
-    write_gathered(writer->fd, pieces, n, writer->name);
+    if (!writer->shipment)
+        write_gathered(writer->fd, pieces, n, writer->name);
 }
 
 static void store(void *writer, Str bytes)
@@ -55,12 +59,38 @@ void writer_pack(Writer *writer, Packing packing, size_t threads)
     writer->packed->digest = digest_new();
 }
 
+void writer_ship(Writer *writer, Courier *courier)
+{
+    writer->shipment = allocate(1, sizeof *writer->shipment);
+    *writer->shipment = (Shipment){courier, writer->fd, .name = writer->name};
+}
+
+static void end_shipment(Writer *writer)
+{
+    if (writer->shipment)
+        shipment_end(writer->shipment);
+    free(writer->shipment);
+    writer->shipment = NULL;
+}
+
+/* Other commands may have written to a plain file before. */
+uint64_t writer_offset(const Writer *writer)
+{
+    if (writer->packed)
+        return writer->packed->size;
+    if (writer->shipment)
+        return writer->bytes;
+    return (uint64_t)lseek(writer->fd, 0, SEEK_END) + writer->held.n;
+}
+
 static void emit(Writer *writer, Str lines)
 {
     Packed *packed = writer->packed;
+    if (writer->excerpt)
+        excerpt_add(writer->excerpt, lines);
     if (packed) {
+        packed->size += lines.n;
         digest_add(packed->digest, lines);
-        excerpt_add(&packed->excerpt, lines);
         packer_put(packed->packer, lines);
     } else {
         store(writer, lines);
@@ -78,6 +108,7 @@ void writer_end(Writer *writer)
     writer_flush(writer);
     if (writer->packed)
         packer_close(writer->packed->packer);
+    end_shipment(writer);
 }
 
 void writer_header(Writer *writer, const Names *columns)
@@ -110,10 +141,16 @@ static Str without_escapes(Writer *writer, Str text)
     return buf_str(raw);
 }
 
+/* Where each write is a call to the kernel. */
+static bool writes_at_once(const Writer *writer)
+{
+    return !writer->packed && !writer->shipment;
+}
+
 static void put_lines(Writer *writer, Str lines)
 {
     Str text = writer->raw ? without_escapes(writer, lines) : lines;
-    if (writer->is_file && text.n < WORTH_A_WRITE) {
+    if (writer->is_file && writes_at_once(writer) && text.n < WORTH_A_WRITE) {
         buf_put(&writer->held, text);
         if (writer->held.n >= WORTH_A_WRITE)
             writer_flush(writer);
@@ -143,7 +180,7 @@ static void put_pieces(Writer *writer, const Rows *rows, void (*put)(Writer *wri
 
 void writer_put(Writer *writer, Rows *rows)
 {
-    if (rows->loans.n && !writer->packed && !writer->raw) {
+    if (rows->loans.n && writes_at_once(writer) && !writer->excerpt && !writer->raw) {
         writer->pieces.n = 0;
         add_piece(writer, buf_str(&writer->held));
         put_pieces(writer, rows, add_piece);
@@ -159,6 +196,7 @@ void writer_put(Writer *writer, Rows *rows)
 void writer_rest(Writer *writer)
 {
     writer_flush(writer);
+    end_shipment(writer);
     if (writer->fd >= 0)
         close_file(writer->fd, writer->name);
     writer->fd = -1;

@@ -9,6 +9,7 @@
 #include "packed/packer.h"
 #include "rows/excerpt.h"
 #include "rows/field.h"
+#include "system/courier.h"
 
 /* Whole lines that are written from where they lie, without a copy. */
 typedef struct {
@@ -56,7 +57,7 @@ static inline void end_row(Rows *rows)
 typedef struct {
     Packer *packer;
     Digest *digest;
-    Excerpt excerpt;
+    uint64_t size;
 } Packed;
 
 typedef struct {
@@ -67,6 +68,8 @@ typedef struct {
     Digest *digest;     /* set by writer_keep */
     const char *origin; /* the input that its last rows came from, for tally_origin */
     Packed *packed;     /* set by writer_pack */
+    Shipment *shipment; /* set by writer_ship */
+    Excerpt *excerpt;   /* if the caller sets one, it gets all the text */
     Buf held, unescaped;
     ARRAY(struct iovec) pieces;
     uint64_t rows, bytes;
@@ -80,6 +83,9 @@ void writer_keep(Writer *writer);
 
 /* After writer_keep, and before the first write. writer_end finishes the file. */
 void writer_pack(Writer *writer, Packing packing, size_t threads);
+void writer_ship(Writer *writer, Courier *courier);
+
+uint64_t writer_offset(const Writer *writer); /* of the next line, in the text of its file */
 
 void writer_header(Writer *writer, const Names *columns); /* written at once */
 void writer_put(Writer *writer, Rows *rows);              /* empties rows */
