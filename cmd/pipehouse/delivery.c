@@ -49,15 +49,20 @@ static void put_hole(Buf *text, Hole hole)
             buf_printf(text, "%d\t%.*s\t%.*s\n", hour, SHOW(group), SHOW(feed));
 }
 
+Str list_no_holes(const Definition *table)
+{
+    const Expected *expected = expected_of(table);
+    const char *group = expected->group ? expected->group->name : "group";
+    return str(compose("hour\t%s\tfeed\n", groups_by_city(expected) ? "city_id" : group));
+}
+
 Str list_holes(const Definition *table, const char *key)
 {
     static Buf text;
-    const Expected *expected = expected_of(table);
-    const char *group = expected->group ? expected->group->name : "group";
     Census *census = census_of(table, key);
     Holes holes = holes_of(census);
     text.n = 0;
-    buf_printf(&text, "hour\t%s\tfeed\n", groups_by_city(expected) ? "city_id" : group);
+    buf_put(&text, list_no_holes(table));
     ARRAY_EACH (hole, &holes)
         put_hole(&text, *hole);
     put_hole(&text, (Hole){.slots = slots_to_come(census)});

@@ -15,6 +15,7 @@ const char *find_last_full_hour(const Job *job);
 /* What $$(call holes,TABLE) gives a script: a table of hour, group and feed. It is empty but for
  * its header if nothing is lost. The text lasts until the next call. */
 Str list_holes(const Definition *table, const char *key);
+Str list_no_holes(const Definition *table);
 
 /* After a build: names what is incomplete, once, and remembers what has only today so far. */
 void review_deliveries(const Jobs *jobs);

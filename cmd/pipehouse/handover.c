@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "delivery.h"
 #include "draft.h"
 #include "filters/filters.h"
 #include "reach.h"
@@ -18,41 +19,78 @@ static bool is_one_exec(const Job *job)
            !reaches_into_warehouse(job);
 }
 
-/* What it writes must be what is stored, and no older draft may be there to be read. */
+/* What it writes must be what is stored. */
 static bool can_give(const Job *job)
 {
-    return is_one_exec(job) && job->outputs.n == 1 &&
-           script_named(job->scripts.name[0])->checks_rows &&
-           !path_exists(draft_path(job_partition(job)));
+    return job->outputs.n == 1 && is_one_exec(job) &&
+           script_named(job->scripts.name[0])->checks_rows && !setting_is("ENGINE", "spark") &&
+           !setting_is("PIPEHOUSE_HAND_OVER", "0");
 }
 
-/* All else that it reads must be there already. */
-static bool can_take(const Job *job, const Job *giver)
+static bool reads_from(const Job *job, const Job *maker)
 {
+    EACH_INPUT (input, job)
+        if ((*input)->job == maker)
+            return true;
+    return false;
+}
+
+bool holds_up_takers(const Job *other, const Job *giver)
+{
+    if (!giver->readers.n || !can_give(giver))
+        return false;
+    ARRAY_EACH (reader, &giver->readers)
+        if (is_one_exec(*reader) && (reads_from(*reader, other) || holds_up_takers(other, *reader)))
+            return true;
+    return false;
+}
+
+/* All else that it reads must be there already, and leave most of the memory to the giver. */
+static bool can_take(const Job *job, const Job *giver, size_t memory)
+{
+    uint64_t other_bytes = 0;
     if (job->waits_for != 1 || job->failed || !is_one_exec(job))
         return false;
     ARRAY_EACH (need, &job->needs)
-        if (need->table->raw || need->kind == NEED_HOLES)
+        if (need->table->raw)
             return false;
-    EACH_INPUT (input, job)
-        if ((*input)->job != giver && !open_input(*input))
+    EACH_INPUT (input, job) {
+        if ((*input)->job == giver)
+            continue;
+        if (!open_input(*input))
             return false;
-    return true;
+        other_bytes += (*input)->bytes;
+    }
+    return other_bytes <= memory / 8;
 }
 
-void choose_takers(Job *job)
+/* No older draft may be there to be read. */
+void choose_takers(Job *job, size_t memory)
 {
-    job->handed_to = NULL;
-    if (!can_give(job) || setting_is("ENGINE", "spark") || setting_is("PIPEHOUSE_HAND_OVER", "0"))
+    dismiss_takers(job);
+    if (!can_give(job) || path_exists(draft_path(job_partition(job))))
         return;
     ARRAY_EACH (reader, &job->readers) {
-        if (can_take(*reader, job)) {
-            job->handed_to = *reader;
+        if (can_take(*reader, job, memory)) {
             (*reader)->handed_by = job;
-            choose_takers(*reader);
-            return;
+            choose_takers(*reader, memory);
         }
     }
+}
+
+bool has_takers(const Job *job)
+{
+    ARRAY_EACH (reader, &job->readers)
+        if ((*reader)->handed_by == job)
+            return true;
+    return false;
+}
+
+void dismiss_takers(Job *job)
+{
+    ARRAY_EACH (reader, &job->readers)
+        if ((*reader)->handed_by == job)
+            (*reader)->handed_by = NULL;
 }
 
 static const char *mark_path(const Job *job)
@@ -60,9 +98,19 @@ static const char *mark_path(const Job *job)
     return compose("%s/handed", job_stage(job));
 }
 
+/* It was told of no holes, since they show only in the finished table. */
+static bool has_holes(const Job *job)
+{
+    ARRAY_EACH (need, &job->needs)
+        if (need->kind == NEED_HOLES &&
+            !str_equal(list_holes(need->table, job->key), list_no_holes(need->table)))
+            return true;
+    return false;
+}
+
 bool is_handed(const Job *job)
 {
-    return job->handed_by && path_exists(mark_path(job));
+    return job->handed_by && path_exists(mark_path(job)) && !has_holes(job);
 }
 
 /* setenv changes the array in place, but never the strings. */
@@ -124,23 +172,40 @@ static bool run_links(const Links *links)
     return waitpid(process, &status, 0) == process && status == 0;
 }
 
+/* Adds the links of all that follow the last link's job. */
+static void ask_takers(Links *links, Jobs *takers, const Job *job, Share share)
+{
+    size_t giver = links->n - 1;
+    char **own = environ;
+    ARRAY_EACH (reader, &job->readers) {
+        if ((*reader)->handed_by != job)
+            continue;
+        environ = copy_environment(own);
+        Link link = ask_taker(*reader, share);
+        environ = own;
+        link.giver = giver;
+        *ARRAY_PUSH(links) = link;
+        *ARRAY_PUSH(takers) = *reader;
+        ask_takers(links, takers, *reader, share);
+    }
+}
+
 bool hand_over(const Job *job, const Call *call, Share share)
 {
     Links links = {0};
+    Jobs takers = {0};
     char **own = copy_environment(environ);
     *ARRAY_PUSH(&links) = ask_script(job, call);
-    for (const Job *taker = job->handed_to; taker; taker = taker->handed_to) {
-        environ = copy_environment(own);
-        *ARRAY_PUSH(&links) = ask_taker(taker, share);
-    }
     environ = own;
+    ask_takers(&links, &takers, job, share);
     bool succeeded = run_links(&links);
-    for (const Job *taker = job->handed_to; taker; taker = taker->handed_to) {
+    ARRAY_EACH (taker, &takers) {
         if (succeeded)
-            write_file(mark_path(taker), STR(""));
+            write_file(mark_path(*taker), STR(""));
         else
-            remove_tree(job_stage(taker));
+            remove_tree(job_stage(*taker));
     }
+    ARRAY_FREE(&takers);
     ARRAY_FREE(&links);
     return succeeded;
 }

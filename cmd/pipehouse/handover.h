@@ -1,4 +1,4 @@
-/* The hand-over: while a table is written, a table that is made from it gets its rows, in the same
+/* The hand-over: while a table is written, the tables that are made from it get its rows, in the same
  * process. This is only a quicker way to fill their stages. Each job is then checked and published
  * as ever, in its own turn. If anything fails, the stages are emptied and each script runs alone,
  * so no table fails with another. */
@@ -6,8 +6,13 @@
 
 #include "run.h"
 
-/* In the build's process, as a job starts: sets handed_to and handed_by, down a line of jobs. */
-void choose_takers(Job *job);
+/* Whether a job that could be handed the giver's rows must wait for the other too. */
+bool holds_up_takers(const Job *other, const Job *giver);
+
+/* In the build's process, as a job starts: sets handed_by in its takers, and in theirs. */
+void choose_takers(Job *job, size_t memory);
+bool has_takers(const Job *job);
+void dismiss_takers(Job *job); /* they must read what is stored */
 
 /* Its stage has been filled by the job that it reads. */
 bool is_handed(const Job *job);

@@ -61,7 +61,7 @@ typedef struct Job {
     double seconds;
     size_t waits_for;                  /* so many jobs must end first */
     Jobs readers;                      /* the jobs that wait for this one */
-    struct Job *handed_to, *handed_by; /* see handover.h */
+    struct Job *handed_by; /* see handover.h */
 
     const struct Standing *standing; /* once it has been asked for */
     bool is_open;                    /* for prune: a late file may still change it */

@@ -31,10 +31,12 @@ static const char *empty_input(const Need *need, const char *stage)
     return path;
 }
 
-static const char *holes_input(const Need *need, const char *key, const char *stage)
+/* See has_holes, in handover.c. */
+static const char *holes_input(const Job *job, const Need *need, const char *stage)
 {
     const char *path = compose("%s/%s.holes.tsv", stage, need->table->name);
-    write_file(path, list_holes(need->table, key));
+    bool is_early = job->handed_by && !job->handed_by->ran;
+    write_file(path, is_early ? list_no_holes(need->table) : list_holes(need->table, job->key));
     return path;
 }
 
@@ -195,7 +197,7 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
                                        ? draft_path(*input)
                                        : input_path(*input, stage, share, adapted)));
         if (need->kind == NEED_HOLES)
-            names_add(&inputs, str(holes_input(need, job->key, stage)));
+            names_add(&inputs, str(holes_input(job, need, stage)));
         else if (need->inputs.n == 0)
             names_add(&inputs, str(empty_input(need, stage)));
     }
@@ -225,8 +227,8 @@ Call prepare_call(const Job *job, Share share, Names *adapted)
 bool run_script(const Job *job, Share share, Names *adapted)
 {
     Call call = prepare_call(job, share, adapted);
-    bool succeeded = is_handed(job) || (job->handed_to && hand_over(job, &call, share));
-    if (!succeeded && job->handed_to) { /* it starts again, alone */
+    bool succeeded = is_handed(job) || (has_takers(job) && hand_over(job, &call, share));
+    if (!succeeded && has_takers(job)) { /* it starts again, alone */
         names_free(&call.words);
         names_free(adapted);
         open_stage(job);

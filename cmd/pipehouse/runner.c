@@ -22,6 +22,7 @@
 enum {
     LEAST_MEMORY = 256 << 20, /* of a job that runs beside others */
     MUCH_MEMORY = 1 << 30,    /* from this on, an eighth is kept for a job on the side */
+    MUCH_SHORTER = 8,         /* times, for a job to be waited for; see is_held_up */
     START_COST = 4 << 20,     /* starting a script takes as long as reading so many bytes */
 };
 
@@ -67,8 +68,7 @@ static void make_ready(Runner *runner, Job *job)
 {
     drop_inputs_of_no_concern(job);
     if (!is_still_due(job)) {
-        if (job->handed_to) /* it must read what is stored */
-            job->handed_to->handed_by = NULL;
+        dismiss_takers(job);
         release_readers(runner, job);
         return;
     }
@@ -95,16 +95,17 @@ static void start(Runner *runner, Task task)
             return;
     task.job->seconds = -machine_seconds();
     excuse_if_hopeless(task.job);
+    Share share = task.cores ? (Share){task.cores, runner->memory_per_core * task.cores}
+                             : (Share){1, runner->side_memory};
     if (!task.is_handed)
-        choose_takers(task.job);
+        choose_takers(task.job, share.memory);
     task.process = start_process();
     if (task.process == 0) {
         program_name = compose("pipehouse: %s", job_partition(task.job)->name);
         if (task.job->is_excused)
             dup2(create_file("/dev/null"), STDERR_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO); /* standard output is for progress alone */
-        make_drafts(task.job, task.cores ? (Share){task.cores, runner->memory_per_core * task.cores}
-                                         : (Share){1, runner->side_memory});
+        make_drafts(task.job, share);
         _exit(0);
     }
     runner->free_cores -= task.cores;
@@ -157,13 +158,30 @@ static Task *first_ready(const Runner *runner, uint64_t most_weight)
     return first;
 }
 
+static bool any_holds_up(const Tasks *others, const Task *task)
+{
+    ARRAY_EACH (other, others)
+        if (other->weight <= task->weight / MUCH_SHORTER && holds_up_takers(other->job, task->job))
+            return true;
+    return false;
+}
+
+/* A job waits for much shorter ones, if it can then hand its rows to a job that reads both. */
+static bool is_held_up(const Runner *runner, const Task *task)
+{
+    return any_holds_up(&runner->ready, task) || any_holds_up(&runner->running, task);
+}
+
 static void start_ready_jobs(Runner *runner)
 {
     uint64_t ready_weight = 0;
     ARRAY_EACH (task, &runner->ready)
         ready_weight += task->weight;
     for (Task *next; (next = first_ready(runner, UINT64_MAX));) {
-        size_t cores = threads_for(runner, next, ready_weight);
+        uint64_t left_behind = is_held_up(runner, next) ? next->weight : 0;
+        if (left_behind && !(next = first_ready(runner, left_behind / MUCH_SHORTER)))
+            return;
+        size_t cores = threads_for(runner, next, ready_weight - left_behind);
         if (cores > runner->free_cores) {
             next = first_ready(runner, weight_on_the_side(runner));
             cores = 0;
@@ -231,7 +249,7 @@ static void link_jobs(const Jobs *jobs)
 {
     ARRAY_EACH (job, jobs) {
         (*job)->waits_for = (*job)->readers.n = 0;
-        (*job)->handed_to = (*job)->handed_by = NULL;
+        (*job)->handed_by = NULL;
     }
     ARRAY_EACH (job, jobs) {
         EACH_INPUT (input, *job) {

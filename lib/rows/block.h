@@ -50,7 +50,8 @@ struct Block {
     struct Run *run;
     struct Command *command;
     struct Step *step;
-    Block *head, *then; /* the first of the chain, and the next or NULL */
+    Block *head, *later;   /* the first of the chain, and the next or NULL */
+    Block *then, *sibling; /* the first that takes its rows; the next that takes the same as it */
     Loop loop;
     size_t outputs, next_drain;
     uint64_t taken, pending, handed; /* rows: given to it, not yet committed, given to the next */

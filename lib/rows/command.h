@@ -28,7 +28,7 @@ typedef struct Command {
     Dialect dialect; /* the command may add to it before command_input */
     bool omit_header, raw_output;
     char **rest;       /* the words after --then, or NULL */
-    struct Step *then; /* the step that they make, once it is open */
+    struct Step *then; /* the first step that takes its rows */
     size_t threads;
     size_t memory; /* for what it holds of its input; lib's own buffers are already taken off */
     Tally tally;

@@ -60,22 +60,30 @@ static bool *find_wanted(const Step *step)
     return wanted;
 }
 
+static void open_taker(Step *taker, const Names *columns)
+{
+    taker->command.reader = read_step(taker, columns);
+    taker->command.tally.from_files = !taker->before;
+    if (taker->before) /* its rejects quote the same lines */
+        taker->command.tally.conceal |= taker->before->command.tally.conceal;
+    in_step(taker, taker->filter->open);
+    if (taker->commit && taker->link->input)
+        die("%s cannot be handed rows, as it takes them in turn", taker->command.name);
+}
+
 void step_output(Step *step, const Names *columns)
 {
-    Step *next = step->next;
     const char *path = step->link->output ? step->link->output : "-";
     command_output(&step->command, step->after ? NULL : path, columns);
-    if (!next)
-        return;
-    next->command.reader = read_step(next, columns);
-    next->command.tally.from_files = !step->after;
-    if (step->after) /* its rejects quote the same lines */
-        next->command.tally.conceal |= step->command.tally.conceal;
-    step->command.then = next;
-    in_step(next, next->filter->open);
-    if (next->commit && next->link->input)
-        die("%s cannot be handed rows, as it takes them in turn", next->command.name);
-    step->wanted = find_wanted(next);
+    Step **place = &step->command.then;
+    for (Step *later = step->next; later; later = later->next) {
+        if (later->giver == step) {
+            open_taker(*place = later, columns);
+            place = &later->sibling;
+        }
+    }
+    if (step->after)
+        step->wanted = find_wanted(step->after);
 }
 
 bool step_is_wanted(const Step *step, size_t column)
@@ -144,7 +152,7 @@ static Step *parse_link(const Filter *const *filters, const Link *link, Step **f
         const Filter *filter = find_filter(filters, *words);
         Step *step = allocate(1, sizeof *step);
         *step = (Step){filter->command, filter, allocate_apart(1, filter->job_size), .before = last,
-                       .link = link};
+                       .giver = last, .link = link};
         if (last)
             last->after = last->next = step;
         else
@@ -217,13 +225,16 @@ void chain_run(const Filter *const *filters, const Link *links, size_t n)
 {
     static Step *chain; /* it lasts until the process ends */
     program_name = links->argv[0];
-    Step *last = parse_link(filters, links, &chain);
+    Step **ends = allocate(n, sizeof(Step *));
+    ends[0] = parse_link(filters, links, &chain);
     for (size_t i = 1; i < n; i++) {
-        Step *before = last;
-        last = parse_link(filters, &links[i], &before->next);
-        if (!can_follow(before, before->next))
+        ends[i] = parse_link(filters, &links[i], &ends[i - 1]->next);
+        Step *first = ends[i - 1]->next;
+        first->giver = ends[links[i].giver];
+        if (!can_follow(first->giver, first))
             die("%s cannot be handed the rows of %s", links[i].argv[0], links[i].input);
     }
+    free(ends);
     for (const Step *step = chain; n > 1 && step; step = step->next)
         if (step->zone)
             die("a hand-over has no --zone");

@@ -83,10 +83,11 @@ void flow_page(Block *block, void *job)
 }
 
 /* The rejects of rows that are in no page need their text while it is there. */
-static void quote_rejects(Block *block, Batch *batch)
+static void quote_rejects(Block *taker, Batch *batch)
 {
-    for (Block *later = block->then; later && later->origin == block->then->origin;
-         later = later->then) {
+    EACH_BLOCK (later, taker) {
+        if (later->origin != taker->origin)
+            continue;
         for (size_t i = later->bad.n; i-- && later->bad.item[i].line >= batch->lines[0];) {
             BadLine *bad = &later->bad.item[i];
             bad->text =
@@ -95,10 +96,25 @@ static void quote_rejects(Block *block, Batch *batch)
     }
 }
 
-/* The next step gets columns of its own, since it may change them. */
+/* A taker gets columns of its own, since it may change them. */
+static void give_to(Block *taker, const Batch *batch)
+{
+    size_t width = taker->reader->columns.n;
+    Vector *columns = arena_take(&taker->arena, width * sizeof *columns);
+    const size_t *from = taker->input->layout.from;
+    for (size_t i = 0; i < width; i++) {
+        if (!reader_is_used(taker->reader, i))
+            columns[i] = (Vector){0};
+        else if (from[i] == NOT_FOUND)
+            columns[i] = vector_of_field(&taker->arena, NULL_FIELD, batch->n);
+        else
+            columns[i] = batch->columns[from[i]];
+    }
+    take(taker, &(Batch){.n = batch->n, width, columns, batch->lines});
+}
+
 static void give(Block *block, Batch batch)
 {
-    Block *next = block->then;
     uint32_t numbers[BATCH_ROWS];
     if (block->numbers_rows) {
         for (uint32_t i = 0, first = (uint32_t)block->handed; i < BATCH_ROWS; i++)
@@ -106,22 +122,13 @@ static void give(Block *block, Batch batch)
         batch.lines = numbers;
     }
     block->handed += batch.n;
-    if (next->bad.n && !next->tolerant)
-        return;
-    size_t width = next->reader->columns.n;
-    Vector *columns = arena_take(&next->arena, width * sizeof *columns);
-    const size_t *from = next->input->layout.from;
-    for (size_t i = 0; i < width; i++) {
-        if (!reader_is_used(next->reader, i))
-            columns[i] = (Vector){0};
-        else if (from[i] == NOT_FOUND)
-            columns[i] = vector_of_field(&next->arena, NULL_FIELD, batch.n);
-        else
-            columns[i] = batch.columns[from[i]];
+    EACH_TAKER (taker, block) {
+        if (taker->bad.n && !taker->tolerant)
+            continue;
+        give_to(taker, &batch);
+        if (block->numbers_rows)
+            quote_rejects(taker, &batch);
     }
-    take(next, &(Batch){.n = batch.n, width, columns, batch.lines});
-    if (block->numbers_rows)
-        quote_rejects(block, &batch);
 }
 
 static void hand_on_all(Batch *batch)

@@ -3,6 +3,9 @@
 
 #include "steps/step.h"
 
+#define EACH_BLOCK(block, first) for (Block *block = (first); block; block = block->later)
+#define EACH_TAKER(taker, giver) for (Block *taker = (giver)->then; taker; taker = taker->sibling)
+
 /* Gives the rows of the block's page to its step. */
 void flow_page(Block *block, void *job);
 

@@ -24,8 +24,6 @@ static const char *const WARNINGS[ODDITIES] = {
     [CUT_AT_ESCAPE] = "lines cut at a backslash, as by MySQL's INTO OUTFILE (use mysql --batch)",
 };
 
-#define EACH_BLOCK(block, head) for (Block *block = (head); block; block = block->then)
-
 typedef struct {
     struct Run *run;
     pthread_t thread;
@@ -135,8 +133,8 @@ static void write_rows(Block *block)
 /* A bad row that ends a later step came before any that ends an earlier one. */
 static void report_bad_lines(Block *block)
 {
-    if (block->then)
-        report_bad_lines(block->then);
+    if (block->later)
+        report_bad_lines(block->later);
     sort_bad_lines(block);
     ARRAY_EACH (bad, &block->bad) {
         Reject reject = block_reject(block, bad);
@@ -159,7 +157,8 @@ static void commit(Block *head)
     report_bad_lines(head);
     EACH_BLOCK (block, head)
         if (block->numbers_rows)
-            block->then->origin->lines += block->handed;
+            EACH_TAKER (taker, block)
+                taker->origin->lines += block->handed;
     if (head->has_page)
         head->input->lines += head->page.skipped + head->lines;
     if (head->page.fault)
@@ -168,7 +167,7 @@ static void commit(Block *head)
 
 static bool needs_commit(const Block *head)
 {
-    for (const Block *block = head; block; block = block->then) {
+    for (const Block *block = head; block; block = block->later) {
         if (block->pending || block->bad.n || (block->numbers_rows && block->handed))
             return true;
         for (size_t i = 0; i < block->outputs; i++)
@@ -309,20 +308,24 @@ static void open_block(Block *block, Block *head, Command *command)
     block->tolerant = tally_tolerates(&command->tally);
 }
 
-static void add_followers(Block *head, Step *step)
+/* For a step and its siblings, and all that follow them. Returns the last block. */
+static Block *add_takers(Block *giver, Step *step)
 {
-    for (Block *block = head; step; step = step->command.then) {
-        Block *before = block;
-        before->numbers_rows = (before == head && !head->has_page) || !step->before;
-        block = block->then = allocate_apart(1, sizeof *block);
+    Block *head = giver->head, *last = giver, **place = &giver->then;
+    for (; step; step = step->sibling) {
+        giver->numbers_rows = (giver == head && !head->has_page) || !step->before;
+        Block *block = *place = last->later = allocate_apart(1, sizeof *block);
         *block = (Block){.step = step,
                          .loop = {.commit = step->commit, .context = step->job},
                          .reader = step->command.reader,
                          .input = &step->origin,
-                         .origin = before->numbers_rows ? &step->origin : before->origin,
-                         .is_of_page = before->is_of_page && !before->numbers_rows};
+                         .origin = giver->numbers_rows ? &step->origin : giver->origin,
+                         .is_of_page = giver->is_of_page && !giver->numbers_rows};
         open_block(block, head, &step->command);
+        last = add_takers(block, step->command.then);
+        place = &block->sibling;
     }
+    return last;
 }
 
 static void free_marks(Marks *marks)
@@ -334,9 +337,9 @@ static void free_marks(Marks *marks)
 
 static void close_block(Block *block)
 {
-    if (block->then)
-        close_block(block->then);
-    free(block->then);
+    if (block->later)
+        close_block(block->later);
+    free(block->later);
     for (size_t i = 0; i < block->outputs; i++) {
         buf_free(&block->out[i].text);
         ARRAY_FREE(&block->out[i].loans);
@@ -382,7 +385,7 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Bloc
         block->reader = reader;
         block->has_page = block->is_of_page = reader != NULL;
         open_block(block, block, command);
-        add_followers(block, then);
+        add_takers(block, then);
     }
     if (reader) {
         tally_begin(&command->tally);
@@ -395,8 +398,8 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Bloc
     progress_end(&run.progress);
     for (size_t i = 0; i < ODDITIES; i++)
         tally_warn(&command->tally, WARNINGS[i], run.oddities[i]);
-    for (; then; then = then->command.then)
-        then->blocks += run.claimed;
+    EACH_BLOCK (block, run.workers->blocks->later)
+        block->step->blocks += run.claimed;
 
     for (size_t i = 0; i < blocks; i++)
         close_block(&run.workers[i / BLOCKS_PER_WORKER].blocks[i % BLOCKS_PER_WORKER]);

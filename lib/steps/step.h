@@ -46,7 +46,10 @@ struct Step {
 
     /* For lib. */
     Step *before, *after; /* in its link; see chain.h */
-    Step *next;           /* in the chain */
+    Step *giver;          /* whose rows it takes, in its link or not */
+    Step *sibling;        /* the next that takes the same rows */
+    Step *next;           /* in the chain; a giver comes before its takers */
+    struct Feed *feed;    /* one of its takers', which the others may share */
     const struct Link *link;
     Input origin;  /* stands for the step before, as if it were a file */
     bool *wanted;  /* of its output, by the step after */

@@ -2,6 +2,7 @@
 # OUT STAYPOINTS PROFILES: the tourists of each county, city and province, as three tables in OUT.
 # split: by mdn
 # rows: checked
+# hand-over: yes
 set -euo pipefail
 out=$1 staypoints=$2 profiles=$3
 
