@@ -61,10 +61,10 @@ static Str field_of(Sample *sample, Str line, const Column *column)
 static bool parse_time(Str text, Instant midnight, Instant *time, bool *has_hour)
 {
     enum { DIGITS_OF_MILLISECONDS = 13 };
-    Instant last;
+    TimeSpan span = span_parse(text);
     uint64_t milliseconds;
-    if (span_parse(text, time, &last)) {
-        *time = *time < midnight ? last : *time;
+    if (is_span(span)) {
+        *time = span.first < midnight ? span.last : span.first;
         return true;
     }
     if (text.n == DIGITS_OF_MILLISECONDS && whole_parse(text, &milliseconds))

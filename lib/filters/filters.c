@@ -1,11 +1,13 @@
 #include "filters/filters.h"
 
 extern const Filter GROUPCOUNT;
+extern const Filter HOMEFIND;
 extern const Filter JOIN_DIM;
 extern const Filter JSONFLAT;
 extern const Filter LOGFLAT;
 extern const Filter STAYPOINT;
 extern const Filter TOURIST_FILTER;
+extern const Filter TRIPFIND;
 extern const Filter TSV_EXPLODE;
 extern const Filter TSV_MAP;
 extern const Filter TSV_ROUTE;
@@ -17,11 +19,13 @@ extern const Filter TSV_WINDOW;
 /* clang-format off */
 static const Filter *const FILTERS[] = {
     &GROUPCOUNT,
+    &HOMEFIND,
     &JOIN_DIM,
     &JSONFLAT,
     &LOGFLAT,
     &STAYPOINT,
     &TOURIST_FILTER,
+    &TRIPFIND,
     &TSV_EXPLODE,
     &TSV_MAP,
     &TSV_ROUTE,

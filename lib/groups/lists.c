@@ -1,6 +1,9 @@
 #include "groups/lists.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+#include "system/file.h"
 
 enum { ITEMS_PER_RECORD = 128, FEW_ITEMS = 64 };
 
@@ -47,9 +50,29 @@ void lists_add(Lists *lists, const Buf *records, Table *others)
     }
 }
 
+void lists_park(Lists *lists)
+{
+    bool is_first = !lists->parked;
+    if (is_first)
+        lists->spool = spool_open();
+    spool_write(lists->spool, buf_str(&lists->entries), lists->parked);
+    lists->parked += lists->entries.n;
+    lists->entries.n = 0;
+    if (is_first)
+        buf_free(&lists->entries);
+}
+
+static void unpark(Lists *lists)
+{
+    spool_read(lists->spool, buf_push(&lists->entries, lists->parked), lists->parked, 0);
+    close(lists->spool);
+    lists->parked = 0;
+}
+
 size_t lists_footprint(const Lists *lists)
 {
-    return table_footprint(&lists->keys) + buf_footprint(&lists->entries);
+    return buf_footprint(&lists->keys.records) + lists->keys.slots.n +
+           buf_footprint(&lists->entries);
 }
 
 static inline uint64_t rank_of(const ListItem *item)
@@ -132,6 +155,8 @@ void lists_close(Lists *lists, Table *others, Buf *scratch)
 {
     if (!lists->keys.count)
         return;
+    if (lists->parked)
+        unpark(lists);
     uint32_t *ends = group_items(lists, scratch), start = 0;
     const ListItem *items = (const void *)scratch->s;
     ARRAY(ListItem) sorted = {0};

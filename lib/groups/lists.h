@@ -11,11 +11,16 @@ typedef struct {
 typedef struct {
     Table keys; /* the value of each is its number */
     Buf entries;
+    size_t parked; /* so many bytes of earlier entries are in the spool */
+    int spool;
 } Lists;
 
 /* Takes the records whose value is as long as a ListItem, and appends the rest to `others`, without
  * slots. The order of a record is the hash of its key. */
 void lists_add(Lists *lists, const Buf *records, Table *others);
+
+/* Moves the items to TMPDIR as they are, which is far cheaper than to sort and spill the lists. */
+void lists_park(Lists *lists);
 
 size_t lists_footprint(const Lists *lists);
 

@@ -81,10 +81,14 @@ void part_merge_runs(Part *part, Store *store)
     merge_last_runs(part, store, part->runs.n, 0);
 }
 
-void part_add_whole(Part *part, Merge *merge)
+void part_add_whole(Part *part, Merge *merge, bool keeps_runs)
 {
     add_sorted(merge, &part->sorted, 0, part->sorted.n);
-    add_runs(merge, part, part->runs.n);
+    if (keeps_runs)
+        ARRAY_EACH (run, &part->runs)
+            merge_add_piece(merge, run, 0);
+    else
+        add_runs(merge, part, part->runs.n);
 }
 
 void part_free_records(Part *part)

@@ -25,7 +25,9 @@ void part_spill(Part *part, Store *store); /* the sorted records; keeps their me
 void part_carry_runs(Part *part, Store *store, size_t width);
 void part_merge_runs(Part *part, Store *store); /* all into one */
 
-void part_add_whole(Part *part, Merge *merge); /* the merge takes over its runs */
+/* Unless they are kept, the merge takes over its runs. */
+void part_add_whole(Part *part, Merge *merge, bool keeps_runs);
+
 void part_free_records(Part *part);
 void part_free(Part *part);
 

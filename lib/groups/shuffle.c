@@ -41,6 +41,8 @@ struct Shuffle {
     Arena border_bytes;
     GroupOf *group_of; /* or NULL */
     const void *group_context;
+    size_t guests;        /* that are still to reduce it, besides the last */
+    atomic_bool is_tight; /* memory has run out, so lists are parked */
     Reduce *reduce;
     void *context;
 };
@@ -95,6 +97,13 @@ Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine 
     pthread_mutex_init(&shuffle->spool_lock, NULL);
     for (size_t i = 0; i < parts; i++)
         pthread_mutex_init(&shuffle->parts[i].lock, NULL);
+    return shuffle;
+}
+
+Shuffle *shuffle_share(Shuffle *shuffle, size_t memory)
+{
+    shuffle->guests++;
+    shuffle->memory += memory / 8 * 5;
     return shuffle;
 }
 
@@ -160,20 +169,31 @@ static void spill_if_full(Shuffle *shuffle, Part *part)
         spill(shuffle, part);
 }
 
-static void spill_if_large(Shuffle *shuffle, Part *part)
+/* Returns that of all parts. */
+static size_t update_footprint(Shuffle *shuffle, Part *part)
 {
     size_t footprint = buf_footprint(&part->table.records) + lists_footprint(&part->lists) +
                        GREATER(part->table.slots.n, part->table.count * sizeof(Record *));
     if (footprint != part->footprint)
         shuffle->footprint += footprint - part->footprint;
-    size_t total = shuffle->footprint;
     part->footprint = footprint;
+    return shuffle->footprint;
+}
+
+static void spill_if_large(Shuffle *shuffle, Part *part)
+{
+    size_t total = update_footprint(shuffle, part);
+    if (total > shuffle->memory)
+        shuffle->is_tight = true;
+    if (shuffle->is_tight && part->lists.entries.n >= 2 * shuffle->store.buffer_size) {
+        lists_park(&part->lists);
+        total = update_footprint(shuffle, part);
+    }
     /* Sorting needs memory too, so no one part may have much of it. */
-    if ((total > shuffle->memory && footprint >= total / shuffle->part_count) ||
-        footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
+    if ((total > shuffle->memory && part->footprint >= total / shuffle->part_count) ||
+        part->footprint + part->lists.parked > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
         spill(shuffle, part);
-        shuffle->footprint -= footprint;
-        part->footprint = 0;
+        update_footprint(shuffle, part);
     }
 }
 
@@ -316,12 +336,16 @@ static void reduce_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
+    if (shuffle->guests && part->lists.parked) /* there is no room for all that were */
+        spill(shuffle, part);
     lists_close(&part->lists, &part->table, &shuffle->stages[block->worker].pool.records);
-    part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
-    part_add_whole(part, &merge);
+    if (!part->sorted.n)
+        part_sort(part, false);
+    part_add_whole(part, &merge, shuffle->guests);
     shuffle->reduce(block, &merge, shuffle->context);
     merge_free(&merge);
-    part_free_records(part);
+    if (!shuffle->guests)
+        part_free_records(part);
 }
 
 static void prepare_part(Block *block, void *context)
@@ -357,9 +381,20 @@ static void reduce_piece(Block *block, void *context)
     merge_free(&merge);
 }
 
-void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
+static void shuffle_free(Shuffle *shuffle)
 {
-    Command *command = shuffle->command;
+    for (size_t i = 0; i < shuffle->part_count; i++)
+        part_free(&shuffle->parts[i]);
+    if (shuffle->store.spool >= 0)
+        close(shuffle->store.spool);
+    ARRAY_FREE(&shuffle->store.borders);
+    arena_free(&shuffle->border_bytes);
+    free(shuffle->stages);
+    free(shuffle);
+}
+
+void shuffle_reduce_for(Command *command, Shuffle *shuffle, Reduce *reduce, void *context)
+{
     shuffle->reduce = reduce;
     shuffle->context = context;
     loop_pieces(command, command->threads, &(Loop){.work = close_stage, .context = shuffle});
@@ -375,14 +410,15 @@ void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
         loop_pieces(command, shuffle->store.borders.n + 1,
                     &(Loop){.work = reduce_piece, .context = shuffle});
     }
-    for (size_t i = 0; i < shuffle->part_count; i++)
-        part_free(&shuffle->parts[i]);
-    if (shuffle->store.spool >= 0)
-        close(shuffle->store.spool);
-    ARRAY_FREE(&shuffle->store.borders);
-    arena_free(&shuffle->border_bytes);
     for (size_t i = 0; i < command->threads; i++)
         pool_free(&shuffle->stages[i].pool);
-    free(shuffle->stages);
-    free(shuffle);
+    if (shuffle->guests)
+        shuffle->guests--;
+    else
+        shuffle_free(shuffle);
+}
+
+void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context)
+{
+    shuffle_reduce_for(shuffle->command, shuffle, reduce, context);
 }

@@ -56,3 +56,8 @@ void shuffle_find(Shuffle *shuffle, size_t worker, const Str *keys, size_t n, si
  * piece puts in its block's rows is written in order; see block_drain. */
 typedef void Reduce(Block *block, Merge *records, void *context);
 void shuffle_reduce(Shuffle *shuffle, Reduce *reduce, void *context);
+
+/* A hashed shuffle may be reduced once more, for another command with as many threads, which brings
+ * its own memory. The last to reduce it frees it. */
+Shuffle *shuffle_share(Shuffle *shuffle, size_t memory);
+void shuffle_reduce_for(Command *command, Shuffle *shuffle, Reduce *reduce, void *context);

@@ -34,7 +34,7 @@ bool column_accepts_code(const Column *column, Str field)
     case TYPE_STAMP:
         return stamp_parse(field, &instant);
     case TYPE_SPAN:
-        return span_valid(field);
+        return is_span(span_parse(field));
     case TYPE_GRID:
         return grid_parse(field, &grid);
     case TYPE_COUNTY:

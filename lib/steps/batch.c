@@ -315,6 +315,9 @@ Batch batch_pick(const Batch *from, const uint32_t *rows, size_t n, size_t more)
         vector.rows = vector.rows ? picked : NULL;
         vector.fields = gather(&to, vector.fields, sizeof(Str), rows);
         vector.numbers = gather(&to, vector.numbers, sizeof(Decimal), rows);
+        vector.spans = gather(&to, vector.spans, sizeof(TimeSpan), rows);
+        vector.grids = gather(&to, vector.grids, sizeof(Grid), rows);
+        vector.counties = gather(&to, vector.counties, sizeof(Zone), rows);
         to.columns[i] = vector;
     }
     return to;
@@ -331,6 +334,9 @@ Batch batch_slice(const Batch *from, size_t first, size_t n, size_t more)
         vector.rows = vector.rows ? vector.rows + first : NULL;
         vector.fields = vector.fields ? vector.fields + first : NULL;
         vector.numbers = vector.numbers ? vector.numbers + first : NULL;
+        vector.spans = vector.spans ? vector.spans + first : NULL;
+        vector.grids = vector.grids ? vector.grids + first : NULL;
+        vector.counties = vector.counties ? vector.counties + first : NULL;
         to.columns[i] = vector;
     }
     return to;

@@ -3,8 +3,11 @@
  * last only until the call that was given it returns. */
 #pragma once
 
+#include "place/county.h"
+#include "place/grid.h"
 #include "rows/block.h"
 #include "values/decimal.h"
+#include "values/instant.h"
 
 enum { BATCH_ROWS = 512 }; /* at most */
 
@@ -24,6 +27,11 @@ typedef struct {
     const Decimal *numbers;
     bool plain;  /* as in a Row, for all its fields */
     bool tabbed; /* its rows have tabs between their fields, and not some other separator */
+
+    /* What its fields stand for, once a step has asked; see codes.h. */
+    const TimeSpan *spans;
+    const Grid *grids;
+    const Zone *counties;
 } Vector;
 
 /* Neighbouring columns that are copied as one. */

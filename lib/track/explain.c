@@ -11,9 +11,9 @@ typedef struct {
     char why[120];
 } Note;
 
-bool explaining;
+_Thread_local bool explaining;
 
-static ARRAY(Note) notes;
+static _Thread_local ARRAY(Note) notes;
 
 void explain(Instant time, const char *what, const Spot *spot, const char *why, ...)
 {
@@ -44,4 +44,5 @@ void put_explanation(Rows *out)
         put_field(out, str(note->why));
         end_row(out);
     }
+    ARRAY_FREE(&notes);
 }

@@ -5,8 +5,8 @@
 
 #define EXPLANATION_COLUMNS "time,what,grid_id,county_id,why"
 
-/* Set it before any thread starts, and let only one user's rows through. */
-extern bool explaining;
+/* Whether this thread follows such a user; see track_open. */
+extern _Thread_local bool explaining;
 
 /* Does nothing unless a user is being explained. */
 PRINTF(4, 5) void explain(Instant time, const char *what, const Spot *spot, const char *why, ...);

@@ -12,25 +12,23 @@ void take_day_end(const Option *option, const char *argument)
     *end += DAY;
 }
 
-void feed_open(Feed *feed, size_t memory)
-{
-    command_input(feed->command);
-    feed->records = shuffle_new(feed->command, SHUFFLE_LISTS, memory, NULL, NULL);
-}
-
 Reader *feed_open_side(Feed *feed, const Names *files)
 {
     return *ARRAY_PUSH(&feed->side_inputs) = reader_open(files, &(Dialect){0});
 }
 
-static inline bool is_wanted(const Feed *feed, Str user)
+void feed_close_sides(Feed *feed)
 {
-    return !feed->only.s || str_equal(user, feed->only);
+    Tally *tally = &feed->command->tally;
+    if (feed->side_inputs.n)
+        tally_note(tally, "dimension rows", tally->read - tally->rejected);
+    tally->read = tally->rejected;
+    tally->filtered = 0;
 }
 
 void feed_put_saved(Feed *feed, Block *block, Str user, Str saved)
 {
-    if (!is_wanted(feed, user))
+    if (!feed_wants_user(feed, user))
         return;
     Record *record = shuffle_push(feed->records, block->worker, hash_str(user), user.n,
                                   sizeof(uint64_t) + saved.n);
@@ -62,15 +60,6 @@ static inline bool take_grid(Block *block, const Row *row, size_t column, Grid *
     return valid;
 }
 
-static inline bool take_span(Block *block, const Row *row, size_t column, Instant *first,
-                             Instant *last)
-{
-    bool valid = span_parse(row_field(row, column), first, last);
-    if (!valid)
-        reject_row(block, row, column, NOT_A_SPAN);
-    return valid;
-}
-
 void feed_read_cities(Feed *feed, const Names *files)
 {
     if (files->n)
@@ -91,7 +80,7 @@ static void gather_given(Block *block, void *context)
         store_be64(given.rank, RANK_GIVEN);
         if (good && !given.grids[0] && in->city != NOT_FOUND)
             given.number_city = city_of_number(&in->feed->cities, row_field(&row, in->city));
-        if (good && is_wanted(in->feed, user) &&
+        if (good && feed_wants_user(in->feed, user) &&
             (given.grids[0] || given.grids[1] || given.number_city))
             shuffle_put(in->feed->records, block->worker, hash_str(user), user, BYTES(given));
     }
@@ -188,119 +177,13 @@ void feed_history(const Feed *feed, Day day, History *history)
     history->day = day;
 }
 
-void feed_output(Feed *feed, const char *path, const char *columns)
+void feed_output(Step *step, const char *path, const char *columns)
 {
     Names names = {0};
     names_split(&names, columns, ',');
-    command_output(feed->command, path, &names);
+    if (path)
+        command_output(&step->command, path, &names);
+    else
+        step_output(step, &names);
     names_free(&names);
-}
-
-typedef struct {
-    Instant latest;
-    uint64_t late, early;
-} TimeCounts;
-
-static inline bool in_time(const Feed *feed, Instant time, TimeCounts *times)
-{
-    times->late += time < feed->since;
-    times->early += time >= feed->until;
-    times->latest = GREATER(times->latest, time);
-    return time >= feed->since && (time < feed->until || feed->keeps_later);
-}
-
-static inline void put_sighting(const Feed *feed, const Block *block, Str user, FeedRow row)
-{
-    Record *record =
-        shuffle_push(feed->records, block->worker, hash_str(user), user.n, sizeof(ListItem));
-    row_pack(RECORD_VALUE(ListItem, record), row);
-    copy_with_slack(record->bytes + sizeof(ListItem), user);
-}
-
-static void gather_sightings(Block *block, void *context)
-{
-    const Columns *in = context;
-    const Feed *feed = in->feed;
-    TimeCounts times = {.latest = -FOREVER};
-    Day day = 0;                           /* the last that was noted */
-    Instant midnight = -FOREVER;           /* its beginning */
-    buf_push(&block->aside, sizeof times); /* the days follow */
-    for (Row row; next_row(block, &row);) {
-        Grid grid;
-        Zone county;
-        Instant first, last;
-        Str user;
-        if (!take_user(block, &row, in->user, &user) ||
-            !take_span(block, &row, in->time, &first, &last) ||
-            !take_county(block, &row, in->counties[0], &county) ||
-            !take_grid(block, &row, in->grids[0], &grid))
-            continue;
-        bool has_first = in_time(feed, first, &times);
-        bool has_last = last != first && in_time(feed, last, &times);
-        if (has_first && (first < midnight || first >= midnight + DAY)) {
-            day = instant_day(first);
-            buf_put(&block->aside, BYTES(day));
-            midnight = (Instant)day * DAY;
-        }
-        if (has_first && feed->coverage)
-            coverage_add(feed->coverage, grid, day);
-        if (!(has_first || has_last) || !is_wanted(feed, user)) {
-            block->filtered++;
-            continue;
-        }
-        bool is_pair = has_first && has_last && last - first < 1 << SECONDS_BITS;
-        if (has_first)
-            put_sighting(feed, block, user,
-                         (FeedRow){first, is_pair ? last - first : 0, grid, county});
-        if (has_last && !is_pair)
-            put_sighting(feed, block, user, (FeedRow){last, 0, grid, county});
-    }
-    memcpy(block->aside.s, &times, sizeof times);
-}
-
-static void commit_times(Block *block, void *context)
-{
-    Feed *feed = ((const Columns *)context)->feed;
-    const TimeCounts *times = (const void *)block->aside.s;
-    feed->complete_until = GREATER(feed->complete_until, times->latest + 1);
-    feed->late += times->late;
-    feed->early += times->early;
-    for (size_t at = sizeof *times; at < block->aside.n; at += sizeof(Day))
-        feed_note_delivered(feed, *(const Day *)(const void *)(block->aside.s + at));
-}
-
-void feed_read_sightings(Feed *feed)
-{
-    Reader *reader = feed->command->reader;
-    Tally *tally = &feed->command->tally;
-    if (feed->side_inputs.n)
-        tally_note(tally, "dimension rows", tally->read - tally->rejected);
-    tally->read = tally->rejected;
-    tally->filtered = 0;
-
-    Columns in = {feed, .user = reader_column(reader, "mdn")};
-    in.time = reader_column(reader, "start_time");
-    in.grids[0] = reader_column(reader, "grid_id");
-    in.counties[0] = names_find(&reader->columns, STR("county_id"));
-    feed->complete_until = -FOREVER;
-    loop_rows(feed->command, reader, &(Loop){gather_sightings, commit_times, &in});
-    if (feed->until != FOREVER) {
-        feed->complete_until = feed->until;
-        tally_note(tally,
-                   feed->keeps_later ? "sightings kept for a later day"
-                                     : "sightings left out as after the last day",
-                   feed->early);
-    }
-    if (feed->since != -FOREVER)
-        tally_note(tally, "sightings dropped as late", feed->late);
-}
-
-void feed_reduce(Feed *feed, Reduce *reduce)
-{
-    shuffle_reduce(feed->records, reduce, feed);
-    for (Noise noise = 0; noise < NOISE_KINDS; noise++) {
-        char *what = format("sightings %s", NOISE_NAMES[noise]);
-        tally_note(&feed->command->tally, what, feed->noise_counts[noise]);
-        free(what);
-    }
 }

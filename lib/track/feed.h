@@ -1,28 +1,35 @@
-/* All that a command has read of its users, brought together by user and in time order within
- * bounded memory. track.h follows each of them through it. */
+/* All that a step has read of its users, brought together by user and in time order within bounded
+ * memory. track.h follows each of them through it. Two steps that are handed the same rows share
+ * their feed, so the rows are shuffled only once. */
 #pragma once
 
 #include "groups/lists.h"
 #include "groups/shuffle.h"
+#include "steps/step.h"
 #include "track/coverage.h"
 #include "track/votes.h"
 
-typedef struct {
-    /* For the command to set. */
+typedef struct Feed {
+    /* For the step to set. */
     Command *command;
+    Rules rules;
+    bool needs_county;    /* a row without one is bad */
+    bool is_followed;     /* by a Track; the rest is for that */
     Instant since, until; /* only sightings from `since` and before `until` are used */
     bool keeps_later;     /* later ones are kept too, to be saved */
-    Str only;             /* if set, the one user to keep, as a field */
+    Str only;             /* if set, the one user to keep and explain, as a field */
     bool votes;           /* homes and workplaces are to be detected */
     Coverage *coverage;   /* if set, it is filled from the sightings */
 
+    size_t mdn, start_time, grid_id, county_id; /* columns; the last may be NOT_FOUND */
     Shuffle *records;
+    bool is_guest;               /* another step puts the sightings there */
+    struct Times *times;         /* for each worker */
     Table delivered;             /* the Days of which there is a row, as keys */
     Table cities;                /* by name, of Zone */
     Table calendar;              /* by Day, of bool */
     ARRAY(Reader *) side_inputs; /* the inputs that are not sightings */
     Instant complete_until;      /* all sightings before it are in */
-    uint64_t late, early;
     atomic_uint_least64_t noise_counts[NOISE_KINDS];
 } Feed;
 
@@ -31,11 +38,21 @@ typedef struct {
         .command = (of), .since = -FOREVER, .until = FOREVER \
     }
 
+static inline bool feed_wants_user(const Feed *feed, Str user)
+{
+    return !feed->only.s || str_equal(user, feed->only);
+}
+
+static inline bool feed_wants_time(const Feed *feed, Instant time)
+{
+    return time >= feed->since && (time < feed->until || feed->keeps_later);
+}
+
 /* An option whose target is an Instant: the midnight that ends the day given. */
 void take_day_end(const Option *option, const char *argument);
 
-/* The calls come in this order. `memory` is the feed's share of the command's. */
-void feed_open(Feed *feed, size_t memory);
+/* The calls come in this order. `memory` is the feed's share of the step's. */
+void feed_open(Feed *feed, Step *step, size_t memory);
 
 /* These do nothing if there are no files. */
 void feed_read_calendar(Feed *feed, const Names *files); /* date_id, is_workday */
@@ -43,14 +60,17 @@ void feed_read_cities(Feed *feed, const Names *files);   /* city_id, city; befor
 void feed_read_profiles(Feed *feed, const Names *files); /* resi_*, and perhaps number_attr */
 void feed_read_places(Feed *feed, const Names *files);   /* as put_usual writes them */
 
-/* For a table of the command's own, whose rows it hands to feed_put_saved. */
+/* For a table of the step's own, whose rows it hands to feed_put_saved. */
 Reader *feed_open_side(Feed *feed, const Names *files);
 
-/* command_output, for columns with commas between them. It will not overwrite any input. */
-void feed_output(Feed *feed, const char *path, const char *columns);
+/* Sets their rows apart in the tally, once all have been read. */
+void feed_close_sides(Feed *feed);
 
-void feed_read_sightings(Feed *feed);         /* the operands */
-void feed_reduce(Feed *feed, Reduce *reduce); /* its context is the feed */
+/* Opens an output whose columns have commas between them. With no path it is the step's own. */
+void feed_output(Step *step, const char *path, const char *columns);
+
+void feed_take(const Feed *feed, Batch *batch);
+void feed_reduce(Feed *feed, Reduce *reduce, void *context);
 
 /* For work functions. This one rejects a row without a user. */
 static inline bool take_user(Block *block, const Row *row, size_t column, Str *user)
@@ -70,9 +90,14 @@ void feed_note_delivered(Feed *feed, Day day);
 /* Moves a history, or NO_HISTORY, to a day. That is quickest from the day before. */
 void feed_history(const Feed *feed, Day day, History *history);
 
-/* For track.c. A record's value begins with its rank, most significant byte first. A record of a
- * higher rank than these is a list of rows. */
+/* For whoever reduces. A record's value begins with its rank, most significant byte first. */
 enum { RANK_SAVED, RANK_GIVEN };
+
+/* It has them all, whatever their time. */
+static inline bool is_list_of_rows(const Record *record)
+{
+    return load_be64(record->bytes) > RANK_GIVEN;
+}
 
 /* A row's rank holds its time and its county. The rest holds its grid, and the seconds to its
  * second sighting, or 0. */

@@ -31,12 +31,13 @@ typedef struct {
     Instant night_from, night_at, night_to, night_time, presence_time;
 } Rules;
 
-extern Rules rules; /* unchanging once parsed */
+/* Those of the step whose users this thread is following; see track_open. */
+extern _Thread_local Rules rules;
 
 /* Each stage also uses the thresholds of the stages before it. */
 typedef enum { RULES_OF_STAYS, RULES_OF_HOMES, RULES_OF_TRIPS } RulesStage;
 
 /* command_parse, with the thresholds up to a stage after the command's own options. Returns the
  * name of one that was given, or NULL. */
-const char *rules_parse(Command *command, const Option *own, RulesStage stage, int argc,
-                        char **argv);
+const char *rules_parse(Rules *parsed, Command *command, const Option *own, RulesStage stage,
+                        int argc, char **argv);

@@ -1,7 +1,11 @@
 #include "track/track.h"
 
+#include "track/explain.h"
+
 Track track_open(Feed *feed, Merge *records)
 {
+    rules = feed->rules;
+    explaining = feed->only.s != NULL;
     return (Track){
         .history = NO_HISTORY, .feed = feed, .records = records, .next = merge_next(records)};
 }
@@ -37,10 +41,12 @@ static bool has_more(const Track *track)
     return track->next && has_key(track->next, buf_str(&track->name));
 }
 
-/* Of the first sighting that has not been gathered. */
+/* No sighting that has not been gathered is earlier. */
 static Instant next_time(const Track *track)
 {
-    return has_more(track) ? row_unpack(RECORD_VALUE(const ListItem, track->next)).time : FOREVER;
+    if (!has_more(track))
+        return FOREVER;
+    return GREATER(row_unpack(RECORD_VALUE(const ListItem, track->next)).time, track->feed->since);
 }
 
 static void take_given(UsualPlace *place, Grid grid, Zone county)
@@ -54,10 +60,10 @@ static void take_given(UsualPlace *place, Grid grid, Zone county)
 
 static void take_side_records(Track *track)
 {
-    for (uint64_t rank; has_more(track) && (rank = load_be64(track->next->bytes)) <= RANK_GIVEN;
+    for (; has_more(track) && !is_list_of_rows(track->next);
          track->next = merge_next(track->records)) {
         const GivenRecord *given = RECORD_VALUE(const GivenRecord, track->next);
-        if (rank == RANK_GIVEN) {
+        if (load_be64(given->rank) == RANK_GIVEN) {
             take_given(&track->given.home, given->grids[0], given->counties[0]);
             take_given(&track->given.work, given->grids[1], given->counties[1]);
             track->number_city = GREATER(track->number_city, given->number_city);
@@ -69,12 +75,25 @@ static void take_side_records(Track *track)
     }
 }
 
+static bool has_wanted_row(const Feed *feed, const Record *list)
+{
+    const ListItem *items = RECORD_VALUE(const ListItem, list);
+    for (size_t i = 0; i < list->value_length / sizeof *items; i++) {
+        FeedRow row = row_unpack(&items[i]);
+        if (feed_wants_time(feed, row.time) || feed_wants_time(feed, row.time + row.seconds))
+            return true;
+    }
+    return false;
+}
+
 bool next_user(Track *track)
 {
     while (track->next) {
         track_clear(track);
         buf_put(&track->name, record_key(track->next));
         take_side_records(track);
+        while (has_more(track) && !has_wanted_row(track->feed, track->next))
+            track->next = merge_next(track->records);
         if (track->saved.n || has_more(track))
             return true;
     }
@@ -87,7 +106,7 @@ void track_resume(Track *track, Day day)
     track->started = track->has_sightings_today = true;
 }
 
-static void gather_rows(SightingList *ahead, const Record *list)
+static void gather_rows(SightingList *ahead, const Feed *feed, const Record *list)
 {
     const ListItem *items = RECORD_VALUE(const ListItem, list);
     size_t n = list->value_length / sizeof *items;
@@ -95,9 +114,10 @@ static void gather_rows(SightingList *ahead, const Record *list)
     for (size_t i = 0; i < n; i++) {
         FeedRow row = row_unpack(&items[i]);
         Spot spot = spot_at(row.grid, row.county);
-        next[0] = (Sighting){row.time, spot};
-        next[1] = (Sighting){row.time + row.seconds, spot};
-        next += row.seconds ? 2 : 1;
+        *next = (Sighting){row.time, spot};
+        next += feed_wants_time(feed, row.time);
+        *next = (Sighting){row.time + row.seconds, spot};
+        next += row.seconds && feed_wants_time(feed, row.time + row.seconds);
     }
     ahead->n = (size_t)(next - ahead->item);
 }
@@ -106,7 +126,7 @@ static void gather_rows(SightingList *ahead, const Record *list)
 static void gather_until(Track *track, Instant end)
 {
     for (; next_time(track) < end; track->next = merge_next(track->records))
-        gather_rows(&track->cleaner.ahead, track->next);
+        gather_rows(&track->cleaner.ahead, track->feed, track->next);
 }
 
 /* The day after one with sightings has a night to vote on, and perhaps sightings to settle. */

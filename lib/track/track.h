@@ -38,7 +38,7 @@ typedef struct {
     bool started, has_sightings_today;
 } Track;
 
-Track track_open(Feed *feed, Merge *records);
+Track track_open(Feed *feed, Merge *records); /* its thread takes the feed's rules */
 void track_close(Track *track);
 
 /* Moves to the next user who has a sighting or a saved state. Take all days of a user first. */

@@ -77,26 +77,24 @@ bool stamp_parse(Str text, Instant *instant)
     return text.n == STAMP && stamp_at(text.s, instant);
 }
 
-static inline bool span_shaped(Str text)
-{
-    return text.n == STAMP || (text.n == 2 * STAMP + 1 && text.s[STAMP] == ',');
-}
-
-bool span_valid(Str text)
-{
-    Instant unused;
-    return span_shaped(text) && stamp_at(text.s, &unused) &&
-           stamp_at(text.s + text.n - STAMP, &unused);
-}
-
-bool span_parse(Str text, Instant *first, Instant *last)
+__attribute__((always_inline)) static inline TimeSpan span_of(Str text)
 {
     Instant a, b;
-    if (!span_shaped(text) || !stamp_at(text.s, &a) || !stamp_at(text.s + text.n - STAMP, &b))
-        return false;
-    *first = LESSER(a, b);
-    *last = GREATER(a, b);
-    return true;
+    bool is_shaped = text.n == STAMP || (text.n == 2 * STAMP + 1 && text.s[STAMP] == ',');
+    if (!is_shaped || !stamp_at(text.s, &a) || !stamp_at(text.s + text.n - STAMP, &b))
+        return NO_SPAN;
+    return (TimeSpan){LESSER(a, b), GREATER(a, b)};
+}
+
+TimeSpan span_parse(Str text)
+{
+    return span_of(text);
+}
+
+void spans_parse(const Str *texts, size_t n, TimeSpan *spans)
+{
+    for (size_t i = 0; i < n; i++)
+        spans[i] = span_of(texts[i]);
 }
 
 static bool skip(Str *text, Str mark)

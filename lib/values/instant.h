@@ -26,10 +26,21 @@ static inline Day instant_day(Instant instant)
     return (Day)(instant / DAY - (instant % DAY < 0));
 }
 
+typedef struct {
+    Instant first, last;
+} TimeSpan;
+
+#define NO_SPAN ((TimeSpan){1, 0})
+
+static inline bool is_span(TimeSpan span)
+{
+    return span.first <= span.last;
+}
+
 /* A stamp is yyyyMMddHHmmss. A span is one stamp, or two in either order with a comma between. */
 bool stamp_parse(Str text, Instant *instant);
-bool span_parse(Str text, Instant *first, Instant *last);
-bool span_valid(Str text);
+TimeSpan span_parse(Str text); /* NO_SPAN if it is none */
+void spans_parse(const Str *texts, size_t n, TimeSpan *spans);
 #define NOT_A_SPAN "is not one or two times, as yyyyMMddHHmmss"
 
 /* A date, with or without a time, as databases and spreadsheets write it, the year first:

@@ -108,7 +108,7 @@ load ../tracks
 
 @test "options that contradict each other are refused, and no input is overwritten" {
     seen H 5 01:00
-    for case in '--state s|need --day' '--day 20180305 --write trips=t|--write takes stays' '--day 20180305 --write state|TABLE=FILE' \
+    for case in '--state s|need --day' '--day 20180305 --write tours=t|--write takes trips' '--day 20180305 --write state|TABLE=FILE' \
         '--profiles homes --places homes|not both' '--night-at 7|--night-at must lie' '--vote-days 61|at most 60' '--work-votes 1.5|whole number' \
         '--day 20180305 --profiles homes --write places=homes --omit-header|would be overwritten'; do
         read -ra words <<<"${case%|*}"

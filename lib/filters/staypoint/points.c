@@ -1,91 +1,109 @@
 #include "points.h"
 
-#include "place/county.h"
-#include "place/grid.h"
-#include "values/instant.h"
-
 typedef struct {
-    Instant first, last;
-} Seen;
+    Grid grid;
+    Zone county;
+    TimeSpan seen;
+} Cell;
 
-enum { PLACE_BYTES = sizeof(Grid) + sizeof(Zone) }; /* a key is the user, then these */
+/* One user's. Past the first few, a cell may be there more than once, until they are merged. */
+typedef struct {
+    ARRAY(Cell) list;
+    size_t merged; /* how many there were after that */
+} Cells;
 
-static void widen(void *into, const void *from, const void *context)
+enum { FEW_CELLS = 32 };
+
+static inline int compare_cells(const Cell *a, const Cell *b)
 {
-    (void)context;
-    Seen *seen = into;
-    const Seen *more = from;
-    seen->first = LESSER(seen->first, more->first);
-    seen->last = GREATER(seen->last, more->last);
+    return a->grid != b->grid ? ORDER(a->grid, b->grid) : ORDER(a->county, b->county);
 }
 
-void points_take(const Points *points, Batch *batch)
+static int by_place(const void *a, const void *b)
 {
-    for (size_t row = 0; row < batch->n; row++) {
-        Instant first, last;
-        Grid grid;
-        Zone county;
-        Str user = batch_key(batch, &points->mdn, 1, row);
-        if (is_null_or_empty(user)) {
-            batch_reject(batch, row, points->mdn, "is NULL or empty");
-        } else if (!span_parse(batch_field(batch, points->start_time, row), &first, &last)) {
-            batch_reject(batch, row, points->start_time, NOT_A_SPAN);
-        } else if (!county_parse(batch_field(batch, points->county_id, row), &county)) {
-            batch_reject(batch, row, points->county_id, NOT_A_COUNTY);
-        } else if (!grid_parse(batch_field(batch, points->grid_id, row), &grid)) {
-            batch_reject(batch, row, points->grid_id, NOT_A_GRID);
-        } else {
-            Record *cell = shuffle_push(points->cells, batch->block->worker, hash_str(user),
-                                        user.n + PLACE_BYTES, sizeof(Seen));
-            *RECORD_VALUE(Seen, cell) = (Seen){first, last};
-            store_be32(store_be64(copy_with_slack(cell->bytes + sizeof(Seen), user), grid), county);
+    return compare_cells(a, b);
+}
+
+static inline void widen(Cell *cell, TimeSpan seen)
+{
+    cell->seen.first = LESSER(cell->seen.first, seen.first);
+    cell->seen.last = GREATER(cell->seen.last, seen.last);
+}
+
+static void merge_cells(Cells *cells)
+{
+    qsort(cells->list.item, cells->list.n, sizeof(Cell), by_place);
+    Cell *last = cells->list.item;
+    ARRAY_EACH (cell, &cells->list) {
+        if (compare_cells(last, cell) == 0)
+            widen(last, cell->seen);
+        else
+            *++last = *cell;
+    }
+    cells->merged = cells->list.n = (size_t)(last - cells->list.item) + 1;
+}
+
+static inline void add_row(Cells *cells, FeedRow row)
+{
+    TimeSpan seen = {row.time, row.time + row.seconds};
+    for (size_t n = cells->list.n, back = 1; back <= LESSER(n, FEW_CELLS); back++) {
+        Cell *cell = &cells->list.item[n - back];
+        if (cell->grid == row.grid && cell->county == row.county) {
+            widen(cell, seen);
+            return;
         }
     }
+    *ARRAY_PUSH(&cells->list) = (Cell){row.grid, row.county, seen};
 }
 
-static void write_points(Block *block, Merge *cells, void *context)
+static void add_rows(Cells *cells, const Record *list)
+{
+    const ListItem *items = RECORD_VALUE(const ListItem, list);
+    for (size_t i = 0, n = list->value_length / sizeof *items; i < n; i++) {
+        FeedRow row = row_unpack(&items[i]);
+        if (row.county)
+            add_row(cells, row);
+    }
+    if (cells->list.n > 2 * cells->merged + FEW_CELLS)
+        merge_cells(cells);
+}
+
+static void put_point(Rows *out, Str user, const Cell *cell)
+{
+    Point centre = grid_centre(cell->grid);
+    put_field(out, user);
+    put_degrees(&out->text, centre.x);
+    end_field(out);
+    put_degrees(&out->text, centre.y);
+    end_field(out);
+    put_grid(&out->text, cell->grid);
+    end_field(out);
+    put_count(out, cell->county);
+    put_count(out, (uint64_t)(cell->seen.last - cell->seen.first) / MINUTE);
+    put_stamp(&out->text, cell->seen.first);
+    end_field(out);
+    put_stamp(&out->text, cell->seen.last);
+    end_field(out);
+    end_row(out);
+}
+
+void write_points(Block *block, Merge *records, void *context)
 {
     (void)context;
-    Rows *out = &block->out[0];
-    for (const Record *cell; (cell = merge_next(cells)); block_drain(block)) {
-        const Seen *seen = RECORD_VALUE(const Seen, cell);
-        Str user = {record_key(cell).s, cell->key_length - PLACE_BYTES};
-        Grid grid = load_be64(user.s + user.n);
-        Point centre = grid_centre(grid);
-        put_field(out, user);
-        put_degrees(&out->text, centre.x);
-        end_field(out);
-        put_degrees(&out->text, centre.y);
-        end_field(out);
-        put_grid(&out->text, grid);
-        end_field(out);
-        put_count(out, load_be32(user.s + user.n + sizeof grid));
-        put_count(out, (uint64_t)(seen->last - seen->first) / MINUTE);
-        put_stamp(&out->text, seen->first);
-        end_field(out);
-        put_stamp(&out->text, seen->last);
-        end_field(out);
-        end_row(out);
+    Buf *user = &block->scratch;
+    Cells cells = {0};
+    for (const Record *next = merge_next(records); next;) {
+        user->n = cells.list.n = cells.merged = 0;
+        buf_put(user, record_key(next));
+        for (; next && has_key(next, buf_str(user)); next = merge_next(records))
+            if (is_list_of_rows(next))
+                add_rows(&cells, next);
+        if (cells.list.n)
+            merge_cells(&cells);
+        ARRAY_EACH (cell, &cells.list) {
+            put_point(block->out, buf_str(user), cell);
+            block_drain(block);
+        }
     }
-}
-
-void points_open(Points *points, Step *step)
-{
-    Reader *reader = step_input(step);
-    points->mdn = reader_column(reader, "mdn");
-    points->start_time = reader_column(reader, "start_time");
-    points->county_id = reader_column(reader, "county_id");
-    points->grid_id = reader_column(reader, "grid_id");
-    points->cells = shuffle_new(&step->command, SHUFFLE_HASHED, step->command.memory, widen, NULL);
-
-    Names columns = {0};
-    names_split(&columns,
-                "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time", ',');
-    step_output(step, &columns);
-    names_free(&columns);
-}
-
-void points_finish(Points *points)
-{
-    shuffle_reduce(points->cells, write_points, NULL);
+    ARRAY_FREE(&cells.list);
 }

@@ -1,14 +1,8 @@
 /* The customary stay points: a row per user and cell, from the first sighting there to the last. */
 #pragma once
 
-#include "groups/shuffle.h"
-#include "steps/step.h"
+#include "track/feed.h"
 
-typedef struct {
-    size_t mdn, start_time, grid_id, county_id; /* columns */
-    Shuffle *cells;
-} Points;
+#define POINT_COLUMNS "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time"
 
-void points_open(Points *points, Step *step);
-void points_take(const Points *points, Batch *batch);
-void points_finish(Points *points);
+Reduce write_points;

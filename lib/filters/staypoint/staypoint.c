@@ -1,11 +1,9 @@
 #include "points.h"
-#include "track/rules.h"
 #include "visits.h"
 
 typedef struct {
     bool visits;
     Feed feed;
-    Points points;
 } Staypoint;
 
 static void parse(Step *step, int argc, char **argv)
@@ -19,33 +17,32 @@ static void parse(Step *step, int argc, char **argv)
          &job->feed.until, 0},
         {0},
     };
-    const char *threshold = rules_parse(&step->command, options, RULES_OF_STAYS, argc, argv);
+    const char *threshold =
+        rules_parse(&job->feed.rules, &step->command, options, RULES_OF_STAYS, argc, argv);
     if (!job->visits && (threshold || job->feed.until != FOREVER))
         die_usage("--%s needs --visits", threshold ? threshold : "until");
     step->holds = true;
-    step->reads_itself = job->visits;
+    job->feed.is_followed = job->visits;
+    job->feed.needs_county = !job->visits;
 }
 
 static void open(Step *step)
 {
     Staypoint *job = step->job;
-    if (!job->visits)
-        points_open(&job->points, step);
+    feed_open(&job->feed, step, step->command.memory);
+    feed_output(step, NULL, job->visits ? VISIT_COLUMNS : POINT_COLUMNS);
 }
 
 static void take(Batch *batch, void *context)
 {
     const Staypoint *job = context;
-    points_take(&job->points, batch);
+    feed_take(&job->feed, batch);
 }
 
 static void finish(Step *step)
 {
     Staypoint *job = step->job;
-    if (job->visits)
-        find_visits(&job->feed, step);
-    else
-        points_finish(&job->points);
+    feed_reduce(&job->feed, job->visits ? write_visits : write_points, &job->feed);
 }
 
 const Filter STAYPOINT = {

@@ -13,7 +13,7 @@ static void write_stays(Block *block, const Track *track, size_t n, bool open)
     block_drain(block);
 }
 
-static void process_users(Block *block, Merge *records, void *feed)
+void write_visits(Block *block, Merge *records, void *feed)
 {
     Track track = track_open(feed, records);
     while (next_user(&track)) {
@@ -23,15 +23,4 @@ static void process_users(Block *block, Merge *records, void *feed)
         write_stays(block, &track, track.stays.found.n, true);
     }
     track_close(&track);
-}
-
-void find_visits(Feed *feed, Step *step)
-{
-    feed_open(feed, feed->command->memory);
-    Names columns = {0};
-    names_split(&columns, STAY_COLUMNS ",open", ',');
-    step_output(step, &columns);
-    names_free(&columns);
-    feed_read_sightings(feed);
-    feed_reduce(feed, process_users);
 }

@@ -1,7 +1,8 @@
 /* Stays: the time that a user really spent in one place, however many cells and days it spans. */
 #pragma once
 
-#include "steps/step.h"
 #include "track/feed.h"
 
-void find_visits(Feed *feed, Step *step);
+#define VISIT_COLUMNS STAY_COLUMNS ",open"
+
+Reduce write_visits; /* its context is the feed */

@@ -1,8 +1,6 @@
 #include "checks.h"
 
-#include "place/county.h"
-#include "place/grid.h"
-#include "values/instant.h"
+#include "steps/codes.h"
 
 void checks_open(Checks *checks, Command *command, Reader *reader)
 {
@@ -48,16 +46,10 @@ static const char *normalise(const Checks *checks, Block *block, const Check *ch
 }
 
 /* The quick test, which nearly every field of a large table passes. */
-static inline bool stays(const Check *check, Type type, Str field)
+static inline bool stays(const Check *check, Str field)
 {
     if (check->watched >> LESSER(field.n, 63) & 1)
         return false;
-    if (type == TYPE_GRID)
-        return grid_parse(field, &(Grid){0});
-    if (type == TYPE_COUNTY)
-        return county_parse(field, &(Zone){0});
-    if (type == TYPE_SPAN)
-        return span_valid(field);
     return column_accepts(&check->column, field) || column_is_free(&check->column);
 }
 
@@ -67,14 +59,31 @@ __attribute__((always_inline)) static inline size_t pass_as(Type type, Check che
     const Vector given = batch->columns[check.index];
     size_t n = batch->n;
     check.column.type = type;
-    while (row < n && stays(&check, type, vector_field(batch, &given, row)))
+    while (row < n && stays(&check, vector_field(batch, &given, row)))
         row++;
+    return row;
+}
+
+/* Times and places stay parsed, for the steps that follow. */
+static size_t pass_codes(const Check *check, Batch *batch, size_t row)
+{
+    size_t n = batch->n;
+    if (check->column.type == TYPE_SPAN)
+        for (const TimeSpan *spans = batch_spans(batch, check->index);
+             row < n && is_span(spans[row]);)
+            row++;
+    else if (check->column.type == TYPE_GRID)
+        for (const Grid *grids = batch_grids(batch, check->index); row < n && grids[row];)
+            row++;
+    else
+        for (const Zone *counties = batch_counties(batch, check->index); row < n && counties[row];)
+            row++;
     return row;
 }
 
 /* The first row, from this one on, whose field may not stay. The types of the largest tables each
  * get a loop of their own. */
-static size_t pass_good_rows(const Check *check, const Batch *batch, size_t row)
+static size_t pass_good_rows(const Check *check, Batch *batch, size_t row)
 {
     switch (check->column.type) {
     case TYPE_ID:
@@ -82,11 +91,11 @@ static size_t pass_good_rows(const Check *check, const Batch *batch, size_t row)
     case TYPE_PATH:
         return pass_as(TYPE_PATH, *check, batch, row);
     case TYPE_SPAN:
-        return pass_as(TYPE_SPAN, *check, batch, row);
     case TYPE_GRID:
-        return pass_as(TYPE_GRID, *check, batch, row);
     case TYPE_COUNTY:
-        return pass_as(TYPE_COUNTY, *check, batch, row);
+        if (!check->watched)
+            return pass_codes(check, batch, row);
+        __attribute__((fallthrough));
     default:
         return pass_as(check->column.type, *check, batch, row);
     }

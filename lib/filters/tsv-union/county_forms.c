@@ -2,19 +2,21 @@
 
 #include <stdlib.h>
 
-void forms_count(CountyForms *forms, const Batch *batch, size_t column)
+#include "steps/codes.h"
+
+enum { PREFIX = 8000000 };
+
+void forms_count(CountyForms *forms, Batch *batch, size_t column)
 {
-    enum { BARE = sizeof forms->bare.example };
-    const Vector counties = batch->columns[column];
+    const Zone *counties = batch_counties(batch, column);
     CountyForms own = *forms;
     for (size_t row = 0, n = batch->n; row < n; row++) {
-        Str county = vector_field(batch, &counties, row);
-        if (county.n < BARE || batch->gone[row]) /* NULL is shorter */
+        if (!counties[row] || batch->gone[row])
             continue;
-        Form *form = county.n == BARE ? &own.bare : &own.prefixed;
+        Form *form = counties[row] < PREFIX ? &own.bare : &own.prefixed;
         if (form->rows++ == 0) {
             form->first = batch_sequence(batch, row);
-            memcpy(form->example, county.s + county.n - BARE, BARE);
+            form->example = counties[row] % PREFIX;
         }
     }
     *forms = own;
@@ -37,7 +39,7 @@ void forms_warn(Tally *tally, const char *column, const CountyForms *forms, size
     }
     const Form *rarer = bare.rows <= prefixed.rows ? &bare : &prefixed;
     char *what =
-        format("%s has two forms, so 8%.6s and %.6s count as two counties; rows %s the 8", column,
+        format("%s has two forms, so 8%u and %u count as two counties; rows %s the 8", column,
                rarer->example, rarer->example, rarer == &bare ? "without" : "with");
     tally_warn(tally, what, rarer->rows);
     free(what);

@@ -7,7 +7,7 @@
 typedef struct {
     uint64_t rows;
     uint64_t first; /* the batch_sequence of the example */
-    char example[6];
+    Zone example;
 } Form;
 
 /* What one worker has seen in one column. */
@@ -16,5 +16,5 @@ typedef struct {
     Form prefixed;
 } CountyForms;
 
-void forms_count(CountyForms *forms, const Batch *batch, size_t column);
+void forms_count(CountyForms *forms, Batch *batch, size_t column);
 void forms_warn(Tally *tally, const char *column, const CountyForms *forms, size_t workers);

@@ -117,7 +117,7 @@ static Day book_trip(Traveller *traveller, Instant known)
     } else {
         put_trip(&ledger->row, buf_str(&traveller->track.name), trip);
         put_count(&ledger->row, traveller->is_flushing);
-        found_add(&traveller->found, trip->summary.first, &ledger->row);
+        trip_rows_add(&traveller->found, trip->summary.first, &ledger->row);
     }
     return day;
 }
@@ -361,7 +361,7 @@ void traveller_free(Traveller *traveller)
 {
     track_close(&traveller->track);
     trip_free(&traveller->trip);
-    found_free(&traveller->found);
+    trip_rows_free(&traveller->found);
     buf_free(&traveller->ledger.row.text);
     ARRAY_FREE(&traveller->diary);
     ARRAY_FREE(&traveller->losses.holes);

@@ -83,7 +83,7 @@ static void take_back(Traveller *traveller, const PastTrip *trip)
     Day until = traveller->track.day - 1;
     if (last->kind == ENDED)
         until = LESSER(until, instant_day(entry_end(last)));
-    found_remove(&traveller->found, trip->first->time);
+    trip_rows_remove(&traveller->found, trip->first->time);
     if (!traveller->daily)
         return;
     for (Day day = GREATER(instant_day(trip->first->time), ledger->oldest); day <= until; day++) {

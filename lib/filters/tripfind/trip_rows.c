@@ -1,16 +1,16 @@
-#include "found.h"
+#include "trip_rows.h"
 
-void found_add(Found *found, Instant first, Rows *row)
+void trip_rows_add(TripRows *found, Instant first, Rows *row)
 {
-    FoundRow *place = ARRAY_PUSH(&found->rows);
+    TripRow *place = ARRAY_PUSH(&found->rows);
     for (; place > found->rows.item && place[-1].first > first; place--)
         *place = place[-1];
-    *place = (FoundRow){first, found->text.n, row->text.n};
+    *place = (TripRow){first, found->text.n, row->text.n};
     buf_put(&found->text, buf_str(&row->text));
     row->text.n = 0;
 }
 
-void found_remove(Found *found, Instant first)
+void trip_rows_remove(TripRows *found, Instant first)
 {
     size_t kept = 0;
     ARRAY_EACH (row, &found->rows)
@@ -19,7 +19,7 @@ void found_remove(Found *found, Instant first)
     found->rows.n = kept;
 }
 
-void put_found(Rows *out, Found *found)
+void put_trip_rows(Rows *out, TripRows *found)
 {
     ARRAY_EACH (row, &found->rows) {
         buf_put(&out->text, (Str){found->text.s + row->start, row->length});
@@ -28,7 +28,7 @@ void put_found(Rows *out, Found *found)
     found->rows.n = found->text.n = 0;
 }
 
-void found_free(Found *found)
+void trip_rows_free(TripRows *found)
 {
     ARRAY_FREE(&found->rows);
     buf_free(&found->text);

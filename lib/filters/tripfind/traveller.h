@@ -1,11 +1,11 @@
 /* A user's track, followed into trips. */
 #pragma once
 
-#include "found.h"
 #include "gap.h"
 #include "ledger.h"
 #include "presence.h"
 #include "trip.h"
+#include "trip_rows.h"
 
 /* The rules that a setting turns off. The manifest counts the users whom each has touched. */
 typedef enum {
@@ -46,7 +46,7 @@ typedef struct {
     bool learns;              /* what later days show of places revises trips */
     bool is_flushing;         /* the input has ended, so a trip that ends now is not sure to have */
     Ledger ledger;            /* takes the rows of a daily run */
-    Found found;              /* takes those of any other */
+    TripRows found;           /* takes those of any other */
     const Presence *presence; /* NULL if nobody is counted */
     VisitorPeriodList visitor_periods;       /* from the trips that have been reported */
     Usual explained;                         /* the places that were last explained */
