@@ -38,6 +38,18 @@ static inline uint64_t controls(Vector v)
     return ~top_bits(_mm256_adds_epu8(v.low, each), _mm256_adds_epu8(v.high, each));
 }
 
+/* As signed numbers, the bytes past ASCII are below a space too. */
+static inline __m256i unusual_half(__m256i half)
+{
+    return _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), half) |
+           _mm256_cmpeq_epi8(half, _mm256_set1_epi8('\\'));
+}
+
+static inline uint64_t unusual(Vector v)
+{
+    return top_bits(unusual_half(v.low), unusual_half(v.high));
+}
+
 /* For each value of a byte, the positions of its set bits, as the bytes of a word. */
 #define BIT(b, i) ((uint64_t)(((b) >> (i)) % 2) * (i) << 8 * __builtin_popcount((b) % (1 << (i))))
 #define ONE(b) (BIT(b, 1) | BIT(b, 2) | BIT(b, 3) | BIT(b, 4) | BIT(b, 5) | BIT(b, 6) | BIT(b, 7))
@@ -50,6 +62,7 @@ static const uint64_t POSITIONS[256] = {QUARTER(0), QUARTER(64), QUARTER(128), Q
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
     __m256i bases = _mm256_set1_epi32((int)base);
+    __asm__("" : "+x"(bases)); /* or GCC makes each of its sums anew from the integer */
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++, bits >>= 8) {
         __m128i positions = _mm_loadl_epi64((const void *)&POSITIONS[(uint8_t)bits]);

@@ -3,6 +3,7 @@
  *   load(p)                      those at p
  *   equal(v, c), from(v, c)      a bit for each byte that is c; that is c or more, for c >= 0x80
  *   controls(v)                  a bit for each byte below 0x20
+ *   unusual(v)                   those, and a bit for each backslash and each byte past ASCII
  *   list_bits(out, bits, base)   stores base plus each bit's position; may write 64 entries */
 #include "bytes/hash.h"
 
@@ -91,9 +92,11 @@ static void mark(Marks *marks, Str text, char separator)
             }
 
             uint64_t starts = ends << 1 | carry.at_start;
+            carry.at_start = ends >> 63;
+            if (!((unusual(v) & ~ends) | carry.continued))
+                continue;
             uint64_t nulls = starts & equal(v, 'N') >> 1 & ends >> 2;
             uint64_t odd = (controls(v) & ~ends) | (equal(v, '\\') & ~nulls);
-            carry.at_start = ends >> 63;
             if (from(v, 0x80) | carry.continued)
                 odd |= doubtful_utf8(v, &carry) | (starts & equal(v, 0xef)); /* a BOM? */
             for (; __builtin_expect(odd != 0, 0); odd &= odd - 1)
