@@ -17,13 +17,6 @@ bool grid_at(Point point, unsigned z, Grid *grid)
     return true;
 }
 
-Point grid_centre(Grid grid)
-{
-    uint32_t rest = (uint32_t)(grid % GRID_PER_X);
-    int32_t half = grid_side(rest % 100 / 10) / 2;
-    return (Point){(int32_t)(grid / GRID_PER_X) + half, (int32_t)(rest / 100) + half};
-}
-
 /* In a Point's unit. */
 static double haversine_distance(double ax, double ay, double bx, double by)
 {

@@ -40,11 +40,37 @@ extern const char NOT_A_GRID[];
  * the equator. */
 bool grid_at(Point point, unsigned z, Grid *grid);
 
-Point grid_centre(Grid grid);
+static inline Point grid_centre(Grid grid)
+{
+    uint32_t rest = (uint32_t)(grid % GRID_PER_X);
+    int32_t half = grid_side(rest % 100 / 10) / 2;
+    return (Point){(int32_t)(grid / GRID_PER_X) + half, (int32_t)(rest / 100) + half};
+}
 
 /* Metres along a sphere of radius 6,378,137 m, by the haversine. */
 double point_distance(Point a, Point b);
 double degrees_distance(double lon_a, double lat_a, double lon_b, double lat_b);
+
+/* The same as point_distance(a, b) <= metres, but most cases need no trigonometry. A flat map with
+ * the scale of the equator makes every distance too long. One with the scale of the highest
+ * latitude within reach makes it too short, and one with that of the lower point just too long. */
+static inline bool points_within(Point a, Point b, double metres)
+{
+    const double least_per_unit = 11.1319, most_per_unit = 11.1320; /* metres in 0.0001 degree */
+    const double units_per_radian = 572957;
+    double north = a.y - b.y, east = a.x - b.x;
+    double reach = metres * (1 / most_per_unit);
+    if (north * north + east * east <= reach * reach)
+        return true;
+    double farthest = metres * (1 / least_per_unit);
+    double high = (a.y + farthest) * (1 / units_per_radian);
+    double narrow = east * GREATER(1 - high * high / 2, 0); /* at most its cosine */
+    if (north * north + narrow * narrow > farthest * farthest)
+        return false;
+    double low = LESSER(a.y, b.y) * (1 / (units_per_radian + 1));
+    double wide = east * (1 - low * low / 2 + low * low * low * low / 24); /* at least its cosine */
+    return north * north + wide * wide <= reach * reach || point_distance(a, b) <= metres;
+}
 
 typedef struct {
     Point least, most;

@@ -59,7 +59,13 @@ void excerpt_add(Excerpt *excerpt, Str text)
         excerpt->stride = excerpt_stride(excerpt->size);
         thin_out(excerpt);
     }
-    for (size_t done = 0, at; (at = next_place(base + done, excerpt->stride) - base) < text.n;) {
+    if (excerpt->wanted >= excerpt->size)
+        return;
+    for (size_t done = 0;;) {
+        excerpt->wanted = next_place(base + done, excerpt->stride);
+        size_t at = excerpt->wanted - base;
+        if (at >= text.n)
+            return;
         const char *before = memrchr(text.s, '\n', at);
         size_t start = before ? (size_t)(before + 1 - text.s) : 0;
         Str rest = str_after(text, start), line;

@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t size;   /* of the text so far */
     uint64_t stride; /* a power of two; 0 at first */
+    uint64_t wanted; /* no offset before it is */
     Buf lines;       /* each after its offset in the text and a tab */
 } Excerpt;
 

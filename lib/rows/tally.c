@@ -104,6 +104,13 @@ void tally_note(Tally *tally, const char *what, uint64_t count)
     buf_printf(&tally->notes, "note\t%s\t%s\t%ju\n", tally->name, what, (uintmax_t)count);
 }
 
+void tally_set_dimension_apart(Tally *tally)
+{
+    tally_note(tally, "dimension rows", tally->read - tally->rejected);
+    tally->read = tally->rejected;
+    tally->filtered = 0;
+}
+
 void tally_warn(Tally *tally, const char *what, uint64_t count)
 {
     if (count == 0)

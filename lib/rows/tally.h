@@ -42,6 +42,9 @@ void tally_reject(Tally *tally, const Reject *reject);
 /* A count that belongs in the manifest, such as "users without a home". */
 void tally_note(Tally *tally, const char *what, uint64_t count);
 
+/* What has been read so far was another table than the input: only its rejects stay counted. */
+void tally_set_dimension_apart(Tally *tally);
+
 /* A count that the user must hear of, unless it is 0: in a build as a note, else at once. */
 void tally_warn(Tally *tally, const char *what, uint64_t count);
 void tally_skipped(Tally *tally, const Names *skipped); /* warns of those of a Listing */

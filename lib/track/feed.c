@@ -19,11 +19,8 @@ Reader *feed_open_side(Feed *feed, const Names *files)
 
 void feed_close_sides(Feed *feed)
 {
-    Tally *tally = &feed->command->tally;
     if (feed->side_inputs.n)
-        tally_note(tally, "dimension rows", tally->read - tally->rejected);
-    tally->read = tally->rejected;
-    tally->filtered = 0;
+        tally_set_dimension_apart(&feed->command->tally);
 }
 
 void feed_put_saved(Feed *feed, Block *block, Str user, Str saved)

@@ -37,25 +37,9 @@ static inline double spot_distance(const Spot *a, const Spot *b)
     return point_distance(a->centre, b->centre);
 }
 
-/* The same as spot_distance(a, b) <= metres, but most cases need no trigonometry. A flat map with
- * the scale of the equator makes every distance too long. One with the scale of the highest
- * latitude within reach makes it too short, and one with that of the lower spot just too long. */
 static inline bool spots_within(const Spot *a, const Spot *b, double metres)
 {
-    const double least_per_unit = 11.1319, most_per_unit = 11.1320; /* metres in 0.0001 degree */
-    const double units_per_radian = 572957;
-    double north = a->centre.y - b->centre.y, east = a->centre.x - b->centre.x;
-    double reach = metres * (1 / most_per_unit);
-    if (north * north + east * east <= reach * reach)
-        return true;
-    double farthest = metres * (1 / least_per_unit);
-    double high = (a->centre.y + farthest) * (1 / units_per_radian);
-    double narrow = east * GREATER(1 - high * high / 2, 0); /* at most its cosine */
-    if (north * north + narrow * narrow > farthest * farthest)
-        return false;
-    double low = LESSER(a->centre.y, b->centre.y) * (1 / (units_per_radian + 1));
-    double wide = east * (1 - low * low / 2 + low * low * low * low / 24); /* at least its cosine */
-    return north * north + wide * wide <= reach * reach || spot_distance(a, b) <= metres;
+    return points_within(a->centre, b->centre, metres);
 }
 
 /* Likewise, but the place may be no place, which nothing is near. */

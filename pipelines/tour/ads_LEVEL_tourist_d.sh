@@ -3,7 +3,9 @@
 set -euo pipefail
 level=$1 tourists=$2 profiles=$3
 
-exec join-dim --left --dim "$profiles" --key mdn --take gender,age,number_attr,trmnl_brand,conpot "$tourists" \
+# The tourists are far fewer than the profiles, so they are the side that is held in memory.
+exec join-dim --right --duplicates all --dim "$tourists" --key mdn "$profiles" \
+    --take "source_county_id,d_${level}_id,d_stay_time,d_max_distance" \
     --then tsv-map --const total=all \
     --band age:20,25,30,35,40,45,50,55,60,65 \
     --city resi_city=source_county_id \

@@ -6,6 +6,5 @@
 set -euo pipefail
 out=$1 staypoints=$2 profiles=$3
 
-exec join-dim --left --dim "$profiles" --key mdn --take resi_grid_id,resi_county_id "$staypoints" \
-    --then tourist-filter --level county,city,province --into "$out/dws_{}_tourist_msk_d.tsv" \
-    --min-hours "${MIN_HOURS:-3}" --min-km "${COUNTY_KM:-10},${CITY_KM:-100},${PROVINCE_KM:-300}"
+exec tourist-filter --profiles "$profiles" --level county,city,province --into "$out/dws_{}_tourist_msk_d.tsv" \
+    --min-hours "${MIN_HOURS:-3}" --min-km "${COUNTY_KM:-10},${CITY_KM:-100},${PROVINCE_KM:-300}" "$staypoints"

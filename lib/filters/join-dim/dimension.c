@@ -158,12 +158,10 @@ void dimension_load(Join *join)
     join->lacking = held_row((const void *)lacking.s, width);
     free(nulls);
 
-    Tally *tally = &join->command->tally;
     join->is_plain = true;
     loop_rows(join->command, join->dim.reader, &(Loop){prepare_rows, add_rows, join});
     join->sieve = sieve_of(&join->dimension);
-    tally_note(tally, "dimension rows", tally->read - tally->rejected);
-    tally->read = tally->rejected;
+    tally_set_dimension_apart(&join->command->tally);
 }
 
 void put_leftover(const Join *join, Rows *out, const Held *held, bool is_matched)

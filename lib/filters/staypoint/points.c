@@ -30,9 +30,23 @@ static inline void widen(Cell *cell, TimeSpan seen)
     cell->seen.last = GREATER(cell->seen.last, seen.last);
 }
 
+static void sort_cells(Cell *cells, size_t n)
+{
+    if (n > FEW_CELLS) {
+        qsort(cells, n, sizeof *cells, by_place);
+        return;
+    }
+    for (size_t i = 1, k; i < n; i++) {
+        Cell cell = cells[i];
+        for (k = i; k > 0 && compare_cells(&cell, &cells[k - 1]) < 0; k--)
+            cells[k] = cells[k - 1];
+        cells[k] = cell;
+    }
+}
+
 static void merge_cells(Cells *cells)
 {
-    qsort(cells->list.item, cells->list.n, sizeof(Cell), by_place);
+    sort_cells(cells->list.item, cells->list.n);
     Cell *last = cells->list.item;
     ARRAY_EACH (cell, &cells->list) {
         if (compare_cells(last, cell) == 0)
