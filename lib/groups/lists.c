@@ -5,48 +5,61 @@
 
 #include "system/file.h"
 
-enum { ITEMS_PER_RECORD = 128, FEW_ITEMS = 64 };
+enum { ITEMS_PER_RECORD = 128, FEW_ITEMS = 64, STRIDE = 16, HALF_LINE = 32 };
 
 typedef struct {
     uint32_t key;
     ListItem item;
 } Entry;
 
-static inline void add_record(Lists *lists, const Record *record, Table *others)
+/* A key's record is padded so that most lie within one line of the cache. */
+static Record *add_key(Table *keys, Slot *slot, const Record *record)
 {
-    if (record->value_length != sizeof(ListItem)) {
-        buf_put(&others->records, record_bytes(record));
-        others->count++;
-        return;
-    }
-    uint32_t number = (uint32_t)lists->keys.count;
-    const Record *known =
-        table_add(&lists->keys, record->order, record->order, record_key(record), BYTES(number));
+    size_t length = sizeof(uint32_t);
+    length += -(sizeof(Record) + length + record->key_length) % HALF_LINE;
+    *slot = (Slot){(uint32_t)record->order, table_place(keys->records.n)};
+    Record *key = record_push(&keys->records, record->order, record->key_length, length);
+    *RECORD_VALUE(uint32_t, key) = (uint32_t)keys->count++;
+    copy_with_slack(key->bytes + length, record_key(record));
+    return key;
+}
+
+static inline void add_entry(Lists *lists, const Record *record)
+{
+    Table *keys = &lists->keys;
+    if (2 * keys->count >= keys->mask)
+        table_grow(keys);
+    Slot *slot = table_probe(keys, record->order, record_key(record));
+    const Record *key = slot->place ? table_record(keys, slot->place) : add_key(keys, slot, record);
     Entry *entry = buf_push(&lists->entries, sizeof *entry);
-    entry->key = known ? *RECORD_VALUE(const uint32_t, known) : number;
+    __builtin_prefetch(entry + STRIDE, 1);
+    entry->key = *RECORD_VALUE(const uint32_t, key);
     entry->item = *RECORD_VALUE(const ListItem, record);
 }
 
-static inline uint64_t next_order(const Buf *records, size_t *at)
-{
-    const Record *record = (const void *)(records->s + *at);
-    *at += record_size(record);
-    return record->order;
-}
-
-/* Three places move through the records, a stride apart. The first asks for a record's slot, the
- * second for the key that the slot points to, and the third finds both in the cache. */
+/* A record's slot is asked for two strides before its turn, and its key one stride before. */
 void lists_add(Lists *lists, const Buf *records, Table *others)
 {
-    enum { STRIDE = 1 << 10 };
-    size_t for_slot = 0, for_key = 0;
-    EACH_RECORD (record, records) {
-        size_t at = (size_t)((char *)record - records->s);
-        while (for_slot < LESSER(at + 2 * STRIDE, records->n))
-            table_prefetch_slot(&lists->keys, next_order(records, &for_slot));
-        while (for_key < LESSER(at + STRIDE, records->n))
-            table_prefetch_record(&lists->keys, next_order(records, &for_key));
-        add_record(lists, record, others);
+    enum { RING = 4 * STRIDE };
+    const Record *ring[RING];
+    Table *keys = &lists->keys;
+    for (size_t at = 0, n = 0, step = 0; step < n + 2 * STRIDE; step++) {
+        if (at < records->n) {
+            const Record *record = ring[n++ % RING] = (const void *)(records->s + at);
+            table_prefetch_slot(keys, record->order);
+            at += record_size(record);
+        }
+        if (step - STRIDE < n)
+            __builtin_prefetch(table_guess(keys, ring[(step - STRIDE) % RING]->order));
+        if (step < 2 * STRIDE)
+            continue;
+        const Record *record = ring[(step - 2 * STRIDE) % RING];
+        if (record->value_length == sizeof(ListItem)) {
+            add_entry(lists, record);
+        } else {
+            buf_put(&others->records, record_bytes(record));
+            others->count++;
+        }
     }
 }
 
@@ -151,7 +164,7 @@ static void put_list(Table *out, const Record *key, const ListItem *items, size_
     }
 }
 
-void lists_close(Lists *lists, Table *others, Buf *scratch)
+void lists_close(Lists *lists, Table *others, Buf *scratch, bool sorts)
 {
     if (!lists->keys.count)
         return;
@@ -168,8 +181,9 @@ void lists_close(Lists *lists, Table *others, Buf *scratch)
     buf_free(&lists->entries);
     EACH_RECORD (key, &lists->keys.records) {
         uint32_t end = ends[*RECORD_VALUE(uint32_t, key)];
-        sort_items(items + start, end - start, ARRAY_ROOM(&sorted, end - start));
-        put_list(others, key, sorted.item, end - start);
+        if (sorts)
+            sort_items(items + start, end - start, ARRAY_ROOM(&sorted, end - start));
+        put_list(others, key, sorts ? sorted.item : items + start, end - start);
         start = end;
     }
     ARRAY_FREE(&sorted);

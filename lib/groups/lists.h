@@ -24,6 +24,6 @@ void lists_park(Lists *lists);
 
 size_t lists_footprint(const Lists *lists);
 
-/* Moves the lists to the table, as records that each have some items of one key, in order. The
- * lists are empty afterwards, and have no memory. */
-void lists_close(Lists *lists, Table *others, Buf *scratch);
+/* Moves the lists to the table, as records that each have some items of one key, in order if
+ * it sorts. The lists are empty afterwards, and have no memory. */
+void lists_close(Lists *lists, Table *others, Buf *scratch, bool sorts);

@@ -30,6 +30,7 @@ struct Shuffle {
     Command *command;
     ShuffleKind kind;
     bool has_plenty; /* of memory */
+    bool sorts_items;
     Store store;
     pthread_mutex_t spool_lock;
     Stage *stages;
@@ -107,6 +108,11 @@ Shuffle *shuffle_share(Shuffle *shuffle, size_t memory)
     return shuffle;
 }
 
+void shuffle_sort_items(Shuffle *shuffle)
+{
+    shuffle->sorts_items = true;
+}
+
 void shuffle_keep_groups(Shuffle *shuffle, GroupOf *group_of, const void *context)
 {
     shuffle->group_of = group_of;
@@ -148,7 +154,7 @@ static void start_spilling(Shuffle *shuffle, const Part *first)
 static void spill(Shuffle *shuffle, Part *part)
 {
     Buf scratch = {0};
-    lists_close(&part->lists, &part->table, &scratch);
+    lists_close(&part->lists, &part->table, &scratch, shuffle->sorts_items);
     buf_free(&scratch);
     part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
     pthread_mutex_lock(&shuffle->spool_lock);
@@ -338,7 +344,8 @@ static void reduce_part(Block *block, void *context)
     Merge merge = {.store = &shuffle->store};
     if (shuffle->guests && part->lists.parked) /* there is no room for all that were */
         spill(shuffle, part);
-    lists_close(&part->lists, &part->table, &shuffle->stages[block->worker].pool.records);
+    lists_close(&part->lists, &part->table, &shuffle->stages[block->worker].pool.records,
+                shuffle->sorts_items);
     if (!part->sorted.n)
         part_sort(part, false);
     part_add_whole(part, &merge, shuffle->guests);

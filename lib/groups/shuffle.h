@@ -14,8 +14,8 @@ typedef enum {
     /* `order` is a hash of what must stay together, such as the user. */
     SHUFFLE_HASHED,
     /* Likewise, for keys that each have many values, and `order` is the hash of the whole key. A
-     * value as long as a ListItem is one (lists.h). A key's items come back several to a record,
-     * and sorted within it. How they are shared among records depends on threads and memory. */
+     * value as long as a ListItem is one (lists.h). A key's items come back several to a record.
+     * How they are shared among records depends on threads and memory. */
     SHUFFLE_LISTS,
     /* `order` is anything. */
     SHUFFLE_SORTED,
@@ -31,6 +31,9 @@ typedef struct Shuffle Shuffle;
 /* combine may be NULL. With it, equal keys must have equal orders. */
 Shuffle *shuffle_new(Command *command, ShuffleKind kind, size_t memory, Combine *combine,
                      const void *context);
+
+/* For SHUFFLE_LISTS, before any is put: the items of each record come back sorted. */
+void shuffle_sort_items(Shuffle *shuffle);
 
 /* For SHUFFLE_BY_KEY: records whose keys have the same front come back in one piece. No group's
  * front may be the front of another's. */

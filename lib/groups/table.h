@@ -136,10 +136,14 @@ static inline Record *table_add(Table *table, uint64_t hash, uint64_t order, Str
 /* A lookup misses the cache twice. Ask for the slot well ahead, and for the record after that. */
 enum { PREFETCH_AHEAD = 8 };
 
-static inline void table_prefetch_slot(const Table *table, uint64_t hash)
+__attribute__((always_inline)) static inline void table_prefetch_slot(const Table *table,
+                                                                      uint64_t hash)
 {
-    if (table->mask)
-        __builtin_prefetch(table_slot(table, (uint32_t)hash));
+    if (!table->mask)
+        return;
+    __builtin_prefetch(table_slot(table, (uint32_t)hash));
+    __builtin_prefetch(
+        table_slot(table, (uint32_t)hash + 2)); /* a search may reach the next line */
 }
 
 /* The record that most likely has this hash, found without a look at any record; or NULL. */

@@ -39,6 +39,8 @@ void feed_open(Feed *feed, Step *step, size_t memory)
         if (step->giver)
             step->giver->feed = feed;
     }
+    if (feed->is_followed)
+        shuffle_sort_items(feed->records);
 }
 
 typedef struct {
