@@ -58,9 +58,15 @@ static inline uint64_t unusual(Vector v)
 #define QUARTER(b) SIXTEEN(b), SIXTEEN((b) + 16), SIXTEEN((b) + 32), SIXTEEN((b) + 48)
 static const uint64_t POSITIONS[256] = {QUARTER(0), QUARTER(64), QUARTER(128), QUARTER(192)};
 
-/* The same steps for any number of bits, so there is no branch to mispredict. */
+/* The same steps for any few bits, and for any more, so there is only one branch to mispredict. */
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
+    if (__builtin_popcountll(bits) <= 8) {
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++, bits &= bits - 1)
+            out[i] = base + (uint32_t)_tzcnt_u64(bits);
+        return;
+    }
     __m256i bases = _mm256_set1_epi32((int)base);
     __asm__("" : "+x"(bases)); /* or GCC makes each of its sums anew from the integer */
 #pragma GCC unroll 8

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "bytes/array.h"
 #include "bytes/buf.h"
@@ -124,6 +127,22 @@ static void send_load(Shipment *shipment)
     await_disk(courier, courier->most_waiting);
 }
 
+/* Only the disk will read the copy, so the processor's cache need neither fetch nor keep it. */
+static void copy_for_disk(char *to, Str bytes)
+{
+    size_t done = 0;
+#ifdef __SSE2__
+    enum { LINE = 64, STEP = sizeof(__m128i) };
+    done = LESSER(bytes.n, -(uintptr_t)to % LINE);
+    memcpy(to, bytes.s, done);
+    for (; done + LINE <= bytes.n; done += LINE)
+        for (size_t at = done; at < done + LINE; at += STEP)
+            _mm_stream_si128((void *)(to + at), _mm_loadu_si128((const void *)(bytes.s + at)));
+    _mm_sfence();
+#endif
+    memcpy(to + done, bytes.s + done, bytes.n - done);
+}
+
 void shipment_put(Shipment *shipment, Str bytes)
 {
     Str top = {bytes.s, LESSER(bytes.n, TOP - shipment->cached)};
@@ -133,7 +152,7 @@ void shipment_put(Shipment *shipment, Str bytes)
         if (!shipment->load)
             shipment->load = find_room(shipment->courier);
         size_t size = LESSER(rest.n, LOAD - shipment->load_size);
-        memcpy(shipment->load + shipment->load_size, rest.s, size);
+        copy_for_disk(shipment->load + shipment->load_size, (Str){rest.s, size});
         shipment->load_size += size;
         rest = str_after(rest, size);
         if (shipment->load_size == LOAD)
