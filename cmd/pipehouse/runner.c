@@ -145,7 +145,7 @@ static uint64_t weight_on_the_side(const Runner *runner)
         longest = GREATER(longest, task->weight);
     }
     bool has_room = runner->cores > 1 && !runner->free_cores;
-    return has_room ? LESSER(longest / 3, runner->side_memory / 4) : 0;
+    return has_room ? LESSER(longest / 2, runner->side_memory / 4) : 0;
 }
 
 /* NULL if none is that light. */
