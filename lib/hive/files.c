@@ -7,9 +7,9 @@
 
 #include "hive/paths.h"
 #include "packed/pack_file.h"
+#include "rows/command.h"
 #include "rows/field.h"
 #include "system/file.h"
-#include "system/machine.h"
 #include "warehouse/settings.h"
 
 typedef struct {
@@ -197,7 +197,7 @@ static void copy_lines(Buf *out, Str text, const char *kind)
         buf_printf(out, "%s\t%.*s\n", kind, SHOW(words));
 }
 
-static void seal_draft(const Draft *draft)
+static void seal_draft(const Draft *draft, size_t threads)
 {
     Buf text = {0};
     uint64_t rows = draft->old.intact ? manifest_count(&draft->old, "rows_out") : 0;
@@ -208,7 +208,7 @@ static void seal_draft(const Draft *draft)
         Contents contents = read_contents(file->staged);
         rows += file->columns ? contents.lines - 1 : 0;
         if (file->columns && draft->packing != PACKING_NONE) {
-            pack_file(file->staged, file->staged, draft->packing, machine_cores());
+            pack_file(file->staged, file->staged, draft->packing, threads);
             contents = read_contents(file->staged);
         }
         buf_printf(&text, "file\t%s\t%ju\t%016jx\n", file->name, (uintmax_t)contents.bytes,
@@ -227,8 +227,10 @@ static void seal_draft(const Draft *draft)
 
 void seal_drafts(void)
 {
+    size_t threads = 0, memory = 0;
+    settle_resources(&threads, &memory);
     ARRAY_EACH (draft, &drafts)
-        seal_draft(*draft);
+        seal_draft(*draft, threads);
     drafts.n = 0;
     names_free(&drafted);
 }

@@ -55,6 +55,15 @@ const char *path_of(const char *written, bool local)
     return found;
 }
 
+/* A glob such as .* or {..,a} may add to them, and so lead out of the root. */
+static size_t count_dot_folders(const char *path)
+{
+    size_t count = 0;
+    for (Str rest = str(path), name; str_cut(&rest, '/', &name);)
+        count += str_equal(name, STR(".")) || str_equal(name, STR(".."));
+    return count;
+}
+
 Names paths_matching(const char *path)
 {
     Names paths = {0};
@@ -63,7 +72,8 @@ Names paths_matching(const char *path)
         names_add(&paths, str(path));
     } else if (glob(path, GLOB_BRACE, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++)
-            names_add(&paths, str(found.gl_pathv[i]));
+            if (count_dot_folders(found.gl_pathv[i]) == count_dot_folders(path))
+                names_add(&paths, str(found.gl_pathv[i]));
         globfree(&found);
     }
     return paths;

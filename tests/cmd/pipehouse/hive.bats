@@ -264,6 +264,9 @@ build_web_log() {
     refuses 'dfs -put n.txt /t/dt=1' 'already there'
     refuses 'dfs -mv /t/*/n.txt /t' 'already there'
     refuses 'dfs -rm /t/dt=1' 'add -r'
+    echo 1 >warehouse/hive/outside
+    refuses 'dfs -cp /{..,a}/outside /t' 'there is no file'
+    refuses "LOAD DATA INPATH '/.*/outside' INTO TABLE t PARTITION (dt=1)" 'no '
     refuses "dfs -rm file:$PWD/n.txt" 'only what is below HIVE_ROOT'
     refuses "dfs -mv file:$PWD/n.txt /t" 'only what is below HIVE_ROOT'
     refuses 'dfs -rm -r /' 'cannot'
