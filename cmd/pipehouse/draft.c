@@ -101,12 +101,17 @@ static void swap(const Partition *partition, Names *to_sync)
     names_add_new(to_sync, str(parent_of(partition->folder)));
 }
 
-static void end_swap(const Partition *partition, Names *to_sync)
+/* Its stage goes here too, since that may wait for the disk. */
+static void end_swaps(const Job *job)
 {
-    (void)to_sync;
-    note_published(partition->job, partition);
-    print_progress(partition->job, partition);
-    remove_tree(swap_path(partition));
+    ARRAY_EACH (output, &job->outputs) {
+        program_name = compose("pipehouse: %s", (*output)->name);
+        note_published(job, *output);
+        print_progress(job, *output);
+        remove_tree(swap_path(*output));
+    }
+    forget_failure(job);
+    remove_tree(job_stage(job));
 }
 
 static void take_step(const Jobs *jobs, void (*step)(const Partition *partition, Names *to_sync))
@@ -128,11 +133,8 @@ void publish_drafts(const Jobs *jobs)
 {
     take_step(jobs, prepare_swap);
     take_step(jobs, swap);
-    take_step(jobs, end_swap);
-    ARRAY_EACH (job, jobs) {
-        forget_failure(*job);
-        remove_tree(job_stage(*job)); /* here, since that too may wait for the disk */
-    }
+    ARRAY_EACH (job, jobs)
+        end_swaps(*job);
 }
 
 bool open_input(Partition *partition)
