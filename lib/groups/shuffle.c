@@ -188,16 +188,18 @@ static size_t update_footprint(Shuffle *shuffle, Part *part)
 
 static void spill_if_large(Shuffle *shuffle, Part *part)
 {
-    size_t total = update_footprint(shuffle, part);
+    size_t total = update_footprint(shuffle, part), threads = shuffle->command->threads;
     if (total > shuffle->memory)
         shuffle->is_tight = true;
     if (shuffle->is_tight && part->lists.entries.n >= 2 * shuffle->store.buffer_size) {
         lists_park(&part->lists);
         total = update_footprint(shuffle, part);
     }
-    /* Sorting needs memory too, so no one part may have much of it. */
+    /* Sorting needs memory too, so no one part may have much of it. Each thread may have to take
+     * back what one has parked. */
     if ((total > shuffle->memory && part->footprint >= total / shuffle->part_count) ||
-        part->footprint + part->lists.parked > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES)) {
+        part->footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES) ||
+        part->lists.parked > LESSER(shuffle->memory / 4 / GREATER(threads, 2), TABLE_MOST_BYTES)) {
         spill(shuffle, part);
         update_footprint(shuffle, part);
     }
@@ -224,15 +226,22 @@ static void deliver(Shuffle *shuffle, Part *part, Buf *pending, bool urgent)
     pending->n = 0;
 }
 
+/* A large table takes its records faster when they are enough to share its pages. */
+static size_t due_size(const Shuffle *shuffle)
+{
+    size_t share = shuffle->footprint / 8 / shuffle->part_count / shuffle->command->threads;
+    size_t most = shuffle->has_plenty ? 64 << 10 : 256 << 10; /* huge pages are soon shared */
+    return GREATER(shuffle->batch_size, LESSER(share, most));
+}
+
 /* Where a part's next record goes. */
 static inline Buf *pending_for(Shuffle *shuffle, Stage *stage, size_t part)
 {
     Buf *pending = &stage->pending[part];
     if (pending->n >= stage->due) {
-        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= 8 * stage->due);
-        /* A large table takes its records faster when they are enough to share its pages. */
-        size_t share = shuffle->footprint / 16 / shuffle->part_count / shuffle->command->threads;
-        stage->due = GREATER(shuffle->batch_size, LESSER(share, 64 << 10));
+        size_t grace = GREATER(stage->due, 7 * shuffle->batch_size);
+        deliver(shuffle, &shuffle->parts[part], pending, pending->n >= stage->due + grace);
+        stage->due = due_size(shuffle);
     }
     __builtin_prefetch(pending->s + pending->n + 256, 1);
     return pending;

@@ -87,3 +87,11 @@ OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_
     needs_test_data hangzhou/signalling.csv
     python3 "$ROOT/tests/property/gps_stays.py" "$DATA/hangzhou/signalling.csv"
 }
+
+@test "one user with more cells than the memory holds has the same stay points" {
+    awk 'BEGIN { for (i = 0; i < 60000; i++) printf "u\t20180503%02d0000\t340104\t%d031795040\n", i % 23, 100000 + i * 7 % 20000 }' >rows
+    points=(staypoint --input-columns 'mdn,start_time,county_id,grid_id' rows)
+    "${points[@]}" >free
+    [ "$(wc -l <free)" = 20001 ]
+    "${points[@]}" --memory 1M | cmp free -
+}

@@ -77,3 +77,14 @@ load ../suite
 @test "an expression gives the same for whole columns as for single rows" {
     python3 "$ROOT/tests/property/chains.py" columns
 }
+
+@test "filters that follow users each keep their own thresholds, whatever the threads" {
+    "$BUILD/libexec/generate" ods tour 3 20000 2018-05-03 1
+    tsv-union --from hive --schema "$ROOT/pipelines/tour/ods_dpi.schema" --rejects /dev/null ods/ods_dpi >seen
+    stays=(staypoint --visits --stay-minutes 5)
+    spans=(tsv-map --calc "start_time=concat(first_time, ',', last_time)")
+    "${stays[@]}" seen | "${spans[@]}" | staypoint --visits --stay-minutes 200 >piped
+    [ "$(wc -l <piped)" -gt 20 ]
+    tsv-union seen --threads 3 --then "${stays[@]}" --then "${spans[@]}" --then staypoint --visits --stay-minutes 200 | cmp piped -
+    tsv-union seen --then homefind --home-votes 1 --home-span-days 1 | cmp - <(homefind --home-votes 1 --home-span-days 1 seen)
+}

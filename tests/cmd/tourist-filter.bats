@@ -40,3 +40,27 @@ b\t117210031885040\t8340121\t600\t117210031795040\t\\\\N\n" tourist-filter --lev
     given "$IN" tourist-filter --level town
     expect 2 '' '--level takes county|city|province'
 }
+
+@test "--profiles gives what a join does, for rows in any order and any threads and memory" {
+    "$BUILD/libexec/generate" ods tour 3 40000 2018-05-03 1
+    tables=$ROOT/pipelines/tour
+    tsv-union --from hive --null NULL --schema "$tables/ods_usertag.schema" --rejects /dev/null ods/ods_usertag >profiles
+    tsv-union --from hive --schema "$tables/ods_dpi.schema" --rejects /dev/null ods/ods_dpi --then staypoint >points
+    join-dim --left --dim profiles --key mdn --take resi_grid_id,resi_county_id points | tourist-filter --level county >joined
+    [ "$(wc -l <joined)" -gt 20 ]
+    tourist-filter --level county --profiles profiles points | cmp joined -
+    tsv-sort --by grid_id points --then tourist-filter --level county --profiles profiles --memory 100K --threads 3 | cmp joined -
+}
+
+@test "a profile may repeat, but not with another home, and a bad one is named" {
+    points='mdn\tgrid_id\tcounty_id\tduration\nu\t117210031885040\t8340121\t600\nv\t117210031885040\t8340121\t600\n'
+    printf '%b\n' 'mdn\tresi_grid_id\tresi_county_id' "u\t$HOME_CELL" "u\t$HOME_CELL" >profiles
+    given "$points" tourist-filter --level county --profiles profiles
+    expect 0 "${COUNTY}u\t8340104\t8340121\t10.00\t10019\n"
+    printf 'u\t117210031800040\t8340104\n' >>profiles
+    given "$points" tourist-filter --level county --profiles profiles --omit-header
+    expect 1 '' 'two different homes'
+    printf 'w\t117\t8340104\n' >>profiles
+    given "$points" tourist-filter --level county --profiles profiles
+    expect 1 '' 'profiles:5: column resi_grid_id: is not a grid id'
+}

@@ -9,7 +9,7 @@ SIDES = {1: 10, 2: 20, 4: 50, 5: 100, 6: 200, 8: 500, 9: 1000}
 
 for rng in seeds(8):
     start = datetime(rng.choice([1900, 1969, 2000, 2018, 2100]), rng.choice([2, 12]), 28)
-    cells = [(rng.randrange(730000, 1350000), rng.randrange(30000, 540000), z) for z in SIDES]
+    cells = [(rng.randrange(730000, 1350000), rng.randrange(30000, 540000), z) for z in [*SIDES] * rng.choice([1, 100])]
     rows, times, users = [], defaultdict(list), rng.choice([2, 400])
     for _ in range(rng.choice([1, 3000])):
         user, county, (x, y, z) = random_key(rng, users), rng.choice([340104, 8340104]), rng.choice(cells)

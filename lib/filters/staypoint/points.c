@@ -1,5 +1,10 @@
 #include "points.h"
 
+#include <unistd.h>
+
+#include "groups/part.h"
+#include "system/file.h"
+
 typedef struct {
     Grid grid;
     Zone county;
@@ -10,6 +15,8 @@ typedef struct {
 typedef struct {
     ARRAY(Cell) list;
     size_t merged; /* how many there were after that */
+    Part spilled;  /* if they outgrow the memory: records of their grids, counties and spans */
+    Store store;
 } Cells;
 
 enum { FEW_CELLS = 32 };
@@ -24,10 +31,16 @@ static int by_place(const void *a, const void *b)
     return compare_cells(a, b);
 }
 
-static inline void widen(Cell *cell, TimeSpan seen)
+static inline void widen(TimeSpan *span, TimeSpan more)
 {
-    cell->seen.first = LESSER(cell->seen.first, seen.first);
-    cell->seen.last = GREATER(cell->seen.last, seen.last);
+    span->first = LESSER(span->first, more.first);
+    span->last = GREATER(span->last, more.last);
+}
+
+static void combine_spans(void *into, const void *from, const void *context)
+{
+    (void)context;
+    widen(into, *(const TimeSpan *)from);
 }
 
 static void sort_cells(Cell *cells, size_t n)
@@ -50,11 +63,28 @@ static void merge_cells(Cells *cells)
     Cell *last = cells->list.item;
     ARRAY_EACH (cell, &cells->list) {
         if (compare_cells(last, cell) == 0)
-            widen(last, cell->seen);
+            widen(&last->seen, cell->seen);
         else
             *++last = *cell;
     }
     cells->merged = cells->list.n = (size_t)(last - cells->list.item) + 1;
+}
+
+static void spill_cells(Cells *cells)
+{
+    enum { MERGE_WIDTH = 16 };
+    Part *part = &cells->spilled;
+    if (cells->store.spool < 0)
+        cells->store.spool = spool_open();
+    ARRAY_EACH (cell, &cells->list) {
+        uint32_t county = htobe32(cell->county);
+        record_append(&part->table.records, cell->grid, BYTES(county), BYTES(cell->seen));
+    }
+    part->table.count = cells->list.n;
+    part_sort(part, false);
+    part_spill(part, &cells->store);
+    part_carry_runs(part, &cells->store, MERGE_WIDTH);
+    cells->list.n = cells->merged = 0;
 }
 
 static inline void add_row(Cells *cells, FeedRow row)
@@ -63,14 +93,14 @@ static inline void add_row(Cells *cells, FeedRow row)
     for (size_t n = cells->list.n, back = 1; back <= LESSER(n, FEW_CELLS); back++) {
         Cell *cell = &cells->list.item[n - back];
         if (cell->grid == row.grid && cell->county == row.county) {
-            widen(cell, seen);
+            widen(&cell->seen, seen);
             return;
         }
     }
     *ARRAY_PUSH(&cells->list) = (Cell){row.grid, row.county, seen};
 }
 
-static void add_rows(Cells *cells, const Record *list)
+static void add_rows(Cells *cells, const Record *list, size_t most_cells)
 {
     const ListItem *items = RECORD_VALUE(const ListItem, list);
     for (size_t i = 0, n = list->value_length / sizeof *items; i < n; i++) {
@@ -80,6 +110,8 @@ static void add_rows(Cells *cells, const Record *list)
     }
     if (cells->list.n > 2 * cells->merged + FEW_CELLS)
         merge_cells(cells);
+    if (cells->merged > most_cells)
+        spill_cells(cells);
 }
 
 static void put_point(Rows *out, Str user, const Cell *cell)
@@ -101,23 +133,48 @@ static void put_point(Rows *out, Str user, const Cell *cell)
     end_row(out);
 }
 
+static void put_spilled(Block *block, Str user, Cells *cells)
+{
+    Merge merge = {.store = &cells->store};
+    spill_cells(cells);
+    part_add_whole(&cells->spilled, &merge, false);
+    for (const Record *record; (record = merge_next(&merge)); block_drain(block))
+        put_point(block->out, user,
+                  &(Cell){record->order, load_be32(record_key(record).s),
+                          *RECORD_VALUE(const TimeSpan, record)});
+    merge_free(&merge);
+}
+
+static void put_cells(Block *block, Str user, Cells *cells)
+{
+    if (cells->spilled.runs.n)
+        put_spilled(block, user, cells);
+    if (cells->list.n)
+        merge_cells(cells);
+    ARRAY_EACH (cell, &cells->list) {
+        put_point(block->out, user, cell);
+        block_drain(block);
+    }
+    cells->list.n = cells->merged = 0;
+}
+
 void write_points(Block *block, Merge *records, void *context)
 {
-    (void)context;
+    enum { BYTES_PER_CELL = 256 }; /* at most, while they are spilled */
+    const Command *command = ((const Feed *)context)->command;
+    size_t most_cells = command->memory / 8 / command->threads / BYTES_PER_CELL;
     Buf *user = &block->scratch;
-    Cells cells = {0};
+    Cells cells = {.store = {combine_spans, .spool = -1, .buffer_size = 16 << 10}};
     for (const Record *next = merge_next(records); next;) {
-        user->n = cells.list.n = cells.merged = 0;
+        user->n = 0;
         buf_put(user, record_key(next));
         for (; next && has_key(next, buf_str(user)); next = merge_next(records))
             if (is_list_of_rows(next))
-                add_rows(&cells, next);
-        if (cells.list.n)
-            merge_cells(&cells);
-        ARRAY_EACH (cell, &cells.list) {
-            put_point(block->out, buf_str(user), cell);
-            block_drain(block);
-        }
+                add_rows(&cells, next, most_cells);
+        put_cells(block, buf_str(user), &cells);
     }
     ARRAY_FREE(&cells.list);
+    part_free(&cells.spilled);
+    if (cells.store.spool >= 0)
+        close(cells.store.spool);
 }

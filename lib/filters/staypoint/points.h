@@ -5,4 +5,4 @@
 
 #define POINT_COLUMNS "mdn,longi,lati,grid_id,county_id,duration,grid_first_time,grid_last_time"
 
-Reduce write_points;
+Reduce write_points; /* its context is the feed */

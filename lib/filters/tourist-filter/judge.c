@@ -9,7 +9,6 @@ typedef struct {
     double metres; /* 0 if no test could care */
 } Stay;
 
-/* In this order, those of one city or province lie side by side. */
 typedef struct {
     Zone source, county; /* the first is that of the home, or 0 */
     Stay stay;
@@ -18,7 +17,8 @@ typedef struct {
 typedef struct {
     Buf name;
     Head profile;
-    ARRAY(Visit) visits; /* in order */
+    ARRAY(Visit) visits; /* a county may be there more than once, until they are merged */
+    size_t merged;       /* how many there were after that */
     bool is_homeless;    /* in some row */
 } User;
 
@@ -28,29 +28,38 @@ static void add_stay(Stay *sum, Stay more)
     sum->metres = GREATER(sum->metres, more.metres);
 }
 
-static bool precedes(const Visit *visit, Zone source, Zone county)
+/* In this order, those of one city or province lie side by side. */
+static int by_counties(const void *left, const void *right)
 {
-    return visit->source != source ? visit->source < source : visit->county < county;
+    const Visit *a = left, *b = right;
+    return a->source != b->source ? ORDER(a->source, b->source) : ORDER(a->county, b->county);
 }
 
-/* Added if it is new. There are few counties, and a user has far fewer. */
-static Visit *find_visit(User *user, Zone source, Zone county)
+static void merge_visits(User *user)
 {
-    size_t at = 0, n = user->visits.n;
-    for (size_t high = n; at < high;) {
-        size_t middle = (at + high) / 2;
-        if (precedes(&user->visits.item[middle], source, county))
-            at = middle + 1;
+    if (user->visits.n < 2)
+        return;
+    qsort(user->visits.item, user->visits.n, sizeof(Visit), by_counties);
+    Visit *last = user->visits.item;
+    for (size_t i = 1; i < user->visits.n; i++) {
+        if (by_counties(last, &user->visits.item[i]) == 0)
+            add_stay(&last->stay, user->visits.item[i].stay);
         else
-            high = middle;
+            *++last = user->visits.item[i];
     }
-    if (at == n || user->visits.item[at].source != source ||
-        user->visits.item[at].county != county) {
-        Visit *end = ARRAY_PUSH(&user->visits), *visit = &user->visits.item[at];
-        memmove(visit + 1, visit, (size_t)(end - visit) * sizeof *visit);
-        *visit = (Visit){source, county, {0}};
-    }
-    return &user->visits.item[at];
+    user->merged = user->visits.n = (size_t)(last - user->visits.item) + 1;
+}
+
+static void add_visit(User *user, Visit visit)
+{
+    enum { FEW_VISITS = 32 };
+    Visit *last = ARRAY_LAST(&user->visits);
+    if (last && by_counties(last, &visit) == 0)
+        add_stay(&last->stay, visit.stay);
+    else
+        *ARRAY_PUSH(&user->visits) = visit;
+    if (user->visits.n > 2 * user->merged + FEW_VISITS)
+        merge_visits(user);
 }
 
 static double least_metres(const Tourists *job)
@@ -91,8 +100,7 @@ static void take_record(const Tourists *job, Block *block, User *user, const Rec
     for (size_t i = 0; i < n; i++) {
         Point centre = grid_centre(points[i].grid);
         double metres = points_within(centre, home, near) ? 0 : point_distance(centre, home);
-        add_stay(&find_visit(user, head->home_county, points[i].county)->stay,
-                 (Stay){points[i].minutes, metres});
+        add_visit(user, (Visit){head->home_county, points[i].county, {points[i].minutes, metres}});
     }
 }
 
@@ -131,12 +139,13 @@ void find_tourists(Block *block, Merge *records, void *context)
     User user = {0};
     uint64_t without_home = 0;
     for (const Record *next = merge_next(records); next; block_drain(block)) {
-        user.name.n = user.visits.n = 0;
+        user.name.n = user.visits.n = user.merged = 0;
         user.profile = (Head){0};
         user.is_homeless = false;
         buf_put(&user.name, record_key(next));
         for (; next && has_key(next, buf_str(&user.name)); next = merge_next(records))
             take_record(job, block, &user, next);
+        merge_visits(&user);
         for (size_t i = 0; user.visits.n && i < job->levels.n; i++)
             test_user(&user, &job->tests[i], &block->out[i]);
         without_home += user.is_homeless;

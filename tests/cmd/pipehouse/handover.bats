@@ -35,6 +35,33 @@ READ='tsv-union --from hive --input-columns n'
 dwm/dwm_n/dt=2021-06-01/part-00000.tsv\t4\tcolumn n: is not a number\tx'
 }
 
+@test "two tables are handed the same rows, and each has its own rejects" {
+    line_of_tables "$READ" 'tsv-where --gt n:1' 'tsv-where --lt n:2'
+    sed -i 's|^dws_n/%: dwm_n|dws_n/%: dwd_n|' w/pipelines/line/rules.mk
+    raw ods_n/dt=2021-06-01/a '1\n\nx\n2\n'
+    build line DAY=2021-06-01 MAX_REJECTS=50
+    diff <(sort log) <(printf '%s asked\n' dwd_n dwm_n dws_n)
+    holds dwm_n '2\n'
+    holds dws_n '1\n'
+    for table in dwm dws; do
+        diff w/$table/${table}_n/*/_rejects.tsv - <<<$'file\tline\treason\ttext
+dwd/dwd_n/dt=2021-06-01/part-00000.tsv\t3\tcolumn n: is not a number\tx'
+    done
+}
+
+@test "a large table that nothing reads again is stored whole, or not at all, with any threads" {
+    line_of_tables "$READ" tsv-union 'tsv-where --gt n:0'
+    raw ods_n/dt=2021-06-01/a ''
+    seq 900001 >w/ods/ods_n/dt=2021-06-01/a
+    given '' bash -c 'ulimit -f 3000; pipehouse line WAREHOUSE=w DAY=2021-06-01'
+    [[ $status == 1 && $stderr == *'File too large'* && ! -e w/dwd ]]
+    build line DAY=2021-06-01 THREADS=3
+    for table in dwd dwm dws; do
+        cmp w/$table/${table}_n/*/part-00000.tsv <(echo n && seq 900001)
+    done
+    pipehouse verify WAREHOUSE=w
+}
+
 @test "a table that fails does not take its inputs with it, and says why once" {
     line_of_tables "$READ" tsv-union 'groupcount --sum n=n'
     raw ods_n/dt=2021-06-01/a '99999999999999999999999999999999999999\n1\n'
@@ -74,4 +101,29 @@ dwm/dwm_n/dt=2021-06-01/part-00000.tsv\t4\tcolumn n: is not a number\tx'
         PIPEHOUSE_BLOCK=$((500 + RANDOM)) pipehouse "${common[@]}" WAREHOUSE=$memory MEMORY=$memory THREADS=$((1 + RANDOM % 5))
         same_tables w $memory
     done
+}
+
+# bats test_tags=slow
+@test "stay points and trips share a shuffle, for any threads and memory, and on a day with a hole" {
+    "$BUILD/libexec/generate" w/ods tour 5 30000 2021-06-01 3
+    sed -i '/\t20210603\(1[0-5]\)/d' w/ods/ods_*/day_id=20210603/*
+    cp -a w 4G
+    cp -a w 26M
+    # A copy of the script that notes each real run.
+    for warehouse in w 4G 26M; do
+        mkdir -p $warehouse/pipelines/trips
+        sed '/^exec/i [ "${PIPEHOUSE_ASK-}" ] || echo "$day" >>"$RUNS"' "$ROOT/pipelines/trips/dwm_trip_d.sh" \
+            >$warehouse/pipelines/trips/dwm_trip_d.sh
+    done
+    for day in 2021-06-0{1,2,3}; do
+        common=(daily "DAY=$day" 'SUBJECTS=tour trips')
+        RUNS=$PWD/w.runs PIPEHOUSE_HAND_OVER=0 pipehouse "${common[@]}" WAREHOUSE=w
+        RUNS=$PWD/4G.runs pipehouse "${common[@]}" WAREHOUSE=4G MEMORY=4G THREADS=2
+        RUNS=$PWD/26M.runs pipehouse "${common[@]}" WAREHOUSE=26M MEMORY=26M THREADS=3
+    done
+    same_tables w 4G
+    same_tables w 26M
+    # The first day's profiles were not there yet.
+    diff 4G.runs <(printf '2021-06-0%s\n' 1 3)
+    diff 26M.runs 4G.runs
 }
