@@ -27,6 +27,14 @@ static bool can_give(const Job *job)
            !setting_is("PIPEHOUSE_HAND_OVER", "0");
 }
 
+static bool may_take(const Job *job)
+{
+    ARRAY_EACH (need, &job->needs)
+        if (need->table->raw)
+            return false;
+    return !job->failed && is_one_exec(job);
+}
+
 static bool reads_from(const Job *job, const Job *maker)
 {
     EACH_INPUT (input, job)
@@ -40,7 +48,8 @@ bool holds_up_takers(const Job *other, const Job *giver)
     if (!giver->readers.n || !can_give(giver))
         return false;
     ARRAY_EACH (reader, &giver->readers)
-        if (is_one_exec(*reader) && (reads_from(*reader, other) || holds_up_takers(other, *reader)))
+        if (strcmp((*reader)->key, giver->key) == 0 && may_take(*reader) &&
+            (reads_from(*reader, other) || holds_up_takers(other, *reader)))
             return true;
     return false;
 }
@@ -49,11 +58,8 @@ bool holds_up_takers(const Job *other, const Job *giver)
 static bool can_take(const Job *job, const Job *giver, size_t memory)
 {
     uint64_t other_bytes = 0;
-    if (job->waits_for != 1 || job->failed || !is_one_exec(job))
+    if (job->waits_for != 1 || !may_take(job))
         return false;
-    ARRAY_EACH (need, &job->needs)
-        if (need->table->raw)
-            return false;
     EACH_INPUT (input, job) {
         if ((*input)->job == giver)
             continue;

@@ -1,12 +1,12 @@
-/* The hand-over: while a table is written, the tables that are made from it get its rows, in the same
- * process. This is only a quicker way to fill their stages. Each job is then checked and published
- * as ever, in its own turn. If anything fails, the stages are emptied and each script runs alone,
- * so no table fails with another. */
+/* The hand-over: while a table is written, the tables that are made from it get its rows, in the
+ * same process. This is only a quicker way to fill their stages. Each job is then checked and
+ * published as ever, in its own turn. If anything fails, the stages are emptied and each script
+ * runs alone, so no table fails with another. */
 #pragma once
 
 #include "run.h"
 
-/* Whether a job that could be handed the giver's rows must wait for the other too. */
+/* Whether a job of its key that could be handed the giver's rows must wait for the other too. */
 bool holds_up_takers(const Job *other, const Job *giver);
 
 /* In the build's process, as a job starts: sets handed_by in its takers, and in theirs. */

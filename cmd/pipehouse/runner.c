@@ -32,6 +32,7 @@ typedef struct {
     size_t cores;    /* 0 if it runs on the side */
     pid_t process;
     bool is_handed; /* so it has only to be checked */
+    bool is_passed; /* over, for now */
 } Task;
 
 typedef ARRAY(Task) Tasks;
@@ -112,11 +113,16 @@ static void start(Runner *runner, Task task)
     *ARRAY_PUSH(&runner->running) = task;
 }
 
+static int compare_days(const Task *a, const Task *b)
+{
+    size_t length = LESSER(LESSER(strlen(a->job->key), strlen(b->job->key)), DAY_KEY);
+    return strncmp(a->job->key, b->job->key, length);
+}
+
 /* A day is finished while its files are in the cache, and its longest job is begun first. */
 static bool goes_before(const Task *a, const Task *b)
 {
-    size_t length = LESSER(LESSER(strlen(a->job->key), strlen(b->job->key)), DAY_KEY);
-    int order = strncmp(a->job->key, b->job->key, length);
+    int order = compare_days(a, b);
     if (order)
         return order < 0;
     return a->is_handed != b->is_handed ? a->is_handed : a->weight > b->weight;
@@ -153,7 +159,7 @@ static Task *first_ready(const Runner *runner, uint64_t most_weight)
 {
     Task *first = NULL;
     ARRAY_EACH (task, &runner->ready)
-        if (task->weight <= most_weight && (!first || goes_before(task, first)))
+        if (!task->is_passed && task->weight <= most_weight && (!first || goes_before(task, first)))
             first = task;
     return first;
 }
@@ -161,7 +167,8 @@ static Task *first_ready(const Runner *runner, uint64_t most_weight)
 static bool any_holds_up(const Tasks *others, const Task *task)
 {
     ARRAY_EACH (other, others)
-        if (other->weight <= task->weight / MUCH_SHORTER && holds_up_takers(other->job, task->job))
+        if (!other->is_passed && other->weight <= task->weight / MUCH_SHORTER &&
+            compare_days(other, task) <= 0 && holds_up_takers(other->job, task->job))
             return true;
     return false;
 }
@@ -172,16 +179,32 @@ static bool is_held_up(const Runner *runner, const Task *task)
     return any_holds_up(&runner->ready, task) || any_holds_up(&runner->running, task);
 }
 
+/* Later days wait with it, or they would lose their hand-overs. Returns the weight of them all. */
+static uint64_t pass_over(Runner *runner, const Task *held)
+{
+    uint64_t weight = 0;
+    ARRAY_EACH (task, &runner->ready) {
+        if (!task->is_passed && (task == held || compare_days(task, held) > 0)) {
+            task->is_passed = true;
+            weight += task->weight;
+        }
+    }
+    return weight;
+}
+
 static void start_ready_jobs(Runner *runner)
 {
     uint64_t ready_weight = 0;
-    ARRAY_EACH (task, &runner->ready)
+    ARRAY_EACH (task, &runner->ready) {
+        task->is_passed = false;
         ready_weight += task->weight;
+    }
     for (Task *next; (next = first_ready(runner, UINT64_MAX));) {
-        uint64_t left_behind = is_held_up(runner, next) ? next->weight : 0;
-        if (left_behind && !(next = first_ready(runner, left_behind / MUCH_SHORTER)))
-            return;
-        size_t cores = threads_for(runner, next, ready_weight - left_behind);
+        if (is_held_up(runner, next)) {
+            ready_weight -= pass_over(runner, next);
+            continue;
+        }
+        size_t cores = threads_for(runner, next, ready_weight);
         if (cores > runner->free_cores) {
             next = first_ready(runner, weight_on_the_side(runner));
             cores = 0;

@@ -62,6 +62,26 @@ dwd/dwd_n/dt=2021-06-01/part-00000.tsv\t3\tcolumn n: is not a number\tx'
     pipehouse verify WAREHOUSE=w
 }
 
+@test "a large table waits for a taker's small input, and other tables do not" {
+    line_of_tables "$READ" tsv-union 'join-dim --semi --key n "$1" --dim "$2"; :'
+    folder=w/pipelines/line
+    sed -i 's|^dws_n/%: dwm_n/%|& dwd_few/%|' $folder/rules.mk
+    for name in few other; do
+        cp $folder/ods_{n,$name}.schema
+        cp $folder/{ods_n,dwd_$name}.schema
+        printf 'dwd_%s/%%: ods/ods_%s/%%\n\t$(call build,line/%s.sh)\n' $name $name $name >>$folder/rules.mk
+    done
+    echo "timeout 20 sh -c 'until [ -e $PWD/begun ]; do sleep 0.01; done' && $READ \"\$@\"" >$folder/few.sh
+    echo "touch $PWD/begun; echo n" >$folder/other.sh
+    raw ods_few/dt=2021-06-01/a '7\n'
+    raw ods_other/dt=2021-06-01/a '%9000000s\n'
+    raw ods_n/dt=2021-06-01/a '7\n'
+    yes "$(printf %01000d 1)" | head -n 40000 >>w/ods/ods_n/dt=2021-06-01/a || true
+    build line DAY=2021-06-01 THREADS=4 MEMORY=4G
+    diff log <(printf '%s asked\n' dwd_n dwm_n dws_n)
+    holds dws_n '7\n'
+}
+
 @test "a table that fails does not take its inputs with it, and says why once" {
     line_of_tables "$READ" tsv-union 'groupcount --sum n=n'
     raw ods_n/dt=2021-06-01/a '99999999999999999999999999999999999999\n1\n'
