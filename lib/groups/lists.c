@@ -1,7 +1,6 @@
 #include "groups/lists.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "system/file.h"
 
@@ -63,23 +62,25 @@ void lists_add(Lists *lists, const Buf *records, Table *others)
     }
 }
 
-void lists_park(Lists *lists)
+void lists_park(Lists *lists, Store *store)
 {
-    bool is_first = !lists->parked;
-    if (is_first)
-        lists->spool = spool_open();
-    spool_write(lists->spool, buf_str(&lists->entries), lists->parked);
-    lists->parked += lists->entries.n;
-    lists->entries.n = 0;
-    if (is_first)
+    SpilledRun run = {store_reserve(store, lists->entries.n), .size = lists->entries.n};
+    spool_write(store->spool, buf_str(&lists->entries), run.offset);
+    if (!lists->parked.n) /* they will not be as many again */
         buf_free(&lists->entries);
+    lists->entries.n = 0;
+    *ARRAY_PUSH(&lists->parked) = run;
+    lists->parked_size += run.size;
 }
 
-static void unpark(Lists *lists)
+void lists_unpark(Lists *lists, const Store *store)
 {
-    spool_read(lists->spool, buf_push(&lists->entries, lists->parked), lists->parked, 0);
-    close(lists->spool);
-    lists->parked = 0;
+    if (lists->parked.n)
+        buf_room(&lists->entries, lists->parked_size);
+    ARRAY_EACH (run, &lists->parked)
+        spool_read(store->spool, buf_push(&lists->entries, run->size), run->size, run->offset);
+    ARRAY_FREE(&lists->parked);
+    lists->parked_size = 0;
 }
 
 size_t lists_footprint(const Lists *lists)
@@ -168,8 +169,6 @@ void lists_close(Lists *lists, Table *others, Buf *scratch, bool sorts)
 {
     if (!lists->keys.count)
         return;
-    if (lists->parked)
-        unpark(lists);
     uint32_t *ends = group_items(lists, scratch), start = 0;
     const ListItem *items = (const void *)scratch->s;
     ARRAY(ListItem) sorted = {0};

@@ -149,9 +149,8 @@ static void extend_run(const Store *store, SpilledRun *run, Buf *records)
 
 SpilledRun merge_spill(Merge *merge, uint64_t size)
 {
-    enum { PAGE = 4096 }; /* runs share none, so that each can be given back whole */
     Store *store = merge->store;
-    SpilledRun run = {.offset = atomic_fetch_add(&store->spool_size, (size / PAGE + 1) * PAGE)};
+    SpilledRun run = {.offset = store_reserve(store, size)};
     const RecordList *borders = &store->borders;
     run.cuts = allocate(borders->n + 2, sizeof *run.cuts);
     Buf out = {0};

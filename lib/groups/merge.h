@@ -18,6 +18,13 @@ typedef struct {
     RecordList borders; /* where each piece but the first begins; fixed before the first spill */
 } Store;
 
+/* A place in the spool. Runs share no page, so that each can be given back whole. */
+static inline uint64_t store_reserve(Store *store, uint64_t size)
+{
+    enum { PAGE = 4096 };
+    return atomic_fetch_add(&store->spool_size, (size / PAGE + 1) * PAGE);
+}
+
 static inline void store_combine(const Store *store, Record *into, const void *from)
 {
     if (into->value_length)

@@ -143,25 +143,31 @@ static void set_borders(Shuffle *shuffle, const RecordList *sample, size_t piece
 
 /* Runs are cut into pieces as they are written, so the first has to stand for all. If it is unlike
  * the others, pieces are uneven, and fewer threads share them. */
-static void start_spilling(Shuffle *shuffle, const Part *first)
+static void open_spool(Shuffle *shuffle, const Part *first)
 {
     enum { WORTH_A_READ = 32 << 10, MOST_PIECES = 1024 };
-    shuffle->store.spool = spool_open();
-    set_borders(shuffle, &first->sorted,
-                LESSER(first->table.records.n / WORTH_A_READ + 1, MOST_PIECES));
+    pthread_mutex_lock(&shuffle->spool_lock);
+    if (shuffle->store.spool < 0) {
+        shuffle->store.spool = spool_open();
+        set_borders(shuffle, &first->sorted,
+                    LESSER(first->table.records.n / WORTH_A_READ + 1, MOST_PIECES));
+    }
+    pthread_mutex_unlock(&shuffle->spool_lock);
+}
+
+static void close_lists(const Shuffle *shuffle, Part *part, Buf *scratch)
+{
+    lists_unpark(&part->lists, &shuffle->store);
+    lists_close(&part->lists, &part->table, scratch, shuffle->sorts_items);
 }
 
 static void spill(Shuffle *shuffle, Part *part)
 {
     Buf scratch = {0};
-    lists_close(&part->lists, &part->table, &scratch, shuffle->sorts_items);
+    close_lists(shuffle, part, &scratch);
     buf_free(&scratch);
     part_sort(part, shuffle->kind == SHUFFLE_BY_KEY);
-    pthread_mutex_lock(&shuffle->spool_lock);
-    if (shuffle->store.spool < 0)
-        start_spilling(shuffle, part);
-    pthread_mutex_unlock(&shuffle->spool_lock);
-
+    open_spool(shuffle, part);
     part_spill(part, &shuffle->store);
     if (!shuffle->own_parts) /* else it will be as large again, and new pages are slow */
         part_free_records(part);
@@ -192,14 +198,16 @@ static void spill_if_large(Shuffle *shuffle, Part *part)
     if (total > shuffle->memory)
         shuffle->is_tight = true;
     if (shuffle->is_tight && part->lists.entries.n >= 2 * shuffle->store.buffer_size) {
-        lists_park(&part->lists);
+        open_spool(shuffle, part);
+        lists_park(&part->lists, &shuffle->store);
         total = update_footprint(shuffle, part);
     }
     /* Sorting needs memory too, so no one part may have much of it. Each thread may have to take
      * back what one has parked. */
     if ((total > shuffle->memory && part->footprint >= total / shuffle->part_count) ||
         part->footprint > LESSER(shuffle->memory / 8, TABLE_MOST_BYTES) ||
-        part->lists.parked > LESSER(shuffle->memory / 4 / GREATER(threads, 2), TABLE_MOST_BYTES)) {
+        part->lists.parked_size >
+            LESSER(shuffle->memory / 4 / GREATER(threads, 2), TABLE_MOST_BYTES)) {
         spill(shuffle, part);
         update_footprint(shuffle, part);
     }
@@ -351,10 +359,9 @@ static void reduce_part(Block *block, void *context)
     Shuffle *shuffle = context;
     Part *part = &shuffle->parts[block->index];
     Merge merge = {.store = &shuffle->store};
-    if (shuffle->guests && part->lists.parked) /* there is no room for all that were */
+    if (shuffle->guests && part->lists.parked.n) /* there is no room for all that were */
         spill(shuffle, part);
-    lists_close(&part->lists, &part->table, &shuffle->stages[block->worker].pool.records,
-                shuffle->sorts_items);
+    close_lists(shuffle, part, &shuffle->stages[block->worker].pool.records);
     if (!part->sorted.n)
         part_sort(part, false);
     part_add_whole(part, &merge, shuffle->guests);

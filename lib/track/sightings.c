@@ -82,18 +82,19 @@ static void put_rows(const Feed *feed, Batch *batch, const Sightings *in)
 {
     for (size_t row = 0; row < batch->n; row++) {
         Str user = in->users[row];
-        if (is_null_or_empty(user))
+        bool has_user = !is_null_or_empty(user), has_time = is_span(in->spans[row]);
+        bool has_county = is_county_or_unknown(feed, batch, in, row);
+        if (has_user && has_time && has_county && in->grids[row] && !feed->is_guest &&
+            feed_wants_user(feed, user))
+            put_span(feed, batch, in, row);
+        if (!has_user)
             batch_reject(batch, row, feed->mdn, "is NULL or empty");
-        else if (!is_span(in->spans[row]))
+        else if (!has_time)
             batch_reject(batch, row, feed->start_time, NOT_A_SPAN);
-        else if (!is_county_or_unknown(feed, batch, in, row))
+        else if (feed->needs_county ? !in->counties[row] : !has_county)
             batch_reject(batch, row, feed->county_id, NOT_A_COUNTY);
         else if (!in->grids[row])
             batch_reject(batch, row, feed->grid_id, NOT_A_GRID);
-        else if (!feed->is_guest && feed_wants_user(feed, user))
-            put_span(feed, batch, in, row);
-        if (!in->counties[row] && feed->needs_county && !batch->gone[row])
-            batch_reject(batch, row, feed->county_id, NOT_A_COUNTY);
     }
 }
 

@@ -4,6 +4,7 @@ set -euo pipefail
 level=$1 tourists=$2 profiles=$3
 
 # The tourists are far fewer than the profiles, so they are the side that is held in memory.
+# The key in the schema of the profiles sees to it that each tourist matches at most once.
 exec join-dim --right --duplicates all --dim "$tourists" --key mdn "$profiles" \
     --take "source_county_id,d_${level}_id,d_stay_time,d_max_distance" \
     --then tsv-map --const total=all \

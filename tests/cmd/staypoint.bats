@@ -20,6 +20,7 @@ OUT='mdn\tlongi\tlati\tgrid_id\tcounty_id\tduration\tgrid_first_time\tgrid_last_
         'u\t20180231000000\t340104\t117210031795040|start_time' \
         'u\t20180503240000\t340104\t117210031795040|start_time' \
         'u\t20180503000000\t7340104\t117210031795040|county_id' \
+        'u\t20180503000000\t\t117|county_id' \
         'u\t20180503000000\t040104\t117210031795040|county_id' \
         'u\t20180503000000\t340104\t117210031795030|grid_id' \
         'u\t20180503000000\t340104\t117210031795041|grid_id' \

@@ -54,7 +54,7 @@ b\t117210031885040\t8340121\t600\t117210031795040\t\\\\N\n" tourist-filter --lev
 
 @test "a profile may repeat, but not with another home, and a bad one is named" {
     points='mdn\tgrid_id\tcounty_id\tduration\nu\t117210031885040\t8340121\t600\nv\t117210031885040\t8340121\t600\n'
-    printf '%b\n' 'mdn\tresi_grid_id\tresi_county_id' "u\t$HOME_CELL" "u\t$HOME_CELL" >profiles
+    printf '%b\n' 'mdn\tresi_grid_id\tresi_county_id' "u\t$HOME_CELL" "u\t$HOME_CELL" "\t$HOME_CELL" '\t117210031800040\t8340104' >profiles
     given "$points" tourist-filter --level county --profiles profiles
     expect 0 "${COUNTY}u\t8340104\t8340121\t10.00\t10019\n"
     printf 'u\t117210031800040\t8340104\n' >>profiles
@@ -62,5 +62,5 @@ b\t117210031885040\t8340121\t600\t117210031795040\t\\\\N\n" tourist-filter --lev
     expect 1 '' 'two different homes'
     printf 'w\t117\t8340104\n' >>profiles
     given "$points" tourist-filter --level county --profiles profiles
-    expect 1 '' 'profiles:5: column resi_grid_id: is not a grid id'
+    expect 1 '' 'profiles:7: column resi_grid_id: is not a grid id'
 }

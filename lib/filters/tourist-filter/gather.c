@@ -32,7 +32,7 @@ static void gather_profiles(Block *block, void *context)
                                 in->home, &head);
         if (bad != NOT_FOUND)
             reject_row(block, &row, bad, bad == in->home.grid ? NOT_A_GRID : NOT_A_COUNTY);
-        else if (head.home_grid)
+        else if (head.home_grid && !is_null_or_empty(user))
             shuffle_put(in->records, block->worker, hash_str(user), user, BYTES(head));
     }
 }
