@@ -140,18 +140,18 @@ static size_t threads_for(const Runner *runner, const Task *task, uint64_t ready
     return GREATER(threads, runner->least_threads);
 }
 
-/* A long job leaves gaps: its threads wait for each other, and it ends with work for one. So one
- * job at a time that is much shorter runs on the side, without a core of its own. */
+/* Jobs leave gaps: their threads wait for each other and for the disk. So one job at a time runs on
+ * the side, without a core of its own, if it takes no longer there than one of the others does. */
 static uint64_t weight_on_the_side(const Runner *runner)
 {
     uint64_t longest = 0;
     ARRAY_EACH (task, &runner->running) {
         if (!task->cores)
             return 0;
-        longest = GREATER(longest, task->weight);
+        longest = GREATER(longest, task->weight / task->cores);
     }
     bool has_room = runner->cores > 1 && !runner->free_cores;
-    return has_room ? LESSER(longest / 2, runner->side_memory / 4) : 0;
+    return has_room ? LESSER(longest, runner->side_memory / 4) : 0;
 }
 
 /* NULL if none is that light. */

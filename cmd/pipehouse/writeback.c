@@ -48,7 +48,7 @@ static void flush_disk(void)
 
 pid_t writeback_start(void)
 {
-    enum { PAUSE_MICROSECONDS = 10000 };
+    enum { PAUSE_MICROSECONDS = 25000 };
     pid_t process = start_process();
     if (process > 0)
         return process;
