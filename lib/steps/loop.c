@@ -9,8 +9,8 @@
 #include "steps/progress.h"
 
 /* With blocks to spare, a thread that is ahead goes on and leaves its commit to whoever is behind.
- */
-enum { BLOCKS_PER_WORKER = 3 };
+ * That one may be stopped for milliseconds, as when the kernel clears a huge page for it. */
+enum { FEWEST_BLOCKS = 3, MOST_BLOCKS = 8, MEMORY_PER_BLOCK = 32 << 20 }; /* of a worker */
 
 /* A block with nothing to write does not wait for its turn. So a thread that stops to spill does
  * not stop the others, until they are this many blocks ahead. */
@@ -27,7 +27,7 @@ static const char *const WARNINGS[ODDITIES] = {
 typedef struct {
     struct Run *run;
     pthread_t thread;
-    Block blocks[BLOCKS_PER_WORKER];
+    Block *blocks;
 } Worker;
 
 /* What is left to do for a finished block, in its turn. */
@@ -43,6 +43,7 @@ typedef struct Run {
     size_t pieces;
     size_t much_output; /* of a block, which then waits for its turn to write */
     Worker *workers;
+    size_t blocks_per_worker;
     Progress progress;
 
     pthread_mutex_t claim_lock; /* held while input is awaited; guards the next two */
@@ -65,7 +66,7 @@ static Block *idle_block(Run *run, Worker *worker)
     pthread_mutex_lock(&run->lock);
     size_t i = 0;
     while (worker->blocks[i].busy)
-        if ((i = (i + 1) % BLOCKS_PER_WORKER) == 0)
+        if ((i = (i + 1) % run->blocks_per_worker) == 0)
             pthread_cond_wait(&run->changed, &run->lock);
     worker->blocks[i].busy = true;
     pthread_mutex_unlock(&run->lock);
@@ -362,13 +363,17 @@ static void close_block(Block *block)
 static void run_loop(Command *command, Reader *reader, size_t pieces, const Block *model,
                      Step *then)
 {
-    size_t blocks = command->threads * BLOCKS_PER_WORKER, slots = MOST_LEAD + blocks;
+    size_t affordable = command->memory / command->threads / MEMORY_PER_BLOCK;
+    size_t each = GREATER(LESSER(affordable, MOST_BLOCKS), FEWEST_BLOCKS);
+    size_t count = command->threads * each, slots = MOST_LEAD + count;
+    Block *blocks = allocate_apart(count, sizeof *blocks);
     Run run = {
         .command = command,
         .reader = reader,
         .pieces = pieces,
-        .much_output = command->memory / 8 / blocks,
+        .much_output = command->memory / 8 / count,
         .workers = allocate_apart(command->threads, sizeof(Worker)),
+        .blocks_per_worker = each,
         .claim_lock = PTHREAD_MUTEX_INITIALIZER,
         .started = 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -376,12 +381,13 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Bloc
         .turns = allocate(slots, sizeof(Turn)),
         .slots = slots,
     };
-    for (size_t i = 0; i < blocks; i++) {
-        Worker *worker = &run.workers[i / BLOCKS_PER_WORKER];
-        Block *block = &worker->blocks[i % BLOCKS_PER_WORKER];
+    for (size_t i = 0; i < command->threads; i++)
+        run.workers[i] = (Worker){&run, .blocks = blocks + i * each};
+    for (size_t i = 0; i < count; i++) {
+        Block *block = &blocks[i];
         *block = *model;
-        block->run = worker->run = &run;
-        block->worker = i / BLOCKS_PER_WORKER;
+        block->run = &run;
+        block->worker = i / each;
         block->reader = reader;
         block->has_page = block->is_of_page = reader != NULL;
         open_block(block, block, command);
@@ -398,11 +404,12 @@ static void run_loop(Command *command, Reader *reader, size_t pieces, const Bloc
     progress_end(&run.progress);
     for (size_t i = 0; i < ODDITIES; i++)
         tally_warn(&command->tally, WARNINGS[i], run.oddities[i]);
-    EACH_BLOCK (block, run.workers->blocks->later)
+    EACH_BLOCK (block, blocks->later)
         block->step->blocks += run.claimed;
 
-    for (size_t i = 0; i < blocks; i++)
-        close_block(&run.workers[i / BLOCKS_PER_WORKER].blocks[i % BLOCKS_PER_WORKER]);
+    for (size_t i = 0; i < count; i++)
+        close_block(&blocks[i]);
+    free(blocks);
     free(run.turns);
     free(run.workers);
 }
