@@ -16,7 +16,7 @@ static bool is_listed(const char *variable, const char *name)
 
 Storing storing_of(int fd)
 {
-    Storing storing = {PACKING_NONE};
+    Storing storing = {0};
     char *request = getenv("PIPEHOUSE_STORE"), *folder;
     const char *packing = getenv("COMPRESS");
     if (!request || !packing || strtol(request, &folder, 10) != getppid())

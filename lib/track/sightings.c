@@ -44,7 +44,7 @@ void feed_open(Feed *feed, Step *step, size_t memory)
 }
 
 typedef struct {
-    Str users[BATCH_ROWS];
+    Str *users;
     const TimeSpan *spans;
     const Grid *grids;
     const Zone *counties;
@@ -132,7 +132,7 @@ static void count_times(const Feed *feed, Batch *batch, const Sightings *in)
 void feed_take(const Feed *feed, Batch *batch)
 {
     static const Zone UNKNOWN[BATCH_ROWS];
-    Sightings in;
+    Sightings in = {.users = BATCH_ARRAY(batch, Str)};
     for (size_t row = 0; row < batch->n; row++)
         in.users[row] = batch_key(batch, &feed->mdn, 1, row);
     in.spans = batch_spans(batch, feed->start_time);

@@ -13,10 +13,10 @@ typedef struct {
 
 /* One user's. Past the first few, a cell may be there more than once, until they are merged. */
 typedef struct {
-    ARRAY(Cell) list;
-    size_t merged; /* how many there were after that */
-    Part spilled;  /* if they outgrow the memory: records of their grids, counties and spans */
+    Part spilled; /* if they outgrow the memory: records of their grids, counties and spans */
     Store store;
+    ARRAY(Cell) list;
+    size_t merged; /* how many the list had when they last were */
 } Cells;
 
 enum { FEW_CELLS = 32 };

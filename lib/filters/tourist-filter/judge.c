@@ -53,9 +53,9 @@ static void merge_visits(User *user)
 static void add_visit(User *user, Visit visit)
 {
     enum { FEW_VISITS = 32 };
-    Visit *last = ARRAY_LAST(&user->visits);
-    if (last && by_counties(last, &visit) == 0)
-        add_stay(&last->stay, visit.stay);
+    size_t n = user->visits.n;
+    if (n && by_counties(&user->visits.item[n - 1], &visit) == 0)
+        add_stay(&user->visits.item[n - 1].stay, visit.stay);
     else
         *ARRAY_PUSH(&user->visits) = visit;
     if (user->visits.n > 2 * user->merged + FEW_VISITS)
