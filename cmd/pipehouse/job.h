@@ -59,8 +59,8 @@ typedef struct Job {
     bool ran, failed;
     bool is_excused; /* it was hopeless, so it is tried in silence and may fail */
     double seconds;
-    size_t waits_for;                  /* so many jobs must end first */
-    Jobs readers;                      /* the jobs that wait for this one */
+    size_t waits_for;      /* so many jobs must end first */
+    Jobs readers;          /* the jobs that wait for this one */
     struct Job *handed_by; /* see handover.h */
 
     const struct Standing *standing; /* once it has been asked for */

@@ -151,8 +151,8 @@ static Step *parse_link(const Filter *const *filters, const Link *link, Step **f
     do {
         const Filter *filter = find_filter(filters, *words);
         Step *step = allocate(1, sizeof *step);
-        *step = (Step){filter->command, filter, allocate_apart(1, filter->job_size), .before = last,
-                       .giver = last, .link = link};
+        *step = (Step){filter->command, filter,        allocate_apart(1, filter->job_size),
+                       .before = last,  .giver = last, .link = link};
         if (last)
             last->after = last->next = step;
         else
