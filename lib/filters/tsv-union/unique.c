@@ -54,7 +54,7 @@ static void drop_repeats(Unique *unique, Block *block)
 static void start_holding(Unique *unique)
 {
     Command *command = unique->command;
-    unique->by_key = shuffle_new(command, SHUFFLE_HASHED, command->memory / 2, NULL, NULL);
+    unique->by_key = shuffle_new(command, SHUFFLE_HASHED, command->memory / 3, NULL, NULL);
     unique->by_line = shuffle_new(command, SHUFFLE_SERIAL, command->memory / 2, NULL, NULL);
     EACH_RECORD (record, &unique->seen.records)
         shuffle_put(unique->by_key, 0, record->order, record_key(record), STR(""));
@@ -118,7 +118,7 @@ void unique_commit(Unique *unique, Block *block)
         return;
     }
     drop_repeats(unique, block);
-    if (table_footprint(&unique->seen) > LESSER(unique->command->memory / 2, TABLE_MOST_BYTES))
+    if (table_footprint(&unique->seen) > LESSER(unique->command->memory / 3 * 2, TABLE_MOST_BYTES))
         start_holding(unique);
 }
 
