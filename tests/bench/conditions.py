@@ -54,12 +54,16 @@ def compressed():
 
 
 def large():
-    few = day.generate("tour")
-    [usual] = race([tour(f"{few:,} rows")])
-    shutil.rmtree("ods")
-    many = day.generate("tour", 10)
+    few, many = day.generate("tour", ods="few"), day.generate("tour", 10)
     work = f"tour, {many:,} rows"
-    free, bounded = race([tour(f"{many:,} rows"), tour("MEMORY=512M", "ODS=ods MEMORY=512M")], runs=1)
+    small, big = (tuple(day.raw_files(ods)) for ods in ["few", "ods"])
+    usual, free, bounded = race(
+        [
+            tour(f"{few:,} rows", "ODS=few")._replace(rows=None, inputs=small),
+            tour(f"{many:,} rows")._replace(inputs=big),
+            tour("MEMORY=512M", "ODS=ods MEMORY=512M")._replace(inputs=big),
+        ]
+    )
     theirs = usual.cpu / few * 1e9
     for name, cost in [(work, free), (f"{work}, {bounded.name}", bounded)]:
         ours = cost.cpu / many * 1e9

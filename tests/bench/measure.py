@@ -25,6 +25,7 @@ class Entrant(NamedTuple):
     command: str
     rows: Callable[[], dict] | None  # the fingerprints of what it has written, by table
     peer: bool = False
+    inputs: tuple[Path, ...] = ()  # read before each run, if the others may push them out of the cache
 
 
 class Cost(NamedTuple):
@@ -93,6 +94,8 @@ def race(entrants, synced=True, runs=RUNS):
         for entrant in entrants:
             shutil.rmtree("out", ignore_errors=True)
             os.mkdir("out")
+            if entrant.inputs:
+                subprocess.run(["cat", *entrant.inputs], stdout=subprocess.DEVNULL, check=True)
             costs[entrant].append(run(entrant.name, entrant.command, synced))
             if turn == 0 and entrant.rows:
                 got = entrant.rows()
