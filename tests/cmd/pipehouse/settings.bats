@@ -95,8 +95,9 @@ with_make() {
         >w/pipelines/web/dwd_web_log.sh
     for hour in {00..23}; do raw "ods_web_log/day=2018-05-03/hour=$hour/a" '/shop/a\n'; done
     build web DAY=20180503 THREADS=16 MEMORY=8G TABLE=dwd_web_log
-    # Sixteen start at once. The other eight share the cores that those leave.
-    awk '{ threads[$2 > 1]++ } $3 > $2 * 2 ^ 29 { exit 1 } END { exit threads[0] != 16 || threads[1] != 8 }' shares
+    # Sixteen start at once, and one on the side with an eighth of the memory. The others share the cores that those leave.
+    awk '$3 > $2 * 2 ^ 29 { side++; wrong += $2 > 1 || $3 > 2 ^ 30; next } { threads[$2 > 1]++ }
+        END { exit wrong || !side || threads[0] != 16 || threads[1] != 8 - side }' shares
 
     rm shares
     yes /shop/a | head -n 20000000 >w/ods/ods_web_log/day=2018-05-03/hour=12/a
