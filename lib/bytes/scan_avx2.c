@@ -45,6 +45,7 @@ static inline __m256i unusual_half(__m256i half)
            _mm256_cmpeq_epi8(half, _mm256_set1_epi8('\\'));
 }
 
+#define HAS_UNUSUAL
 static inline uint64_t unusual(Vector v)
 {
     return top_bits(unusual_half(v.low), unusual_half(v.high));

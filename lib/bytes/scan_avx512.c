@@ -26,11 +26,6 @@ static inline uint64_t controls(Vector v)
     return _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(' '));
 }
 
-static inline uint64_t unusual(Vector v)
-{
-    return controls(v) | from(v, 0x80) | equal(v, '\\');
-}
-
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
     const __m512i counting = _mm512_set_epi64(

@@ -3,9 +3,16 @@
  *   load(p)                      those at p
  *   equal(v, c), from(v, c)      a bit for each byte that is c; that is c or more, for c >= 0x80
  *   controls(v)                  a bit for each byte below 0x20
- *   unusual(v)                   those, and a bit for each backslash and each byte past ASCII
  *   list_bits(out, bits, base)   stores base plus each bit's position; may write 64 entries */
 #include "bytes/hash.h"
+
+/* A bit for each control, backslash and byte past ASCII. The includer may have a quicker way. */
+#ifndef HAS_UNUSUAL
+static inline uint64_t unusual(Vector v)
+{
+    return controls(v) | from(v, 0x80) | equal(v, '\\');
+}
+#endif
 
 typedef struct {
     uint64_t continued; /* the bytes that must continue a character begun in the last vector */

@@ -40,11 +40,6 @@ static inline uint64_t controls(Vector v)
     return ~from(v, ' ');
 }
 
-static inline uint64_t unusual(Vector v)
-{
-    return controls(v) | from(v, 0x80) | equal(v, '\\');
-}
-
 static inline void list_bits(uint32_t *out, uint64_t bits, uint32_t base)
 {
     for (; bits; bits &= bits - 1)

@@ -50,7 +50,7 @@ static void open(Step *step)
     feed_read_calendar(&job->feed, &job->calendar);
     feed_read_profiles(&job->feed, &job->profiles);
     feed_close_sides(&job->feed);
-    feed_output(step, NULL, USUAL_COLUMNS);
+    step_output_to(step, NULL, USUAL_COLUMNS);
 }
 
 static void take(Batch *batch, void *context)

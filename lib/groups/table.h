@@ -142,8 +142,8 @@ __attribute__((always_inline)) static inline void table_prefetch_slot(const Tabl
     if (!table->mask)
         return;
     __builtin_prefetch(table_slot(table, (uint32_t)hash));
-    __builtin_prefetch(
-        table_slot(table, (uint32_t)hash + 2)); /* a search may reach the next line */
+    /* The search may reach the next line of the cache. */
+    __builtin_prefetch(table_slot(table, (uint32_t)hash + 2));
 }
 
 /* The record that most likely has this hash, found without a look at any record; or NULL. */

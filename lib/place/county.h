@@ -6,6 +6,8 @@
 
 typedef uint32_t Zone; /* a county, city or province; never 0 */
 
+enum { CARRIER_PREFIX = 8000000 }; /* what the leading 8 adds to a county */
+
 typedef enum { LEVEL_COUNTY, LEVEL_CITY, LEVEL_PROVINCE, LEVELS } Level;
 
 extern const char *const LEVEL_NAMES[LEVELS];

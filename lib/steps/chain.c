@@ -86,6 +86,17 @@ void step_output(Step *step, const Names *columns)
         step->wanted = find_wanted(step->after);
 }
 
+void step_output_to(Step *step, const char *path, const char *columns)
+{
+    Names names = {0};
+    names_split(&names, columns, ',');
+    if (path)
+        command_output(&step->command, path, &names);
+    else
+        step_output(step, &names);
+    names_free(&names);
+}
+
 bool step_is_wanted(const Step *step, size_t column)
 {
     return step->command.writers[0] || step->wanted[column];

@@ -64,6 +64,9 @@ Reader *step_input(Step *step);
  * command_output. */
 void step_output(Step *step, const Names *columns);
 
+/* For columns with commas between them: step_output, or with a path, command_output. */
+void step_output_to(Step *step, const char *path, const char *columns);
+
 /* After step_output: whether any later step looks at that column of the output. */
 bool step_is_wanted(const Step *step, size_t column);
 

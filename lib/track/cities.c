@@ -2,8 +2,6 @@
 
 #include "values/decimal.h"
 
-enum { CARRIER_PREFIX = 8000000 };
-
 Zone city_digits(Zone county)
 {
     return county_city(county % CARRIER_PREFIX);

@@ -173,14 +173,3 @@ void feed_history(const Feed *feed, Day day, History *history)
     }
     history->day = day;
 }
-
-void feed_output(Step *step, const char *path, const char *columns)
-{
-    Names names = {0};
-    names_split(&names, columns, ',');
-    if (path)
-        command_output(&step->command, path, &names);
-    else
-        step_output(step, &names);
-    names_free(&names);
-}

@@ -66,9 +66,6 @@ Reader *feed_open_side(Feed *feed, const Names *files);
 /* Sets their rows apart in the tally, once all have been read. */
 void feed_close_sides(Feed *feed);
 
-/* Opens an output whose columns have commas between them. With no path it is the step's own. */
-void feed_output(Step *step, const char *path, const char *columns);
-
 void feed_take(const Feed *feed, Batch *batch);
 void feed_reduce(Feed *feed, Reduce *reduce, void *context);
 

@@ -30,7 +30,7 @@ static void open(Step *step)
 {
     Staypoint *job = step->job;
     feed_open(&job->feed, step, step->command.memory);
-    feed_output(step, NULL, job->visits ? VISIT_COLUMNS : POINT_COLUMNS);
+    step_output_to(step, NULL, job->visits ? VISIT_COLUMNS : POINT_COLUMNS);
 }
 
 static void take(Batch *batch, void *context)

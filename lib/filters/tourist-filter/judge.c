@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tourists.h"
+#include "track/spot.h"
 
 typedef struct {
     uint64_t minutes;
@@ -107,10 +108,7 @@ static void take_record(const Tourists *job, Block *block, User *user, const Rec
 static void put_tourist(Rows *out, const User *user, Zone source, Zone zone, Stay stay)
 {
     put_field(out, buf_str(&user->name));
-    if (source)
-        put_count(out, source);
-    else
-        put_field(out, NULL_FIELD);
+    put_zone(out, source);
     put_count(out, zone);
     decimal_put(&out->text, (Decimal){(stay.minutes * 100 + 30) / 60, 2});
     end_field(out);

@@ -24,15 +24,9 @@ static void settle_tests(Tourists *job)
 static void open_output(Step *step, const char *level)
 {
     const Tourists *job = step->job;
-    Names columns = {0};
     char *header = format("mdn,source_county_id,d_%s_id,d_stay_time,d_max_distance", level);
     char *path = job->into ? path_for(job->into, str(level)) : NULL;
-    names_split(&columns, header, ',');
-    if (path)
-        command_output(&step->command, path, &columns);
-    else
-        step_output(step, &columns);
-    names_free(&columns);
+    step_output_to(step, path, header);
     free(header);
     free(path);
 }

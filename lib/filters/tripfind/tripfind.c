@@ -97,12 +97,12 @@ static void open_outputs(Step *step, Tripfind *job)
         [REVISIONS] = revisions,
     };
     if (job->explained)
-        feed_output(step, NULL, EXPLANATION_COLUMNS);
+        step_output_to(step, NULL, EXPLANATION_COLUMNS);
     for (TableKind table = 0; table < TABLES; table++) {
         bool is_written = job->paths[table] || (table == TRIPS && !job->explained);
         job->outputs[table] = is_written ? step->command.outputs : NOT_FOUND;
         if (is_written)
-            feed_output(step, job->paths[table], columns[table]);
+            step_output_to(step, job->paths[table], columns[table]);
     }
     free(state);
     free(revisions);

@@ -4,8 +4,6 @@
 
 #include "steps/codes.h"
 
-enum { PREFIX = 8000000 };
-
 void forms_count(CountyForms *forms, Batch *batch, size_t column)
 {
     const Zone *counties = batch_counties(batch, column);
@@ -13,10 +11,10 @@ void forms_count(CountyForms *forms, Batch *batch, size_t column)
     for (size_t row = 0, n = batch->n; row < n; row++) {
         if (!counties[row] || batch->gone[row])
             continue;
-        Form *form = counties[row] < PREFIX ? &own.bare : &own.prefixed;
+        Form *form = counties[row] < CARRIER_PREFIX ? &own.bare : &own.prefixed;
         if (form->rows++ == 0) {
             form->first = batch_sequence(batch, row);
-            form->example = counties[row] % PREFIX;
+            form->example = counties[row] % CARRIER_PREFIX;
         }
     }
     *forms = own;
